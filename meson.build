@@ -1,0 +1,61 @@
+project('cellar', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+root_include = include_directories('.')
+
+add_project_arguments(
+  '-DCELLAR_VERSION_TEXT="@0@"'.format(meson.project_version()),
+  '-D_XOPEN_SOURCE=700', '-D_DEFAULT_SOURCE', '-D_FILE_OFFSET_BITS=64',
+  # A fused multiply-add rounds differently, so two machines would cook different bytes.
+  cc.get_supported_arguments('-ffp-contract=off', '-fno-math-errno'),
+  language: 'c',
+)
+
+# Every target outside tests/ takes these as its c_args; `./dev lint` makes them errors.
+strict_args = cc.get_supported_arguments(
+  '-Wconversion', '-Wno-sign-conversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
+  '-Wformat=2', '-Wvla', '-Wwrite-strings', '-Wundef',
+)
+
+math_dep = cc.find_library('m', required: false)
+threads_dep = dependency('threads')
+lz4_dep = dependency('liblz4')
+xxhash_dep = dependency('libxxhash')
+
+# Installed programs find libcellar, and a meshoptimizer of our own, relative to themselves.
+private_libdir = get_option('libdir') / 'cellar'
+program_rpath = '$ORIGIN/../@0@:$ORIGIN/../@1@'.format(private_libdir, get_option('libdir'))
+library_rpath = '$ORIGIN/cellar'
+
+meshoptimizer_prefix = get_option('meshoptimizer_prefix')
+if meshoptimizer_prefix == ''
+  meshoptimizer_dep = cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h')
+else
+  meshoptimizer_dep = declare_dependency(
+    compile_args: '-isystem' + meshoptimizer_prefix / 'include',
+    dependencies: cc.find_library('meshoptimizer', dirs: meshoptimizer_prefix / 'lib'),
+  )
+  install_data(meshoptimizer_prefix / 'lib/libmeshoptimizer.so', install_dir: private_libdir)
+endif
+
+glib_dep = declare_dependency(
+  dependencies: [dependency('gio-2.0', version: '>=2.72', include_type: 'system'),
+                 dependency('gio-unix-2.0', include_type: 'system')],
+  compile_args: ['-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72',
+                 '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72'],
+)
+jansson_dep = dependency('jansson')
+stb_dep = dependency('stb', include_type: 'system')
+
+fs = import('fs')
+foreach room : ['formats', 'runtime', 'runtime/sim', 'cook/world', 'cook/import', 'cook/sample',
+                'cook/export', 'cook', 'cook/cli', 'preview', 'editor', 'docs/examples', 'tests']
+  if fs.exists(room / 'meson.build')
+    subdir(room)
+  endif
+endforeach
