@@ -53,7 +53,7 @@ jansson_dep = dependency('jansson')
 stb_dep = dependency('stb', include_type: 'system')
 
 fs = import('fs')
-foreach room : ['formats', 'runtime', 'runtime/sim', 'cook/world', 'cook/import', 'cook/sample',
+foreach room : ['formats', 'runtime', 'cook/world', 'runtime/sim', 'cook/image', 'cook/terrain', 'cook/import', 'cook/sample',
                 'cook/export', 'cook', 'cook/cli', 'preview', 'editor', 'docs/examples', 'tests']
   if fs.exists(room / 'meson.build')
     subdir(room)
