@@ -1,5 +1,5 @@
 cli_sources = ['cli.c', 'launch.c', 'main.c']
-foreach name : ['new', 'cook', 'cook_report', 'progress', 'inspect', 'verify', 'deps', 'diff', 'export', 'fly', 'flight_report', 'replay', 'import_worker']
+foreach name : ['new', 'cook', 'cook_report', 'progress', 'inspect', 'verify', 'deps', 'diff', 'export', 'fly', 'flight_report', 'route_file', 'replay', 'import_worker']
   if fs.exists(name + '.c')
     cli_sources += name + '.c'
   endif
