@@ -1,0 +1,674 @@
+/* libcellar: streams a cooked world around any number of viewers, inside a memory budget.
+ *
+ * Threads. Use a world from one thread at a time; separate worlds share nothing. The host's
+ * callbacks run only inside cellar_world_update(), _reset() and _close(), on the caller's thread,
+ * and may ask the world questions but not change it. A source and an allocator of your own are
+ * also called by the workers.
+ *
+ * Growth. Every struct that you fill, or pass to be filled, starts with its size, which its macro
+ * sets; in C++, zero it and set `size` yourself. A field left zero takes its default. Arrays that
+ * the library returns carry a stride: index them with CELLAR_AT().
+ *
+ * Space. Metres, Y up, right-handed. A transform is 3 rows of 4, row-major: the last column is
+ * the translation. World positions are doubles; what is inside a cell is a float in its frame. */
+#ifndef CELLAR_H
+#define CELLAR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(CELLAR_BUILDING_SHARED)
+#define CELLAR_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define CELLAR_API __attribute__((visibility("default")))
+#else
+#define CELLAR_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A pointer to element `index` of an array with a stride. */
+#define CELLAR_AT(type, array, stride, index) \
+    ((const type *)(const void *)((const char *)(array) + (size_t)(stride) * (size_t)(index)))
+
+/* A struct with its size set, and any fields named: CELLAR_STRUCT(cellar_pose, .flags = 0). */
+#define CELLAR_STRUCT(type, ...) ((type){.size = sizeof(type), __VA_ARGS__})
+#define CELLAR_EMPTY(type) ((type){.size = sizeof(type)})
+
+#define CELLAR_WORLD_DESC(...) CELLAR_STRUCT(cellar_world_desc, __VA_ARGS__)
+#define CELLAR_VIEWER_DESC(...) CELLAR_STRUCT(cellar_viewer_desc, __VA_ARGS__)
+#define CELLAR_SETTINGS(...) CELLAR_STRUCT(cellar_settings, __VA_ARGS__)
+#define CELLAR_HOST(...) CELLAR_STRUCT(cellar_host, __VA_ARGS__)
+#define CELLAR_POSE(...) CELLAR_STRUCT(cellar_pose, __VA_ARGS__)
+
+typedef struct cellar_world cellar_world;
+
+/* 0 is never a viewer. The id of a removed one is refused, not reused. */
+typedef uint64_t cellar_viewer;
+
+/* 0 is never a cell. An id holds for one generation of one world. */
+typedef uint64_t cellar_cell_id;
+
+/* The host's own name for something that it holds: an index, a GL name or a pointer. */
+typedef uint64_t cellar_handle;
+
+/* ---- Errors ---------------------------------------------------------------------------------- */
+
+typedef enum cellar_result {
+    CELLAR_OK = 0,
+    CELLAR_ERROR_ARGUMENT,      /* A null, stale, unknown or out-of-range argument. */
+    CELLAR_ERROR_MISUSE,        /* A change asked for from inside a callback. */
+    CELLAR_ERROR_NOT_FOUND,     /* No such file. */
+    CELLAR_ERROR_IO,            /* A file could not be read. */
+    CELLAR_ERROR_DAMAGED,       /* A file is truncated, corrupt or of an unknown version. */
+    CELLAR_ERROR_BUDGET,        /* The memory budget is below the world's min_memory_bytes. */
+    CELLAR_ERROR_OUT_OF_MEMORY, /* The allocator or the system refused. */
+} cellar_result;
+
+enum { CELLAR_MESSAGE_BYTES = 1024 };
+
+typedef struct cellar_error {
+    uint32_t size;
+    cellar_result code;
+    char message[CELLAR_MESSAGE_BYTES]; /* Names the file, the cause and what to do. */
+} cellar_error;
+
+CELLAR_API const char *cellar_version(void);
+CELLAR_API const char *cellar_result_text(cellar_result result);
+
+/* The id of the entity, asset or layer with this name. The same in every release. */
+CELLAR_API uint64_t cellar_name_id(const char *name);
+
+/* ---- What the host is given ------------------------------------------------------------------ */
+
+typedef enum cellar_attribute_use {
+    CELLAR_ATTRIBUTE_POSITION, /* 3 values. Every mesh has it. */
+    CELLAR_ATTRIBUTE_NORMAL,   /* 3 values. */
+    CELLAR_ATTRIBUTE_TANGENT,  /* 4 values; the last is the handedness. */
+    CELLAR_ATTRIBUTE_UV0,      /* 2 values, from the top left of the picture. */
+    CELLAR_ATTRIBUTE_UV1,
+    CELLAR_ATTRIBUTE_COLOR, /* 4 values, which multiply the material's base colour. */
+} cellar_attribute_use;
+
+typedef enum cellar_component {
+    CELLAR_COMPONENT_F32,
+    CELLAR_COMPONENT_I8,
+    CELLAR_COMPONENT_U8,
+    CELLAR_COMPONENT_I16,
+    CELLAR_COMPONENT_U16,
+    CELLAR_COMPONENT_I32,
+    CELLAR_COMPONENT_U32,
+} cellar_component;
+
+enum {
+    CELLAR_ATTRIBUTE_SRGB = 1, /* The first three values are sRGB; unpacking makes them linear. */
+};
+
+/* Value i of vertex v is `component i at (bytes + v * stride)`, times scale[i], plus bias[i]. */
+typedef struct cellar_attribute {
+    cellar_attribute_use use;
+    cellar_component component;
+    uint32_t component_count;
+    uint32_t flags;
+    uint32_t stride;
+    const void *bytes;
+    double scale[4];
+    double bias[4];
+} cellar_attribute;
+
+/* One piece of a mesh: an indexed triangle list, counter-clockwise from the front. */
+typedef struct cellar_mesh_upload {
+    uint32_t size;
+    uint32_t vertex_count;
+    uint32_t index_count;
+    uint32_t attribute_count;
+    uint32_t attribute_stride;
+    const cellar_attribute *attributes;
+    const uint16_t *indices;
+    uint64_t charged_bytes; /* What it counts for in the budget. */
+    uint64_t ticket;        /* For cellar_world_finish(). */
+} cellar_mesh_upload;
+
+/* NULL if the mesh lacks it. */
+CELLAR_API const cellar_attribute *cellar_mesh_attribute(const cellar_mesh_upload *mesh,
+                                                         cellar_attribute_use use);
+
+/* Writes an attribute as floats, a vertex every `out_stride` bytes (0: packed). Returns false, and
+ * writes nothing, if the mesh lacks it. */
+CELLAR_API bool cellar_mesh_unpack(const cellar_mesh_upload *mesh, cellar_attribute_use use,
+                                   float *out, size_t out_stride);
+
+typedef enum cellar_pixels {
+    CELLAR_PIXELS_RGBA8,
+    CELLAR_PIXELS_BC1, /* Opaque. */
+    CELLAR_PIXELS_BC3,
+    CELLAR_PIXELS_BC5, /* Two channels: a normal's X and Y. */
+} cellar_pixels;
+
+/* Whole rows of one mip, packed, top row first. In a block format `first_row` is a multiple of 4.
+ */
+typedef struct cellar_texture_slice {
+    uint32_t mip;
+    uint32_t width; /* Of the mip. */
+    uint32_t height;
+    uint32_t first_row;
+    uint32_t row_count;
+    uint32_t byte_count;
+    const void *bytes;
+} cellar_texture_slice;
+
+/* A texture arrives from its smallest mips up, as far as it is needed, and a big mip in bands from
+ * the top down. It leaves in the opposite order. */
+typedef struct cellar_texture_upload {
+    uint32_t size;
+    cellar_pixels pixels;
+    bool srgb;
+    bool first;     /* Make the texture and set the handle; later calls are given it. */
+    uint32_t width; /* Of mip 0. */
+    uint32_t height;
+    uint32_t mip_count;
+    uint32_t slice_count;
+    uint32_t slice_stride;
+    const cellar_texture_slice *slices;
+    uint64_t charged_bytes;
+    uint64_t ticket;
+} cellar_texture_upload;
+
+/* One page of a data asset. Pages arrive in order, before any entity that needs them. */
+typedef struct cellar_data_upload {
+    uint32_t size;
+    bool first; /* Set the handle; later pages are given it. */
+    uint64_t asset_id;
+    const char *asset_name;
+    uint64_t total_bytes;
+    uint64_t offset;
+    uint64_t byte_count;
+    const void *bytes;
+    uint64_t charged_bytes;
+    uint64_t ticket;
+} cellar_data_upload;
+
+/* Undoes one upload. Nothing in the draw list refers to it any more. */
+typedef struct cellar_release {
+    uint32_t size;
+    bool last;          /* Nothing is left: destroy the object. Always so for a mesh. */
+    uint32_t first_mip; /* Of a texture that stays: the mips finer than this can be freed. */
+    cellar_handle handle;
+    uint64_t charged_bytes;
+    uint64_t ticket;
+} cellar_release;
+
+typedef struct cellar_entity {
+    uint32_t size;
+    uint32_t layer;
+    uint64_t id;
+    uint64_t asset_id;      /* 0 for a marker. */
+    const char *asset_name; /* Empty for a marker. */
+    cellar_cell_id cell;
+    double transform[12];
+    uint32_t property_count;
+    const char *properties; /* Key, value, key, value..., each ended by a zero byte. */
+} cellar_entity;
+
+/* The value, or NULL. It lives as long as `entity`: until the callback returns. */
+CELLAR_API const char *cellar_entity_property(const cellar_entity *entity, const char *key);
+
+typedef enum cellar_answer {
+    CELLAR_ANSWER_DONE,
+    CELLAR_ANSWER_LATER,   /* The bytes stay valid, and charged, until cellar_world_finish(). */
+    CELLAR_ANSWER_REFUSED, /* Uploads only. The load fails, and is tried again. */
+} cellar_answer;
+
+/* Any callback may be NULL. What a callback is given lives until it returns, except the vertex,
+ * index, pixel and data bytes of an upload that it answers with LATER. */
+typedef struct cellar_host {
+    uint32_t size;
+    bool keep_bytes; /* Those bytes stay valid until the release, so the host need not copy them. */
+    void *user;
+    cellar_answer (*upload_mesh)(void *user, const cellar_mesh_upload *mesh, cellar_handle *handle);
+    cellar_answer (*release_mesh)(void *user, const cellar_release *release);
+    cellar_answer (*upload_texture)(void *user, const cellar_texture_upload *texture,
+                                    cellar_handle *handle);
+    cellar_answer (*release_texture)(void *user, const cellar_release *release);
+    cellar_answer (*upload_data)(void *user, const cellar_data_upload *data, cellar_handle *handle);
+    cellar_answer (*release_data)(void *user, const cellar_release *release);
+    /* Return false to pass the entity over: it is then not active, and is not deactivated. */
+    bool (*activate)(void *user, const cellar_entity *entity);
+    void (*deactivate)(void *user, const cellar_entity *entity);
+} cellar_host;
+
+/* ---- What can be injected -------------------------------------------------------------------- */
+
+/* Called from any thread. Memory must be aligned for any type; NULL means out of memory. */
+typedef struct cellar_allocator {
+    uint32_t size;
+    void *user;
+    void *(*allocate)(void *user, size_t bytes);
+    void (*release)(void *user, void *memory, size_t bytes);
+} cellar_allocator;
+
+/* A monotonic clock. It times the frame's update and the host's work, on the caller's thread. */
+typedef struct cellar_clock {
+    uint32_t size;
+    void *user;
+    double (*now_s)(void *user);
+} cellar_clock;
+
+typedef struct cellar_read {
+    uint32_t size;
+    const char *file; /* A name inside the cooked folder. */
+    uint64_t offset;
+    uint64_t byte_count;
+    void *destination;
+} cellar_read;
+
+/* Where a world's bytes come from: an archive, a network, a model of a disk. */
+typedef struct cellar_source {
+    uint32_t size;
+    uint32_t window; /* Reads that may be under way at once. Default: 8. */
+    void *user;
+    /* Required. Both block. `read` is called by several workers at once, and reads all or fails. */
+    cellar_result (*measure)(void *user, const char *file, uint64_t *byte_count);
+    cellar_result (*read)(void *user, const cellar_read *read);
+    /* Optional, both or neither: blobs are then read without blocking, from inside the update.
+     * `poll` returns true, and the result, once the read has ended. `cancel` ends it at once. */
+    void (*begin)(void *user, const cellar_read *read);
+    bool (*poll)(void *user, const cellar_read *read, cellar_result *result);
+    void (*cancel)(void *user, const cellar_read *read);
+} cellar_source;
+
+/* The local files of a cooked folder, to wrap in a source of your own. Borrows `allocator`, which
+ * may be NULL. Returns NULL when out of memory. */
+CELLAR_API cellar_source *cellar_folder_open(const char *path, const cellar_allocator *allocator);
+CELLAR_API void cellar_folder_close(cellar_source *folder);
+
+/* ---- Opening and updating -------------------------------------------------------------------- */
+
+#define CELLAR_DEFAULT_MEMORY_BYTES (UINT64_C(512) << 20)
+#define CELLAR_DEFAULT_TRIANGLES UINT64_C(5000000)
+#define CELLAR_DEFAULT_SPLATS UINT64_C(3000000)
+#define CELLAR_DEFAULT_PIXEL_ERROR 4.0
+#define CELLAR_DEFAULT_RANGE_M 200.0
+#define CELLAR_DEFAULT_FOV_DEGREES 60.0
+#define CELLAR_DEFAULT_PICTURE_HEIGHT_PX 1080
+
+typedef enum cellar_detail {
+    CELLAR_DETAIL_PIXEL_ERROR, /* Refine until no cell's error looks bigger than pixel_error. */
+    CELLAR_DETAIL_LEVEL,       /* The coarsest cells of `level` or below. Only memory limits it. */
+    CELLAR_DETAIL_RINGS,       /* A cell's width doubles with each doubling of the distance. */
+} cellar_detail;
+
+/* What can be changed while the world runs. */
+typedef struct cellar_settings {
+    uint32_t size;
+    cellar_detail detail;
+    uint64_t memory_bytes; /* Never passed. A lower one binds when its releases have finished. */
+    uint64_t triangles;    /* In the cut, before culling; always-layers do not count. */
+    uint64_t splats;
+    double pixel_error;
+    double lod_distance_m; /* RINGS: level 0 reaches this far. Default: the default range. */
+    double fade_s;         /* How long a replaced cell is listed as fading. Default: not at all. */
+    uint32_t level;
+    bool square_rings;
+    bool frozen; /* Go on streaming for where the viewers were. */
+} cellar_settings;
+
+typedef struct cellar_world_desc {
+    uint32_t size;
+    uint32_t worker_count; /* Threads that read and decode. Default: by the number of cores. */
+    const char *path;      /* Required: the cooked folder, in UTF-8. With `source`, just a name. */
+    uint64_t memory_bytes; /* Short for settings->memory_bytes, which it overrides. */
+    /* All five are optional and copied; what their `user` points to must outlive the world. */
+    const cellar_settings *settings;
+    const cellar_host *host;
+    const cellar_source *source;
+    const cellar_allocator *allocator;
+    const cellar_clock *clock;
+    /* Start no thread: reads and decoding happen in cellar_world_work(). With a clock and a source
+     * of your own, the same calls then give the same results every time. */
+    bool no_workers;
+} cellar_world_desc;
+
+/* Reads the manifest and nothing else. On failure returns NULL and fills `error`, if given. */
+CELLAR_API cellar_world *cellar_world_open(const cellar_world_desc *desc, cellar_error *error);
+
+/* Deactivates and releases everything through the host, then frees the world. Unfinished tickets
+ * are void. NULL is allowed. */
+CELLAR_API void cellar_world_close(cellar_world *world);
+
+/* The same, but the world stays open and streams in again: the answer to a lost GPU device. */
+CELLAR_API cellar_result cellar_world_reset(cellar_world *world);
+
+/* Once a frame. `now_s` is the game's clock, and must not go back. It does no I/O and no decoding,
+ * and stops calling the host when `budget_ms` is spent, though it always makes some progress. */
+CELLAR_API cellar_result cellar_world_update(cellar_world *world, double now_s, double budget_ms);
+
+/* With `no_workers`: does the reads and the decoding that the updates have asked for. */
+CELLAR_API cellar_result cellar_world_work(cellar_world *world);
+
+/* Blocks until the workers have something for the next update, at most for `timeout_ms`. Returns
+ * at once if they are idle. For loading screens and tools, which have no frame rate to keep. */
+CELLAR_API void cellar_world_wait(cellar_world *world, double timeout_ms);
+
+/* Ends an upload or a release that was answered with LATER. A release always succeeds. */
+CELLAR_API cellar_result cellar_world_finish(cellar_world *world, uint64_t ticket, bool succeeded);
+
+/* Replaces all the settings. A budget below min_memory_bytes is refused, and nothing changes. */
+CELLAR_API cellar_result cellar_world_configure(cellar_world *world,
+                                                const cellar_settings *settings);
+CELLAR_API cellar_result cellar_world_settings(const cellar_world *world, cellar_settings *out);
+
+/* ---- Viewers --------------------------------------------------------------------------------- */
+
+typedef struct cellar_viewer_desc {
+    uint32_t size;
+    bool blind;         /* Wants entities and ground, and nothing to draw: a server's player. */
+    double range_m;     /* Entities are active within it. */
+    double fov_degrees; /* Vertical. With the next, it turns metres of error into pixels. */
+    uint32_t picture_height_px;
+} cellar_viewer_desc;
+
+enum {
+    CELLAR_POSE_VELOCITY = 1, /* `velocity` is given. Otherwise it is taken from the movement. */
+    CELLAR_POSE_TELEPORT = 2, /* The viewer did not travel here. */
+};
+
+typedef struct cellar_pose {
+    uint32_t size;
+    uint32_t flags;
+    double position[3];
+    double direction[3]; /* Where it looks; what is ahead loads sooner. May be zero. */
+    double velocity[3];  /* Metres a second. */
+} cellar_pose;
+
+/* Returns 0 on failure. `desc` may be NULL. A viewer counts once it has been given a pose. */
+CELLAR_API cellar_viewer cellar_viewer_add(cellar_world *world, const cellar_viewer_desc *desc);
+CELLAR_API cellar_result cellar_viewer_configure(cellar_world *world, cellar_viewer viewer,
+                                                 const cellar_viewer_desc *desc);
+CELLAR_API cellar_result cellar_viewer_move(cellar_world *world, cellar_viewer viewer,
+                                            const cellar_pose *pose);
+CELLAR_API cellar_result cellar_viewer_remove(cellar_world *world, cellar_viewer viewer);
+
+/* ---- Drawing --------------------------------------------------------------------------------- */
+
+typedef enum cellar_map {
+    CELLAR_MAP_BASE_COLOR,
+    CELLAR_MAP_NORMAL,
+    CELLAR_MAP_METALLIC_ROUGHNESS,
+    CELLAR_MAP_EMISSIVE,
+    CELLAR_MAP_OCCLUSION,
+    CELLAR_MAP_LIMIT = 8,
+} cellar_map;
+
+typedef enum cellar_address {
+    CELLAR_ADDRESS_REPEAT,
+    CELLAR_ADDRESS_CLAMP,
+    CELLAR_ADDRESS_MIRROR,
+} cellar_address;
+
+typedef enum cellar_blend {
+    CELLAR_BLEND_OPAQUE,
+    CELLAR_BLEND_MASK, /* Discard where alpha is below alpha_cutoff. */
+    CELLAR_BLEND_ALPHA,
+} cellar_blend;
+
+/* Read it at each draw: it changes in place as mips come and go. */
+typedef struct cellar_draw_texture {
+    cellar_handle handle;
+    uint32_t first_mip; /* The finest that is whole. Sample none finer. */
+    uint32_t mip_count; /* Equal to first_mip when nothing is there: draw without the map. */
+} cellar_draw_texture;
+
+typedef struct cellar_draw_map {
+    const cellar_draw_texture *texture;
+    uint32_t uv_set;
+    cellar_address address_u;
+    cellar_address address_v;
+    bool nearest; /* Magnify without filtering. */
+} cellar_draw_map;
+
+/* glTF's metallic-roughness model, with linear colours. */
+typedef struct cellar_draw_material {
+    uint32_t size;
+    uint32_t index; /* Below cellar_world_info.material_count. */
+    const char *name;
+    const char *extras; /* JSON, or empty. */
+    float base_color[4];
+    float emissive[3];
+    float metallic;
+    float roughness;
+    float alpha_cutoff;
+    cellar_blend blend;
+    bool double_sided;
+    bool unlit;
+    const cellar_draw_map *maps[CELLAR_MAP_LIMIT]; /* By cellar_map; NULL where there is none. */
+} cellar_draw_material;
+
+typedef struct cellar_draw_instance {
+    float transform[12]; /* From the mesh to the cell's frame. It may mirror and stretch. */
+    uint64_t entity;     /* 0 for terrain, and where many were merged. */
+} cellar_draw_instance;
+
+typedef struct cellar_draw_batch {
+    cellar_handle mesh;
+    const cellar_draw_material *material; /* Never NULL. */
+    const cellar_draw_instance *instances;
+    uint32_t instance_count;
+    uint32_t instance_stride;
+    uint32_t triangles; /* Of one instance. */
+} cellar_draw_batch;
+
+/* A cell's batches and instances do not change for as long as it is listed. */
+typedef struct cellar_draw_cell {
+    cellar_cell_id id;
+    uint32_t level;
+    uint32_t layer;
+    double bounds_min[3]; /* In the world. */
+    double bounds_max[3];
+    double frame[12]; /* From the cell to the world. It may turn, mirror and stretch. */
+    uint64_t triangles;
+    uint64_t splats;
+    float opacity; /* 1 in the cut; falls to 0 while fading. */
+    uint32_t batch_count;
+    uint32_t batch_stride;
+    const cellar_draw_batch *batches;
+} cellar_draw_cell;
+
+typedef struct cellar_draws {
+    uint32_t size;
+    uint32_t cell_stride;
+    uint32_t cell_count;
+    uint32_t fading_count;
+    const cellar_draw_cell *cells;  /* The cut: every streamed layer, covered exactly once. */
+    const cellar_draw_cell *fading; /* Just replaced. Drawing them is optional. */
+    uint64_t revision;              /* Changes whenever either list does. */
+} cellar_draws;
+
+/* Never NULL for a world. Valid until the next update, reset or close. */
+CELLAR_API const cellar_draws *cellar_world_draws(const cellar_world *world);
+
+/* ---- Layers and play ------------------------------------------------------------------------- */
+
+typedef enum cellar_strategy {
+    CELLAR_STRATEGY_GRID,
+    CELLAR_STRATEGY_ALWAYS,
+    CELLAR_STRATEGY_ZONE,
+    CELLAR_STRATEGY_TRIGGER,
+} cellar_strategy;
+
+typedef struct cellar_layer_info {
+    uint32_t size;
+    cellar_strategy strategy;
+    const char *name;
+    double volume_min[3]; /* Of a zone. */
+    double volume_max[3];
+    double range_m;         /* 0: the viewer's. */
+    double draw_distance_m; /* 0: no limit. */
+    bool triggered;
+    bool hidden;
+    bool drawn; /* It is streamed, its roots are in, and it is not hidden. */
+} cellar_layer_info;
+
+CELLAR_API cellar_result cellar_world_layer(const cellar_world *world, uint32_t layer,
+                                            cellar_layer_info *out);
+
+/* Switches a trigger layer on or off. Any other name is CELLAR_ERROR_ARGUMENT. */
+CELLAR_API cellar_result cellar_layer_trigger(cellar_world *world, const char *name, bool on);
+
+/* Leaves any layer out of the draw list. It streams, and its entities stay, as before. */
+CELLAR_API cellar_result cellar_layer_hide(cellar_world *world, const char *name, bool hidden);
+
+/* From 0 to 1: how much of the play within `radius_m` is active. It loads nothing: to prepare a
+ * teleport, put a viewer there. */
+CELLAR_API double cellar_world_ready(const cellar_world *world, const double position[3],
+                                     double radius_m);
+
+typedef enum cellar_ground {
+    CELLAR_GROUND_NONE,   /* No terrain is known there. */
+    CELLAR_GROUND_COARSE, /* From the finest terrain that is resident. */
+    CELLAR_GROUND_EXACT,  /* From a play blob: the authored heights. */
+} cellar_ground;
+
+CELLAR_API cellar_ground cellar_world_ground(const cellar_world *world, double x, double z,
+                                             double *height);
+
+/* ---- Looking inside -------------------------------------------------------------------------- */
+
+typedef struct cellar_world_info {
+    uint32_t size;
+    uint32_t generation; /* From 1. */
+    const char *name;
+    double bounds_min[3]; /* Of the authored content. */
+    double bounds_max[3];
+    uint64_t min_memory_bytes;
+    uint32_t layer_count;
+    uint32_t level_count;
+    uint32_t cell_count;
+    uint32_t material_count;
+} cellar_world_info;
+
+CELLAR_API cellar_result cellar_world_describe(const cellar_world *world, cellar_world_info *out);
+
+typedef enum cellar_cell_state {
+    CELLAR_CELL_UNLOADED,
+    CELLAR_CELL_LOADING,
+    CELLAR_CELL_RESIDENT,
+    CELLAR_CELL_UNLOAD_PENDING, /* No longer planned, but still drawn or fading. */
+    CELLAR_CELL_FAILED,         /* It will be tried again. */
+} cellar_cell_state;
+
+/* Why a cell is, or is not, replaced by its children. */
+typedef enum cellar_reason {
+    CELLAR_REASON_NOT_PLANNED, /* An ancestor is enough, or its layer is not streamed. */
+    CELLAR_REASON_LEAF,        /* There is nothing finer. */
+    CELLAR_REASON_FINE_ENOUGH,
+    CELLAR_REASON_MEMORY, /* This and the next two: that budget cannot hold its children. */
+    CELLAR_REASON_TRIANGLES,
+    CELLAR_REASON_SPLATS,
+    CELLAR_REASON_WAITING, /* Its children are planned, and not all are in. */
+    CELLAR_REASON_REFINED,
+} cellar_reason;
+
+enum { CELLAR_CELL_NAME_BYTES = 160 };
+
+typedef struct cellar_cell_info {
+    uint32_t size;
+    uint32_t level;
+    cellar_cell_id id;
+    cellar_cell_id parent; /* 0 for a root. */
+    uint32_t child_count;
+    uint32_t layer;
+    char name[CELLAR_CELL_NAME_BYTES];
+    double bounds_min[3];
+    double bounds_max[3];
+    double error_m;
+    double error_px;      /* As `viewer` sees it; 0 when not planned. */
+    cellar_viewer viewer; /* The one that asks the most of it. */
+    uint64_t triangles;
+    uint64_t splats;
+    uint64_t bytes; /* Of all that it needs to be drawn, shared or not. */
+    cellar_cell_state state;
+    cellar_reason reason;
+    bool drawn;
+    bool has_play; /* It holds entities or ground. */
+    bool active;   /* All of that is in, and the host has been told. */
+} cellar_cell_info;
+
+CELLAR_API cellar_result cellar_world_cell(const cellar_world *world, cellar_cell_id cell,
+                                           cellar_cell_info *out);
+
+/* Walks the trees, parents first. Return true to be shown the cell's children: stopping at
+ * CELLAR_CELL_UNLOADED visits just what is streaming. */
+typedef bool cellar_cell_visitor(void *user, const cellar_cell_info *cell);
+CELLAR_API void cellar_world_visit(const cellar_world *world, cellar_cell_visitor *visit,
+                                   void *user);
+
+typedef struct cellar_stats {
+    uint32_t size;
+    bool has_picture; /* The whole world is drawn at some level. */
+    bool settled;     /* Nothing more will happen until something changes: frames may stop. */
+    bool coarse;      /* Some cell is drawn coarser than planned. */
+    bool late;        /* A viewer is in range of a cell that is not active. */
+    bool over_budget; /* A budget is limiting detail or play. */
+    bool play_ready;  /* Every viewer's range is active, as far as budget and failures allow. */
+    uint64_t frame;   /* Updates so far. */
+    uint64_t memory_bytes; /* Counted against the budget: the sum of the next five. */
+    uint64_t fixed_bytes;  /* The manifest. */
+    uint64_t mesh_bytes;   /* With the draw lists. */
+    uint64_t texture_bytes;
+    uint64_t data_bytes;      /* With the play blobs. */
+    uint64_t in_flight_bytes; /* Being read, decoded or uploaded. */
+    uint64_t cached_bytes;    /* The part of memory_bytes that nothing wants at present. */
+    uint64_t memory_peak_bytes;
+    uint64_t triangles; /* In the draw list, always-layers included. */
+    uint64_t splats;
+    uint64_t bytes_read;
+    uint64_t loads;   /* Of blobs. */
+    uint64_t reloads; /* Loads of a blob that had been loaded before. */
+    uint64_t failures;
+    uint64_t active_entities;
+    uint32_t cells_drawn;
+    uint32_t cells_planned; /* With their ancestors. */
+    uint32_t cells_loading;
+    uint32_t blobs_pending;
+    double update_ms;        /* Of the last update, by the world's clock. */
+    double clear_distance_m; /* Within it all is drawn as planned: where fog may start. */
+} cellar_stats;
+
+CELLAR_API cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out);
+
+typedef enum cellar_alert_kind {
+    CELLAR_ALERT_HITCH,
+    CELLAR_ALERT_SLOW_JOB,
+    CELLAR_ALERT_STALL,
+    CELLAR_ALERT_LOAD_FAILED,
+    CELLAR_ALERT_LATE,
+    CELLAR_ALERT_OVER_BUDGET,
+    CELLAR_ALERT_THRASH,
+    CELLAR_ALERT_GROWTH,
+} cellar_alert_kind;
+
+/* A lasting condition is one alert, not one a frame. */
+typedef struct cellar_alert {
+    uint32_t size;
+    cellar_alert_kind kind;
+    uint64_t frame;
+    cellar_cell_id cell; /* 0 if it is about no one cell. */
+    double figure;       /* What was measured: milliseconds, metres, bytes or a count. */
+    char message[CELLAR_MESSAGE_BYTES]; /* With the figure and a remedy. */
+} cellar_alert;
+
+/* Takes the oldest alert; false if there is none. Only the latest 64 are kept. */
+CELLAR_API bool cellar_world_next_alert(cellar_world *world, cellar_alert *out);
+
+/* "hitch", "load_failed" and so on. */
+CELLAR_API const char *cellar_alert_name(cellar_alert_kind kind);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

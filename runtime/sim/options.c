@@ -1,0 +1,186 @@
+#include "runtime/sim/options.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Doubles are exact up to here, and no budget comes near it. */
+static const double MAX_QUANTITY = 9007199254740992.0;
+static const double MAX_COORDINATE_M = 1e12;
+static const double MIN_POSITIVE = 1e-6;
+static const char UNIT_LETTERS[] = "KMGT";
+
+static bool refuse(GError **error, const char *text, const char *wanted) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "\"%s\" is not %s", valid, wanted);
+    return false;
+}
+
+/* Returns what follows the number and any spaces, or NULL if there is no finite decimal number. */
+static const char *take_number(const char *text, double *out) {
+    char *end = NULL;
+    *out = g_ascii_strtod(text, &end);
+    const size_t length = (size_t)(end - text);
+    if (length == 0 || !isfinite(*out) || strspn(text, " +-.0123456789eE") < length) {
+        return NULL;
+    }
+    return end + strspn(end, " ");
+}
+
+/* The bytes in one `unit`, or 0 if it is none. */
+static double unit_bytes(const char *unit) {
+    if (unit[0] == '\0' || g_ascii_strcasecmp(unit, "B") == 0) {
+        return 1;
+    }
+
+    const char *letter = strchr(UNIT_LETTERS, g_ascii_toupper(unit[0]));
+    const char *rest = unit + 1;
+    const bool ends_well = rest[0] == '\0' || g_ascii_strcasecmp(rest, "B") == 0 ||
+                           g_ascii_strcasecmp(rest, "iB") == 0;
+    if (letter == NULL || !ends_well) {
+        return 0;
+    }
+    return pow(1024, (double)(letter - UNIT_LETTERS + 1));
+}
+
+bool cellar_parse_size(const char *text, uint64_t *out, GError **error) {
+    double number = 0;
+    const char *unit = take_number(text, &number);
+    if (unit == NULL || unit_bytes(unit) == 0 || number < 0 ||
+        number * unit_bytes(unit) > MAX_QUANTITY) {
+        return refuse(error, text, "a size, such as 4096, 64K, 256M or 1.5G");
+    }
+    *out = (uint64_t)(number * unit_bytes(unit));
+    return true;
+}
+
+bool cellar_parse_number(const char *text, double min, double max, double *out, GError **error) {
+    double number = 0;
+    const char *rest = take_number(text, &number);
+    if (rest == NULL || rest[0] != '\0' || number < min || number > max) {
+        char low[G_ASCII_DTOSTR_BUF_SIZE];
+        char high[G_ASCII_DTOSTR_BUF_SIZE];
+        g_autofree char *wanted =
+            g_strdup_printf("a number from %s to %s", g_ascii_formatd(low, sizeof(low), "%g", min),
+                            g_ascii_formatd(high, sizeof(high), "%g", max));
+        return refuse(error, text, wanted);
+    }
+    *out = number;
+    return true;
+}
+
+bool cellar_parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *out,
+                        GError **error) {
+    guint64 count = 0;
+    if (!g_ascii_string_to_unsigned(text, 10, min, max, &count, NULL)) {
+        g_autofree char *wanted = g_strdup_printf(
+            "a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT, min, max);
+        return refuse(error, text, wanted);
+    }
+    *out = count;
+    return true;
+}
+
+bool cellar_parse_point(const char *text, double out[3], GError **error) {
+    double point[3];
+    const char *rest = text;
+    for (int axis = 0; axis < 3; axis++) {
+        rest = take_number(rest, &point[axis]);
+        const char separator = axis < 2 ? ',' : '\0';
+        if (rest == NULL || rest[0] != separator || fabs(point[axis]) > MAX_COORDINATE_M) {
+            return refuse(error, text, "a point X,Y,Z, such as 120,35.5,-40");
+        }
+        rest++;
+    }
+    memcpy(out, point, sizeof(point));
+    return true;
+}
+
+char *cellar_format_size(uint64_t bytes) {
+    if (bytes < 1024) {
+        return g_strdup_printf("%u B", (unsigned)bytes);
+    }
+
+    const char *letter = UNIT_LETTERS;
+    double value = (double)bytes / 1024;
+    while (value >= 1024 && letter[1] != '\0') {
+        value /= 1024;
+        letter++;
+    }
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_strdup_printf("%s %ciB", g_ascii_formatd(number, sizeof(number), "%.1f", value),
+                           *letter);
+}
+
+static bool parse_memory(const char *text, uint64_t *out, GError **error) {
+    if (!cellar_parse_size(text, out, error)) {
+        return false;
+    }
+    /* To libcellar zero means the default; one byte gets the answer that zero deserves. */
+    *out = MAX(*out, 1);
+    return true;
+}
+
+static bool parse_level(const char *text, cellar_settings *settings, GError **error) {
+    uint64_t level = 0;
+    if (!cellar_parse_count(text, 0, G_MAXINT32, &level, error)) {
+        return false;
+    }
+    settings->detail = CELLAR_DETAIL_LEVEL;
+    settings->level = (uint32_t)level;
+    return true;
+}
+
+static bool parse_value(const char *name, const char *text, cellar_stream_options *options,
+                        GError **error) {
+    cellar_settings *settings = &options->settings;
+    if (g_str_has_suffix(name, "memory")) {
+        return parse_memory(text, &settings->memory_bytes, error);
+    }
+    if (g_str_has_suffix(name, "triangles")) {
+        return cellar_parse_count(text, 1, (uint64_t)MAX_QUANTITY, &settings->triangles, error);
+    }
+    if (g_str_has_suffix(name, "splats")) {
+        return cellar_parse_count(text, 1, (uint64_t)MAX_QUANTITY, &settings->splats, error);
+    }
+    if (g_str_has_suffix(name, "pixel-error")) {
+        return cellar_parse_number(text, MIN_POSITIVE, 1e9, &settings->pixel_error, error);
+    }
+    if (g_str_has_suffix(name, "range")) {
+        return cellar_parse_number(text, MIN_POSITIVE, MAX_COORDINATE_M, &options->range_m, error);
+    }
+    return parse_level(text, settings, error);
+}
+
+static gboolean on_value(const char *name, const char *text, gpointer options, GError **error) {
+    if (!parse_value(name, text, options, error)) {
+        g_prefix_error(error, "%s: ", name);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+GOptionGroup *cellar_stream_options_group(cellar_stream_options *options) {
+    options->settings.size = sizeof(options->settings);
+    const GOptionEntry entries[] = {
+        {"memory", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "The memory budget (512M)", "SIZE"},
+        {"triangles", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "The triangle budget (5000000)", "N"},
+        {"splats", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "The splat budget (3000000)", "N"},
+        {"pixel-error", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
+         "Refine until no error looks bigger than this (4)", "PX"},
+        {"range", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
+         "Entities are active within this distance (200)", "M"},
+        {"level", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
+         "Draw the coarsest cells of this level or below", "N"},
+        {"layer", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->layers,
+         "Switch a trigger layer on; may be repeated", "NAME"},
+        G_OPTION_ENTRY_NULL,
+    };
+    GOptionGroup *group = g_option_group_new(
+        "streaming", "Streaming options:", "Show the streaming options", options, NULL);
+    g_option_group_add_entries(group, entries);
+    return group;
+}
+
+void cellar_stream_options_clear(cellar_stream_options *options) {
+    g_clear_pointer(&options->layers, g_strfreev);
+}

@@ -1,0 +1,41 @@
+/* The streaming options and their values, as every command and the editor read them. */
+#ifndef CELLAR_RUNTIME_SIM_OPTIONS_H
+#define CELLAR_RUNTIME_SIM_OPTIONS_H
+
+#include <cellar.h>
+#include <glib.h>
+
+/* The parsers take the whole text or fail with a G_OPTION_ERROR that quotes it, leaving *out as it
+ * was. They work the same in every locale. */
+
+/* "256M", "1.5GiB", "4096": K, M and G are powers of 1024. */
+bool cellar_parse_size(const char *text, uint64_t *out, GError **error);
+
+/* A finite decimal number from `min` to `max`. */
+bool cellar_parse_number(const char *text, double min, double max, double *out, GError **error);
+
+/* A whole number from `min` to `max`. */
+bool cellar_parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *out,
+                        GError **error);
+
+/* "X,Y,Z" */
+bool cellar_parse_point(const char *text, double out[3], GError **error);
+
+/* "512 B", "1.5 MiB". The caller frees it. */
+char *cellar_format_size(uint64_t bytes);
+
+/* Start from zero. What was not given stays zero, which libcellar takes as its default. */
+typedef struct cellar_stream_options {
+    cellar_settings settings;
+    double range_m;
+    char **layers; /* Trigger layers to switch on; NULL, or ended by NULL. */
+} cellar_stream_options;
+
+/* A group that fills `options`, which must outlive the parse. Use it as the context's main group,
+ * or add it. Callbacks of entries added to it later are given `options` as their data. */
+GOptionGroup *cellar_stream_options_group(cellar_stream_options *options);
+
+void cellar_stream_options_clear(cellar_stream_options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_stream_options, cellar_stream_options_clear)
+
+#endif
