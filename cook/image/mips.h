@@ -1,0 +1,42 @@
+/* An image as a GPU takes it: a whole chain of mips. Threads: nothing here shares state. */
+#ifndef CELLAR_COOK_IMAGE_MIPS_H
+#define CELLAR_COOK_IMAGE_MIPS_H
+
+#include "cook/image/resample.h"
+
+enum { CELLAR_MIPS_MAX_COUNT = 15 }; /* From CELLAR_IMAGE_MAX_SIDE down to 1. */
+
+typedef enum cellar_mips_encoding {
+    CELLAR_MIPS_RGBA8,
+    CELLAR_MIPS_BC1, /* Opaque. */
+    CELLAR_MIPS_BC3, /* With alpha. */
+    CELLAR_MIPS_BC5, /* A normal's X and Y. */
+} cellar_mips_encoding;
+
+typedef struct cellar_mips_desc {
+    /* Only CELLAR_IMAGE_COLOR_ALPHA keeps alpha, for masked and blended materials. */
+    cellar_image_usage usage;
+    /* Above 0 for a mask: every mip then keeps the share of texels at or above this alpha. */
+    float alpha_cutoff;
+    bool uncompressed;
+} cellar_mips_desc;
+
+/* Rows of texels, or of 4x4 blocks, top first and tightly packed. */
+typedef struct cellar_mip {
+    uint32_t width; /* Of mip i: MAX(1, image width >> i). */
+    uint32_t height;
+    uint8_t *bytes;
+    size_t size;
+} cellar_mip;
+
+typedef struct cellar_mips {
+    cellar_mips_encoding encoding;
+    uint32_t count;
+    cellar_mip mips[CELLAR_MIPS_MAX_COUNT]; /* From the finest down to 1x1. */
+} cellar_mips;
+
+cellar_mips *cellar_mips_build(const cellar_image *image, const cellar_mips_desc *desc);
+void cellar_mips_free(cellar_mips *mips);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_mips, cellar_mips_free)
+
+#endif

@@ -1,0 +1,28 @@
+/* A terrain's heights as they were authored. Read-only once made, so threads may share it. */
+#ifndef CELLAR_COOK_TERRAIN_HEIGHTMAP_H
+#define CELLAR_COOK_TERRAIN_HEIGHTMAP_H
+
+#include "cook/world/world.h"
+
+/* The sample in column c and row r stands at X = origin_m[0] + c * spacing_m[0],
+ * Z = origin_m[1] + r * spacing_m[1] and Y = offset_m + sample * scale_m. */
+typedef struct cellar_heightmap {
+    uint32_t columns; /* At least 2, like the rows. */
+    uint32_t rows;
+    uint16_t *samples;
+    double origin_m[2];
+    double spacing_m[2];
+    double offset_m;
+    double scale_m; /* Never negative. */
+} cellar_heightmap;
+
+/* Reads the bytes of terrain->heightmap: a PNG of 8 or 16 bits, .r16, .raw, or .hgt, whose voids
+ * are filled with a warning. On failure it reports why and returns NULL. It borrows nothing. */
+cellar_heightmap *cellar_heightmap_read(const void *bytes, size_t size,
+                                        const cellar_source_terrain *terrain,
+                                        cellar_report *report);
+
+void cellar_heightmap_free(cellar_heightmap *heightmap);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_heightmap, cellar_heightmap_free)
+
+#endif
