@@ -1,0 +1,160 @@
+#include "formats/manifest.h"
+
+#include <string.h>
+
+static const cellar_file_kind MANIFEST_FILE = {.magic = "CLRW", .version = 1};
+
+enum {
+    WORLD,
+    LAYERS,
+    CELLS,
+    FRAMES,
+    GEOMETRIES,
+    PARTS,
+    MATERIALS,
+    TEXTURES,
+    ASSETS,
+    BLOBS,
+    PAKS,
+    INDICES,
+    TEXT,
+    SECTION_COUNT,
+};
+
+#define SECTION(tag, records, count)                  \
+    (cellar_section) {                                \
+        (tag), sizeof(*(records)), (count), (records) \
+    }
+
+static void list_sections(const cellar_manifest *manifest, cellar_section out[SECTION_COUNT]) {
+    out[WORLD] = SECTION("WRLD", manifest->world, 1);
+    out[LAYERS] = SECTION("LAYR", manifest->layers, manifest->layer_count);
+    out[CELLS] = SECTION("CELL", manifest->cells, manifest->cell_count);
+    out[FRAMES] = SECTION("FRAM", manifest->frames, manifest->frame_count);
+    out[GEOMETRIES] = SECTION("GEOM", manifest->geometries, manifest->geometry_count);
+    out[PARTS] = SECTION("PART", manifest->parts, manifest->part_count);
+    out[MATERIALS] = SECTION("MATL", manifest->materials, manifest->material_count);
+    out[TEXTURES] = SECTION("TEXR", manifest->textures, manifest->texture_count);
+    out[ASSETS] = SECTION("ASET", manifest->assets, manifest->asset_count);
+    out[BLOBS] = SECTION("BLOB", manifest->blobs, manifest->blob_count);
+    out[PAKS] = SECTION("PAKS", manifest->paks, manifest->pak_count);
+    out[INDICES] = SECTION("INDX", manifest->indices, manifest->index_count);
+    out[TEXT] = SECTION("TEXT", manifest->text, manifest->text_bytes);
+}
+
+static cellar_manifest view_sections(const cellar_section sections[SECTION_COUNT]) {
+    return (cellar_manifest){
+        .world = sections[WORLD].records,
+        .layers = sections[LAYERS].records,
+        .cells = sections[CELLS].records,
+        .frames = sections[FRAMES].records,
+        .geometries = sections[GEOMETRIES].records,
+        .parts = sections[PARTS].records,
+        .materials = sections[MATERIALS].records,
+        .textures = sections[TEXTURES].records,
+        .assets = sections[ASSETS].records,
+        .blobs = sections[BLOBS].records,
+        .paks = sections[PAKS].records,
+        .indices = sections[INDICES].records,
+        .text = sections[TEXT].records,
+        .layer_count = (uint32_t)sections[LAYERS].count,
+        .cell_count = (uint32_t)sections[CELLS].count,
+        .frame_count = (uint32_t)sections[FRAMES].count,
+        .geometry_count = (uint32_t)sections[GEOMETRIES].count,
+        .part_count = (uint32_t)sections[PARTS].count,
+        .material_count = (uint32_t)sections[MATERIALS].count,
+        .texture_count = (uint32_t)sections[TEXTURES].count,
+        .asset_count = (uint32_t)sections[ASSETS].count,
+        .blob_count = (uint32_t)sections[BLOBS].count,
+        .pak_count = (uint32_t)sections[PAKS].count,
+        .index_count = (uint32_t)sections[INDICES].count,
+        .text_bytes = (uint32_t)sections[TEXT].count,
+    };
+}
+
+size_t cellar_manifest_size(const cellar_manifest *manifest) {
+    cellar_section sections[SECTION_COUNT];
+    list_sections(manifest, sections);
+    return cellar_sections_size(sections, SECTION_COUNT);
+}
+
+void cellar_manifest_write(const cellar_manifest *manifest, void *out) {
+    cellar_section sections[SECTION_COUNT];
+    list_sections(manifest, sections);
+    cellar_sections_write(MANIFEST_FILE, sections, SECTION_COUNT, out);
+}
+
+cellar_format_status cellar_manifest_read(void *bytes, size_t size, cellar_manifest *out) {
+    cellar_format_status status = cellar_sections_check(MANIFEST_FILE, bytes, size);
+    if (status != CELLAR_FORMAT_OK) {
+        return status;
+    }
+
+    cellar_section sections[SECTION_COUNT];
+    list_sections(&(cellar_manifest){0}, sections);
+    for (int i = 0; i < SECTION_COUNT; i++) {
+        status = cellar_sections_find(bytes, &sections[i]);
+        if (status != CELLAR_FORMAT_OK) {
+            return status;
+        }
+    }
+
+    cellar_manifest manifest = view_sections(sections);
+    if (size > CELLAR_MANIFEST_MAX_BYTES || sections[WORLD].count != 1 ||
+        !cellar_manifest_is_sound(&manifest)) {
+        return CELLAR_FORMAT_MALFORMED;
+    }
+    manifest.checksum = ((const cellar_file_header *)bytes)->checksum;
+    *out = manifest;
+    return CELLAR_FORMAT_OK;
+}
+
+uint32_t cellar_manifest_find_asset(const cellar_manifest *manifest, uint64_t id) {
+    uint32_t low = 0;
+    uint32_t high = manifest->asset_count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (manifest->assets[middle].id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < manifest->asset_count && manifest->assets[low].id == id ? low : CELLAR_NO_INDEX;
+}
+
+uint32_t cellar_manifest_find_geometry(const cellar_manifest *manifest,
+                                       const cellar_cell_record *cell, uint64_t model_id) {
+    const uint32_t *geometries = manifest->indices + cell->geometries.first;
+    uint32_t low = 0;
+    uint32_t high = cell->geometries.count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (manifest->geometries[geometries[middle]].model_id < model_id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    if (low == cell->geometries.count ||
+        manifest->geometries[geometries[low]].model_id != model_id) {
+        return CELLAR_NO_INDEX;
+    }
+    return geometries[low];
+}
+
+bool cellar_manifest_closure_has(const cellar_manifest *manifest, cellar_range closure,
+                                 uint32_t blob) {
+    const uint32_t *blobs = manifest->indices + closure.first;
+    uint32_t low = 0;
+    uint32_t high = closure.count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (blobs[middle] < blob) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < closure.count && blobs[low] == blob;
+}
