@@ -53,8 +53,8 @@ jansson_dep = dependency('jansson')
 stb_dep = dependency('stb', include_type: 'system')
 
 fs = import('fs')
-foreach room : ['formats', 'runtime', 'cook/world', 'runtime/sim', 'cook/image', 'cook/terrain', 'cook/import', 'cook/sample',
-                'cook/export', 'cook', 'cook/cli', 'preview', 'editor', 'docs/examples', 'tests']
+foreach room : ['formats', 'runtime', 'cook/world', 'runtime/sim', 'cook/image', 'cook/terrain', 'cook/import', 'cook/export',
+                'cook/sample', 'cook', 'cook/cli', 'preview', 'editor', 'docs/examples', 'tests']
   if fs.exists(room / 'meson.build')
     subdir(room)
   endif
