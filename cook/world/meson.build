@@ -10,4 +10,12 @@ table_dep = declare_dependency(
   dependencies: table_deps,
 )
 
-world_dep = table_dep
+world_dep = declare_dependency(
+  link_with: static_library('cellar-world',
+    'asset_kind.c', 'identity.c', 'json_fields.c', 'needs.c', 'pattern.c', 'placements.c', 'pose.c',
+    'world.c', 'world_assets.c', 'world_layers.c', 'world_terrain.c',
+    c_args: strict_args,
+    dependencies: [table_dep, jansson_dep],
+  ),
+  dependencies: [table_dep, jansson_dep],
+)

@@ -1,0 +1,114 @@
+/* Makes the entities of a world's placements unique. */
+#include <string.h>
+
+#include "cook/world/placements.h"
+#include "formats/hash.h"
+
+typedef struct renumbering {
+    size_t row;
+    uint64_t parsed_entity;
+} renumbering;
+
+/* The first row with an entity. Entities are hashes, and never 0, which marks a free slot. */
+typedef struct claim {
+    uint64_t entity;
+    uint32_t file;
+    uint32_t row;
+} claim;
+
+/* Open addressing in one block, because this runs over every row of the world in every cook. */
+typedef struct registry {
+    cellar_placements *const *files;
+    claim *claims;
+    size_t claim_mask;
+    GHashTable *twin_counts; /* From a claim to the number of identical rows seen after it. */
+    cellar_report *report;
+} registry;
+
+static claim *find_claim(const registry *entities, uint64_t entity) {
+    size_t slot = (size_t)entity & entities->claim_mask;
+    while (entities->claims[slot].entity != 0 && entities->claims[slot].entity != entity) {
+        slot = (slot + 1) & entities->claim_mask;
+    }
+    return &entities->claims[slot];
+}
+
+static void restore_parsed_entities(cellar_placements *file) {
+    for (guint i = 0; file->renumbered != NULL && i < file->renumbered->len; i++) {
+        const renumbering *change = &g_array_index(file->renumbered, renumbering, i);
+        file->rows[change->row].entity = change->parsed_entity;
+    }
+    g_clear_pointer(&file->renumbered, g_array_unref);
+}
+
+static void number_twin(registry *entities, claim *first, cellar_placements *file, size_t row) {
+    gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(entities->twin_counts, first)) + 1;
+    g_hash_table_insert(entities->twin_counts, first, GSIZE_TO_POINTER(count));
+
+    if (file->renumbered == NULL) {
+        file->renumbered = g_array_new(FALSE, FALSE, sizeof(renumbering));
+    }
+    renumbering change = {row, first->entity};
+    g_array_append_val(file->renumbered, change);
+
+    uint64_t numbered[2] = {GUINT64_TO_LE(first->entity), GUINT64_TO_LE(count)};
+    file->rows[row].entity = cellar_hash_name((const char *)numbered, sizeof numbered);
+}
+
+static const char *claimed_id(const registry *entities, const claim *first) {
+    const cellar_placements *file = entities->files[first->file];
+    return cellar_placement_id(file, &file->rows[first->row]);
+}
+
+static void report_clash(const registry *entities, const claim *first,
+                         const cellar_placements *file, const cellar_placement *row) {
+    const cellar_placements *first_file = entities->files[first->file];
+    uint32_t first_line = first_file->rows[first->row].line;
+    const char *id = cellar_placement_id(file, row);
+    if (*id != '\0' && strcmp(id, claimed_id(entities, first)) == 0) {
+        cellar_report_error(entities->report, file->name, row->line,
+                            "the id \"%.200s\" is already used at %s:%u; rename one", id,
+                            first_file->name, first_line);
+    } else {
+        cellar_report_error(entities->report, file->name, row->line,
+                            "this row's id has the same hash as that of %s:%u; give it another id",
+                            first_file->name, first_line);
+    }
+}
+
+static void register_row(registry *entities, uint32_t file_index, uint32_t row_index) {
+    cellar_placements *file = entities->files[file_index];
+    const cellar_placement *row = &file->rows[row_index];
+    claim *found = find_claim(entities, row->entity);
+    if (found->entity != 0 && *cellar_placement_id(file, row) == '\0' &&
+        *claimed_id(entities, found) == '\0') {
+        number_twin(entities, found, file, row_index);
+        found = find_claim(entities, row->entity);
+    }
+
+    if (found->entity == 0) {
+        *found = (claim){row->entity, file_index, row_index};
+    } else {
+        report_clash(entities, found, file, row);
+    }
+}
+
+void cellar_placements_identify(cellar_placements *const *files, size_t file_count,
+                                cellar_report *report) {
+    size_t row_count = 0;
+    for (size_t i = 0; i < file_count; i++) {
+        restore_parsed_entities(files[i]);
+        row_count += files[i]->count;
+    }
+
+    /* At most two thirds full, so that searches stay short and always end. */
+    size_t capacity = (size_t)1 << g_bit_storage(row_count + row_count / 2);
+    g_autofree claim *claims = g_new0(claim, capacity);
+    g_autoptr(GHashTable) twin_counts = g_hash_table_new(NULL, NULL);
+    registry entities = {files, claims, capacity - 1, twin_counts, report};
+    for (uint32_t file = 0; file < file_count; file++) {
+        for (uint32_t row = 0; row < files[file]->count; row++) {
+            register_row(&entities, file, row);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+/* The graph of what assets need. */
+#ifndef CELLAR_COOK_WORLD_NEEDS_H
+#define CELLAR_COOK_WORLD_NEEDS_H
+
+#include "cook/world/world.h"
+
+/* Reports each cycle with its chain, and removes the need that closes it. */
+void cellar_needs_break_cycles(cellar_source_asset *assets, uint32_t count, const char *file_name,
+                               cellar_report *report);
+
+#endif

@@ -1,0 +1,92 @@
+#include "cook/world/pattern.h"
+
+#include <string.h>
+
+typedef struct expansion {
+    const char *base_folder;
+    GHashTable *visited; /* Several `**` reach a folder by exponentially many ways. */
+    cellar_pattern_result *result;
+} expansion;
+
+static void expand(expansion *search, const char *reached, char **parts);
+
+bool cellar_pattern_has_wildcard(const char *pattern) {
+    return strpbrk(pattern, "*?") != NULL;
+}
+
+static bool matches(const char *part, const char *name) {
+    bool hidden = name[0] == '.' || g_str_has_prefix(name, "~$");
+    if (hidden && part[0] != name[0]) {
+        return false;
+    }
+
+    g_autofree char *valid_name = g_utf8_make_valid(name, -1);
+    g_autofree char *lower_name = g_ascii_strdown(valid_name, -1);
+    g_autofree char *lower_part = g_ascii_strdown(part, -1);
+    return g_pattern_match_simple(lower_part, lower_name);
+}
+
+static void expand_into(expansion *search, const char *reached, const char *name, char **parts) {
+    g_autofree char *child = g_build_filename(reached, name, NULL);
+    expand(search, child, parts);
+}
+
+/* A link could lead back up, and the search would never end. */
+static bool is_real_folder(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+}
+
+static void expand_wildcard(expansion *search, const char *reached, const char *folder,
+                            char **parts) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    if (listing == NULL) {
+        if (g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+            g_ptr_array_add(search->result->unreadable, g_strdup(folder));
+        }
+        return;
+    }
+
+    bool any_depth = strcmp(parts[0], "**") == 0;
+    if (any_depth) {
+        expand(search, reached, parts + 1);
+    }
+    for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing)) {
+        if (matches(parts[0], name)) {
+            bool descends = any_depth && is_real_folder(folder, name);
+            expand_into(search, reached, name, descends ? parts : parts + 1);
+        }
+    }
+}
+
+static void expand(expansion *search, const char *reached, char **parts) {
+    g_autofree char *path = g_canonicalize_filename(reached, search->base_folder);
+    if (!g_hash_table_add(search->visited, g_strdup_printf("%u %s", g_strv_length(parts), path))) {
+        return;
+    }
+
+    bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    if (parts[0] == NULL && is_file) {
+        g_ptr_array_add(search->result->files, g_strdup(reached));
+    }
+    if (parts[0] == NULL || is_file) {
+        return;
+    }
+
+    bool wildcard = cellar_pattern_has_wildcard(parts[0]);
+    if (wildcard || parts[1] == NULL) {
+        g_ptr_array_add(search->result->folders, g_strdup(path));
+    }
+    if (wildcard) {
+        expand_wildcard(search, reached, path, parts);
+    } else {
+        expand_into(search, reached, parts[0], parts + 1);
+    }
+}
+
+void cellar_pattern_expand(const char *folder, const char *pattern, cellar_pattern_result *result) {
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(GStrv) parts = g_strsplit(pattern, "/", -1);
+    expansion search = {folder, visited, result};
+    expand(&search, pattern[0] == '/' ? "/" : "", parts);
+}

@@ -1,0 +1,21 @@
+/* Paths with wildcards. `*` and `?` match within a name, in either letter case, and a part `**`
+ * matches any depth of folders. They pass over hidden files and office programs' lock files. */
+#ifndef CELLAR_COOK_WORLD_PATTERN_H
+#define CELLAR_COOK_WORLD_PATTERN_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* The caller owns these arrays, which must free their strings with g_free(). */
+typedef struct cellar_pattern_result {
+    GPtrArray *files;      /* The matches, spelled like the pattern, in no order. */
+    GPtrArray *folders;    /* Absolute: every folder whose content decided the result. */
+    GPtrArray *unreadable; /* Folders that exist but could not be listed. */
+} cellar_pattern_result;
+
+bool cellar_pattern_has_wildcard(const char *pattern);
+
+/* Adds to `result`. The pattern has forward slashes, and is absolute or relative to `folder`. */
+void cellar_pattern_expand(const char *folder, const char *pattern, cellar_pattern_result *result);
+
+#endif
