@@ -7,6 +7,7 @@
 enum {
     CELLAR_IMAGE_MAX_SIDE = 16384, /* What current GPUs take. */
     CELLAR_IMAGE_PIXEL_BYTES = 4,
+    CELLAR_IMAGE_ALPHA = 3, /* Its place in a pixel. */
 };
 
 /* RGBA8 with straight alpha, top row first, rows tightly packed. */
@@ -28,5 +29,13 @@ cellar_image *cellar_image_decode(const void *bytes, size_t size, const char *na
 cellar_image *cellar_image_new_placeholder(void);
 
 bool cellar_image_is_opaque(const cellar_image *image);
+
+static inline size_t cellar_image_size(const cellar_image *image) {
+    return (size_t)image->width * image->height * CELLAR_IMAGE_PIXEL_BYTES;
+}
+
+static inline uint8_t *cellar_image_pixel(const cellar_image *image, uint32_t x, uint32_t y) {
+    return image->pixels + ((size_t)y * image->width + x) * CELLAR_IMAGE_PIXEL_BYTES;
+}
 
 #endif

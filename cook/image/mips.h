@@ -3,15 +3,7 @@
 #define CELLAR_COOK_IMAGE_MIPS_H
 
 #include "cook/image/resample.h"
-
-enum { CELLAR_MIPS_MAX_COUNT = 15 }; /* From CELLAR_IMAGE_MAX_SIDE down to 1. */
-
-typedef enum cellar_mips_encoding {
-    CELLAR_MIPS_RGBA8,
-    CELLAR_MIPS_BC1, /* Opaque. */
-    CELLAR_MIPS_BC3, /* With alpha. */
-    CELLAR_MIPS_BC5, /* A normal's X and Y. */
-} cellar_mips_encoding;
+#include "formats/texture.h"
 
 typedef struct cellar_mips_desc {
     /* Only CELLAR_IMAGE_COLOR_ALPHA keeps alpha, for masked and blended materials. */
@@ -30,9 +22,9 @@ typedef struct cellar_mip {
 } cellar_mip;
 
 typedef struct cellar_mips {
-    cellar_mips_encoding encoding;
+    cellar_texel_format format; /* BC1, BC3 with alpha, BC5 for normals, or else RGBA8. */
     uint32_t count;
-    cellar_mip mips[CELLAR_MIPS_MAX_COUNT]; /* From the finest down to 1x1. */
+    cellar_mip mips[CELLAR_TEXELS_MAX_MIPS]; /* From the finest down to 1x1. */
 } cellar_mips;
 
 cellar_mips *cellar_mips_build(const cellar_image *image, const cellar_mips_desc *desc);
