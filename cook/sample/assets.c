@@ -1,0 +1,75 @@
+#include "cook/sample/assets.h"
+
+#include "cook/sample/bell.h"
+#include "cook/sample/models.h"
+
+typedef struct single_model {
+    const char *name;
+    void (*build)(cellar_shape *shape);
+} single_model;
+
+static const single_model SINGLE_MODELS[] = {
+    {"church", cellar_build_church},     {"castle", cellar_build_castle},
+    {"windmill", cellar_build_windmill}, {"lake", cellar_build_lake},
+    {"pier", cellar_build_pier},         {"boat", cellar_build_boat},
+    {"fountain", cellar_build_fountain}, {"tent", cellar_build_tent},
+    {"barrel", cellar_build_barrel},     {"balloon", cellar_build_balloon},
+    {"boulder", cellar_build_boulder},
+};
+
+static bool write_single_models(cellar_draft *draft, json_t *assets, GError **error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(SINGLE_MODELS); i++) {
+        g_autoptr(cellar_shape) shape = cellar_shape_new();
+        SINGLE_MODELS[i].build(shape);
+        if (!cellar_assets_write_model(draft, shape, SINGLE_MODELS[i].name, assets, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool write_houses(cellar_draft *draft, json_t *assets, GError **error) {
+    for (int i = 0; i < CELLAR_HOUSE_STYLES; i++) {
+        g_autoptr(cellar_shape) shape = cellar_shape_new();
+        cellar_build_house(shape, &cellar_house_styles[i]);
+        if (!cellar_assets_write_model(draft, shape, cellar_house_styles[i].name, assets, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool write_plants(cellar_draft *draft, json_t *assets, GError **error) {
+    for (int i = 0; i < CELLAR_PLANT_COUNT; i++) {
+        g_autoptr(cellar_shape) shape = cellar_shape_new();
+        cellar_build_plant(shape, &cellar_plant_styles[i]);
+        if (!cellar_assets_write_model(draft, shape, cellar_plant_styles[i].name, assets, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool give_church_its_bell(cellar_draft *draft, json_t *assets, GError **error) {
+    const char *file = "audio/bell.wav";
+    json_t *church_file = json_object_get(assets, "church");
+    json_object_set_new(assets, "church",
+                        json_pack("{s:O, s:[s]}", "source", church_file, "needs", "bell"));
+    json_object_set_new(assets, "bell", json_pack("{s:s, s:s}", "source", file, "kind", "data"));
+
+    g_autoptr(GByteArray) sound = cellar_bell_wav();
+    return cellar_draft_write(draft, file, sound->data, sound->len, error);
+}
+
+bool cellar_assets_write_model(cellar_draft *draft, const cellar_shape *shape, const char *name,
+                               json_t *assets, GError **error) {
+    g_autofree char *file = g_strdup_printf("models/%s.glb", name);
+    json_object_set_new(assets, name, json_string(file));
+    g_autofree char *path = cellar_draft_path(draft, file, error);
+    return path != NULL && cellar_shape_save(shape, name, path, error);
+}
+
+bool cellar_assets_write_all(cellar_draft *draft, json_t *assets, GError **error) {
+    return write_single_models(draft, assets, error) && write_houses(draft, assets, error) &&
+           write_plants(draft, assets, error) && give_church_its_bell(draft, assets, error);
+}
