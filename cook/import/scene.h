@@ -28,7 +28,7 @@ typedef struct cellar_scene_primitive {
     const float *colors;   /* 4 a vertex: linear RGBA. */
 } cellar_scene_primitive;
 
-/* No two meshes of a scene are identical, and each is used by a node. One that lies far from its
+/* No two meshes of a scene are identical. One that lies far from its
  * origin has been moved near it, and its nodes' matrices move it back. */
 typedef struct cellar_scene_mesh {
     const char *name;
@@ -133,7 +133,7 @@ typedef struct cellar_scene_image {
     uint64_t size; /* Of `bytes`. */
 } cellar_scene_image;
 
-/* It holds only what its nodes use, and may hold nothing to draw. */
+/* It has at least one node, but may hold nothing to draw. */
 typedef struct cellar_scene {
     const cellar_scene_mesh *meshes;
     const cellar_scene_node *nodes; /* In the file's order, depth first. */

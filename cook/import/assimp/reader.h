@@ -1,0 +1,10 @@
+/* Reads every format but glTF 2, through assimp. */
+#ifndef CELLAR_COOK_IMPORT_ASSIMP_READER_H
+#define CELLAR_COOK_IMPORT_ASSIMP_READER_H
+
+#include "cook/import/draft.h"
+
+/* Errors go to the job. */
+void cellar_assimp_read(cellar_draft *draft, GBytes *content);
+
+#endif

@@ -1,0 +1,35 @@
+/* The file in memory through which a scene passes from the worker to the cook.
+ *
+ * It holds the scene's own structs, with each pointer replaced by an offset into the file, and ends
+ * with the cellar_scene. Source files are loaded into it too, so that an array which already has
+ * the right layout, as most of a glTF's have, is never copied again. */
+#ifndef CELLAR_COOK_IMPORT_STORE_H
+#define CELLAR_COOK_IMPORT_STORE_H
+
+#include "cook/import/scene.h"
+
+typedef struct cellar_store cellar_store;
+
+/* Writes to the empty file `fd`, which stays the caller's. */
+cellar_store *cellar_store_new(int fd);
+void cellar_store_free(cellar_store *store);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_store, cellar_store_free)
+
+/* Loads up to `max_bytes` of a file. The bytes live as long as the store. NULL sets errno. */
+GBytes *cellar_store_load(cellar_store *store, int source_fd, uint64_t max_bytes);
+
+/* Both return the stand-in for a pointer, never to be followed: NULL for NULL or for no bytes. */
+const void *cellar_store_put(cellar_store *store, const void *bytes, size_t size);
+const char *cellar_store_put_text(cellar_store *store, const char *text);
+
+/* The errno of the first write that failed, or 0. */
+int cellar_store_failure(const cellar_store *store);
+
+/* Ends the file with `scene`, and gives back the memory of loaded files that it does not use. */
+void cellar_store_finish(cellar_store *store, const cellar_scene *scene);
+
+/* Maps a finished file, which may then be closed. NULL if it is not a whole scene. */
+cellar_scene *cellar_store_open_scene(int fd);
+
+#endif
