@@ -9,7 +9,7 @@
 enum { CELLAR_TILE_LEAF_MAX_TEXELS = 2048, CELLAR_TILE_PARENT_MAX_TEXELS = 256 };
 
 /* The centres of the outer texels lie on the tile's edges, so that clamped neighbours meet without
- * a seam: across the tile, U runs from 0.5 / width to 1 - 0.5 / width, and V likewise along Z. */
+ * a seam. U runs along X and V along Z. */
 cellar_image *cellar_tile_color_image(const cellar_heightmap *map, const cellar_image *colormap,
                                       cellar_tile_key key);
 
