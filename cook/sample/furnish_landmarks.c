@@ -28,7 +28,8 @@ static void add_harbour(cellar_site *site) {
             cellar_xz_step(quay, seawards, CELLAR_PIER_LENGTH_M - 14 + 3 * side);
         const cellar_xz at = cellar_xz_step(berth, seawards + side * G_PI / 2, 4.5);
         cellar_site_place(
-            site, (cellar_site_item){.asset = "boat", .at = at, .yaw = seawards, .role = "ferry"});
+            site,
+            (cellar_site_item){.asset = "boat", .at = at, .yaw = seawards, .purpose = "ferry"});
     }
 }
 
@@ -50,7 +51,7 @@ static void add_chapel(cellar_site *site) {
                                      .id = "chapel",
                                      .at = cellar_site_point(site, cellar_district_island),
                                      .yaw = 1.1,
-                                     .role = "landmark"};
+                                     .purpose = "landmark"};
     cellar_site_place(site, chapel);
     cellar_site_claim(site, chapel.at, 18);
     cellar_site_shade(site, chapel.at, 13);
@@ -82,7 +83,7 @@ static void add_courtyard(cellar_site *site, cellar_xz middle) {
         cellar_site_place(site, item);
     }
     item.asset = "barrel";
-    item.role = "loot";
+    item.purpose = "loot";
     for (int i = 0; i < 12; i++) {
         item.at = (cellar_xz){middle.x - 11.5 + 1.3 * (i % 2), middle.z - 5 + 0.7 * i};
         cellar_site_place(site, item);
@@ -94,7 +95,7 @@ static void add_castle(cellar_site *site) {
                                      .id = "castle",
                                      .at = cellar_site_point(site, cellar_district_castle),
                                      .mirrored = true,
-                                     .role = "landmark"};
+                                     .purpose = "landmark"};
     if (!cellar_site_holds(site, castle.at, CASTLE_RADIUS_M)) {
         return;
     }

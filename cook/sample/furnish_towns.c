@@ -61,7 +61,7 @@ static bool try_building(cellar_site *site, cellar_site_item item, double radius
 static void add_church(cellar_site *site, const town *place) {
     enum { TRIES = 24, RADIUS_M = 12 };
     g_autofree char *id = g_strconcat(place->name, "/church", NULL);
-    cellar_site_item church = {.asset = "church", .id = id, .role = "landmark"};
+    cellar_site_item church = {.asset = "church", .id = id, .purpose = "landmark"};
     for (int i = 0; i < TRIES; i++) {
         church.at = cellar_xz_step(place->centre, 2 + i * CELLAR_TURN / TRIES,
                                    SQUARE_RADIUS_M + RADIUS_M + 2);
@@ -80,7 +80,7 @@ static void add_square(cellar_site *site, const town *place) {
     g_autofree char *id = g_strconcat(place->name, "/spawn", NULL);
     const cellar_xz spawn = cellar_xz_step(place->centre, 0, 8);
     cellar_site_place(site, (cellar_site_item){.asset = "fountain", .at = place->centre});
-    cellar_site_place(site, (cellar_site_item){.id = id, .at = spawn, .role = "spawn"});
+    cellar_site_place(site, (cellar_site_item){.id = id, .at = spawn, .purpose = "spawn"});
 }
 
 static void add_festival(cellar_site *site, const town *place) {
@@ -89,7 +89,7 @@ static void add_festival(cellar_site *site, const town *place) {
         const cellar_xz at = cellar_xz_step(place->centre, (i + 0.5) * CELLAR_TURN / TENTS, 15);
         cellar_site_place(
             site, (cellar_site_item){
-                      .layer = CELLAR_SITE_FESTIVAL, .asset = "tent", .at = at, .role = "shop"});
+                      .layer = CELLAR_SITE_FESTIVAL, .asset = "tent", .at = at, .purpose = "shop"});
     }
 }
 
@@ -105,7 +105,7 @@ static bool try_house(cellar_site *site, const GArray *street, guint index, doub
         .asset = style->name,
         .at = cellar_xz_step(g_array_index(street, cellar_xz, index), outwards, setback),
         .yaw = outwards + (side_on ? G_PI / 2 : G_PI),
-        .role = is_barn ? "store" : "home",
+        .purpose = is_barn ? "store" : "home",
     };
     return try_building(site, house, radius);
 }
@@ -159,7 +159,7 @@ static void add_windmill(cellar_site *site, const GArray *road, guint index, dou
         .asset = "windmill",
         .at = cellar_xz_step(g_array_index(road, cellar_xz, index), outwards, 32),
         .yaw = cellar_site_random(site, -0.5, 0.1),
-        .role = "landmark",
+        .purpose = "landmark",
     };
     if (cellar_raster_at(&site->land->woods, mill.at) < 0.1 && try_building(site, mill, 6)) {
         cellar_site_claim(site, mill.at, 16);

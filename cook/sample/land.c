@@ -3,7 +3,7 @@
 #include "cook/sample/district.h"
 #include "cook/sample/noise.h"
 
-enum { SEED_WOODS = 20, SEED_BENDS, SEED_STRIP, SEED_CROP, SEED_HEDGE };
+enum { SEED_WOODS = 20, SEED_BENDS, SEED_STRIP, SEED_CROP, SEED_HEDGE, SEED_PASTURE };
 
 enum { STRIP_WIDTH_M = 58 };
 
@@ -48,7 +48,9 @@ static double arable_at(cellar_xz at, const void *context) {
     const cellar_land *land = context;
     const double height = cellar_raster_at(&land->height, at);
     const double from_town = cellar_district_from_town(cellar_district_to_local(at));
-    return cellar_ramp(3, 4, height) * cellar_ramp(130, 100, height) *
+    return cellar_ramp(3, 4, height) *
+           cellar_ramp(0.3, 0.2, cellar_noise_smooth(at, 380, SEED_PASTURE)) *
+           cellar_ramp(130, 100, height) *
            cellar_ramp(0.34, 0.26, cellar_raster_at(&land->slope, at)) *
            cellar_ramp(0.5, 0.1, cellar_raster_at(&land->woods, at)) *
            cellar_ramp(-25, -15, from_town);

@@ -27,8 +27,8 @@ static double mountain_height(cellar_xz at, cellar_xz local) {
     if (inland <= 0) {
         return 0;
     }
-    const double rise = 1 - exp(-1.35 * inland * sqrt(inland));
-    return rise * (330 + 800 * cellar_noise_ridged(at, 1350, 5, SEED_PEAKS));
+    const double rise = 1 - exp(-0.85 * inland * sqrt(sqrt(inland)));
+    return rise * (520 + 880 * cellar_noise_ridged(at, 1350, 5, SEED_PEAKS));
 }
 
 /* A rock with a flat top, for the castle or the chapel. */
@@ -45,7 +45,7 @@ static double uneroded_height(cellar_xz at, const void *context) {
     const double from_lake = cellar_district_from_lake(local);
     const double from_town = cellar_district_from_town(local);
 
-    const double hills = 16 + 24 * cellar_noise_fractal(at, 300, 3, SEED_HILLS);
+    const double hills = 17 + 30 * cellar_noise_fractal(at, 330, 3, SEED_HILLS);
     const double open_country = cellar_ramp(-20, 170, from_town);
     const double valley_floor = 3 + 45 * cellar_ramp(-100, 1700, from_lake);
     const double wild =
@@ -58,7 +58,7 @@ static double uneroded_height(cellar_xz at, const void *context) {
 static double eroded_height(cellar_xz at, const void *context) {
     const erosion *pass = context;
     const double height = cellar_raster_at(pass->heights, at);
-    const double upland = cellar_ramp(45, 330, height);
+    const double upland = cellar_ramp(45, 260, height);
     if (upland == 0) {
         return height;
     }
@@ -66,7 +66,7 @@ static double eroded_height(cellar_xz at, const void *context) {
     const cellar_xz uphill = cellar_raster_gradient(pass->heights, at, pass->wavelength_m / 3);
     const double slope = sqrt(uphill.x * uphill.x + uphill.z * uphill.z) + 1e-6;
     const cellar_xz along = {uphill.x / slope, uphill.z / slope};
-    const double depth = 0.105 * pass->wavelength_m * upland * cellar_ramp(0, 0.7, slope);
+    const double depth = 0.12 * pass->wavelength_m * upland * cellar_ramp(0, 0.7, slope);
     return height + depth * cellar_noise_furrows(at, along, pass->wavelength_m, pass->seed);
 }
 

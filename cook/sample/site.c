@@ -9,7 +9,7 @@ enum { CLAIM_STEP_M = 2, CLAIM_SIDE = CELLAR_DISTRICT_WIDTH_M / CLAIM_STEP_M };
 /* Keeps trees and houses off the beach. */
 static const double DRY_HEIGHT_M = 1.6;
 
-static const char HEADER[] = "id,asset,x,y,z,yaw,sx,sy,sz,role\n";
+static const char HEADER[] = "id,asset,x,y,z,yaw,sx,sy,sz,purpose\n";
 
 const char *const cellar_site_layer_names[CELLAR_SITE_LAYERS] = {
     "buildings", "nature", "water", "courtyard", "festival",
@@ -161,7 +161,7 @@ void cellar_site_place(cellar_site *site, cellar_site_item item) {
     append_number(row, item.at.z, "%.2f");
     append_number(row, remainder(item.yaw, CELLAR_TURN) * 360 / CELLAR_TURN, "%.1f");
     append_scale(row, site, &item);
-    g_string_append_printf(row, "%s\n", item.role != NULL ? item.role : "");
+    g_string_append_printf(row, "%s\n", item.purpose != NULL ? item.purpose : "");
 }
 
 bool cellar_site_write(const cellar_site *site, cellar_draft *draft, GError **error) {

@@ -36,9 +36,9 @@ typedef struct cellar_site_item {
     cellar_xz at;
     double lift_m; /* Above the ground, or above the water where that is higher. */
     double yaw;
-    double scale;     /* 0 means 1. */
-    bool mirrored;    /* As the district is, for a model that is made to fit its map. */
-    const char *role; /* A property for the game, or NULL. */
+    double scale;        /* 0 means 1. */
+    bool mirrored;       /* As the district is, for a model that is made to fit its map. */
+    const char *purpose; /* A property for the game, or NULL. */
 } cellar_site_item;
 
 /* Borrows `land` and `colours`. */
