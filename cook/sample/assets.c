@@ -17,40 +17,42 @@ static const single_model SINGLE_MODELS[] = {
     {"boulder", cellar_build_boulder},
 };
 
-static bool write_single_models(cellar_draft *draft, json_t *assets, GError **error) {
+static bool write_single_models(cellar_staging *staging, json_t *assets, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(SINGLE_MODELS); i++) {
         g_autoptr(cellar_shape) shape = cellar_shape_new();
         SINGLE_MODELS[i].build(shape);
-        if (!cellar_assets_write_model(draft, shape, SINGLE_MODELS[i].name, assets, error)) {
+        if (!cellar_assets_write_model(staging, shape, SINGLE_MODELS[i].name, assets, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool write_houses(cellar_draft *draft, json_t *assets, GError **error) {
+static bool write_houses(cellar_staging *staging, json_t *assets, GError **error) {
     for (int i = 0; i < CELLAR_HOUSE_STYLES; i++) {
         g_autoptr(cellar_shape) shape = cellar_shape_new();
         cellar_build_house(shape, &cellar_house_styles[i]);
-        if (!cellar_assets_write_model(draft, shape, cellar_house_styles[i].name, assets, error)) {
+        if (!cellar_assets_write_model(staging, shape, cellar_house_styles[i].name, assets,
+                                       error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool write_plants(cellar_draft *draft, json_t *assets, GError **error) {
+static bool write_plants(cellar_staging *staging, json_t *assets, GError **error) {
     for (int i = 0; i < CELLAR_PLANT_COUNT; i++) {
         g_autoptr(cellar_shape) shape = cellar_shape_new();
         cellar_build_plant(shape, &cellar_plant_styles[i]);
-        if (!cellar_assets_write_model(draft, shape, cellar_plant_styles[i].name, assets, error)) {
+        if (!cellar_assets_write_model(staging, shape, cellar_plant_styles[i].name, assets,
+                                       error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool give_church_its_bell(cellar_draft *draft, json_t *assets, GError **error) {
+static bool give_church_its_bell(cellar_staging *staging, json_t *assets, GError **error) {
     const char *file = "audio/bell.wav";
     json_t *church_file = json_object_get(assets, "church");
     json_object_set_new(assets, "church",
@@ -58,18 +60,18 @@ static bool give_church_its_bell(cellar_draft *draft, json_t *assets, GError **e
     json_object_set_new(assets, "bell", json_pack("{s:s, s:s}", "source", file, "kind", "data"));
 
     g_autoptr(GByteArray) sound = cellar_bell_wav();
-    return cellar_draft_write(draft, file, sound->data, sound->len, error);
+    return cellar_staging_write(staging, file, sound->data, sound->len, error);
 }
 
-bool cellar_assets_write_model(cellar_draft *draft, const cellar_shape *shape, const char *name,
+bool cellar_assets_write_model(cellar_staging *staging, const cellar_shape *shape, const char *name,
                                json_t *assets, GError **error) {
     g_autofree char *file = g_strdup_printf("models/%s.glb", name);
     json_object_set_new(assets, name, json_string(file));
-    g_autofree char *path = cellar_draft_path(draft, file, error);
+    g_autofree char *path = cellar_staging_path(staging, file, error);
     return path != NULL && cellar_shape_save(shape, name, path, error);
 }
 
-bool cellar_assets_write_all(cellar_draft *draft, json_t *assets, GError **error) {
-    return write_single_models(draft, assets, error) && write_houses(draft, assets, error) &&
-           write_plants(draft, assets, error) && give_church_its_bell(draft, assets, error);
+bool cellar_assets_write_all(cellar_staging *staging, json_t *assets, GError **error) {
+    return write_single_models(staging, assets, error) && write_houses(staging, assets, error) &&
+           write_plants(staging, assets, error) && give_church_its_bell(staging, assets, error);
 }

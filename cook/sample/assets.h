@@ -2,14 +2,14 @@
 #ifndef CELLAR_COOK_SAMPLE_ASSETS_H
 #define CELLAR_COOK_SAMPLE_ASSETS_H
 
-#include "cook/sample/draft.h"
 #include "cook/sample/shape.h"
+#include "cook/sample/staging.h"
 
 /* Writes models/NAME.glb, and lists it in `assets`, the object of that name in world.json. */
-bool cellar_assets_write_model(cellar_draft *draft, const cellar_shape *shape, const char *name,
+bool cellar_assets_write_model(cellar_staging *staging, const cellar_shape *shape, const char *name,
                                json_t *assets, GError **error);
 
 /* The same for every model and sound of the sample. */
-bool cellar_assets_write_all(cellar_draft *draft, json_t *assets, GError **error);
+bool cellar_assets_write_all(cellar_staging *staging, json_t *assets, GError **error);
 
 #endif

@@ -28,8 +28,12 @@ static double mirror_of(int index) {
     return index % 2 == 0 ? 1 : -1;
 }
 
+static int index_of(double world) {
+    return (int)floor(world / CELLAR_DISTRICT_WIDTH_M + 0.5);
+}
+
 static double fold(double world) {
-    const int index = (int)floor(world / CELLAR_DISTRICT_WIDTH_M + 0.5);
+    const int index = index_of(world);
     return (world - index * CELLAR_DISTRICT_WIDTH_M) * mirror_of(index);
 }
 
@@ -57,6 +61,13 @@ cellar_xz cellar_district_to_world(cellar_district district, cellar_xz local) {
 
 cellar_xz cellar_district_to_local(cellar_xz world) {
     return (cellar_xz){fold(world.x), fold(world.z)};
+}
+
+bool cellar_district_has_lake(cellar_xz world, double world_size_m) {
+    const cellar_xz reach = {420, 340};
+    const cellar_district district = {index_of(world.x), index_of(world.z)};
+    const cellar_xz lake = cellar_district_to_world(district, cellar_district_lake);
+    return MAX(fabs(lake.x) + reach.x, fabs(lake.z) + reach.z) <= world_size_m / 2;
 }
 
 cellar_xz cellar_district_shore(double heading, double beyond_m) {

@@ -29,6 +29,10 @@ extern const cellar_xz cellar_district_castle;
 cellar_xz cellar_district_to_world(cellar_district district, cellar_xz local);
 cellar_xz cellar_district_to_local(cellar_xz world);
 
+/* Whether the district that holds a point has its lake. One that the world's edge would cut is left
+ * out, since its water would hang in the air. */
+bool cellar_district_has_lake(cellar_xz world, double world_size_m);
+
 /* The local point `beyond_m` outside the shore, at a heading from the lake's centre. */
 cellar_xz cellar_district_shore(double heading, double beyond_m);
 

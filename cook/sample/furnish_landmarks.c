@@ -63,8 +63,7 @@ static void add_lake(cellar_site *site) {
                                     .id = "lake",
                                     .at = cellar_site_point(site, cellar_district_lake),
                                     .mirrored = true};
-    /* Where the world's edge cuts a lake, its water would hang in the air. */
-    if (cellar_site_holds(site, water.at, 400)) {
+    if (cellar_district_has_lake(water.at, site->land->height.size_m)) {
         cellar_site_place(site, water);
         add_harbour(site);
         add_boats(site);

@@ -40,7 +40,7 @@ static double with_knoll(double ground, double distance, double top_m, double fl
 }
 
 static double uneroded_height(cellar_xz at, const void *context) {
-    (void)context;
+    const double *size_m = context;
     const cellar_xz local = cellar_district_to_local(at);
     const double from_lake = cellar_district_from_lake(local);
     const double from_town = cellar_district_from_town(local);
@@ -50,8 +50,13 @@ static double uneroded_height(cellar_xz at, const void *context) {
     const double valley_floor = 3 + 45 * cellar_ramp(-100, 1700, from_lake);
     const double wild =
         MAX(hills, 0.0) * cellar_ramp(0, 220, from_lake) + mountain_height(at, local);
+    const double dry = valley_floor + wild * open_country;
+    if (!cellar_district_has_lake(at, *size_m)) {
+        return dry;
+    }
+
     const double bank = CLAMP(from_lake * BANK_SLOPE, -LAKE_DEPTH_M, 2.5);
-    return cellar_mix(bank, valley_floor + wild * open_country, cellar_ramp(4, 70, from_lake));
+    return cellar_mix(bank, dry, cellar_ramp(4, 70, from_lake));
 }
 
 /* Gullies run down the slope that the wider ones left, so they branch as real ones do. */
@@ -93,7 +98,7 @@ static void rework(cellar_raster *heights, cellar_raster_rule *rule, const void 
 
 cellar_raster cellar_relief_make(double size_m) {
     const int intervals = MIN((int)(size_m / SAMPLE_SPACING_M), MAX_INTERVALS);
-    cellar_raster heights = cellar_raster_make(intervals + 1, size_m, uneroded_height, NULL);
+    cellar_raster heights = cellar_raster_make(intervals + 1, size_m, uneroded_height, &size_m);
 
     erosion pass = {&heights, WIDEST_GULLY_M, SEED_GULLIES};
     for (int octave = 0; octave < GULLY_OCTAVES; octave++) {

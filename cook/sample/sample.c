@@ -25,8 +25,8 @@ static cellar_land shape_land(double size_m) {
     return land;
 }
 
-static bool furnish_districts(cellar_draft *draft, const cellar_land *land, cellar_canvas *colours,
-                              uint32_t *placements, GError **error) {
+static bool furnish_districts(cellar_staging *staging, const cellar_land *land,
+                              cellar_canvas *colours, uint32_t *placements, GError **error) {
     const int outwards = districts_outwards(land->height.size_m);
     *placements = 0;
     for (int row = -outwards; row <= outwards; row++) {
@@ -37,7 +37,7 @@ static bool furnish_districts(cellar_draft *draft, const cellar_land *land, cell
             cellar_furnish_towns(site);
             cellar_furnish_nature(site);
             *placements += site->placements;
-            if (!cellar_site_write(site, draft, error)) {
+            if (!cellar_site_write(site, staging, error)) {
                 return false;
             }
         }
@@ -74,8 +74,8 @@ static json_t *describe_layers(const cellar_land *land) {
 
 bool cellar_sample_write(const char *folder, double size_km, uint32_t *placements, GError **error) {
     g_assert(size_km >= CELLAR_SAMPLE_MIN_KM && size_km <= CELLAR_SAMPLE_MAX_KM);
-    g_autoptr(cellar_draft) draft = cellar_draft_open(folder, error);
-    if (draft == NULL) {
+    g_autoptr(cellar_staging) staging = cellar_staging_open(folder, error);
+    if (staging == NULL) {
         return false;
     }
 
@@ -83,11 +83,12 @@ bool cellar_sample_write(const char *folder, double size_km, uint32_t *placement
     cellar_canvas colours = cellar_paint_land(&land);
     json_t *world = json_pack("{s:i, s:s, s:{}, s:{}, s:o}", "version", 1, "name", "sample",
                               "terrain", "assets", "layers", describe_layers(&land));
-    const bool written = furnish_districts(draft, &land, &colours, placements, error) &&
-                         cellar_terrain_files_write(draft, &land.height, &colours, world, error) &&
-                         cellar_assets_write_all(draft, json_object_get(world, "assets"), error) &&
-                         cellar_tour_write(draft, &land.height, error) &&
-                         cellar_draft_publish(draft, world, error);
+    const bool written =
+        furnish_districts(staging, &land, &colours, placements, error) &&
+        cellar_terrain_files_write(staging, &land.height, &colours, world, error) &&
+        cellar_assets_write_all(staging, json_object_get(world, "assets"), error) &&
+        cellar_tour_write(staging, &land.height, error) &&
+        cellar_staging_publish(staging, world, error);
 
     json_decref(world);
     g_free(colours.texels);

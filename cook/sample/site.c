@@ -164,7 +164,7 @@ void cellar_site_place(cellar_site *site, cellar_site_item item) {
     g_string_append_printf(row, "%s\n", item.purpose != NULL ? item.purpose : "");
 }
 
-bool cellar_site_write(const cellar_site *site, cellar_draft *draft, GError **error) {
+bool cellar_site_write(const cellar_site *site, cellar_staging *staging, GError **error) {
     g_autoptr(GString) name = g_string_new(NULL);
     for (int layer = 0; layer < CELLAR_SITE_LAYERS; layer++) {
         const GString *rows = site->rows[layer];
@@ -172,7 +172,7 @@ bool cellar_site_write(const cellar_site *site, cellar_draft *draft, GError **er
         append_district(name, site->district);
         g_string_append(name, ".csv");
         if (rows->len > sizeof(HEADER) &&
-            !cellar_draft_write(draft, name->str, rows->str, rows->len, error)) {
+            !cellar_staging_write(staging, name->str, rows->str, rows->len, error)) {
             return false;
         }
     }

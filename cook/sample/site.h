@@ -4,8 +4,8 @@
 #define CELLAR_COOK_SAMPLE_SITE_H
 
 #include "cook/sample/district.h"
-#include "cook/sample/draft.h"
 #include "cook/sample/land.h"
+#include "cook/sample/staging.h"
 
 typedef enum cellar_site_layer {
     CELLAR_SITE_BUILDINGS,
@@ -69,6 +69,6 @@ void cellar_site_shade(cellar_site *site, cellar_xz at, double radius_m);
 void cellar_site_place(cellar_site *site, cellar_site_item item);
 
 /* Writes placements/LAYER/DISTRICT.csv for each layer that has any. */
-bool cellar_site_write(const cellar_site *site, cellar_draft *draft, GError **error);
+bool cellar_site_write(const cellar_site *site, cellar_staging *staging, GError **error);
 
 #endif

@@ -2,11 +2,11 @@
 #ifndef CELLAR_COOK_SAMPLE_TERRAIN_FILES_H
 #define CELLAR_COOK_SAMPLE_TERRAIN_FILES_H
 
-#include "cook/sample/draft.h"
 #include "cook/sample/raster.h"
+#include "cook/sample/staging.h"
 
 /* Writes both, and describes them under "terrain" in `world`. */
-bool cellar_terrain_files_write(cellar_draft *draft, const cellar_raster *heights,
+bool cellar_terrain_files_write(cellar_staging *staging, const cellar_raster *heights,
                                 const cellar_canvas *colours, json_t *world, GError **error);
 
 #endif

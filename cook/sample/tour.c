@@ -20,7 +20,7 @@ static double highest_ground(const cellar_raster *heights, const GArray *line, i
     return highest;
 }
 
-bool cellar_tour_write(cellar_draft *draft, const cellar_raster *heights, GError **error) {
+bool cellar_tour_write(cellar_staging *staging, const cellar_raster *heights, GError **error) {
     g_autoptr(GArray) line = cellar_road_trace(WAYPOINTS, G_N_ELEMENTS(WAYPOINTS));
     g_autoptr(GString) text = g_string_new("t,x,y,z\n");
     int time_s = 0;
@@ -33,5 +33,5 @@ bool cellar_tour_write(cellar_draft *draft, const cellar_raster *heights, GError
             time_s++;
         }
     }
-    return cellar_draft_write(draft, "route.csv", text->str, text->len, error);
+    return cellar_staging_write(staging, "route.csv", text->str, text->len, error);
 }

@@ -150,6 +150,21 @@ static void test_nothing_floats_or_is_buried(void) {
     }
 }
 
+static void test_a_lake_is_whole_or_absent(void) {
+    for (int size_m = 1000; size_m < 10000; size_m += 20) {
+        for (int i = 0; i < 4; i++) {
+            const cellar_district district = {i % 2, -(i / 2)};
+            const cellar_xz middle = cellar_district_to_world(district, (cellar_xz){0, 0});
+            const double heading = g_test_rand_double_range(0, CELLAR_TURN);
+            const cellar_xz bank =
+                cellar_district_to_world(district, cellar_district_shore(heading, 15));
+            const bool inside = MAX(fabs(bank.x), fabs(bank.z)) < size_m / 2.0;
+            g_assert_true(inside || !cellar_district_has_lake(middle, size_m));
+        }
+    }
+    g_assert_true(cellar_district_has_lake((cellar_xz){4000, -4000}, 9000));
+}
+
 static void test_districts_meet_at_their_borders(void) {
     const double edge = CELLAR_DISTRICT_WIDTH_M / 2.0;
     for (int i = 0; i < 200; i++) {
@@ -174,5 +189,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/sample/nothing-floats-or-is-buried", test_nothing_floats_or_is_buried);
     g_test_add_func("/sample/districts-meet-at-their-borders",
                     test_districts_meet_at_their_borders);
+    g_test_add_func("/sample/a-lake-is-whole-or-absent", test_a_lake_is_whole_or_absent);
     return g_test_run();
 }

@@ -1,4 +1,4 @@
-#include "cook/sample/draft.h"
+#include "cook/sample/staging.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -7,7 +7,7 @@
 
 static const char WORLD_FILE[] = "world.json";
 
-struct cellar_draft {
+struct cellar_staging {
     char *folder;
     char *aside; /* Hidden inside `folder`, so that moving never crosses file systems. */
 };
@@ -49,33 +49,33 @@ static void remove_tree(const char *path) {
     g_remove(path);
 }
 
-static bool move_into_folder(const cellar_draft *draft, const char *name, GError **error) {
-    g_autofree char *from = g_build_filename(draft->aside, name, NULL);
-    g_autofree char *to = g_build_filename(draft->folder, name, NULL);
+static bool move_into_folder(const cellar_staging *staging, const char *name, GError **error) {
+    g_autofree char *from = g_build_filename(staging->aside, name, NULL);
+    g_autofree char *to = g_build_filename(staging->folder, name, NULL);
     return g_rename(from, to) == 0 || fail_with_errno(to, "write it", error);
 }
 
-static bool move_all_but_world_file(const cellar_draft *draft, GError **error) {
-    g_autoptr(GDir) entries = g_dir_open(draft->aside, 0, error);
+static bool move_all_but_world_file(const cellar_staging *staging, GError **error) {
+    g_autoptr(GDir) entries = g_dir_open(staging->aside, 0, error);
     if (entries == NULL) {
         return false;
     }
     for (const char *name = g_dir_read_name(entries); name; name = g_dir_read_name(entries)) {
-        if (strcmp(name, WORLD_FILE) != 0 && !move_into_folder(draft, name, error)) {
+        if (strcmp(name, WORLD_FILE) != 0 && !move_into_folder(staging, name, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool write_world_file(cellar_draft *draft, const json_t *world, GError **error) {
+static bool write_world_file(cellar_staging *staging, const json_t *world, GError **error) {
     char *text = json_dumps(world, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
     g_autofree char *lines = g_strconcat(text, "\n", NULL);
     free(text);
-    return cellar_draft_write(draft, WORLD_FILE, lines, strlen(lines), error);
+    return cellar_staging_write(staging, WORLD_FILE, lines, strlen(lines), error);
 }
 
-cellar_draft *cellar_draft_open(const char *folder, GError **error) {
+cellar_staging *cellar_staging_open(const char *folder, GError **error) {
     if (!make_folders(folder, error) || !check_empty(folder, error)) {
         return NULL;
     }
@@ -85,34 +85,34 @@ cellar_draft *cellar_draft_open(const char *folder, GError **error) {
         return NULL;
     }
 
-    cellar_draft *draft = g_new(cellar_draft, 1);
-    *draft = (cellar_draft){g_strdup(folder), g_steal_pointer(&aside)};
-    return draft;
+    cellar_staging *staging = g_new(cellar_staging, 1);
+    *staging = (cellar_staging){g_strdup(folder), g_steal_pointer(&aside)};
+    return staging;
 }
 
-void cellar_draft_free(cellar_draft *draft) {
-    remove_tree(draft->aside);
-    g_free(draft->aside);
-    g_free(draft->folder);
-    g_free(draft);
+void cellar_staging_free(cellar_staging *staging) {
+    remove_tree(staging->aside);
+    g_free(staging->aside);
+    g_free(staging->folder);
+    g_free(staging);
 }
 
-char *cellar_draft_path(cellar_draft *draft, const char *name, GError **error) {
-    g_autofree char *path = g_build_filename(draft->aside, name, NULL);
+char *cellar_staging_path(cellar_staging *staging, const char *name, GError **error) {
+    g_autofree char *path = g_build_filename(staging->aside, name, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
     return make_folders(parent, error) ? g_steal_pointer(&path) : NULL;
 }
 
-bool cellar_draft_write(cellar_draft *draft, const char *name, const void *bytes, size_t size,
-                        GError **error) {
-    g_autofree char *path = cellar_draft_path(draft, name, error);
+bool cellar_staging_write(cellar_staging *staging, const char *name, const void *bytes, size_t size,
+                          GError **error) {
+    g_autofree char *path = cellar_staging_path(staging, name, error);
     return path != NULL && g_file_set_contents_full(path, bytes, (gssize)size,
                                                     G_FILE_SET_CONTENTS_NONE, 0666, error);
 }
 
-bool cellar_draft_publish(cellar_draft *draft, const json_t *world, GError **error) {
+bool cellar_staging_publish(cellar_staging *staging, const json_t *world, GError **error) {
     /* The user may have saved something there meanwhile. With world.json moved last, a watching
      * cook never sees half a world. */
-    return write_world_file(draft, world, error) && check_empty(draft->folder, error) &&
-           move_all_but_world_file(draft, error) && move_into_folder(draft, WORLD_FILE, error);
+    return write_world_file(staging, world, error) && check_empty(staging->folder, error) &&
+           move_all_but_world_file(staging, error) && move_into_folder(staging, WORLD_FILE, error);
 }
