@@ -2,6 +2,7 @@
  * factored as turn * scale * turn, its singular value decomposition, and takes two nodes. */
 #include "cook/export/gltf_document.h"
 
+#include <float.h>
 #include <math.h>
 
 /* The cosine under which two axes count as square: what rounding to floats leaves of a rotation. */
@@ -169,6 +170,16 @@ static json_t *place(cellar_gltf *gltf, json_t *node, const cellar_gltf_transfor
     set_vector(node, "translation", translation, 0);
     set_rotation_and_scale(node, &linear);
     return node;
+}
+
+bool cellar_gltf_transform_is_in_range(const cellar_gltf_transform *transform) {
+    bool is_in_range = true;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++) {
+            is_in_range &= fabs(transform->matrix[row][column]) <= FLT_MAX;
+        }
+    }
+    return is_in_range;
 }
 
 void cellar_gltf_add_node(cellar_gltf *gltf, const char *name, uint32_t mesh,

@@ -1,0 +1,34 @@
+/* One blob of any kind, unpacked and decoded. */
+#ifndef CELLAR_COOK_EXPORT_CONTENT_H
+#define CELLAR_COOK_EXPORT_CONTENT_H
+
+#include "formats/blob.h"
+#include "formats/data_page.h"
+#include "formats/draw_list.h"
+#include "formats/play.h"
+#include "formats/terrain.h"
+#include "formats/texture.h"
+
+#include <glib.h>
+
+/* The views point into the two buffers. Those that the blob's kind lacks stay zero. */
+typedef struct cellar_content {
+    void *payload;
+    void *decoded;
+    cellar_mesh_view mesh;    /* MESH and TERRAIN */
+    cellar_terrain_grid grid; /* TERRAIN and GROUND */
+    cellar_draw_list_view draw_list;
+    cellar_play_view play;
+    cellar_mips_view mips;
+    cellar_page_view page;
+} cellar_content;
+
+/* `out` starts from zero, and is to be cleared whatever the result. A kind that this version does
+ * not know is unpacked and no more. */
+cellar_format_status cellar_content_decode(const cellar_blob_record *blob, const void *stored,
+                                           cellar_content *out);
+
+void cellar_content_clear(cellar_content *content);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_content, cellar_content_clear)
+
+#endif

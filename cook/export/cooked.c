@@ -1,0 +1,205 @@
+#include "cook/export/cooked.h"
+
+#include "cook/world/report.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char RESTORE[] = "cook the world again, or restore the file from a good copy";
+
+static bool fail(GError **error, const char *path, const char *cause, const char *remedy) {
+    g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT, "%s: %s; %s", path, cause,
+                remedy);
+    return false;
+}
+
+static bool fail_to_read(GError **error, const char *path, int code) {
+    if (code == ENOENT) {
+        return fail(error, path, "it is missing", RESTORE);
+    }
+    g_autofree char *cause = g_strdup_printf("it cannot be read (%s)", g_strerror(code));
+    return fail(error, path, cause, "check its permissions and its disk");
+}
+
+static bool check_status(const char *place, cellar_format_status status, GError **error) {
+    if (status == CELLAR_FORMAT_OK) {
+        return true;
+    }
+    const char *remedy =
+        status == CELLAR_FORMAT_TOO_NEW ? "update Cellar, or cook with this version" : RESTORE;
+    return fail(error, place, cellar_format_status_text(status), remedy);
+}
+
+/* Comes before opening, which would wait for ever on a pipe. */
+static bool measure(const char *path, uint64_t *size, GError **error) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        return fail_to_read(error, path, errno);
+    }
+    if (!S_ISREG(facts.st_mode)) {
+        return fail(error, path, "it is not a plain file", RESTORE);
+    }
+    *size = (uint64_t)facts.st_size;
+    return true;
+}
+
+static bool fill(int descriptor, const char *path, uint64_t offset, uint8_t *out, size_t size,
+                 GError **error) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = pread(descriptor, out + done, size - done, (off_t)(offset + done));
+        if (count == 0) {
+            return check_status(path, CELLAR_FORMAT_TRUNCATED, error);
+        }
+        if (count < 0 && errno != EINTR) {
+            return fail_to_read(error, path, errno);
+        }
+        done += (size_t)MAX(count, 0);
+    }
+    return true;
+}
+
+static void *read_range(const char *path, uint64_t offset, size_t size, GError **error) {
+    g_autofree uint8_t *bytes = g_try_malloc(MAX(size, 1));
+    const int descriptor = bytes == NULL ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        fail_to_read(error, path, bytes == NULL ? ENOMEM : errno);
+        return NULL;
+    }
+    const bool is_filled = fill(descriptor, path, offset, bytes, size, error);
+    close(descriptor);
+    return is_filled ? g_steal_pointer(&bytes) : NULL;
+}
+
+static bool check_folder(const cellar_cooked *cooked, GError **error) {
+    static const char GIVE_THE_OUTPUT[] = "give the folder that `cellar cook` wrote";
+    if (!g_file_test(cooked->folder, G_FILE_TEST_EXISTS)) {
+        return fail(error, cooked->manifest_path, "there is no such folder", GIVE_THE_OUTPUT);
+    }
+    if (!g_file_test(cooked->folder, G_FILE_TEST_IS_DIR)) {
+        return fail(error, cooked->folder, "it is a file, not a cooked folder", GIVE_THE_OUTPUT);
+    }
+
+    g_autofree char *source = g_build_filename(cooked->folder, "world.json", NULL);
+    if (!g_file_test(cooked->manifest_path, G_FILE_TEST_EXISTS) &&
+        g_file_test(source, G_FILE_TEST_EXISTS)) {
+        return fail(error, cooked->manifest_path, "it is missing, and this is an authored world",
+                    GIVE_THE_OUTPUT);
+    }
+    return true;
+}
+
+static bool read_manifest(cellar_cooked *cooked, GError **error) {
+    const char *path = cooked->manifest_path;
+    uint64_t size = 0;
+    if (!measure(path, &size, error)) {
+        return false;
+    }
+    if (size > CELLAR_MANIFEST_MAX_BYTES) {
+        return fail(error, path, "it is longer than any manifest", RESTORE);
+    }
+
+    cooked->manifest_bytes = (size_t)size;
+    cooked->manifest_file = read_range(path, 0, cooked->manifest_bytes, error);
+    if (cooked->manifest_file == NULL) {
+        return false;
+    }
+    const cellar_format_status status =
+        cellar_manifest_read(cooked->manifest_file, cooked->manifest_bytes, &cooked->manifest);
+    return check_status(path, status, error);
+}
+
+cellar_cooked *cellar_cooked_open(const char *folder, GError **error) {
+    g_autoptr(cellar_cooked) cooked = g_new0(cellar_cooked, 1);
+    cooked->folder = g_strdup(folder);
+    cooked->manifest_path = g_build_filename(folder, CELLAR_MANIFEST_NAME, NULL);
+    if (!check_folder(cooked, error) || !read_manifest(cooked, error)) {
+        return NULL;
+    }
+    return g_steal_pointer(&cooked);
+}
+
+static char *pak_path(const cellar_cooked *cooked, uint32_t pak) {
+    char name[CELLAR_PAK_NAME_BYTES];
+    cellar_pak_name(&cooked->manifest.paks[pak], name);
+    return g_build_filename(cooked->folder, name, NULL);
+}
+
+static bool check_pak_length(const cellar_cooked *cooked, uint32_t pak, GError **error) {
+    g_autofree char *path = pak_path(cooked, pak);
+    const uint64_t wanted = cooked->manifest.paks[pak].file_bytes;
+    uint64_t size = 0;
+    if (!measure(path, &size, error)) {
+        return false;
+    }
+    if (size == wanted) {
+        return true;
+    }
+    g_autofree char *cause = g_strdup_printf(
+        "%s (%" G_GUINT64_FORMAT " bytes, not %" G_GUINT64_FORMAT ")",
+        size < wanted ? cellar_format_status_text(CELLAR_FORMAT_TRUNCATED) : "it is too long", size,
+        wanted);
+    return fail(error, path, cause, RESTORE);
+}
+
+cellar_cooked *cellar_cooked_open_whole(const char *folder, GError **error) {
+    g_autoptr(cellar_cooked) cooked = cellar_cooked_open(folder, error);
+    for (uint32_t pak = 0; cooked != NULL && pak < cooked->manifest.pak_count; pak++) {
+        if (!check_pak_length(cooked, pak, error)) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&cooked);
+}
+
+void cellar_cooked_free(cellar_cooked *cooked) {
+    g_free(cooked->folder);
+    g_free(cooked->manifest_path);
+    g_free(cooked->manifest_file);
+    g_free(cooked);
+}
+
+void *cellar_cooked_read_pak(const cellar_cooked *cooked, uint32_t pak, GError **error) {
+    if (!check_pak_length(cooked, pak, error)) {
+        return NULL;
+    }
+    const cellar_pak_record *record = &cooked->manifest.paks[pak];
+    const size_t size = (size_t)record->file_bytes;
+    g_autofree char *path = pak_path(cooked, pak);
+    g_autofree void *bytes = read_range(path, 0, size, error);
+    if (bytes == NULL || !check_status(path, cellar_pak_check(record, bytes, size), error)) {
+        return NULL;
+    }
+    return g_steal_pointer(&bytes);
+}
+
+bool cellar_cooked_decode_blob(const cellar_cooked *cooked, uint32_t blob, const void *stored,
+                               cellar_content *out, GError **error) {
+    const cellar_blob_record *record = &cooked->manifest.blobs[blob];
+    const cellar_format_status status = cellar_content_decode(record, stored, out);
+    if (status == CELLAR_FORMAT_OK) {
+        return true;
+    }
+    g_autofree char *path = pak_path(cooked, record->pak);
+    g_autofree char *place = g_strdup_printf("%s: the %s blob at byte %u", path,
+                                             cellar_blob_kind_name(record->kind), record->offset);
+    return check_status(place, status, error);
+}
+
+bool cellar_cooked_read_blob(const cellar_cooked *cooked, uint32_t blob, cellar_content *out,
+                             GError **error) {
+    const cellar_blob_record *record = &cooked->manifest.blobs[blob];
+    g_autofree char *path = pak_path(cooked, record->pak);
+    g_autofree void *stored = read_range(path, record->offset, record->stored_bytes, error);
+    return stored != NULL && cellar_cooked_decode_blob(cooked, blob, stored, out, error);
+}
+
+bool cellar_cooked_contradiction(const cellar_cooked *cooked, GError **error, const char *format,
+                                 ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return fail(error, cooked->manifest_path, cause, "cook the world again, with --no-cache");
+}

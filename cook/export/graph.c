@@ -1,0 +1,255 @@
+#include "cook/export/graph.h"
+
+#include "cook/export/cut.h"
+#include "cook/world/report.h"
+#include "cook/world/suggest.h"
+
+typedef struct builder {
+    const cellar_manifest *manifest;
+    cellar_graph_detail detail;
+    GPtrArray *nodes;
+    uint32_t first_material;   /* Assets come first, so that an asset's index is its node's. */
+    GHashTable *edges;         /* Of two node ids in a uint64_t. */
+    GHashTable *groups;        /* From a key to the node that stands for many records. */
+    cellar_node **meshes;      /* For each geometry, once it has been met. */
+    cellar_node **page_owners; /* For each blob: the data asset that it begins. */
+} builder;
+
+static void free_node(void *pointer) {
+    cellar_node *node = pointer;
+    g_free(node->name);
+    g_ptr_array_unref(node->needs);
+    g_ptr_array_unref(node->users);
+    g_free(node);
+}
+
+static cellar_node *add_node(builder *self, cellar_node_kind kind, const char *name) {
+    cellar_node *node = g_new(cellar_node, 1);
+    *node = (cellar_node){
+        .id = self->nodes->len,
+        .kind = kind,
+        .name = g_strdup(name[0] == '\0' ? "(unnamed)" : name),
+        .needs = g_ptr_array_new(),
+        .users = g_ptr_array_new(),
+    };
+    g_ptr_array_add(self->nodes, node);
+    return node;
+}
+
+/* GLib's own hash of 64 bits ignores the high half in some versions. */
+static guint hash_edge(const void *edge) {
+    return (guint)cellar_hash_name(edge, sizeof(uint64_t));
+}
+
+static void add_edge(builder *self, cellar_node *user, cellar_node *need) {
+    const uint64_t edge = (uint64_t)user->id << 32 | need->id;
+    if (!g_hash_table_contains(self->edges, &edge)) {
+        g_hash_table_add(self->edges, g_memdup2(&edge, sizeof(edge)));
+        g_ptr_array_add(user->needs, need);
+        g_ptr_array_add(need->users, user);
+    }
+}
+
+static void add_assets(builder *self) {
+    const cellar_manifest *manifest = self->manifest;
+    for (uint32_t i = 0; i < manifest->asset_count; i++) {
+        const cellar_asset_record *asset = &manifest->assets[i];
+        cellar_node *node = add_node(self, CELLAR_NODE_ASSET, manifest->text + asset->name);
+        node->triangles = asset->triangles;
+        if (asset->kind == CELLAR_ASSET_RECORD_DATA && asset->blobs.count > 0) {
+            node->bytes = cellar_closure_bytes(manifest, asset->blobs);
+            self->page_owners[manifest->indices[asset->blobs.first]] = node;
+        }
+    }
+    for (uint32_t i = 0; i < manifest->asset_count; i++) {
+        const cellar_range needs = manifest->assets[i].needs;
+        for (uint32_t k = 0; k < needs.count; k++) {
+            const uint32_t need = manifest->indices[needs.first + k];
+            add_edge(self, self->nodes->pdata[i], self->nodes->pdata[need]);
+        }
+    }
+}
+
+static void add_textures_and_materials(builder *self) {
+    const cellar_manifest *manifest = self->manifest;
+    const uint32_t first_texture = self->nodes->len;
+    for (uint32_t i = 0; i < manifest->texture_count; i++) {
+        const cellar_texture_record *texture = &manifest->textures[i];
+        cellar_node *node = add_node(self, CELLAR_NODE_TEXTURE, manifest->text + texture->name);
+        node->bytes = cellar_closure_bytes(manifest, texture->blobs);
+    }
+
+    self->first_material = self->nodes->len;
+    for (uint32_t i = 0; i < manifest->material_count; i++) {
+        const cellar_material_record *material = &manifest->materials[i];
+        cellar_node *node = add_node(self, CELLAR_NODE_MATERIAL, manifest->text + material->name);
+        for (int slot = 0; slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
+            const uint32_t texture = material->slots[slot].texture;
+            if (texture != CELLAR_NO_INDEX) {
+                add_edge(self, node, self->nodes->pdata[first_texture + texture]);
+            }
+        }
+    }
+}
+
+/* The node of this kind and name that stands for many records. */
+static cellar_node *group_node(builder *self, cellar_node_kind kind, const char *name) {
+    g_autofree char *key = g_strdup_printf("%d %s", kind, name);
+    cellar_node *node = g_hash_table_lookup(self->groups, key);
+    if (node == NULL) {
+        node = add_node(self, kind, name);
+        g_hash_table_insert(self->groups, g_steal_pointer(&key), node);
+    }
+    return node;
+}
+
+static cellar_node *cell_node(builder *self, const cellar_cell_record *cell) {
+    const cellar_manifest *manifest = self->manifest;
+    if (self->detail == CELLAR_GRAPH_BY_CELL) {
+        return add_node(self, CELLAR_NODE_CELL, manifest->text + cell->name);
+    }
+    g_autofree char *name = g_strdup_printf(
+        "%s, level %u", manifest->text + manifest->layers[cell->layer].name, cell->level);
+    return group_node(self, CELLAR_NODE_CELL, name);
+}
+
+/* A shared mesh is named for the first cell that draws it, which is of the finest level. */
+static cellar_node *new_mesh_node(builder *self, const cellar_cell_record *cell,
+                                  const cellar_geometry_record *geometry) {
+    const cellar_manifest *manifest = self->manifest;
+    const cellar_text_offset owner = geometry->asset == CELLAR_NO_INDEX
+                                         ? manifest->layers[cell->layer].name
+                                         : manifest->assets[geometry->asset].name;
+    const bool is_proxy = cell->flags & CELLAR_CELL_RECORD_PROXY;
+    const char *own_form = is_proxy ? " proxies" : " pieces";
+    g_autofree char *name = g_strdup_printf("%s%s, level %u", manifest->text + owner,
+                                            geometry->model_id == 0 ? own_form : "", cell->level);
+    if (geometry->model_id == 0 && self->detail == CELLAR_GRAPH_BY_LEVEL) {
+        return group_node(self, CELLAR_NODE_MESH, name);
+    }
+    return add_node(self, CELLAR_NODE_MESH, name);
+}
+
+static cellar_node *mesh_node(builder *self, const cellar_cell_record *cell, uint32_t index) {
+    if (self->meshes[index] != NULL) {
+        return self->meshes[index];
+    }
+    const cellar_manifest *manifest = self->manifest;
+    const cellar_geometry_record *geometry = &manifest->geometries[index];
+    cellar_node *node = new_mesh_node(self, cell, geometry);
+    self->meshes[index] = node;
+
+    node->triangles += geometry->triangles;
+    if (geometry->asset != CELLAR_NO_INDEX) {
+        add_edge(self, node, self->nodes->pdata[geometry->asset]);
+    }
+    for (uint32_t i = 0; i < geometry->parts.count; i++) {
+        const cellar_part_record *part = &manifest->parts[geometry->parts.first + i];
+        node->bytes += manifest->blobs[part->mesh].decoded_bytes;
+        add_edge(self, node, self->nodes->pdata[self->first_material + part->material]);
+    }
+    return node;
+}
+
+static void add_cell(builder *self, const cellar_cell_record *cell) {
+    const cellar_manifest *manifest = self->manifest;
+    cellar_node *node = cell_node(self, cell);
+    node->cells++;
+    node->triangles += cell->triangles;
+    if (cell->draw_list != CELLAR_NO_INDEX) {
+        node->bytes += manifest->blobs[cell->draw_list].decoded_bytes;
+    }
+    if (cell->play != CELLAR_NO_INDEX) {
+        node->bytes += manifest->blobs[cell->play].decoded_bytes;
+    }
+
+    for (uint32_t i = 0; i < cell->geometries.count; i++) {
+        cellar_node *mesh = mesh_node(self, cell, manifest->indices[cell->geometries.first + i]);
+        mesh->cells++;
+        add_edge(self, node, mesh);
+    }
+    for (uint32_t i = 0; i < cell->play_closure.count; i++) {
+        cellar_node *data = self->page_owners[manifest->indices[cell->play_closure.first + i]];
+        if (data != NULL) {
+            data->cells++;
+            add_edge(self, node, data);
+        }
+    }
+}
+
+GPtrArray *cellar_graph_new(const cellar_manifest *manifest, cellar_graph_detail detail) {
+    g_autoptr(GHashTable) edges = g_hash_table_new_full(hash_edge, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree cellar_node **meshes = g_new0(cellar_node *, manifest->geometry_count);
+    g_autofree cellar_node **page_owners = g_new0(cellar_node *, manifest->blob_count);
+    builder self = {
+        .manifest = manifest,
+        .detail = detail,
+        .nodes = g_ptr_array_new_with_free_func(free_node),
+        .edges = edges,
+        .groups = groups,
+        .meshes = meshes,
+        .page_owners = page_owners,
+    };
+    add_assets(&self);
+    add_textures_and_materials(&self);
+
+    const uint32_t level_count = cellar_cut_level_count(manifest);
+    for (uint32_t level = 0; level < level_count; level++) {
+        for (uint32_t i = 0; i < manifest->cell_count; i++) {
+            if (manifest->cells[i].level == level) {
+                add_cell(&self, &manifest->cells[i]);
+            }
+        }
+    }
+    return self.nodes;
+}
+
+const cellar_node *cellar_graph_find(const GPtrArray *graph, const char *name, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < graph->len; i++) {
+        const cellar_node *node = graph->pdata[i];
+        if (node->kind == CELLAR_NODE_MESH || node->kind == CELLAR_NODE_CELL) {
+            continue;
+        }
+        if (strcmp(node->name, name) == 0) {
+            return node;
+        }
+        g_ptr_array_add(names, node->name);
+    }
+
+    g_ptr_array_add(names, NULL);
+    g_autofree char *suggestion = cellar_suggest_phrase(name, (const char *const *)names->pdata);
+    g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT,
+                "no asset, material or texture is named \"%s\"%s; without --why, all are listed",
+                name, suggestion);
+    return NULL;
+}
+
+GPtrArray *cellar_graph_users(const GPtrArray *graph, const cellar_node *node) {
+    g_autofree bool *is_listed = g_new0(bool, graph->len);
+    GPtrArray *found = g_ptr_array_new();
+    g_ptr_array_add(found, (void *)node);
+    is_listed[node->id] = true;
+
+    for (guint i = 0; i < found->len; i++) {
+        const GPtrArray *users = ((const cellar_node *)found->pdata[i])->users;
+        for (guint k = 0; k < users->len; k++) {
+            cellar_node *user = users->pdata[k];
+            if (!is_listed[user->id]) {
+                is_listed[user->id] = true;
+                g_ptr_array_add(found, user);
+            }
+        }
+    }
+    return found;
+}
+
+const char *cellar_node_kind_name(cellar_node_kind kind) {
+    static const char *const NAMES[] = {
+        [CELLAR_NODE_ASSET] = "asset",     [CELLAR_NODE_MATERIAL] = "material",
+        [CELLAR_NODE_TEXTURE] = "texture", [CELLAR_NODE_MESH] = "mesh",
+        [CELLAR_NODE_CELL] = "cell",
+    };
+    return NAMES[kind];
+}

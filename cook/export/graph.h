@@ -1,0 +1,55 @@
+/* The dependency graph of a cooked world, for people to read:
+ *
+ *   cells -> mesh level -> material -> texture
+ *      \         \-> its asset -> what that needs
+ *       \-> the data that their entities need
+ */
+#ifndef CELLAR_COOK_EXPORT_GRAPH_H
+#define CELLAR_COOK_EXPORT_GRAPH_H
+
+#include "formats/manifest.h"
+
+#include <glib.h>
+#include <jansson.h>
+
+typedef enum cellar_node_kind {
+    CELLAR_NODE_ASSET,
+    CELLAR_NODE_MATERIAL,
+    CELLAR_NODE_TEXTURE,
+    CELLAR_NODE_MESH,
+    CELLAR_NODE_CELL,
+} cellar_node_kind;
+
+typedef struct cellar_node {
+    uint32_t id; /* Its place among the graph's nodes. */
+    cellar_node_kind kind;
+    char *name;
+    uint64_t cells;     /* Of a cell node: how many it stands for. Else: how many name it. */
+    uint64_t triangles; /* Of one instance. */
+    uint64_t bytes;     /* Decoded, and its own: without those of what it needs. */
+    GPtrArray *needs;   /* cellar_node */
+    GPtrArray *users;   /* cellar_node: the same edges, backwards. */
+} cellar_node;
+
+typedef enum cellar_graph_detail {
+    /* One node for a layer's cells of a level, and one for the triangles that are their own. */
+    CELLAR_GRAPH_BY_LEVEL,
+    CELLAR_GRAPH_BY_CELL,
+} cellar_graph_detail;
+
+/* The nodes, which the list owns. It does not refer to the manifest afterwards. */
+GPtrArray *cellar_graph_new(const cellar_manifest *manifest, cellar_graph_detail detail);
+
+/* The asset of this name, or else the first material or texture. The error suggests a near name. */
+const cellar_node *cellar_graph_find(const GPtrArray *graph, const char *name, GError **error);
+
+/* `node`, then all that needs it, nearest first. The list borrows the nodes. */
+GPtrArray *cellar_graph_users(const GPtrArray *graph, const cellar_node *node);
+
+const char *cellar_node_kind_name(cellar_node_kind kind);
+
+/* Some or all of a graph's nodes, with the edges among them. The caller owns the result. */
+json_t *cellar_graph_to_json(const GPtrArray *nodes);
+char *cellar_graph_to_dot(const GPtrArray *nodes);
+
+#endif

@@ -1,0 +1,12 @@
+/* A cooked texture, back as pixels. */
+#ifndef CELLAR_COOK_EXPORT_TEXTURE_IMAGE_H
+#define CELLAR_COOK_EXPORT_TEXTURE_IMAGE_H
+
+#include "cook/export/cooked.h"
+#include "cook/image/image.h"
+
+/* The finest mip among the blobs for which `is_needed` holds. A normal map gets its Z back. */
+cellar_image *cellar_texture_image(const cellar_cooked *cooked, uint32_t texture,
+                                   const bool *is_needed, GError **error);
+
+#endif
