@@ -37,7 +37,7 @@ static void add_lanes(cellar_site *site, GPtrArray *streets, const town *place) 
         const double heading = G_PI + i * CELLAR_TURN / TRIES;
         const double bend = cellar_site_random(site, -0.25, 0.25);
         const cellar_xz waypoints[] = {
-            cellar_xz_step(place->centre, heading, BLOCK_DEPTH_M),
+            cellar_xz_step(place->centre, heading, BLOCK_DEPTH_M + 8),
             cellar_xz_step(place->centre, heading + bend / 3,
                            (BLOCK_DEPTH_M + place->radius_m) / 2),
             cellar_xz_step(place->centre, heading + bend, place->radius_m + 10),
@@ -116,7 +116,7 @@ static void line_with_houses(cellar_site *site, const GArray *street, const town
         const cellar_xz at = g_array_index(street, cellar_xz, i);
         const double outlying = cellar_xz_distance(at, place->centre) / place->radius_m;
         for (int side = -1; side <= 1 && outlying < 1.25; side += 2) {
-            const double rank = 5 * outlying + cellar_site_random(site, -0.5, 4.5);
+            const double rank = 5 * outlying + cellar_site_random(site, -2.5, 4.5);
             const int style = CLAMP((int)rank, 0, CELLAR_HOUSE_STYLES - 1);
             if (cellar_site_random(site, 0, 1) < cellar_ramp(1.2, 0.3, outlying) + 0.02) {
                 try_house(site, street, i, side, &cellar_house_styles[style]);

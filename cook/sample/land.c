@@ -47,8 +47,10 @@ static double woods_at(cellar_xz at, const void *context) {
 static double arable_at(cellar_xz at, const void *context) {
     const cellar_land *land = context;
     const double height = cellar_raster_at(&land->height, at);
-    const double from_town = cellar_district_from_town(cellar_district_to_local(at));
-    return cellar_ramp(3, 4, height) *
+    const cellar_xz local = cellar_district_to_local(at);
+    const double from_town = cellar_district_from_town(local);
+    const double from_castle = cellar_xz_distance(local, cellar_district_castle);
+    return cellar_ramp(110, 130, from_castle) * cellar_ramp(3, 4, height) *
            cellar_ramp(0.3, 0.2, cellar_noise_smooth(at, 380, SEED_PASTURE)) *
            cellar_ramp(130, 100, height) *
            cellar_ramp(0.34, 0.26, cellar_raster_at(&land->slope, at)) *
