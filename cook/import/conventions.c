@@ -165,10 +165,11 @@ static size_t link_family(cellar_draft *draft, const member *members, size_t cou
             }
             finer = coarser;
         } else {
-            cellar_job_warn(draft->job,
-                            "level %u of \"%s\" is left out, as its meshes do not pair up with the "
-                            "finest level's; join each level into one mesh",
-                            coarser->level, node_at(draft, coarser->family)->name);
+            cellar_import_job_warn(
+                draft->job,
+                "level %u of \"%s\" is left out, as its meshes do not pair up with the "
+                "finest level's; join each level into one mesh",
+                coarser->level, node_at(draft, coarser->family)->name);
         }
         next += parts;
     }

@@ -15,7 +15,7 @@ static void clear_node(void *element) {
     json_decref(node->properties);
 }
 
-cellar_draft *cellar_draft_new(cellar_job *job) {
+cellar_draft *cellar_draft_new(cellar_import_job *job) {
     cellar_draft *draft = g_new0(cellar_draft, 1);
     draft->job = job;
     draft->meshes = g_array_new(FALSE, FALSE, sizeof(cellar_scene_mesh));
@@ -41,7 +41,7 @@ void cellar_draft_free(cellar_draft *draft) {
 
 const char *cellar_draft_put_name(cellar_draft *draft, const char *name) {
     g_autofree char *text = cellar_import_to_utf8(name);
-    return cellar_store_put_text(draft->job->store, text);
+    return cellar_import_store_put_text(draft->job->store, text);
 }
 
 uint32_t cellar_draft_intern(cellar_draft *draft, const char *key, uint32_t next_index) {
@@ -58,8 +58,8 @@ static uint32_t add_image(cellar_draft *draft, const char *key, const cellar_sce
     if (index == draft->images->len) {
         const cellar_scene_image stored = {
             .name = cellar_draft_put_name(draft, image->name),
-            .path = cellar_store_put_text(draft->job->store, image->path),
-            .bytes = cellar_store_put(draft->job->store, image->bytes, image->size),
+            .path = cellar_import_store_put_text(draft->job->store, image->path),
+            .bytes = cellar_import_store_put(draft->job->store, image->bytes, image->size),
             .size = image->size,
         };
         g_array_append_val(draft->images, stored);
@@ -83,20 +83,21 @@ static void warn_of_shared_file(cellar_draft *draft, const char *name, const cha
     g_autofree char *first = comparable_name(first_name);
     g_autofree char *second = comparable_name(name);
     if (strcmp(first, second) != 0) {
-        cellar_job_warn(draft->job,
-                        "the textures \"%s\" and \"%s\" were both found as %s; if they differ, put "
-                        "each in its own folder beside the model",
-                        first_name, name, path);
+        cellar_import_job_warn(
+            draft->job,
+            "the textures \"%s\" and \"%s\" were both found as %s; if they differ, put "
+            "each in its own folder beside the model",
+            first_name, name, path);
     }
 }
 
 uint32_t cellar_draft_add_image_file(cellar_draft *draft, const char *name) {
-    g_autofree char *path = cellar_job_find_texture(draft->job, name);
+    g_autofree char *path = cellar_import_job_find_texture(draft->job, name);
     if (path != NULL) {
         warn_of_shared_file(draft, name, path);
     } else {
-        cellar_job_warn(draft->job, "the texture \"%s\" was not found; put it beside the model",
-                        name);
+        cellar_import_job_warn(draft->job,
+                               "the texture \"%s\" was not found; put it beside the model", name);
     }
     g_autofree char *key = path != NULL ? g_strdup(path) : g_strconcat("missing ", name, NULL);
     return add_image(draft, key, &(cellar_scene_image){.name = name, .path = path});
@@ -105,7 +106,8 @@ uint32_t cellar_draft_add_image_file(cellar_draft *draft, const char *name) {
 uint32_t cellar_draft_add_image_bytes(cellar_draft *draft, const char *name, const void *bytes,
                                       size_t size) {
     if (size == 0) {
-        cellar_job_warn(draft->job, "the embedded texture \"%s\" is empty; export it again", name);
+        cellar_import_job_warn(draft->job, "the embedded texture \"%s\" is empty; export it again",
+                               name);
     }
     char hash[CELLAR_HASH_TEXT_BYTES];
     cellar_hash_format(cellar_hash_bytes(bytes, size), hash);
@@ -159,14 +161,14 @@ uint32_t cellar_draft_add_material(cellar_draft *draft, const cellar_scene_mater
     clamp_material(&stored);
     for (int slot = 0; slot < CELLAR_SCENE_SLOT_COUNT; slot++) {
         if (stored.textures[slot].uv_set > 1) {
-            cellar_job_warn(draft->job,
-                            "material \"%s\" uses UV set %u, so gets set 0; only 0 and 1 are kept",
-                            material->name, stored.textures[slot].uv_set);
+            cellar_import_job_warn(
+                draft->job, "material \"%s\" uses UV set %u, so gets set 0; only 0 and 1 are kept",
+                material->name, stored.textures[slot].uv_set);
             stored.textures[slot].uv_set = 0;
         }
     }
     stored.name = cellar_draft_put_name(draft, material->name);
-    stored.extras = cellar_store_put_text(draft->job->store, material->extras);
+    stored.extras = cellar_import_store_put_text(draft->job->store, material->extras);
     g_array_append_val(draft->materials, stored);
     return draft->materials->len - 1;
 }
@@ -181,17 +183,17 @@ uint32_t cellar_draft_default_material(cellar_draft *draft) {
 
 bool cellar_draft_allows_depth(cellar_draft *draft, uint32_t depth) {
     return depth < CELLAR_IMPORT_MAX_NODE_DEPTH ||
-           cellar_job_fail(draft->job, CELLAR_IMPORT_ERROR_LIMIT,
-                           "its nodes are nested over %u deep; flatten the hierarchy",
-                           CELLAR_IMPORT_MAX_NODE_DEPTH);
+           cellar_import_job_fail(draft->job, CELLAR_IMPORT_ERROR_LIMIT,
+                                  "its nodes are nested over %u deep; flatten the hierarchy",
+                                  CELLAR_IMPORT_MAX_NODE_DEPTH);
 }
 
 bool cellar_draft_reserve_nodes(cellar_draft *draft, uint64_t count) {
     draft->instance_count += count;
     return draft->instance_count <= CELLAR_IMPORT_MAX_NODES ||
-           cellar_job_fail(draft->job, CELLAR_IMPORT_ERROR_LIMIT,
-                           "it has over %u nodes and instances; split it into several files",
-                           CELLAR_IMPORT_MAX_NODES);
+           cellar_import_job_fail(draft->job, CELLAR_IMPORT_ERROR_LIMIT,
+                                  "it has over %u nodes and instances; split it into several files",
+                                  CELLAR_IMPORT_MAX_NODES);
 }
 
 uint32_t cellar_draft_add_node(cellar_draft *draft, cellar_draft_node node) {
@@ -205,26 +207,27 @@ uint32_t cellar_draft_add_node(cellar_draft *draft, cellar_draft_node node) {
     return draft->nodes->len - 1;
 }
 
-static const void *put_array(cellar_store *store, GArray *array) {
-    return cellar_store_put(store, array->data,
-                            (size_t)array->len * g_array_get_element_size(array));
+static const void *put_array(cellar_import_store *store, GArray *array) {
+    return cellar_import_store_put(store, array->data,
+                                   (size_t)array->len * g_array_get_element_size(array));
 }
 
-static const void *put_warnings(cellar_job *job) {
+static const void *put_warnings(cellar_import_job *job) {
     g_autofree const char **stored = g_new(const char *, job->warnings->len);
     for (guint i = 0; i < job->warnings->len; i++) {
-        stored[i] = cellar_store_put_text(job->store, g_ptr_array_index(job->warnings, i));
+        stored[i] = cellar_import_store_put_text(job->store, g_ptr_array_index(job->warnings, i));
     }
-    return cellar_store_put(job->store, stored, job->warnings->len * sizeof(*stored));
+    return cellar_import_store_put(job->store, stored, job->warnings->len * sizeof(*stored));
 }
 
 void cellar_draft_finish(cellar_draft *draft) {
-    cellar_job *job = draft->job;
+    cellar_import_job *job = draft->job;
     g_autoptr(GArray) nodes = cellar_draft_flatten(draft);
     if (nodes->len == 0) {
-        cellar_job_fail(job, CELLAR_IMPORT_ERROR_INVALID,
-                        "it holds no triangles, lights or empties (points, lines and animations "
-                        "are not cooked); export its meshes");
+        cellar_import_job_fail(
+            job, CELLAR_IMPORT_ERROR_INVALID,
+            "it holds no triangles, lights or empties (points, lines and animations "
+            "are not cooked); export its meshes");
     }
 
     cellar_scene scene = {
@@ -239,11 +242,12 @@ void cellar_draft_finish(cellar_draft *draft) {
     scene.materials = put_array(job->store, draft->materials);
     scene.images = put_array(job->store, draft->images);
     scene.warnings = put_warnings(job);
-    cellar_store_finish(job->store, &scene);
+    cellar_import_store_finish(job->store, &scene);
 
-    if (cellar_store_failure(job->store) != 0) {
-        cellar_job_fail(job, CELLAR_IMPORT_ERROR_SYSTEM,
-                        "its scene cannot be held: %s; check the memory and file size limits",
-                        g_strerror(cellar_store_failure(job->store)));
+    if (cellar_import_store_failure(job->store) != 0) {
+        cellar_import_job_fail(
+            job, CELLAR_IMPORT_ERROR_SYSTEM,
+            "its scene cannot be held: %s; check the memory and file size limits",
+            g_strerror(cellar_import_store_failure(job->store)));
     }
 }

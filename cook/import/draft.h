@@ -30,7 +30,7 @@ typedef struct cellar_draft_node {
 } cellar_draft_node;
 
 typedef struct cellar_draft {
-    cellar_job *job;
+    cellar_import_job *job;
     GArray *meshes;    /* Of cellar_scene_mesh, as stored. */
     GArray *materials; /* Of cellar_scene_material, as stored. */
     GArray *images;    /* Of cellar_scene_image, as stored. */
@@ -41,7 +41,7 @@ typedef struct cellar_draft {
     GHashTable *image_names; /* From a texture's path to the name that first led to it. */
 } cellar_draft;
 
-cellar_draft *cellar_draft_new(cellar_job *job);
+cellar_draft *cellar_draft_new(cellar_import_job *job);
 void cellar_draft_free(cellar_draft *draft);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_draft, cellar_draft_free)

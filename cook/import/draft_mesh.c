@@ -13,7 +13,7 @@ typedef struct box {
 } box;
 
 typedef struct mesh_work {
-    cellar_job *job;
+    cellar_import_job *job;
     const char *name;
     GPtrArray *scratch; /* Arrays that replace the reader's. */
 } mesh_work;
@@ -29,7 +29,7 @@ static bool grow_box(const mesh_work *work, const cellar_draft_primitive *primit
         for (size_t axis = 0; axis < 3; axis++) {
             const double value = coordinate(primitive, 3 * vertex + axis);
             if (!(fabs(value) <= CELLAR_IMPORT_MAX_COORDINATE)) {
-                return cellar_job_fail(
+                return cellar_import_job_fail(
                     work->job,
                     isfinite(value) ? CELLAR_IMPORT_ERROR_LIMIT : CELLAR_IMPORT_ERROR_INVALID,
                     "mesh \"%s\": vertex %zu has the coordinate %g, which is not a number within "
@@ -50,9 +50,9 @@ static bool check_indices(const mesh_work *work, const cellar_scene_primitive *s
         highest = MAX(highest, shape->indices[i]);
     }
     return highest < shape->vertex_count ||
-           cellar_job_fail_damaged(work->job,
-                                   "mesh \"%s\": a face uses vertex %u, but there are only %u",
-                                   work->name, highest, shape->vertex_count);
+           cellar_import_job_fail_damaged(
+               work->job, "mesh \"%s\": a face uses vertex %u, but there are only %u", work->name,
+               highest, shape->vertex_count);
 }
 
 /* A whole number that is nearer to each vertex than 0 is, so that floats move without rounding. */
@@ -96,8 +96,8 @@ static const float *drop_unless_finite(const mesh_work *work, const char *what, 
     if (values == NULL || all_finite(values, count)) {
         return values;
     }
-    cellar_job_warn(work->job, "mesh \"%s\": some %s are not numbers, so all are dropped",
-                    work->name, what);
+    cellar_import_job_warn(work->job, "mesh \"%s\": some %s are not numbers, so all are dropped",
+                           work->name, what);
     return NULL;
 }
 
@@ -106,8 +106,8 @@ static const float *zero_unless_finite(const mesh_work *work, const char *what, 
     if (values == NULL || all_finite(values, count)) {
         return values;
     }
-    cellar_job_warn(work->job, "mesh \"%s\": some %s are not numbers, and are taken as 0",
-                    work->name, what);
+    cellar_import_job_warn(work->job, "mesh \"%s\": some %s are not numbers, and are taken as 0",
+                           work->name, what);
     float *mended = new_floats(work, count);
     for (size_t i = 0; i < count; i++) {
         mended[i] = isfinite(values[i]) ? values[i] : 0;
@@ -149,7 +149,7 @@ static const void *hash_array(void *hashes, const void *values, size_t size) {
 }
 
 static const void *store_array(void *store, const void *values, size_t size) {
-    return cellar_store_put(store, values, size);
+    return cellar_import_store_put(store, values, size);
 }
 
 static char *content_key(cellar_scene_primitive *shapes, uint32_t count) {
@@ -171,12 +171,13 @@ static uint32_t store_once(cellar_draft *draft, cellar_scene_mesh mesh,
         return index;
     }
 
-    cellar_store *store = draft->job->store;
+    cellar_import_store *store = draft->job->store;
     for (uint32_t i = 0; i < mesh.primitive_count; i++) {
         visit_arrays(&shapes[i], store_array, store);
     }
     mesh.name = cellar_draft_put_name(draft, mesh.name);
-    mesh.primitives = cellar_store_put(store, shapes, mesh.primitive_count * sizeof(*shapes));
+    mesh.primitives =
+        cellar_import_store_put(store, shapes, mesh.primitive_count * sizeof(*shapes));
     g_array_append_val(draft->meshes, mesh);
     return index;
 }
@@ -184,7 +185,7 @@ static uint32_t store_once(cellar_draft *draft, cellar_scene_mesh mesh,
 cellar_draft_mesh cellar_draft_add_mesh(cellar_draft *draft, const char *name,
                                         const cellar_draft_primitive *primitives, uint32_t count) {
     cellar_draft_mesh added = {.index = CELLAR_SCENE_NONE};
-    if (count == 0 || cellar_job_failed(draft->job)) {
+    if (count == 0 || cellar_import_job_failed(draft->job)) {
         return added;
     }
 

@@ -42,7 +42,7 @@ json_t *cellar_extras_new_float(float value) {
     return json_real(shortest);
 }
 
-void cellar_extras_add_light(json_t *properties, const cellar_light *light) {
+void cellar_extras_add_light(json_t *properties, const cellar_extras_light *light) {
     json_t *added = json_pack("{ss s[ooo] so}", "light_type", light->type, "light_color",
                               cellar_extras_new_float(light->color[0]),
                               cellar_extras_new_float(light->color[1]),

@@ -13,16 +13,16 @@ char *cellar_extras_to_text(const json_t *value);
 /* The number with the fewest digits that gives this float, so that 0.1F reads "0.1". */
 json_t *cellar_extras_new_float(float value);
 
-typedef struct cellar_light {
+typedef struct cellar_extras_light {
     const char *type; /* "point", "spot", "directional", "area" or "ambient". */
     float color[3];
     float intensity;
     float range;              /* 0 for no end. */
     float inner_cone_radians; /* From the axis of a spot. */
     float outer_cone_radians;
-} cellar_light;
+} cellar_extras_light;
 
 /* Adds the `light_…` properties that `properties` does not have yet. */
-void cellar_extras_add_light(json_t *properties, const cellar_light *light);
+void cellar_extras_add_light(json_t *properties, const cellar_extras_light *light);
 
 #endif

@@ -41,7 +41,7 @@ static int compare_keys(const void *first, const void *second) {
                   ((const cellar_scene_property *)second)->key);
 }
 
-static void put_properties(cellar_store *store, json_t *object, cellar_scene_node *node) {
+static void put_properties(cellar_import_store *store, json_t *object, cellar_scene_node *node) {
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(cellar_scene_property));
     const char *key = NULL;
     json_t *value = NULL;
@@ -55,11 +55,11 @@ static void put_properties(cellar_store *store, json_t *object, cellar_scene_nod
     for (guint i = 0; i < list->len; i++) {
         cellar_scene_property *property = &g_array_index(list, cellar_scene_property, i);
         g_autofree char *text = cellar_extras_to_text(json_object_get(object, property->key));
-        property->key = cellar_store_put_text(store, property->key);
-        property->value = cellar_store_put_text(store, text);
+        property->key = cellar_import_store_put_text(store, property->key);
+        property->value = cellar_import_store_put_text(store, text);
     }
     node->properties =
-        cellar_store_put(store, list->data, list->len * sizeof(cellar_scene_property));
+        cellar_import_store_put(store, list->data, list->len * sizeof(cellar_scene_property));
     node->property_count = list->len;
 }
 
@@ -83,10 +83,11 @@ static cellar_scene_matrix place(const flattener *work, const cellar_draft_node 
     }
     matrix = cellar_scene_matrix_multiply(&node->matrix, &matrix);
     if (!is_in_range(&matrix)) {
-        cellar_job_fail(work->draft->job, CELLAR_IMPORT_ERROR_LIMIT,
-                        "node \"%s\": its transform holds a value that is not a number within %g "
-                        "of 0; reset its position and scale, or its parents'",
-                        node->name, CELLAR_IMPORT_MAX_COORDINATE);
+        cellar_import_job_fail(
+            work->draft->job, CELLAR_IMPORT_ERROR_LIMIT,
+            "node \"%s\": its transform holds a value that is not a number within %g "
+            "of 0; reset its position and scale, or its parents'",
+            node->name, CELLAR_IMPORT_MAX_COORDINATE);
     }
     return matrix;
 }
@@ -100,8 +101,8 @@ static void put_lods(const flattener *work, uint32_t index, uint32_t instance,
         const cellar_scene_lod lod = {coarser->mesh.index, place(work, coarser, instance)};
         g_array_append_val(lods, lod);
     }
-    node->lods =
-        cellar_store_put(work->draft->job->store, lods->data, lods->len * sizeof(cellar_scene_lod));
+    node->lods = cellar_import_store_put(work->draft->job->store, lods->data,
+                                         lods->len * sizeof(cellar_scene_lod));
     node->lod_count = lods->len;
 }
 
@@ -126,12 +127,13 @@ static char *wanted_id(const cellar_draft_node *node, const char *path) {
 static const char *put_id(const flattener *work, const char *wanted) {
     const char *id = claim(work->ids, wanted);
     if (strcmp(id, wanted) != 0) {
-        cellar_job_warn(work->draft->job,
-                        "several nodes have the id \"%s\", so the later ones are numbered; give "
-                        "each its own " ID_KEY,
-                        wanted);
+        cellar_import_job_warn(
+            work->draft->job,
+            "several nodes have the id \"%s\", so the later ones are numbered; give "
+            "each its own " ID_KEY,
+            wanted);
     }
-    return cellar_store_put_text(work->draft->job->store, id);
+    return cellar_import_store_put_text(work->draft->job->store, id);
 }
 
 static void emit(const flattener *work, uint32_t index, const char *path) {
@@ -167,7 +169,7 @@ GArray *cellar_draft_flatten(cellar_draft *draft) {
 
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree const char **paths = g_new(const char *, draft->nodes->len);
-    for (uint32_t i = 0; i < draft->nodes->len && !cellar_job_failed(draft->job); i++) {
+    for (uint32_t i = 0; i < draft->nodes->len && !cellar_import_job_failed(draft->job); i++) {
         const cellar_draft_node *node = node_at(&work, i);
         const char *name = node->name[0] != '\0' ? node->name : "node";
         g_autofree char *path = node->parent == CELLAR_SCENE_NONE

@@ -33,8 +33,8 @@ static bool has_hash(const char *path, cellar_hash hash) {
 }
 
 static bool has_match(const char *path) {
-    g_autoptr(GHashTable) listings = cellar_path_listings_new();
-    g_autofree char *match = cellar_path_match(listings, path);
+    g_autoptr(GHashTable) listings = cellar_import_path_listings_new();
+    g_autofree char *match = cellar_import_path_match(listings, path);
     return match != NULL;
 }
 
@@ -69,7 +69,7 @@ static cellar_scene *import_into(const char *path, const cellar_import_options *
         return NULL;
     }
 
-    cellar_scene *scene = cellar_store_open_scene(store_fd);
+    cellar_scene *scene = cellar_import_store_open_scene(store_fd);
     if (scene == NULL) {
         journal->error = g_error_new(CELLAR_IMPORT_ERROR, CELLAR_IMPORT_ERROR_SYSTEM,
                                      "%s: the importer's result cannot be used; check that there "

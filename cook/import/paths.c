@@ -11,7 +11,7 @@ char *cellar_import_to_utf8(const char *text) {
     return converted != NULL ? converted : g_utf8_make_valid(text, -1);
 }
 
-char *cellar_path_resolve(const char *folder, const char *name) {
+char *cellar_import_path_resolve(const char *folder, const char *name) {
     g_autofree char *base = folder != NULL ? g_strdup(folder) : g_get_current_dir();
     g_autofree char *path = g_build_filename(name[0] == '/' ? "/" : base, name, NULL);
 
@@ -28,7 +28,7 @@ char *cellar_path_resolve(const char *folder, const char *name) {
     return g_canonicalize_filename(path, "/");
 }
 
-bool cellar_path_has_extension(const char *path, const char *extension) {
+bool cellar_import_path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot != NULL && g_ascii_strcasecmp(dot, extension) == 0;
 }
@@ -39,7 +39,7 @@ static char *fold(const char *name) {
     return g_utf8_normalize(folded, -1, G_NORMALIZE_NFD);
 }
 
-GHashTable *cellar_path_listings_new(void) {
+GHashTable *cellar_import_path_listings_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                  (GDestroyNotify)g_hash_table_unref);
 }
@@ -77,7 +77,7 @@ static char *match_entry(GHashTable *listings, const char *folder, const char *n
     return real_name != NULL ? g_build_filename(folder, real_name, NULL) : NULL;
 }
 
-char *cellar_path_match(GHashTable *listings, const char *path) {
+char *cellar_import_path_match(GHashTable *listings, const char *path) {
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         return g_strdup(path);
     }

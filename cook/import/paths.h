@@ -9,16 +9,16 @@
 char *cellar_import_to_utf8(const char *text);
 
 /* An absolute path without "." or "..". A NULL `folder` is the current one. */
-char *cellar_path_resolve(const char *folder, const char *name);
+char *cellar_import_path_resolve(const char *folder, const char *name);
 
 /* `extension` has its dot, and matches in any letter case. */
-bool cellar_path_has_extension(const char *path, const char *extension);
+bool cellar_import_path_has_extension(const char *path, const char *extension);
 
-/* Remembers the folders that cellar_path_match() has listed. */
-GHashTable *cellar_path_listings_new(void);
+/* Remembers the folders that cellar_import_path_match() has listed. */
+GHashTable *cellar_import_path_listings_new(void);
 
 /* The file that the absolute `path` names if letter case and Unicode form are ignored, or NULL. Of
  * several, the exact one wins, and then the first by its bytes. */
-char *cellar_path_match(GHashTable *listings, const char *path);
+char *cellar_import_path_match(GHashTable *listings, const char *path);
 
 #endif

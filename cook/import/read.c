@@ -12,32 +12,32 @@ static bool is_lfs_pointer(GBytes *content) {
 }
 
 static void read_model(cellar_draft *draft) {
-    cellar_job *job = draft->job;
-    GBytes *content = cellar_job_read(job, job->path);
+    cellar_import_job *job = draft->job;
+    GBytes *content = cellar_import_job_read(job, job->path);
     if (content == NULL) {
         return;
     }
 
     if (g_bytes_get_size(content) == 0) {
-        cellar_job_fail_damaged(job, "the file is empty");
+        cellar_import_job_fail_damaged(job, "the file is empty");
     } else if (is_lfs_pointer(content)) {
-        cellar_job_fail(job, CELLAR_IMPORT_ERROR_INVALID,
-                        "the file is a Git LFS pointer, not the model; run `git lfs pull`");
+        cellar_import_job_fail(job, CELLAR_IMPORT_ERROR_INVALID,
+                               "the file is a Git LFS pointer, not the model; run `git lfs pull`");
     } else if (!cellar_gltf_read(draft, content)) {
         cellar_assimp_read(draft, content);
     }
 }
 
 void cellar_import_read(const char *path, int store_fd, cellar_journal_sink *sink, void *user) {
-    g_autoptr(cellar_job) job = cellar_job_new(path, store_fd, sink, user);
+    g_autoptr(cellar_import_job) job = cellar_import_job_new(path, store_fd, sink, user);
     g_autoptr(cellar_draft) draft = cellar_draft_new(job);
     read_model(draft);
-    if (!cellar_job_failed(job)) {
+    if (!cellar_import_job_failed(job)) {
         cellar_draft_finish(draft);
     }
 
     cellar_journal_entry outcome = {.kind = CELLAR_JOURNAL_DONE};
-    if (cellar_job_failed(job)) {
+    if (cellar_import_job_failed(job)) {
         outcome.kind = CELLAR_JOURNAL_FAILED;
         outcome.number = (uint64_t)job->error->code;
         outcome.text = job->error->message;

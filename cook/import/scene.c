@@ -135,7 +135,7 @@ static void open_warnings(mapped_scene *mapped) {
     scene->warnings = lines;
 }
 
-cellar_scene *cellar_store_open_scene(int fd) {
+cellar_scene *cellar_import_store_open_scene(int fd) {
     struct stat status;
     if (fstat(fd, &status) != 0 || (size_t)status.st_size < sizeof(cellar_scene)) {
         return NULL;

@@ -20,7 +20,7 @@ typedef struct loaded_file {
     bool used;
 } loaded_file;
 
-struct cellar_store {
+struct cellar_import_store {
     int fd;
     int failure;
     uint64_t written_bytes;
@@ -28,8 +28,8 @@ struct cellar_store {
     GArray *loaded;      /* Of loaded_file. */
 };
 
-cellar_store *cellar_store_new(int fd) {
-    cellar_store *store = g_new0(cellar_store, 1);
+cellar_import_store *cellar_import_store_new(int fd) {
+    cellar_import_store *store = g_new0(cellar_import_store, 1);
     store->fd = fd;
     store->written_bytes = ALIGNMENT_BYTES; /* Offset 0 stands for NULL. */
     store->pending = g_byte_array_new();
@@ -37,7 +37,7 @@ cellar_store *cellar_store_new(int fd) {
     return store;
 }
 
-void cellar_store_free(cellar_store *store) {
+void cellar_import_store_free(cellar_import_store *store) {
     for (guint i = 0; i < store->loaded->len; i++) {
         const loaded_file *file = &g_array_index(store->loaded, loaded_file, i);
         munmap(file->bytes, file->size);
@@ -47,7 +47,7 @@ void cellar_store_free(cellar_store *store) {
     g_free(store);
 }
 
-int cellar_store_failure(const cellar_store *store) {
+int cellar_import_store_failure(const cellar_import_store *store) {
     return store->failure;
 }
 
@@ -55,7 +55,7 @@ static uint64_t round_up(uint64_t value, uint64_t step) {
     return (value + step - 1) / step * step;
 }
 
-static void write_through(cellar_store *store, const uint8_t *bytes, size_t size) {
+static void write_through(cellar_import_store *store, const uint8_t *bytes, size_t size) {
     size_t done = 0;
     while (done < size && store->failure == 0) {
         const off_t offset = (off_t)(store->written_bytes + done);
@@ -69,12 +69,12 @@ static void write_through(cellar_store *store, const uint8_t *bytes, size_t size
     store->written_bytes += size;
 }
 
-static void flush(cellar_store *store) {
+static void flush(cellar_import_store *store) {
     write_through(store, store->pending->data, store->pending->len);
     g_byte_array_set_size(store->pending, 0);
 }
 
-static bool copy_file(cellar_store *store, int source_fd, uint64_t max_bytes) {
+static bool copy_file(cellar_import_store *store, int source_fd, uint64_t max_bytes) {
     g_autofree uint8_t *block = g_malloc(BLOCK_BYTES);
     uint64_t left = max_bytes;
     while (left > 0 && store->failure == 0) {
@@ -93,7 +93,7 @@ static bool copy_file(cellar_store *store, int source_fd, uint64_t max_bytes) {
     return store->failure == 0;
 }
 
-GBytes *cellar_store_load(cellar_store *store, int source_fd, uint64_t max_bytes) {
+GBytes *cellar_import_store_load(cellar_import_store *store, int source_fd, uint64_t max_bytes) {
     flush(store);
     store->written_bytes = round_up(store->written_bytes, (uint64_t)sysconf(_SC_PAGESIZE));
     loaded_file file = {.offset = store->written_bytes};
@@ -115,7 +115,7 @@ GBytes *cellar_store_load(cellar_store *store, int source_fd, uint64_t max_bytes
 }
 
 /* 0 if the bytes are not part of a loaded file. */
-static uint64_t find_loaded(cellar_store *store, const void *bytes) {
+static uint64_t find_loaded(cellar_import_store *store, const void *bytes) {
     for (guint i = 0; i < store->loaded->len; i++) {
         loaded_file *file = &g_array_index(store->loaded, loaded_file, i);
         const uintptr_t distance = (uintptr_t)bytes - (uintptr_t)file->bytes;
@@ -127,7 +127,7 @@ static uint64_t find_loaded(cellar_store *store, const void *bytes) {
     return 0;
 }
 
-static uint64_t append(cellar_store *store, const void *bytes, size_t size) {
+static uint64_t append(cellar_import_store *store, const void *bytes, size_t size) {
     static const uint8_t PADDING[ALIGNMENT_BYTES] = {0};
     const uint64_t end = store->written_bytes + store->pending->len;
     const uint64_t offset = round_up(end, ALIGNMENT_BYTES);
@@ -142,7 +142,7 @@ static uint64_t append(cellar_store *store, const void *bytes, size_t size) {
     return offset;
 }
 
-const void *cellar_store_put(cellar_store *store, const void *bytes, size_t size) {
+const void *cellar_import_store_put(cellar_import_store *store, const void *bytes, size_t size) {
     if (bytes == NULL || size == 0) {
         return NULL;
     }
@@ -150,11 +150,11 @@ const void *cellar_store_put(cellar_store *store, const void *bytes, size_t size
     return GSIZE_TO_POINTER(loaded != 0 ? loaded : append(store, bytes, size));
 }
 
-const char *cellar_store_put_text(cellar_store *store, const char *text) {
+const char *cellar_import_store_put_text(cellar_import_store *store, const char *text) {
     return text == NULL ? NULL : GSIZE_TO_POINTER(append(store, text, strlen(text) + 1));
 }
 
-void cellar_store_finish(cellar_store *store, const cellar_scene *scene) {
+void cellar_import_store_finish(cellar_import_store *store, const cellar_scene *scene) {
     append(store, scene, sizeof(*scene));
     flush(store);
 

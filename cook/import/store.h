@@ -8,28 +8,28 @@
 
 #include "cook/import/scene.h"
 
-typedef struct cellar_store cellar_store;
+typedef struct cellar_import_store cellar_import_store;
 
 /* Writes to the empty file `fd`, which stays the caller's. */
-cellar_store *cellar_store_new(int fd);
-void cellar_store_free(cellar_store *store);
+cellar_import_store *cellar_import_store_new(int fd);
+void cellar_import_store_free(cellar_import_store *store);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_store, cellar_store_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_import_store, cellar_import_store_free)
 
 /* Loads up to `max_bytes` of a file. The bytes live as long as the store. NULL sets errno. */
-GBytes *cellar_store_load(cellar_store *store, int source_fd, uint64_t max_bytes);
+GBytes *cellar_import_store_load(cellar_import_store *store, int source_fd, uint64_t max_bytes);
 
 /* Both return the stand-in for a pointer, never to be followed: NULL for NULL or for no bytes. */
-const void *cellar_store_put(cellar_store *store, const void *bytes, size_t size);
-const char *cellar_store_put_text(cellar_store *store, const char *text);
+const void *cellar_import_store_put(cellar_import_store *store, const void *bytes, size_t size);
+const char *cellar_import_store_put_text(cellar_import_store *store, const char *text);
 
 /* The errno of the first write that failed, or 0. */
-int cellar_store_failure(const cellar_store *store);
+int cellar_import_store_failure(const cellar_import_store *store);
 
 /* Ends the file with `scene`, and gives back the memory of loaded files that it does not use. */
-void cellar_store_finish(cellar_store *store, const cellar_scene *scene);
+void cellar_import_store_finish(cellar_import_store *store, const cellar_scene *scene);
 
 /* Maps a finished file, which may then be closed. NULL if it is not a whole scene. */
-cellar_scene *cellar_store_open_scene(int fd);
+cellar_scene *cellar_import_store_open_scene(int fd);
 
 #endif

@@ -129,9 +129,9 @@ static void read_transform(const material_source *source, enum aiTextureType typ
     aiGetMaterialFloatArray(source->material, AI_MATKEY_UVTRANSFORM(type, 0), (ai_real *)&transform,
                             &count);
     if (transform.mRotation != 0) {
-        cellar_job_warn(source->model->job,
-                        "material \"%s\": a texture's rotation is left out; apply it to the UVs",
-                        source->name);
+        cellar_import_job_warn(
+            source->model->job,
+            "material \"%s\": a texture's rotation is left out; apply it to the UVs", source->name);
     }
     slot->scale[0] = transform.mScaling.x;
     slot->scale[1] = transform.mScaling.y;
@@ -177,8 +177,9 @@ static void warn_of_unused_map(const material_source *source, enum aiTextureType
                                const char *remedy) {
     const struct aiString name = texture_name(source, type);
     if (name.length > 0) {
-        cellar_job_warn(source->model->job, "material \"%s\": the map \"%s\" is not used; %s",
-                        source->name, name.data, remedy);
+        cellar_import_job_warn(source->model->job,
+                               "material \"%s\": the map \"%s\" is not used; %s", source->name,
+                               name.data, remedy);
     }
 }
 
@@ -233,9 +234,9 @@ static void read_alpha(const material_source *source, cellar_scene_material *mat
         }
     } else if (opacity <= 0) {
         /* Exporters disagree about which end of the scale is clear. */
-        cellar_job_warn(source->model->job,
-                        "material \"%s\" has an opacity of 0, and is taken to be opaque",
-                        source->name);
+        cellar_import_job_warn(source->model->job,
+                               "material \"%s\" has an opacity of 0, and is taken to be opaque",
+                               source->name);
     } else if (opacity < 1) {
         material->alpha_mode = CELLAR_SCENE_ALPHA_BLEND;
         material->base_color[3] = opacity;
@@ -267,7 +268,7 @@ static uint32_t read_material(cellar_assimp *model, const struct aiMaterial *fro
     return cellar_draft_add_material(model->draft, &material);
 }
 
-uint32_t cellar_assimp_add_material(cellar_assimp *model, uint32_t index) {
+uint32_t cellar_assimp_import_material(cellar_assimp *model, uint32_t index) {
     if (index >= model->scene->mNumMaterials) {
         return cellar_draft_default_material(model->draft);
     }

@@ -15,7 +15,7 @@ static void *new_array(GPtrArray *scratch, size_t count, size_t item_bytes) {
 }
 
 static bool fail_mesh(const cellar_assimp *model, const struct aiMesh *mesh, const char *cause) {
-    return cellar_job_fail_damaged(model->job, "mesh \"%s\": %s", mesh->mName.data, cause);
+    return cellar_import_job_fail_damaged(model->job, "mesh \"%s\": %s", mesh->mName.data, cause);
 }
 
 static const double *read_positions(const cellar_assimp *model, const struct aiMesh *mesh,
@@ -60,12 +60,13 @@ static uint32_t count_triangles(const cellar_assimp *model, const struct aiMesh 
     }
 
     if (has_points_or_lines) {
-        cellar_job_warn(model->job, "its points and lines are left out; only triangles are cooked");
+        cellar_import_job_warn(model->job,
+                               "its points and lines are left out; only triangles are cooked");
     }
     if (3 * count > CELLAR_IMPORT_MAX_ELEMENTS) {
-        cellar_job_fail(model->job, CELLAR_IMPORT_ERROR_LIMIT,
-                        "mesh \"%s\" has over %u triangles; split it", mesh->mName.data,
-                        CELLAR_IMPORT_MAX_ELEMENTS / 3);
+        cellar_import_job_fail(model->job, CELLAR_IMPORT_ERROR_LIMIT,
+                               "mesh \"%s\" has over %u triangles; split it", mesh->mName.data,
+                               CELLAR_IMPORT_MAX_ELEMENTS / 3);
         return 0;
     }
     return (uint32_t)count;
@@ -139,10 +140,12 @@ static const float *read_tangents(const struct aiMesh *mesh, GPtrArray *scratch)
 
 static void warn_of_motion(const cellar_assimp *model, const struct aiMesh *mesh) {
     if (mesh->mNumBones > 0) {
-        cellar_job_warn(model->job, "its skins are dropped; meshes are cooked in their bind pose");
+        cellar_import_job_warn(model->job,
+                               "its skins are dropped; meshes are cooked in their bind pose");
     }
     if (mesh->mNumAnimMeshes > 0) {
-        cellar_job_warn(model->job, "its morph targets are dropped; apply them to keep a shape");
+        cellar_import_job_warn(model->job,
+                               "its morph targets are dropped; apply them to keep a shape");
     }
 }
 
@@ -168,7 +171,7 @@ static bool read_primitive(cellar_assimp *model, const struct aiMesh *mesh, GPtr
     shape->uvs[0] = read_uvs(mesh, 0, scratch);
     shape->uvs[1] = read_uvs(mesh, 1, scratch);
     shape->colors = read_colors(mesh, scratch);
-    shape->material = cellar_assimp_add_material(model, mesh->mMaterialIndex);
+    shape->material = cellar_assimp_import_material(model, mesh->mMaterialIndex);
     warn_of_motion(model, mesh);
     return true;
 }
@@ -179,8 +182,8 @@ static cellar_draft_mesh read_meshes(cellar_assimp *model, const struct aiNode *
     const char *name = node->mName.data;
     for (size_t i = 0; i < node->mNumMeshes; i++) {
         if (node->mMeshes[i] >= model->scene->mNumMeshes) {
-            cellar_job_fail_damaged(model->job, "node \"%s\" uses a mesh that does not exist",
-                                    node->mName.data);
+            cellar_import_job_fail_damaged(
+                model->job, "node \"%s\" uses a mesh that does not exist", node->mName.data);
             break;
         }
         const struct aiMesh *mesh = model->scene->mMeshes[node->mMeshes[i]];
@@ -193,7 +196,7 @@ static cellar_draft_mesh read_meshes(cellar_assimp *model, const struct aiNode *
                                  primitives->len);
 }
 
-cellar_draft_mesh cellar_assimp_add_mesh(cellar_assimp *model, const struct aiNode *node) {
+cellar_draft_mesh cellar_assimp_import_mesh(cellar_assimp *model, const struct aiNode *node) {
     if (node->mNumMeshes == 0) {
         return (cellar_draft_mesh){.index = CELLAR_SCENE_NONE};
     }

@@ -89,7 +89,7 @@ static cellar_scene_matrix read_file_space(const cellar_assimp *model) {
     json_decref(settings);
 
     if (!(metres > 0) || !is_used[0] || !is_used[1] || !is_used[2]) {
-        cellar_job_fail_damaged(model->job, "its unit or its axes make no sense");
+        cellar_import_job_fail_damaged(model->job, "its unit or its axes make no sense");
     }
     return matrix;
 }
@@ -122,7 +122,7 @@ static void add_light(const struct aiLight *from, json_t *properties) {
     const struct aiColor3D color = from->mColorDiffuse;
     const float intensity = fmaxf(color.r, fmaxf(color.g, color.b));
     const float divisor = intensity > 0 ? intensity : 1;
-    const cellar_light light = {
+    const cellar_extras_light light = {
         .type = light_type(from->mType),
         .color = {color.r / divisor, color.g / divisor, color.b / divisor},
         .intensity = intensity,
@@ -133,7 +133,7 @@ static void add_light(const struct aiLight *from, json_t *properties) {
 }
 
 /* Some readers name a node after the file, which must not reach an id. */
-static char *read_name(const cellar_job *job, const struct aiNode *node) {
+static char *read_name(const cellar_import_job *job, const struct aiNode *node) {
     g_autofree char *file_name = g_path_get_basename(job->path);
     const bool is_made_up =
         strcmp(node->mName.data, file_name) == 0 || strstr(node->mName.data, job->path) != NULL;
@@ -150,7 +150,7 @@ static uint32_t add_node(const node_walk *walk, const struct aiNode *from, uint3
         .parent = parent,
         .name = read_name(walk->model->job, from),
         .matrix = matrix,
-        .mesh = cellar_assimp_add_mesh(walk->model, from),
+        .mesh = cellar_assimp_import_mesh(walk->model, from),
         .properties = convert_metadata(from->mMetaData),
         .is_light = light != NULL,
         .is_marker = may_be_marker && from->mNumMeshes == 0 && from->mNumChildren == 0,
@@ -163,7 +163,7 @@ static uint32_t add_node(const node_walk *walk, const struct aiNode *from, uint3
 
 static void add_subtree(const node_walk *walk, const struct aiNode *node, uint32_t parent,
                         const cellar_scene_matrix *space, uint32_t depth) {
-    if (cellar_job_failed(walk->model->job) ||
+    if (cellar_import_job_failed(walk->model->job) ||
         !cellar_draft_allows_depth(walk->model->draft, depth)) {
         return;
     }
@@ -190,7 +190,7 @@ static void index_names(const node_walk *walk) {
     }
 }
 
-void cellar_assimp_add_nodes(cellar_assimp *model) {
+void cellar_assimp_import_nodes(cellar_assimp *model) {
     g_autoptr(GHashTable) lights = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) rigs = g_hash_table_new(g_str_hash, g_str_equal);
     const node_walk walk = {.model = model, .lights = lights, .rigs = rigs};

@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct rewriter {
-    cellar_job *job;
+    cellar_import_job *job;
     GArray *points;
     GString *out;
     size_t line_number;
@@ -53,8 +53,9 @@ static void rewrite_vertex(rewriter *work, const char *text) {
     const char *ends[MAX_VERTEX_VALUES];
     const size_t count = read_numbers(text, values, ends);
     if (count < 3 || count == 5 || (count == 4 && values[3] == 0)) {
-        cellar_job_fail_damaged(work->job, "line %zu: \"v%.60s\" is not a vertex's x, y and z",
-                                work->line_number, text);
+        cellar_import_job_fail_damaged(work->job,
+                                       "line %zu: \"v%.60s\" is not a vertex's x, y and z",
+                                       work->line_number, text);
         return;
     }
     for (size_t axis = 0; axis < 3 && count == 4; axis++) {
@@ -76,8 +77,8 @@ static void rewrite_vertex(rewriter *work, const char *text) {
 static void check_face(rewriter *work, const char *text) {
     const size_t length = strspn(text, "0123456789+-/" BLANKS);
     if (!is_line_end(text[length]) || strspn(text, BLANKS) == length) {
-        cellar_job_fail_damaged(work->job, "line %zu: \"f%.60s\" is not a list of vertices",
-                                work->line_number, text);
+        cellar_import_job_fail_damaged(work->job, "line %zu: \"f%.60s\" is not a list of vertices",
+                                       work->line_number, text);
     }
     g_string_append_c(work->out, 'f');
     g_string_append_len(work->out, text, (gssize)length);
@@ -85,7 +86,7 @@ static void check_face(rewriter *work, const char *text) {
 }
 
 static bool add_library(rewriter *work, const char *name) {
-    g_autofree char *path = cellar_job_find_file(work->job, name);
+    g_autofree char *path = cellar_import_job_find_file(work->job, name);
     if (path == NULL) {
         return false;
     }
@@ -99,9 +100,9 @@ static bool add_library(rewriter *work, const char *name) {
 }
 
 static void warn_of_library(const rewriter *work, const char *name) {
-    cellar_job_warn(work->job,
-                    "line %zu: the material file \"%s\" was not found; put it beside the model",
-                    work->line_number, name);
+    cellar_import_job_warn(
+        work->job, "line %zu: the material file \"%s\" was not found; put it beside the model",
+        work->line_number, name);
 }
 
 /* The rest of the line is one name with spaces in it, or else several names. */
@@ -160,7 +161,7 @@ static const char *take_line(const char *text, const char *end, GString *line) {
 
 static void rewrite(rewriter *work, const char *text, const char *end) {
     g_autoptr(GString) line = g_string_new(NULL);
-    while (text < end && !cellar_job_failed(work->job)) {
+    while (text < end && !cellar_import_job_failed(work->job)) {
         text = take_line(text, end, line);
         work->line_number++;
         const bool continues =
@@ -189,7 +190,7 @@ static GBytes *without_byte_order_mark(GBytes *content) {
     return g_bytes_ref(content);
 }
 
-GBytes *cellar_obj_prepare(cellar_job *job, GBytes *content, GArray *points) {
+GBytes *cellar_obj_prepare(cellar_import_job *job, GBytes *content, GArray *points) {
     g_autoptr(GBytes) plain = without_byte_order_mark(content);
     size_t size = 0;
     const char *text = g_bytes_get_data(plain, &size);
@@ -199,7 +200,7 @@ GBytes *cellar_obj_prepare(cellar_job *job, GBytes *content, GArray *points) {
         rewrite(&work, text, text + size);
     }
     if (points->len == 0) {
-        cellar_job_fail_damaged(job, "it is not an OBJ model: it has no vertices");
+        cellar_import_job_fail_damaged(job, "it is not an OBJ model: it has no vertices");
     }
     return g_string_free_to_bytes(work.out);
 }

@@ -8,7 +8,7 @@
 #include "cook/import/job.h"
 
 /* Appends 3 doubles a vertex to `points`. The caller owns the text. Errors go to the job. */
-GBytes *cellar_obj_prepare(cellar_job *job, GBytes *content, GArray *points);
+GBytes *cellar_obj_prepare(cellar_import_job *job, GBytes *content, GArray *points);
 
 /* The point that assimp's x and y stand for, or NULL if there is none. */
 const double *cellar_obj_find_point(const GArray *points, float x, float y);

@@ -16,7 +16,7 @@
 /* assimp reads every file through the job, which is how the cook learns of them. */
 typedef struct file_system {
     struct aiFileIO io;
-    cellar_job *job;
+    cellar_import_job *job;
     GBytes *model;
 } file_system;
 
@@ -68,7 +68,7 @@ static enum aiReturn seek_file(struct aiFile *file, size_t distance, enum aiOrig
 }
 
 static GBytes *find_content(const file_system *system, const char *name) {
-    cellar_job *job = system->job;
+    cellar_import_job *job = system->job;
     if (strcmp(name, job->path) == 0) {
         return system->model;
     }
@@ -76,8 +76,8 @@ static GBytes *find_content(const file_system *system, const char *name) {
     /* assimp puts the model's folder in front of every name, even of an absolute one. */
     g_autofree char *prefix = g_strconcat(job->folder, "/", NULL);
     const char *own_name = g_str_has_prefix(name, prefix) ? name + strlen(prefix) : name;
-    g_autofree char *path = cellar_job_find_file(job, own_name);
-    return path != NULL ? cellar_job_read(job, path) : NULL;
+    g_autofree char *path = cellar_import_job_find_file(job, own_name);
+    return path != NULL ? cellar_import_job_read(job, path) : NULL;
 }
 
 static struct aiFile *open_for_reading(struct aiFileIO *io, const char *name, const char *mode) {
@@ -98,26 +98,29 @@ static void close_file(G_GNUC_UNUSED struct aiFileIO *io, struct aiFile *file) {
     g_free(file);
 }
 
-static void explain_failure(cellar_job *job, const char *assimp_error) {
+static void explain_failure(cellar_import_job *job, const char *assimp_error) {
     g_autofree char *cause = g_strchomp(g_strdup(assimp_error));
-    if (cellar_path_has_extension(job->path, ".blend")) {
-        cellar_job_fail(job, CELLAR_IMPORT_ERROR_INVALID,
-                        "this Blender file cannot be read (%s); in Blender choose File > Export > "
-                        "glTF 2.0, and cook the .glb",
-                        cause);
+    if (cellar_import_path_has_extension(job->path, ".blend")) {
+        cellar_import_job_fail(
+            job, CELLAR_IMPORT_ERROR_INVALID,
+            "this Blender file cannot be read (%s); in Blender choose File > Export > "
+            "glTF 2.0, and cook the .glb",
+            cause);
     } else if (g_str_has_prefix(cause, "No suitable reader")) {
-        cellar_job_fail(job, CELLAR_IMPORT_ERROR_INVALID,
-                        "it is not a model in a format that Cellar reads; export it as glTF, FBX "
-                        "or OBJ");
+        cellar_import_job_fail(
+            job, CELLAR_IMPORT_ERROR_INVALID,
+            "it is not a model in a format that Cellar reads; export it as glTF, FBX "
+            "or OBJ");
     } else {
-        cellar_job_fail(job, CELLAR_IMPORT_ERROR_INVALID,
-                        "it is damaged, truncated or of an unknown version (%s); export it again, "
-                        "preferably as glTF",
-                        cause);
+        cellar_import_job_fail(
+            job, CELLAR_IMPORT_ERROR_INVALID,
+            "it is damaged, truncated or of an unknown version (%s); export it again, "
+            "preferably as glTF",
+            cause);
     }
 }
 
-static const struct aiScene *load(cellar_job *job, GBytes *content) {
+static const struct aiScene *load(cellar_import_job *job, GBytes *content) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, IGNORE_FBX_AXES, 1);
     /* These would add nodes and meshes that the artist never made. */
@@ -153,21 +156,22 @@ static void convert(cellar_draft *draft, const struct aiScene *scene, const GArr
         .meshes = meshes,
     };
     if (scene->mRootNode != NULL) {
-        cellar_assimp_add_nodes(&model);
+        cellar_assimp_import_nodes(&model);
     }
     if (scene->mNumAnimations > 0) {
-        cellar_job_warn(draft->job, "its animations are dropped; only still geometry is cooked");
+        cellar_import_job_warn(draft->job,
+                               "its animations are dropped; only still geometry is cooked");
     }
 }
 
 void cellar_assimp_read(cellar_draft *draft, GBytes *content) {
     g_autoptr(GArray) obj_points = NULL;
     g_autoptr(GBytes) obj_text = NULL;
-    if (cellar_path_has_extension(draft->job->path, ".obj")) {
+    if (cellar_import_path_has_extension(draft->job->path, ".obj")) {
         obj_points = g_array_new(FALSE, FALSE, sizeof(double));
         obj_text = cellar_obj_prepare(draft->job, content, obj_points);
     }
-    if (cellar_job_failed(draft->job)) {
+    if (cellar_import_job_failed(draft->job)) {
         return;
     }
 

@@ -95,10 +95,11 @@ uint32_t cellar_gltf_accessor_count(cellar_gltf_item accessor) {
                                ? CELLAR_IMPORT_MAX_ELEMENTS
                                : CELLAR_IMPORT_MAX_IMPLIED_ELEMENTS;
     if (count > limit) {
-        cellar_job_fail(accessor.gltf->job, CELLAR_IMPORT_ERROR_LIMIT,
-                        "accessors[%u]: its %" PRIu64 " elements are over the limit of %u; split "
-                        "the mesh",
-                        accessor.index, count, limit);
+        cellar_import_job_fail(accessor.gltf->job, CELLAR_IMPORT_ERROR_LIMIT,
+                               "accessors[%u]: its %" PRIu64
+                               " elements are over the limit of %u; split "
+                               "the mesh",
+                               accessor.index, count, limit);
     }
     return cellar_gltf_failed(accessor) ? 0 : (uint32_t)count;
 }

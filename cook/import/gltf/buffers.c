@@ -49,14 +49,14 @@ GBytes *cellar_gltf_decode_data_uri(cellar_gltf_item item, const char *uri) {
 }
 
 static GBytes *read_side_file(cellar_gltf_item buffer, const char *uri) {
-    cellar_job *job = buffer.gltf->job;
-    g_autofree char *path = cellar_job_find_file(job, uri);
+    cellar_import_job *job = buffer.gltf->job;
+    g_autofree char *path = cellar_import_job_find_file(job, uri);
     if (path == NULL) {
-        cellar_job_fail(job, CELLAR_IMPORT_ERROR_INVALID,
-                        "its buffer \"%s\" was not found; put it beside the model", uri);
+        cellar_import_job_fail(job, CELLAR_IMPORT_ERROR_INVALID,
+                               "its buffer \"%s\" was not found; put it beside the model", uri);
         return NULL;
     }
-    GBytes *bytes = cellar_job_read(job, path);
+    GBytes *bytes = cellar_import_job_read(job, path);
     return bytes != NULL ? g_bytes_ref(bytes) : NULL;
 }
 

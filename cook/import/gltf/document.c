@@ -8,7 +8,7 @@ enum { MAX_NUMBERS = 16 };
 
 static const double MAX_INTEGER = 0x1p53;
 
-cellar_gltf_item cellar_gltf_root(cellar_gltf *gltf) {
+cellar_gltf_item cellar_gltf_root(cellar_gltf_source *gltf) {
     return (cellar_gltf_item){.gltf = gltf, .json = gltf->root};
 }
 
@@ -18,13 +18,14 @@ bool cellar_gltf_fail(cellar_gltf_item item, const char *format, ...) {
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     if (item.list == NULL) {
-        return cellar_job_fail_damaged(item.gltf->job, "%s", cause);
+        return cellar_import_job_fail_damaged(item.gltf->job, "%s", cause);
     }
-    return cellar_job_fail_damaged(item.gltf->job, "%s[%u]: %s", item.list, item.index, cause);
+    return cellar_import_job_fail_damaged(item.gltf->job, "%s[%u]: %s", item.list, item.index,
+                                          cause);
 }
 
 bool cellar_gltf_failed(cellar_gltf_item item) {
-    return cellar_job_failed(item.gltf->job);
+    return cellar_import_job_failed(item.gltf->job);
 }
 
 /* Some exporters write null for what they leave out. */

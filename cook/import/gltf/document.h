@@ -7,9 +7,9 @@
 
 #include "cook/import/draft.h"
 
-typedef struct cellar_gltf {
+typedef struct cellar_gltf_source {
     cellar_draft *draft;
-    cellar_job *job;
+    cellar_import_job *job;
     json_t *root;
     GBytes *binary_chunk; /* Of a .glb, or NULL. */
 
@@ -17,17 +17,17 @@ typedef struct cellar_gltf {
     GHashTable *bytes;   /* Of buffers and views: GBytes. */
     GHashTable *meshes;  /* cellar_draft_mesh. */
     GHashTable *indices; /* Of materials, images and nodes: their indices in the draft. */
-} cellar_gltf;
+} cellar_gltf_source;
 
 /* An object, and the element of a top-level list that it is or lies in. */
 typedef struct cellar_gltf_item {
-    cellar_gltf *gltf;
+    cellar_gltf_source *gltf;
     json_t *json;
     const char *list; /* NULL outside any. */
     uint32_t index;
 } cellar_gltf_item;
 
-cellar_gltf_item cellar_gltf_root(cellar_gltf *gltf);
+cellar_gltf_item cellar_gltf_root(cellar_gltf_source *gltf);
 
 /* Fails the job as damaged, and returns false. */
 bool cellar_gltf_fail(cellar_gltf_item item, const char *format, ...) G_GNUC_PRINTF(2, 3);

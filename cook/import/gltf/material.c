@@ -50,9 +50,9 @@ static cellar_gltf_item find_image(cellar_gltf_item texture) {
 static uint32_t add_image(cellar_gltf_item texture) {
     const cellar_gltf_item image = find_image(texture);
     if (image.json == NULL) {
-        cellar_job_warn(texture.gltf->job,
-                        "textures[%u] has no image that can be read; export it as PNG or JPEG",
-                        texture.index);
+        cellar_import_job_warn(
+            texture.gltf->job,
+            "textures[%u] has no image that can be read; export it as PNG or JPEG", texture.index);
         return CELLAR_SCENE_NONE;
     }
     if (cellar_gltf_recall(image) == CELLAR_SCENE_NONE) {
@@ -152,7 +152,7 @@ static uint32_t read_material(cellar_gltf_item item) {
     return cellar_draft_add_material(item.gltf->draft, &material);
 }
 
-uint32_t cellar_gltf_add_material(cellar_gltf_item material) {
+uint32_t cellar_gltf_import_material(cellar_gltf_item material) {
     if (material.json == NULL) {
         return cellar_draft_default_material(material.gltf->draft);
     }

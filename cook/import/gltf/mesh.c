@@ -116,8 +116,8 @@ static void read_triangles(cellar_gltf_item primitive, uint64_t mode, GPtrArray 
         return;
     }
     if (mode == MODE_TRIANGLES && count % 3 != 0) {
-        cellar_job_warn(primitive.gltf->job, "meshes[%u]: an unfinished triangle is left out",
-                        primitive.index);
+        cellar_import_job_warn(primitive.gltf->job,
+                               "meshes[%u]: an unfinished triangle is left out", primitive.index);
     }
 
     shape->triangle_count = mode == MODE_TRIANGLES ? count / 3 : MAX(count, 2) - 2;
@@ -134,17 +134,17 @@ static void read_triangles(cellar_gltf_item primitive, uint64_t mode, GPtrArray 
 }
 
 static bool has_surface(cellar_gltf_item primitive, uint64_t mode) {
-    cellar_job *job = primitive.gltf->job;
+    cellar_import_job *job = primitive.gltf->job;
     if (mode > MODE_FAN) {
         return cellar_gltf_fail(primitive, "\"mode\" cannot be %" PRIu64, mode);
     }
     if (mode < MODE_TRIANGLES) {
-        cellar_job_warn(job, "its points and lines are left out; only triangles are cooked");
+        cellar_import_job_warn(job, "its points and lines are left out; only triangles are cooked");
         return false;
     }
     if (!cellar_gltf_has(cellar_gltf_object(primitive, "attributes"), "POSITION")) {
-        cellar_job_warn(job, "meshes[%u]: a primitive without positions is left out",
-                        primitive.index);
+        cellar_import_job_warn(job, "meshes[%u]: a primitive without positions is left out",
+                               primitive.index);
         return false;
     }
     return true;
@@ -158,8 +158,8 @@ static bool read_primitive(cellar_gltf_item primitive, GPtrArray *scratch,
         return false;
     }
     if (cellar_gltf_has(primitive, "targets")) {
-        cellar_job_warn(primitive.gltf->job,
-                        "its morph targets are dropped; apply them to keep a shape");
+        cellar_import_job_warn(primitive.gltf->job,
+                               "its morph targets are dropped; apply them to keep a shape");
     }
 
     vertex_source source = {
@@ -179,7 +179,7 @@ static bool read_primitive(cellar_gltf_item primitive, GPtrArray *scratch,
         return false;
     }
     shape->material =
-        cellar_gltf_add_material(cellar_gltf_follow(primitive, "material", "materials"));
+        cellar_gltf_import_material(cellar_gltf_follow(primitive, "material", "materials"));
     return true;
 }
 
@@ -201,7 +201,7 @@ static cellar_draft_mesh read_mesh(cellar_gltf_item mesh) {
                                  (const void *)primitives->data, primitives->len);
 }
 
-cellar_draft_mesh cellar_gltf_add_mesh(cellar_gltf_item mesh) {
+cellar_draft_mesh cellar_gltf_import_mesh(cellar_gltf_item mesh) {
     if (mesh.json == NULL) {
         return (cellar_draft_mesh){.index = CELLAR_SCENE_NONE};
     }

@@ -82,7 +82,7 @@ static cellar_gltf_item find_light(cellar_gltf_item node) {
 
 static void add_light(cellar_gltf_item item, json_t *properties) {
     const cellar_gltf_item spot = cellar_gltf_object(item, "spot");
-    cellar_light light = {
+    cellar_extras_light light = {
         .type =
             LIGHT_TYPES[cellar_gltf_choice(item, "type", LIGHT_TYPES, G_N_ELEMENTS(LIGHT_TYPES))],
         .color = {1, 1, 1},
@@ -119,7 +119,7 @@ static cellar_draft_node read_node(cellar_gltf_item item, uint32_t parent) {
                      json_array_size(cellar_gltf_array(item, "children")) == 0,
     };
     node.properties = read_properties(item, light);
-    node.mesh = cellar_gltf_add_mesh(mesh);
+    node.mesh = cellar_gltf_import_mesh(mesh);
     if (node.mesh.index != CELLAR_SCENE_NONE) {
         node.instances = read_instances(item);
     }
@@ -158,12 +158,12 @@ static cellar_draft_node *added_node(cellar_gltf_item item) {
     return &g_array_index(item.gltf->draft->nodes, cellar_draft_node, index);
 }
 
-static cellar_gltf_item listed(cellar_gltf *gltf, const char *list, size_t index) {
+static cellar_gltf_item listed(cellar_gltf_source *gltf, const char *list, size_t index) {
     const json_t *array = cellar_gltf_array(cellar_gltf_root(gltf), list);
     return (cellar_gltf_item){gltf, json_array_get(array, index), list, (uint32_t)index};
 }
 
-static size_t count_listed(cellar_gltf *gltf, const char *list) {
+static size_t count_listed(cellar_gltf_source *gltf, const char *list) {
     return json_array_size(cellar_gltf_array(cellar_gltf_root(gltf), list));
 }
 
@@ -183,9 +183,10 @@ static void place_at_rest(cellar_gltf_item skin, cellar_draft_node *node) {
     }
 }
 
-static void drop_skins(cellar_gltf *gltf) {
+static void drop_skins(cellar_gltf_source *gltf) {
     for (size_t i = 0; i < count_listed(gltf, "skins"); i++) {
-        cellar_job_warn(gltf->job, "its skins are dropped; meshes are cooked in their bind pose");
+        cellar_import_job_warn(gltf->job,
+                               "its skins are dropped; meshes are cooked in their bind pose");
         const cellar_gltf_item skin = listed(gltf, "skins", i);
         const json_t *joints = cellar_gltf_array(skin, "joints");
         for (size_t j = 0; j < json_array_size(joints); j++) {
@@ -206,7 +207,7 @@ static void drop_skins(cellar_gltf *gltf) {
 }
 
 /* A file without scenes is a library: all that is no node's child is taken. */
-static void add_parentless_nodes(cellar_gltf *gltf) {
+static void add_parentless_nodes(cellar_gltf_source *gltf) {
     g_autoptr(GHashTable) children = g_hash_table_new(NULL, NULL);
     const size_t count = count_listed(gltf, "nodes");
     for (size_t i = 0; i < count; i++) {
@@ -224,7 +225,7 @@ static void add_parentless_nodes(cellar_gltf *gltf) {
     }
 }
 
-void cellar_gltf_add_scene(cellar_gltf *gltf) {
+void cellar_gltf_import_scene(cellar_gltf_source *gltf) {
     const cellar_gltf_item root = cellar_gltf_root(gltf);
     const cellar_gltf_item scene = cellar_gltf_has(root, "scene")
                                        ? cellar_gltf_follow(root, "scene", "scenes")
@@ -239,10 +240,12 @@ void cellar_gltf_add_scene(cellar_gltf *gltf) {
 
     drop_skins(gltf);
     if (count_listed(gltf, "scenes") > 1) {
-        cellar_job_warn(gltf->job, "of its %zu scenes only the default, scenes[%u], is cooked",
-                        count_listed(gltf, "scenes"), scene.index);
+        cellar_import_job_warn(gltf->job,
+                               "of its %zu scenes only the default, scenes[%u], is cooked",
+                               count_listed(gltf, "scenes"), scene.index);
     }
     if (count_listed(gltf, "animations") > 0) {
-        cellar_job_warn(gltf->job, "its animations are dropped; only still geometry is cooked");
+        cellar_import_job_warn(gltf->job,
+                               "its animations are dropped; only still geometry is cooked");
     }
 }

@@ -5,11 +5,11 @@
 #include "cook/import/gltf/document.h"
 
 /* The draft's default material, if `material` is absent. */
-uint32_t cellar_gltf_add_material(cellar_gltf_item material);
+uint32_t cellar_gltf_import_material(cellar_gltf_item material);
 
-cellar_draft_mesh cellar_gltf_add_mesh(cellar_gltf_item mesh);
+cellar_draft_mesh cellar_gltf_import_mesh(cellar_gltf_item mesh);
 
 /* The nodes of the default scene, with all that they use. */
-void cellar_gltf_add_scene(cellar_gltf *gltf);
+void cellar_gltf_import_scene(cellar_gltf_source *gltf);
 
 #endif

@@ -10,6 +10,8 @@
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum {
+    GLB_VERSION_OFFSET = 4,
+    GLB_LENGTH_OFFSET = 8,
     GLB_HEADER_BYTES = 12,
     CHUNK_HEADER_BYTES = 8,
     CHUNK_JSON = 0x4E4F534A,
@@ -42,7 +44,7 @@ static uint32_t load_word(GBytes *content, size_t offset) {
     return GUINT32_FROM_LE(word);
 }
 
-static json_t *parse_json(cellar_job *job, GBytes *content) {
+static json_t *parse_json(cellar_import_job *job, GBytes *content) {
     size_t size = 0;
     const char *text = g_bytes_get_data(content, &size);
     if (starts_with(content, BYTE_ORDER_MARK)) {
@@ -60,20 +62,21 @@ static json_t *parse_json(cellar_job *job, GBytes *content) {
         root = json_loadb(text, size, JSON_DECODE_INT_AS_REAL, &error);
     }
     if (root == NULL) {
-        cellar_job_fail_damaged(job, "it is not glTF, or is truncated: line %d, column %d: %s",
-                                error.line, error.column, error.text);
+        cellar_import_job_fail_damaged(job,
+                                       "it is not glTF, or is truncated: line %d, column %d: %s",
+                                       error.line, error.column, error.text);
     }
     return root;
 }
 
-static void read_chunks(cellar_gltf *gltf, GBytes *content, size_t end) {
+static void read_chunks(cellar_gltf_source *gltf, GBytes *content, size_t end) {
     size_t offset = GLB_HEADER_BYTES;
-    while (offset + CHUNK_HEADER_BYTES <= end && !cellar_job_failed(gltf->job)) {
+    while (offset + CHUNK_HEADER_BYTES <= end && !cellar_import_job_failed(gltf->job)) {
         const size_t size = load_word(content, offset);
         const uint32_t type = load_word(content, offset + sizeof(uint32_t));
         offset += CHUNK_HEADER_BYTES;
         if (size > end - offset) {
-            cellar_job_fail_damaged(gltf->job, "a chunk runs past the end of the file");
+            cellar_import_job_fail_damaged(gltf->job, "a chunk runs past the end of the file");
             return;
         }
 
@@ -86,45 +89,45 @@ static void read_chunks(cellar_gltf *gltf, GBytes *content, size_t end) {
         offset += size;
     }
     if (gltf->root == NULL) {
-        cellar_job_fail_damaged(gltf->job, "it has no JSON chunk");
+        cellar_import_job_fail_damaged(gltf->job, "it has no JSON chunk");
     }
 }
 
-/* Returns the container's version, or 0 if the header is damaged. */
-static uint32_t read_binary(cellar_gltf *gltf, GBytes *content) {
+static void read_binary(cellar_gltf_source *gltf, GBytes *content) {
     const size_t size = g_bytes_get_size(content);
-    const size_t stated = size >= GLB_HEADER_BYTES ? load_word(content, 8) : GLB_HEADER_BYTES;
+    const size_t stated =
+        size >= GLB_HEADER_BYTES ? load_word(content, GLB_LENGTH_OFFSET) : GLB_HEADER_BYTES;
     if (size < stated) {
-        cellar_job_fail_damaged(gltf->job, "it is truncated: it has %zu of %zu bytes", size,
-                                stated);
-        return 0;
+        cellar_import_job_fail_damaged(gltf->job, "it is truncated: it has %zu of %zu bytes", size,
+                                       stated);
+        return;
     }
-    const uint32_t version = load_word(content, 4);
-    if (version != 1) {
-        read_chunks(gltf, content, stated);
-    }
-    return version;
+    read_chunks(gltf, content, stated);
 }
 
-static void check_extensions(cellar_gltf *gltf) {
+static void check_extensions(cellar_gltf_source *gltf) {
     const json_t *required = cellar_gltf_array(cellar_gltf_root(gltf), "extensionsRequired");
     for (size_t i = 0; i < json_array_size(required); i++) {
         const char *name = json_string_value(json_array_get(required, i));
         if (name != NULL && !g_strv_contains(SUPPORTED_EXTENSIONS, name)) {
-            cellar_job_fail(gltf->job, CELLAR_IMPORT_ERROR_INVALID,
-                            "it requires the extension %s, which Cellar does not read; export it "
-                            "without that",
-                            name);
+            cellar_import_job_fail(
+                gltf->job, CELLAR_IMPORT_ERROR_INVALID,
+                "it requires the extension %s, which Cellar does not read; export it "
+                "without that",
+                name);
         }
     }
 }
 
 /* False for glTF 1, which is another format altogether. */
-static bool read_document(cellar_gltf *gltf, GBytes *content) {
+static bool read_document(cellar_gltf_source *gltf, GBytes *content) {
     if (!starts_with(content, GLB_MAGIC)) {
         gltf->root = parse_json(gltf->job, content);
-    } else if (read_binary(gltf, content) == 1) {
+    } else if (g_bytes_get_size(content) >= GLB_HEADER_BYTES &&
+               load_word(content, GLB_VERSION_OFFSET) == 1) {
         return false;
+    } else {
+        read_binary(gltf, content);
     }
 
     g_autofree char *version =
@@ -133,19 +136,20 @@ static bool read_document(cellar_gltf *gltf, GBytes *content) {
         return false;
     }
     if (version[0] != '2') {
-        cellar_job_fail_damaged(gltf->job, "it is not glTF 2, by its \"asset\" and \"version\"");
+        cellar_import_job_fail_damaged(gltf->job,
+                                       "it is not glTF 2, by its \"asset\" and \"version\"");
     }
     check_extensions(gltf);
-    if (!cellar_job_failed(gltf->job)) {
-        cellar_gltf_add_scene(gltf);
+    if (!cellar_import_job_failed(gltf->job)) {
+        cellar_gltf_import_scene(gltf);
     }
     return true;
 }
 
 bool cellar_gltf_read(cellar_draft *draft, GBytes *content) {
     const char *path = draft->job->path;
-    if (!starts_with(content, GLB_MAGIC) && !cellar_path_has_extension(path, ".gltf") &&
-        !cellar_path_has_extension(path, ".glb")) {
+    if (!starts_with(content, GLB_MAGIC) && !cellar_import_path_has_extension(path, ".gltf") &&
+        !cellar_import_path_has_extension(path, ".glb")) {
         return false;
     }
 
@@ -153,7 +157,7 @@ bool cellar_gltf_read(cellar_draft *draft, GBytes *content) {
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
     g_autoptr(GHashTable) meshes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
-    cellar_gltf gltf = {
+    cellar_gltf_source gltf = {
         .draft = draft,
         .job = draft->job,
         .bytes = bytes,
