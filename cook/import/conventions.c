@@ -6,7 +6,7 @@
 #define COLLISION_PATTERN "^U(CX|BX|SP|CP)_|-(conv)?colonly(\\.[0-9]+)?$"
 #define LEVEL_PATTERN "^(.*)_(?i:LOD)([0-9]{1,2})(\\.[0-9]+)?$"
 
-/* Siblings that share a name, apart from its level, are a family; so is all that lies under them.
+/* A family is siblings that share a name, apart from its level, with all that lies under them.
  */
 typedef struct member {
     uint32_t family; /* The first node to name it, or CELLAR_SCENE_NONE. */

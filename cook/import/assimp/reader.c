@@ -2,6 +2,7 @@
 
 #include "cook/import/assimp/obj_text.h"
 #include "cook/import/assimp/parts.h"
+#include "cook/import/assimp/truncation.h"
 #include "cook/import/paths.h"
 
 #include <assimp/cfileio.h>
@@ -170,6 +171,8 @@ void cellar_assimp_read(cellar_draft *draft, GBytes *content) {
     if (cellar_import_path_has_extension(draft->job->path, ".obj")) {
         obj_points = g_array_new(FALSE, FALSE, sizeof(double));
         obj_text = cellar_obj_prepare(draft->job, content, obj_points);
+    } else if (cellar_assimp_text_is_truncated(content)) {
+        cellar_import_job_fail_damaged(draft->job, "it is truncated");
     }
     if (cellar_import_job_failed(draft->job)) {
         return;
