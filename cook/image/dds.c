@@ -119,8 +119,8 @@ static cellar_image *decode_masked(const layout *pixels, const uint8_t *data, ui
         uint32_t pixel = read_bytes(data + i * pixels->pixel_bytes, pixels->pixel_bytes);
         for (int channel = 0; channel < CELLAR_IMAGE_PIXEL_BYTES; channel++) {
             uint64_t mask = pixels->masks[channel];
-            uint8_t absent = channel == CELLAR_IMAGE_ALPHA ? UINT8_MAX : 0;
-            *out++ = mask != 0 ? (uint8_t)(((pixel & mask) * UINT8_MAX + mask / 2) / mask) : absent;
+            uint64_t absent = channel == CELLAR_IMAGE_ALPHA ? UINT8_MAX : 0;
+            *out++ = (uint8_t)(mask != 0 ? ((pixel & mask) * UINT8_MAX + mask / 2) / mask : absent);
         }
     }
     return image;

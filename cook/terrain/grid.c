@@ -5,28 +5,28 @@
 
 G_STATIC_ASSERT((int)CELLAR_TILE_QUADS < (int)CELLAR_TERRAIN_MAX_SIDE);
 
-/* A line of the outer ring: `ratio` of the way from the tile's edge to one of the map's lines. At
- * the map's own edge that goes on at the same slope, so the last vertices are lit like the rest. */
+/* A line of the outer ring: `ratio` of the way from one of the map's lines to another. */
 typedef struct ring_line {
-    uint32_t edge;
+    uint32_t from;
     uint32_t toward;
     double ratio;
 } ring_line;
 
+/* Where the map ends before the ring, the ground goes on at the slope that the tile's neighbour
+ * sees across the shared edge, or with no neighbour, at that of the tile's last quad. */
 static ring_line find_ring_line(const cellar_heightmap *map, const cellar_tile_extent *extent,
                                 int axis, bool after) {
-    uint32_t edge = after ? extent->last[axis] : extent->first[axis];
+    int64_t edge = after ? extent->last[axis] : extent->first[axis];
     int64_t offset = after ? extent->stride : -(int64_t)extent->stride;
     int64_t map_last = cellar_heightmap_side(map, axis) - 1;
+    int64_t from = CLAMP(edge - offset, 0, map_last);
     int64_t toward = CLAMP(edge + offset, 0, map_last);
-    if (toward == edge) {
-        toward = CLAMP(edge - offset, 0, map_last);
-    }
-    return (ring_line){edge, (uint32_t)toward, (double)offset / (double)(toward - edge)};
+    double ratio = (double)(edge + offset - from) / (double)(toward - from);
+    return (ring_line){(uint32_t)from, (uint32_t)toward, ratio};
 }
 
-static uint16_t ring_sample(uint16_t edge, uint16_t toward, double ratio) {
-    return (uint16_t)CLAMP(edge + (toward - edge) * ratio + 0.5, 0, UINT16_MAX);
+static uint16_t ring_sample(uint16_t from, uint16_t toward, double ratio) {
+    return (uint16_t)CLAMP(from + (toward - from) * ratio + 0.5, 0, UINT16_MAX);
 }
 
 static void copy_row(const cellar_heightmap *map, const cellar_tile_extent *extent,
@@ -37,8 +37,8 @@ static void copy_row(const cellar_heightmap *map, const cellar_tile_extent *exte
         out[i + 1] = row[extent->first[0] + i * extent->stride];
     }
     out[last] = row[extent->last[0]];
-    out[0] = ring_sample(row[sides[0].edge], row[sides[0].toward], sides[0].ratio);
-    out[last + 1] = ring_sample(row[sides[1].edge], row[sides[1].toward], sides[1].ratio);
+    out[0] = ring_sample(row[sides[0].from], row[sides[0].toward], sides[0].ratio);
+    out[last + 1] = ring_sample(row[sides[1].from], row[sides[1].toward], sides[1].ratio);
 }
 
 static void copy_samples(const cellar_heightmap *map, const cellar_tile_extent *extent,
@@ -54,10 +54,11 @@ static void copy_samples(const cellar_heightmap *map, const cellar_tile_extent *
     for (int end = 0; end < 2; end++) {
         ring_line line = find_ring_line(map, extent, 1, end == 1);
         uint16_t *ring = samples + end * (extent->kept[1] + 1) * width;
-        const uint16_t *edge = end == 0 ? ring + width : ring - width;
+        uint16_t from[CELLAR_TILE_QUADS + 3];
+        copy_row(map, extent, sides, line.from, from);
         copy_row(map, extent, sides, line.toward, ring);
         for (size_t x = 0; x < width; x++) {
-            ring[x] = ring_sample(edge[x], ring[x], line.ratio);
+            ring[x] = ring_sample(from[x], ring[x], line.ratio);
         }
     }
 }

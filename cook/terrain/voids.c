@@ -32,7 +32,7 @@ static uint16_t average_neighbours(const cellar_heightmap *map, uint32_t index) 
         sum += map->samples[neighbours[i]];
         known += map->samples[neighbours[i]] != CELLAR_VOID_SAMPLE;
     }
-    return known > 0 ? (uint16_t)((sum + known / 2) / known) : CELLAR_VOID_SAMPLE;
+    return (uint16_t)(known > 0 ? (sum + known / 2) / known : CELLAR_VOID_SAMPLE);
 }
 
 static void fill_rims(cellar_heightmap *map, GArray *filled, size_t *void_count) {

@@ -52,9 +52,13 @@ static void expand_wildcard(expansion *search, const char *reached, const char *
         expand(search, reached, parts + 1);
     }
     for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing)) {
-        if (matches(parts[0], name)) {
-            bool descends = any_depth && is_real_folder(folder, name);
-            expand_into(search, reached, name, descends ? parts : parts + 1);
+        if (!matches(parts[0], name)) {
+            continue;
+        }
+        if (any_depth && is_real_folder(folder, name)) {
+            expand_into(search, reached, name, parts);
+        } else if (!any_depth || parts[1] == NULL) {
+            expand_into(search, reached, name, parts + 1);
         }
     }
 }

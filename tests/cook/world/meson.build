@@ -1,0 +1,11 @@
+reading_dep = declare_dependency(
+  link_with: static_library('test-reading', 'reading.c', dependencies: [support_dep, table_dep]),
+  dependencies: [support_dep, table_dep],
+)
+
+foreach name : ['report', 'table', 'world', 'placements']
+  test('world-' + name,
+    executable('test-' + name, 'test_@0@.c'.format(name), dependencies: [reading_dep, world_dep]),
+    kwargs: test_options,
+  )
+endforeach
