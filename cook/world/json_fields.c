@@ -117,7 +117,7 @@ bool cellar_fields_flag(const cellar_fields *fields, const char *key, bool *flag
 }
 
 static bool check_text(const cellar_fields *fields, const char *key, const json_t *value) {
-    return check_type(fields, key, value, json_string_length(value) > 0, "text in quotes");
+    return check_type(fields, key, value, json_string_length(value) > 0, "a name in quotes");
 }
 
 bool cellar_fields_text(const cellar_fields *fields, const char *key, const char **text) {

@@ -17,6 +17,10 @@ static const char *const FOREIGN_COLUMNS[] = {"rotation", "rot",    "heading", "
                                               "roty",     "rotz",   "pscale",  "scale_x", "scale_y",
                                               "scale_z",  "scalex", "scaley",  "scalez",  NULL};
 
+/* A row of sums under a table has a label and numbers, just like a marker. */
+static const char *const SUMMARY_LABELS[] = {"total",       "totals", "subtotal",
+                                             "grand total", "sum",    NULL};
+
 /* The text holds "id\0key\0value\0...\0" for each row. Rows with neither share its first entry. */
 enum { EMPTY_TEXT_OFFSET = 0, EMPTY_TEXT_BYTES = 2 };
 
@@ -84,17 +88,31 @@ static const char *suggest_asset(row_reader *reader, const char *name) {
     return phrase != NULL && *phrase != '\0' ? phrase : "; add it to the world's \"assets\"";
 }
 
+static bool check_marker(const row_reader *reader, uint32_t line) {
+    const char *id = cellar_table_text(reader->table, reader->id_column);
+    if (*id == '\0') {
+        cellar_report_error(reader->report, reader->name, line,
+                            "the row has no asset; name one, or give it an id to be a marker");
+        return false;
+    }
+
+    g_autofree char *lower_id = g_ascii_strdown(id, -1);
+    if (g_strv_contains(SUMMARY_LABELS, lower_id)) {
+        cellar_report_warning(reader->report, reader->name, line,
+                              "\"%s\" becomes a marker; if this is a spreadsheet's row of sums, "
+                              "remove it",
+                              id);
+    }
+    return true;
+}
+
 static bool read_asset(row_reader *reader, cellar_placement *row) {
     const char *name = cellar_table_text(reader->table, reader->asset_column);
     bool has_id = *cellar_table_text(reader->table, reader->id_column) != '\0';
     row->asset = cellar_source_world_find_asset(reader->world, name);
 
     if (*name == '\0') {
-        if (!has_id) {
-            cellar_report_error(reader->report, reader->name, row->line,
-                                "the row has no asset; name one, or give it an id to be a marker");
-        }
-        return has_id;
+        return check_marker(reader, row->line);
     }
     if (row->asset == CELLAR_WORLD_NO_ASSET) {
         cellar_report_error(reader->report, reader->name, row->line, "no asset named \"%.200s\"%s",

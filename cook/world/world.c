@@ -105,10 +105,16 @@ static const char *advise_on_syntax(const json_error_t *error) {
         return "the file is cut short, or a bracket is never closed";
     case json_error_stack_overflow:
         return "remove the nested brackets";
+    case json_error_null_character:
+    case json_error_null_byte_in_key:
+        return "remove the zero character";
     case json_error_numeric_overflow:
         return "write a smaller number";
     default:
         break;
+    }
+    if (strstr(error->text, "'NaN'") != NULL || strstr(error->text, "Infinity'") != NULL) {
+        return "write a finite number";
     }
     if (strstr(error->text, "escape") != NULL) {
         return "write paths with forward slashes";

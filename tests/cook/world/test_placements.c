@@ -134,11 +134,13 @@ static void test_every_faulty_row_is_named(void) {
                                                 ",box,0,0,0,,1\n"
                                                 ",box,0,0,0,,,,0\n"
                                                 ",box,0,0,0,,,,2,3\n"
-                                                "twin,box,1,0,0\n",
+                                                "twin,box,1,0,0\n"
+                                                "Total,,1,0,0\n",
                                                 report);
     cellar_placements_identify((cellar_placements *[]){first, second}, 2, report);
 
-    g_assert_cmpuint(second->count, ==, 1);
+    g_assert_cmpuint(second->count, ==, 2);
+    test_assert_warning(report, "b.csv:12: \"Total\" becomes a marker");
     test_assert_warning(report, "\"rot_y\" is only a property");
     test_assert_error(report, "b.csv:2: no asset named \"bxo\" (did you mean \"box\"?)");
     test_assert_error(report, "b.csv:3: x is 1e300, past the limit");
