@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "cook/image/bc7.h"
+
 enum { SIDE = 4, TEXELS = SIDE * SIDE, HALF_BLOCK_BYTES = 8 };
 
 typedef uint8_t block_texels[TEXELS][CELLAR_IMAGE_PIXEL_BYTES];
@@ -103,6 +105,9 @@ static void decode_block(cellar_block_kind kind, const uint8_t *block, block_tex
         decode_channel(first, 0, texels);
         decode_channel(last, 1, texels);
         complete_normals(texels);
+        break;
+    case CELLAR_BLOCK_BC7:
+        cellar_bc7_decode_block(block, texels);
         break;
     }
 }

@@ -11,6 +11,7 @@ typedef enum cellar_block_kind {
     CELLAR_BLOCK_BC3,
     CELLAR_BLOCK_BC4, /* Becomes grey. */
     CELLAR_BLOCK_BC5, /* Becomes a normal, with its Z worked out. */
+    CELLAR_BLOCK_BC7,
 } cellar_block_kind;
 
 size_t cellar_blocks_size(cellar_block_kind kind, uint32_t width, uint32_t height);

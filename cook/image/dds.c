@@ -53,6 +53,7 @@ static const struct {
     {88, 88, {.pixel_bytes = 4, .masks = {0xFF0000, 0xFF00, 0xFF, 0}}},
     {90, 91, {.pixel_bytes = 4, .masks = {0xFF0000, 0xFF00, 0xFF, 0xFF000000}}},
     {92, 93, {.pixel_bytes = 4, .masks = {0xFF0000, 0xFF00, 0xFF, 0}}},
+    {97, 99, {.block_kind = CELLAR_BLOCK_BC7}},
 };
 
 static uint32_t read_bytes(const uint8_t *bytes, size_t count) {
@@ -143,7 +144,7 @@ cellar_image *cellar_dds_decode(const uint8_t *bytes, size_t size, GError **erro
     layout pixels;
     if (!(dx10 ? find_dxgi_layout(bytes, &pixels) : find_legacy_layout(bytes, &pixels))) {
         g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_UNSUPPORTED,
-                    "this DDS file is not BC1 to BC5 or plain RGBA; save it as PNG");
+                    "this DDS file is not BC1 to BC5, BC7 or plain RGBA; save it as PNG");
         return NULL;
     }
 

@@ -38,7 +38,7 @@ void cellar_records_clear(cellar_records *records) {
 }
 
 static bool is_padding(const char *text) {
-    if (*text > ' ' && *text <= '~') {
+    if (g_ascii_isgraph(*text)) {
         return false;
     }
     gunichar character = g_utf8_get_char(text);
@@ -53,7 +53,7 @@ static void take_cell(void *bytes, size_t size, void *data) {
     while (start < end && is_padding(start)) {
         start = g_utf8_next_char(start);
     }
-    while (start < end && is_padding(g_utf8_prev_char(end))) {
+    while (start < end && !g_ascii_isgraph(end[-1]) && is_padding(g_utf8_prev_char(end))) {
         end = g_utf8_prev_char(end);
     }
 

@@ -2,7 +2,9 @@
 #include <string.h>
 #include <webp/encode.h>
 
+#include "cook/image/blocks.h"
 #include "cook/image/mips.h"
+#include "formats/hash.h"
 #include "tests/cook/world/reading.h"
 
 enum { WIDTH = 21, HEIGHT = 10, DDS_HEADER_WORDS = 32 };
@@ -137,11 +139,30 @@ static void test_damage_gives_a_picture_or_an_error(void) {
     }
 }
 
+/* The hash is that of Pillow's decoding of the same blocks, which take each mode in turn. */
+static void test_bc7_agrees_with_another_decoder(void) {
+    enum { SIDE = 256, BLOCK_BYTES = 16, MODES = 8 };
+    g_autofree uint8_t *blocks = g_malloc(SIDE * SIDE);
+    uint32_t state = 1;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        state = state * 1664525 + 1013904223;
+        blocks[i] = state >> 24;
+        if (i % BLOCK_BYTES == 0) {
+            blocks[i] = (blocks[i] << 1 | 1) << (i / BLOCK_BYTES % MODES);
+        }
+    }
+
+    g_autoptr(cellar_image) image = cellar_blocks_decode(CELLAR_BLOCK_BC7, blocks, SIDE, SIDE);
+    g_assert_cmphex(cellar_hash_name((const char *)image->pixels, cellar_image_size(image)), ==,
+                    0x54B922F0AF4EA793U);
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/decode/formats", test_every_format_gives_the_picture);
     g_test_add_func("/decode/cut-short", test_a_file_cut_short_is_refused_by_name);
     g_test_add_func("/decode/limit", test_a_picture_past_the_limit_is_refused);
     g_test_add_func("/decode/damaged", test_damage_gives_a_picture_or_an_error);
+    g_test_add_func("/decode/bc7", test_bc7_agrees_with_another_decoder);
     return g_test_run();
 }
