@@ -2,6 +2,7 @@
 #include "formats/manifest.h"
 #include "formats/texture.h"
 
+#include <float.h>
 #include <math.h>
 
 static bool range_fits(cellar_range range, uint32_t count) {
@@ -22,6 +23,16 @@ static bool list_fits(const cellar_manifest *manifest, cellar_range list, uint32
 
 static bool is_distance(double metres) {
     return isfinite(metres) && metres >= 0;
+}
+
+/* Transforms are multiplied and squared, which merely finite doubles would not survive. */
+static bool fit_floats(const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!(fabs(values[i]) <= FLT_MAX)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool bounds_are_sound(const cellar_bounds *bounds) {
@@ -127,7 +138,7 @@ static bool asset_is_sound(const cellar_manifest *manifest, uint32_t index) {
 
 static bool frame_is_sound(const cellar_manifest *manifest, uint32_t index) {
     for (int row = 0; row < 3; row++) {
-        if (!cellar_doubles_are_finite(manifest->frames[index].matrix[row], 4)) {
+        if (!fit_floats(manifest->frames[index].matrix[row], 4)) {
             return false;
         }
     }
@@ -231,7 +242,7 @@ static bool cell_is_in_its_tree(const cellar_manifest *manifest, uint32_t index)
 static bool cell_is_sound(const cellar_manifest *manifest, uint32_t index) {
     const cellar_cell_record *cell = &manifest->cells[index];
     return cell->name < manifest->text_bytes && bounds_are_sound(&cell->bounds) &&
-           cellar_doubles_are_finite(cell->origin, 3) && is_distance(cell->error_m) &&
+           fit_floats(cell->origin, 3) && is_distance(cell->error_m) &&
            (cell->frame == CELLAR_NO_INDEX || cell->frame < manifest->frame_count) &&
            cell_is_in_its_tree(manifest, index) && cell_draws_soundly(manifest, cell) &&
            cell_plays_soundly(manifest, cell);

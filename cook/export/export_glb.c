@@ -184,9 +184,6 @@ static cellar_gltf_transform place_in(const cellar_gltf_transform *frame,
 
 static bool add_node(exporter *self, const char *name, uint32_t geometry,
                      const cellar_gltf_transform *transform, GError **error) {
-    if (!cellar_gltf_transform_is_in_range(transform)) {
-        return cellar_cooked_contradiction(self->cooked, error, "a transform is out of range");
-    }
     if (!share_mesh(self, geometry, error)) {
         return false;
     }

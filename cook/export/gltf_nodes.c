@@ -2,7 +2,6 @@
  * factored as turn * scale * turn, its singular value decomposition, and takes two nodes. */
 #include "cook/export/gltf_document.h"
 
-#include <float.h>
 #include <math.h>
 
 /* The cosine under which two axes count as square: what rounding to floats leaves of a rotation. */
@@ -59,7 +58,7 @@ static bool remove_shear(basis *matrix, basis *turn) {
         const double aa = dot(matrix->axes[first], matrix->axes[first]);
         const double bb = dot(matrix->axes[second], matrix->axes[second]);
         const double ab = dot(matrix->axes[first], matrix->axes[second]);
-        if (fabs(ab) > SQUARE_COSINE * sqrt(aa * bb)) {
+        if (fabs(ab) > SQUARE_COSINE * sqrt(aa) * sqrt(bb)) {
             const double angle = aa == bb ? G_PI_4 : atan(2 * ab / (aa - bb)) / 2;
             mix_axes(matrix, first, second, angle);
             mix_axes(turn, first, second, angle);
@@ -170,16 +169,6 @@ static json_t *place(cellar_gltf *gltf, json_t *node, const cellar_gltf_transfor
     set_vector(node, "translation", translation, 0);
     set_rotation_and_scale(node, &linear);
     return node;
-}
-
-bool cellar_gltf_transform_is_in_range(const cellar_gltf_transform *transform) {
-    bool is_in_range = true;
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 4; column++) {
-            is_in_range &= fabs(transform->matrix[row][column]) <= FLT_MAX;
-        }
-    }
-    return is_in_range;
 }
 
 void cellar_gltf_add_node(cellar_gltf *gltf, const char *name, uint32_t mesh,

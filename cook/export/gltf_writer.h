@@ -110,9 +110,6 @@ typedef struct cellar_gltf_transform {
     double matrix[3][4];
 } cellar_gltf_transform;
 
-/* Whether every value fits a float, as a node's must. */
-bool cellar_gltf_transform_is_in_range(const cellar_gltf_transform *transform);
-
 /* Places a mesh in the scene. `name` may be NULL, and so may `transform`, for the origin. */
 void cellar_gltf_add_node(cellar_gltf *gltf, const char *name, uint32_t mesh,
                           const cellar_gltf_transform *transform);

@@ -159,6 +159,7 @@ static void test_contradictions_are_refused(void) {
     ASSERT_UNSOUND(cells[TINY_FAR_LEAF].closure.count, 4);
     ASSERT_UNSOUND(cells[TINY_FAR_LEAF].draw_list, TINY_FINE_MESH);
     ASSERT_UNSOUND(cells[TINY_FAR_LEAF].origin[1], NAN);
+    ASSERT_UNSOUND(frame.matrix[0][0], 1e200);
     ASSERT_UNSOUND(cells[TINY_PIECE_LEAF].closure, TINY_LIST(tiny, TINY_SMALL_MIPS));
     ASSERT_UNSOUND(cells[TINY_TILE].entities, 1);
     ASSERT_UNSOUND(cells[TINY_TILE].layer, 0);
