@@ -131,7 +131,8 @@ typedef struct quad_position {
 
 static quad_position locate(double metres, double spacing_m, uint32_t stride, uint32_t span) {
     const double sample = fmin(fmax(metres / spacing_m, 0), span);
-    const uint32_t quad = (uint32_t)fmin(sample / stride, (double)((span - 1) / (size_t)stride));
+    const uint32_t last_quad = (span - 1) / stride;
+    const uint32_t quad = (uint32_t)fmin(sample / stride, last_quad);
     const double start = (double)quad * stride;
     const double width = fmin(stride, span - start);
     return (quad_position){quad, (sample - start) / width, width * spacing_m};

@@ -105,7 +105,7 @@ static void make_normal(float slope_x, float slope_z, int8_t out[4]) {
     const float scale = 127 / sqrtf(slope_x * slope_x + 1 + slope_z * slope_z);
     const bool is_sheer = !(scale > 0);
     out[0] = is_sheer ? 0 : (int8_t)(-slope_x * scale);
-    out[1] = is_sheer ? 127 : (int8_t)(scale + 0.5f);
+    out[1] = is_sheer ? 127 : (int8_t)lrintf(scale);
     out[2] = is_sheer ? 0 : (int8_t)(-slope_z * scale);
     out[3] = 0;
 }
