@@ -10,7 +10,7 @@ enum { SEED_STANDS = 60, SEED_AVENUES };
 
 static void plant(cellar_site *site, cellar_plant species, cellar_xz at, double vigour) {
     const cellar_plant_style *style = &cellar_plant_styles[species];
-    if (!cellar_site_is_free(site, at, 0.6 * style->radius_m)) {
+    if (!cellar_site_is_free(site, at, 0.3 * style->radius_m)) {
         return;
     }
     cellar_site_item item = {.layer = CELLAR_SITE_NATURE, .asset = style->name, .at = at};
@@ -60,7 +60,7 @@ static void grow_in_the_open(cellar_site *site, cellar_xz at, double luck) {
     const bool on_shore = cellar_site_ground(site, at) < 3;
     const cellar_plant tree = broadleaf(cellar_site_random(site, 0, 1));
     if (in_town || on_shore) {
-        if (luck < 0.2) {
+        if (luck < 0.26) {
             plant(site, luck < 0.05 ? CELLAR_PLANT_BUSH : tree, at, 0.75);
         }
     } else if (parcel.farmed) {

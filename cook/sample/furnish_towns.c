@@ -53,7 +53,8 @@ static bool try_building(cellar_site *site, cellar_site_item item, double radius
         return false;
     }
     cellar_site_place(site, item);
-    cellar_site_claim(site, item.at, 1.25 * radius_m);
+    /* Corners and eaves reach past the radius. */
+    cellar_site_claim(site, item.at, 1.35 * radius_m + 2);
     cellar_site_shade(site, item.at, 1.2 * radius_m);
     return true;
 }
@@ -73,7 +74,7 @@ static void add_church(cellar_site *site, const town *place) {
 }
 
 static void add_square(cellar_site *site, const town *place) {
-    const cellar_brush paving = {place->centre, SQUARE_RADIUS_M, SQUARE_RADIUS_M + 5, 1};
+    const cellar_brush paving = {place->centre, SQUARE_RADIUS_M + 4, SQUARE_RADIUS_M + 8, 1};
     cellar_canvas_dab(site->colours, paving, cellar_rgb_of(0xc2b7a3));
     cellar_site_claim(site, place->centre, SQUARE_RADIUS_M);
 

@@ -7,7 +7,7 @@ enum { SEED_BROAD = 30, SEED_FINE, SEED_STRATA };
 /* A texel a metre; past 8 km they grow, so that the colour map stays within 200 MiB. */
 enum { MAX_TEXELS = 8192 };
 
-enum { SNOW_LINE_M = 540 };
+enum { SNOW_LINE_M = 545 };
 
 static const uint32_t CROPS[] = {0xd9b95c, 0x86ab45, 0xc9a94e, 0x6d9a3c, 0x93714a, 0xa5ba52,
                                  0xe3cf62, 0x5f9040, 0x7aa544, 0xbfb264, 0x90b24c};
@@ -50,7 +50,7 @@ static cellar_rgb rock_colour(const ground *here) {
     const cellar_xz bed = {0.02 * here->at.z, here->height + 0.18 * here->at.x + 24 * here->broad};
     const double strata = cellar_noise_fractal(bed, 22, 3, SEED_STRATA);
     const cellar_rgb rock =
-        cellar_rgb_between(0x6c6b70, 0x9a938a, cellar_ramp(-0.7, 0.7, strata + 0.5 * here->broad));
+        cellar_rgb_between(0x62636a, 0x999389, cellar_ramp(-0.7, 0.7, strata + 0.5 * here->broad));
     const double scree = cellar_ramp(0.1, 0.5, here->hollow) * cellar_ramp(1.2, 0.8, here->slope);
     return cellar_rgb_mix(rock, cellar_rgb_of(0xaaa59b), 0.8 * scree);
 }
@@ -63,7 +63,7 @@ static double rock_share(const ground *here) {
 
 /* Snow slides off what is steep and lingers in gullies. */
 static double snow_share(const ground *here) {
-    const double cold = here->height + 130 * here->hollow + 70 * here->broad + 16 * here->fine;
+    const double cold = here->height + 100 * here->hollow + 70 * here->broad + 16 * here->fine;
     const double steepest = 1.25 + 1.2 * cellar_ramp(SNOW_LINE_M, SNOW_LINE_M + 280, cold);
     return cellar_ramp(SNOW_LINE_M - 12, SNOW_LINE_M + 12, cold) *
            cellar_ramp(steepest + 0.12, steepest - 0.08, here->slope + 0.15 * here->fine);

@@ -89,6 +89,20 @@ static double height_with_knolls(cellar_xz at, const void *heights) {
     return with_knoll(with_castle, from_island, 7, 22, 22 + 75 * rough);
 }
 
+/* Breaks what is steep into buttresses, mostly low down, where gullies are shallow. */
+static double craggy_height(cellar_xz at, const void *heights) {
+    const double height = cellar_raster_at(heights, at);
+    const cellar_xz uphill = cellar_raster_gradient(heights, at, 6);
+    const double slope = sqrt(uphill.x * uphill.x + uphill.z * uphill.z);
+    const double cliff = cellar_ramp(0.7, 1.3, slope) * cellar_ramp(0, 12, height);
+    if (cliff == 0) {
+        return height;
+    }
+
+    const double buttress = cellar_noise_ridged(at, 55, 3, SEED_CRAGS) - 0.5;
+    return height + cliff * buttress * cellar_mix(14, 4, cellar_ramp(250, 650, height));
+}
+
 static void rework(cellar_raster *heights, cellar_raster_rule *rule, const void *context) {
     const cellar_raster reworked =
         cellar_raster_make(heights->side, heights->size_m, rule, context);
@@ -107,5 +121,6 @@ cellar_raster cellar_relief_make(double size_m) {
         pass.seed++;
     }
     rework(&heights, height_with_knolls, &heights);
+    rework(&heights, craggy_height, &heights);
     return heights;
 }
