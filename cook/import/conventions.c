@@ -14,14 +14,14 @@ typedef struct member {
     uint32_t node;
 } member;
 
-static const cellar_draft_node *node_at(const cellar_draft *draft, uint32_t index) {
-    return &g_array_index(draft->nodes, cellar_draft_node, index);
+static const cellar_scene_draft_node *node_at(const cellar_scene_draft *draft, uint32_t index) {
+    return &g_array_index(draft->nodes, cellar_scene_draft_node, index);
 }
 
-static void mark_collision(const cellar_draft *draft, cellar_node_purpose *purposes) {
+static void mark_collision(const cellar_scene_draft *draft, cellar_node_purpose *purposes) {
     g_autoptr(GRegex) pattern = g_regex_new(COLLISION_PATTERN, 0, 0, NULL);
     for (uint32_t i = 0; i < draft->nodes->len; i++) {
-        const cellar_draft_node *node = node_at(draft, i);
+        const cellar_scene_draft_node *node = node_at(draft, i);
         const bool inherits =
             node->parent != CELLAR_SCENE_NONE && purposes[node->parent].is_collision;
         purposes[i].is_collision = inherits || g_regex_match(pattern, node->name, 0, NULL);
@@ -29,8 +29,8 @@ static void mark_collision(const cellar_draft *draft, cellar_node_purpose *purpo
 }
 
 /* Leaves `found` as it is if the node's name gives no level. */
-static void read_level(const GRegex *pattern, const cellar_draft_node *node, GHashTable *families,
-                       member *found) {
+static void read_level(const GRegex *pattern, const cellar_scene_draft_node *node,
+                       GHashTable *families, member *found) {
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, node->name, 0, &match)) {
         return;
@@ -48,7 +48,8 @@ static void read_level(const GRegex *pattern, const cellar_draft_node *node, GHa
 }
 
 /* "Rock" is level 0 of "Rock_LOD1", unless there is a "Rock_LOD0". */
-static void adopt_plain_names(const cellar_draft *draft, GHashTable *families, member *members) {
+static void adopt_plain_names(const cellar_scene_draft *draft, GHashTable *families,
+                              member *members) {
     const uint32_t count = draft->nodes->len;
     g_autofree bool *has_finest = g_new0(bool, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -58,7 +59,7 @@ static void adopt_plain_names(const cellar_draft *draft, GHashTable *families, m
     }
 
     for (uint32_t i = 0; i < count; i++) {
-        const cellar_draft_node *node = node_at(draft, i);
+        const cellar_scene_draft_node *node = node_at(draft, i);
         g_autofree char *key = g_strdup_printf("%u/%s", node->parent, node->name);
         void *family = NULL;
         if (members[i].family == CELLAR_SCENE_NONE &&
@@ -71,7 +72,7 @@ static void adopt_plain_names(const cellar_draft *draft, GHashTable *families, m
 
 /* Parts are often named for the level of their group. One that has no other level beside it
  * belongs to the group's family. */
-static void inherit_families(const cellar_draft *draft, member *members) {
+static void inherit_families(const cellar_scene_draft *draft, member *members) {
     const uint32_t count = draft->nodes->len;
     g_autofree bool *has_levels = g_new0(bool, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -94,7 +95,7 @@ static void inherit_families(const cellar_draft *draft, member *members) {
     }
 }
 
-static member *find_families(const cellar_draft *draft) {
+static member *find_families(const cellar_scene_draft *draft) {
     g_autoptr(GRegex) pattern = g_regex_new(LEVEL_PATTERN, 0, 0, NULL);
     g_autoptr(GHashTable) families = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     member *members = g_new(member, draft->nodes->len);
@@ -131,13 +132,13 @@ static size_t count_parts(const member *members, size_t count) {
     return parts;
 }
 
-static guint count_instances(const cellar_draft *draft, const member *part) {
+static guint count_instances(const cellar_scene_draft *draft, const member *part) {
     const GArray *instances = node_at(draft, part->node)->instances;
     return instances != NULL ? instances->len : 1;
 }
 
-static bool parts_pair_up(const cellar_draft *draft, const member *finer, const member *coarser,
-                          size_t parts) {
+static bool parts_pair_up(const cellar_scene_draft *draft, const member *finer,
+                          const member *coarser, size_t parts) {
     for (size_t i = 0; i < parts; i++) {
         if (count_instances(draft, &finer[i]) != count_instances(draft, &coarser[i])) {
             return false;
@@ -147,7 +148,7 @@ static bool parts_pair_up(const cellar_draft *draft, const member *finer, const 
 }
 
 /* Chains the levels of the family with which `members` starts, and returns its size. */
-static size_t link_family(cellar_draft *draft, const member *members, size_t count,
+static size_t link_family(cellar_scene_draft *draft, const member *members, size_t count,
                           cellar_node_purpose *purposes) {
     const size_t finest_parts = count_parts(members, count);
     const member *finer = members;
@@ -176,7 +177,7 @@ static size_t link_family(cellar_draft *draft, const member *members, size_t cou
     return next;
 }
 
-static void link_levels(cellar_draft *draft, cellar_node_purpose *purposes) {
+static void link_levels(cellar_scene_draft *draft, cellar_node_purpose *purposes) {
     g_autofree member *members = find_families(draft);
     size_t count = 0;
     for (uint32_t i = 0; i < draft->nodes->len; i++) {
@@ -194,7 +195,7 @@ static void link_levels(cellar_draft *draft, cellar_node_purpose *purposes) {
     }
 }
 
-cellar_node_purpose *cellar_draft_read_names(cellar_draft *draft) {
+cellar_node_purpose *cellar_scene_draft_read_names(cellar_scene_draft *draft) {
     cellar_node_purpose *purposes = g_new(cellar_node_purpose, draft->nodes->len);
     for (uint32_t i = 0; i < draft->nodes->len; i++) {
         purposes[i] = (cellar_node_purpose){.coarser = CELLAR_SCENE_NONE};

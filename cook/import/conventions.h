@@ -11,6 +11,6 @@ typedef struct cellar_node_purpose {
 } cellar_node_purpose;
 
 /* One purpose for each of the draft's nodes. The caller frees the array. */
-cellar_node_purpose *cellar_draft_read_names(cellar_draft *draft);
+cellar_node_purpose *cellar_scene_draft_read_names(cellar_scene_draft *draft);
 
 #endif

@@ -9,19 +9,19 @@
 #include <string.h>
 
 static void clear_node(void *element) {
-    cellar_draft_node *node = element;
+    cellar_scene_draft_node *node = element;
     g_free(node->name);
     g_clear_pointer(&node->instances, g_array_unref);
     json_decref(node->properties);
 }
 
-cellar_draft *cellar_draft_new(cellar_import_job *job) {
-    cellar_draft *draft = g_new0(cellar_draft, 1);
+cellar_scene_draft *cellar_scene_draft_new(cellar_import_job *job) {
+    cellar_scene_draft *draft = g_new0(cellar_scene_draft, 1);
     draft->job = job;
     draft->meshes = g_array_new(FALSE, FALSE, sizeof(cellar_scene_mesh));
     draft->materials = g_array_new(FALSE, FALSE, sizeof(cellar_scene_material));
     draft->images = g_array_new(FALSE, FALSE, sizeof(cellar_scene_image));
-    draft->nodes = g_array_new(FALSE, FALSE, sizeof(cellar_draft_node));
+    draft->nodes = g_array_new(FALSE, FALSE, sizeof(cellar_scene_draft_node));
     g_array_set_clear_func(draft->nodes, clear_node);
     draft->default_material = CELLAR_SCENE_NONE;
     draft->indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -29,7 +29,7 @@ cellar_draft *cellar_draft_new(cellar_import_job *job) {
     return draft;
 }
 
-void cellar_draft_free(cellar_draft *draft) {
+void cellar_scene_draft_free(cellar_scene_draft *draft) {
     g_hash_table_unref(draft->image_names);
     g_hash_table_unref(draft->indices);
     g_array_unref(draft->nodes);
@@ -39,12 +39,13 @@ void cellar_draft_free(cellar_draft *draft) {
     g_free(draft);
 }
 
-const char *cellar_draft_put_name(cellar_draft *draft, const char *name) {
+const char *cellar_scene_draft_put_name(cellar_scene_draft *draft, const char *name) {
     g_autofree char *text = cellar_import_to_utf8(name);
     return cellar_import_store_put_text(draft->job->store, text);
 }
 
-uint32_t cellar_draft_intern(cellar_draft *draft, const char *key, uint32_t next_index) {
+uint32_t cellar_scene_draft_intern(cellar_scene_draft *draft, const char *key,
+                                   uint32_t next_index) {
     void *known = NULL;
     if (g_hash_table_lookup_extended(draft->indices, key, NULL, &known)) {
         return GPOINTER_TO_UINT(known);
@@ -53,11 +54,12 @@ uint32_t cellar_draft_intern(cellar_draft *draft, const char *key, uint32_t next
     return next_index;
 }
 
-static uint32_t add_image(cellar_draft *draft, const char *key, const cellar_scene_image *image) {
-    const uint32_t index = cellar_draft_intern(draft, key, draft->images->len);
+static uint32_t add_image(cellar_scene_draft *draft, const char *key,
+                          const cellar_scene_image *image) {
+    const uint32_t index = cellar_scene_draft_intern(draft, key, draft->images->len);
     if (index == draft->images->len) {
         const cellar_scene_image stored = {
-            .name = cellar_draft_put_name(draft, image->name),
+            .name = cellar_scene_draft_put_name(draft, image->name),
             .path = cellar_import_store_put_text(draft->job->store, image->path),
             .bytes = cellar_import_store_put(draft->job->store, image->bytes, image->size),
             .size = image->size,
@@ -74,7 +76,7 @@ static char *comparable_name(const char *name) {
 }
 
 /* The search may settle for a file's last name, and so make one texture of two. */
-static void warn_of_shared_file(cellar_draft *draft, const char *name, const char *path) {
+static void warn_of_shared_file(cellar_scene_draft *draft, const char *name, const char *path) {
     const char *first_name = g_hash_table_lookup(draft->image_names, path);
     if (first_name == NULL) {
         g_hash_table_insert(draft->image_names, g_strdup(path), g_strdup(name));
@@ -91,7 +93,7 @@ static void warn_of_shared_file(cellar_draft *draft, const char *name, const cha
     }
 }
 
-uint32_t cellar_draft_add_image_file(cellar_draft *draft, const char *name) {
+uint32_t cellar_scene_draft_add_image_file(cellar_scene_draft *draft, const char *name) {
     g_autofree char *path = cellar_import_job_find_texture(draft->job, name);
     if (path != NULL) {
         warn_of_shared_file(draft, name, path);
@@ -103,8 +105,8 @@ uint32_t cellar_draft_add_image_file(cellar_draft *draft, const char *name) {
     return add_image(draft, key, &(cellar_scene_image){.name = name, .path = path});
 }
 
-uint32_t cellar_draft_add_image_bytes(cellar_draft *draft, const char *name, const void *bytes,
-                                      size_t size) {
+uint32_t cellar_scene_draft_add_image_bytes(cellar_scene_draft *draft, const char *name,
+                                            const void *bytes, size_t size) {
     if (size == 0) {
         cellar_import_job_warn(draft->job, "the embedded texture \"%s\" is empty; export it again",
                                name);
@@ -115,7 +117,7 @@ uint32_t cellar_draft_add_image_bytes(cellar_draft *draft, const char *name, con
     return add_image(draft, key, &(cellar_scene_image){.name = name, .bytes = bytes, .size = size});
 }
 
-cellar_scene_material cellar_draft_plain_material(void) {
+cellar_scene_material cellar_scene_draft_plain_material(void) {
     cellar_scene_material material = {
         .name = "",
         .extras = "",
@@ -156,7 +158,8 @@ static void clamp_material(cellar_scene_material *material) {
     }
 }
 
-uint32_t cellar_draft_add_material(cellar_draft *draft, const cellar_scene_material *material) {
+uint32_t cellar_scene_draft_add_material(cellar_scene_draft *draft,
+                                         const cellar_scene_material *material) {
     cellar_scene_material stored = *material;
     clamp_material(&stored);
     for (int slot = 0; slot < CELLAR_SCENE_SLOT_COUNT; slot++) {
@@ -167,28 +170,28 @@ uint32_t cellar_draft_add_material(cellar_draft *draft, const cellar_scene_mater
             stored.textures[slot].uv_set = 0;
         }
     }
-    stored.name = cellar_draft_put_name(draft, material->name);
+    stored.name = cellar_scene_draft_put_name(draft, material->name);
     stored.extras = cellar_import_store_put_text(draft->job->store, material->extras);
     g_array_append_val(draft->materials, stored);
     return draft->materials->len - 1;
 }
 
-uint32_t cellar_draft_default_material(cellar_draft *draft) {
+uint32_t cellar_scene_draft_default_material(cellar_scene_draft *draft) {
     if (draft->default_material == CELLAR_SCENE_NONE) {
-        const cellar_scene_material material = cellar_draft_plain_material();
-        draft->default_material = cellar_draft_add_material(draft, &material);
+        const cellar_scene_material material = cellar_scene_draft_plain_material();
+        draft->default_material = cellar_scene_draft_add_material(draft, &material);
     }
     return draft->default_material;
 }
 
-bool cellar_draft_allows_depth(cellar_draft *draft, uint32_t depth) {
+bool cellar_scene_draft_allows_depth(cellar_scene_draft *draft, uint32_t depth) {
     return depth < CELLAR_IMPORT_MAX_NODE_DEPTH ||
            cellar_import_job_fail(draft->job, CELLAR_IMPORT_ERROR_LIMIT,
                                   "its nodes are nested over %u deep; flatten the hierarchy",
                                   CELLAR_IMPORT_MAX_NODE_DEPTH);
 }
 
-bool cellar_draft_reserve_nodes(cellar_draft *draft, uint64_t count) {
+bool cellar_scene_draft_reserve_nodes(cellar_scene_draft *draft, uint64_t count) {
     draft->instance_count += count;
     return draft->instance_count <= CELLAR_IMPORT_MAX_NODES ||
            cellar_import_job_fail(draft->job, CELLAR_IMPORT_ERROR_LIMIT,
@@ -196,11 +199,11 @@ bool cellar_draft_reserve_nodes(cellar_draft *draft, uint64_t count) {
                                   CELLAR_IMPORT_MAX_NODES);
 }
 
-uint32_t cellar_draft_add_node(cellar_draft *draft, cellar_draft_node node) {
-    cellar_draft_reserve_nodes(draft, 1);
+uint32_t cellar_scene_draft_add_node(cellar_scene_draft *draft, cellar_scene_draft_node node) {
+    cellar_scene_draft_reserve_nodes(draft, 1);
     if (node.parent != CELLAR_SCENE_NONE) {
-        const cellar_draft_node *parent =
-            &g_array_index(draft->nodes, cellar_draft_node, node.parent);
+        const cellar_scene_draft_node *parent =
+            &g_array_index(draft->nodes, cellar_scene_draft_node, node.parent);
         node.matrix = cellar_scene_matrix_multiply(&parent->matrix, &node.matrix);
     }
     g_array_append_val(draft->nodes, node);
@@ -220,9 +223,9 @@ static const void *put_warnings(cellar_import_job *job) {
     return cellar_import_store_put(job->store, stored, job->warnings->len * sizeof(*stored));
 }
 
-void cellar_draft_finish(cellar_draft *draft) {
+void cellar_scene_draft_finish(cellar_scene_draft *draft) {
     cellar_import_job *job = draft->job;
-    g_autoptr(GArray) nodes = cellar_draft_flatten(draft);
+    g_autoptr(GArray) nodes = cellar_scene_draft_flatten(draft);
     if (nodes->len == 0) {
         cellar_import_job_fail(
             job, CELLAR_IMPORT_ERROR_INVALID,

@@ -18,12 +18,13 @@ typedef struct mesh_work {
     GPtrArray *scratch; /* Arrays that replace the reader's. */
 } mesh_work;
 
-static double coordinate(const cellar_draft_primitive *primitive, size_t index) {
+static double coordinate(const cellar_scene_draft_primitive *primitive, size_t index) {
     return primitive->exact_positions != NULL ? primitive->exact_positions[index]
                                               : primitive->shape.positions[index];
 }
 
-static bool grow_box(const mesh_work *work, const cellar_draft_primitive *primitive, box *bounds) {
+static bool grow_box(const mesh_work *work, const cellar_scene_draft_primitive *primitive,
+                     box *bounds) {
     box grown = *bounds;
     for (size_t vertex = 0; vertex < primitive->shape.vertex_count; vertex++) {
         for (size_t axis = 0; axis < 3; axis++) {
@@ -68,7 +69,8 @@ static float *new_floats(const mesh_work *work, size_t count) {
     return values;
 }
 
-static const float *move_positions(const mesh_work *work, const cellar_draft_primitive *primitive,
+static const float *move_positions(const mesh_work *work,
+                                   const cellar_scene_draft_primitive *primitive,
                                    const double origin[3]) {
     if (primitive->exact_positions == NULL && origin[0] == 0 && origin[1] == 0 && origin[2] == 0) {
         return primitive->shape.positions;
@@ -115,8 +117,8 @@ static const float *zero_unless_finite(const mesh_work *work, const char *what, 
     return mended;
 }
 
-static cellar_scene_primitive tidy(const mesh_work *work, const cellar_draft_primitive *primitive,
-                                   const double origin[3]) {
+static cellar_scene_primitive
+tidy(const mesh_work *work, const cellar_scene_draft_primitive *primitive, const double origin[3]) {
     cellar_scene_primitive shape = primitive->shape;
     const size_t count = shape.vertex_count;
     shape.positions = move_positions(work, primitive, origin);
@@ -163,10 +165,10 @@ static char *content_key(cellar_scene_primitive *shapes, uint32_t count) {
     return g_strconcat("mesh ", text, NULL);
 }
 
-static uint32_t store_once(cellar_draft *draft, cellar_scene_mesh mesh,
+static uint32_t store_once(cellar_scene_draft *draft, cellar_scene_mesh mesh,
                            cellar_scene_primitive *shapes) {
     g_autofree char *key = content_key(shapes, mesh.primitive_count);
-    const uint32_t index = cellar_draft_intern(draft, key, draft->meshes->len);
+    const uint32_t index = cellar_scene_draft_intern(draft, key, draft->meshes->len);
     if (index < draft->meshes->len) {
         return index;
     }
@@ -175,16 +177,17 @@ static uint32_t store_once(cellar_draft *draft, cellar_scene_mesh mesh,
     for (uint32_t i = 0; i < mesh.primitive_count; i++) {
         visit_arrays(&shapes[i], store_array, store);
     }
-    mesh.name = cellar_draft_put_name(draft, mesh.name);
+    mesh.name = cellar_scene_draft_put_name(draft, mesh.name);
     mesh.primitives =
         cellar_import_store_put(store, shapes, mesh.primitive_count * sizeof(*shapes));
     g_array_append_val(draft->meshes, mesh);
     return index;
 }
 
-cellar_draft_mesh cellar_draft_add_mesh(cellar_draft *draft, const char *name,
-                                        const cellar_draft_primitive *primitives, uint32_t count) {
-    cellar_draft_mesh added = {.index = CELLAR_SCENE_NONE};
+cellar_scene_draft_mesh cellar_scene_draft_add_mesh(cellar_scene_draft *draft, const char *name,
+                                                    const cellar_scene_draft_primitive *primitives,
+                                                    uint32_t count) {
+    cellar_scene_draft_mesh added = {.index = CELLAR_SCENE_NONE};
     if (count == 0 || cellar_import_job_failed(draft->job)) {
         return added;
     }

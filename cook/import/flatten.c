@@ -11,14 +11,14 @@
 #define ID_KEY "cellar_id"
 
 typedef struct flattener {
-    cellar_draft *draft;
+    cellar_scene_draft *draft;
     const cellar_node_purpose *purposes;
     GHashTable *ids; /* From each id to the times that it was asked for. */
     GArray *nodes;
 } flattener;
 
-static const cellar_draft_node *node_at(const flattener *work, uint32_t index) {
-    return &g_array_index(work->draft->nodes, cellar_draft_node, index);
+static const cellar_scene_draft_node *node_at(const flattener *work, uint32_t index) {
+    return &g_array_index(work->draft->nodes, cellar_scene_draft_node, index);
 }
 
 /* "door", then "door#2". The table owns the result. */
@@ -74,7 +74,7 @@ static bool is_in_range(const cellar_scene_matrix *matrix) {
     return true;
 }
 
-static cellar_scene_matrix place(const flattener *work, const cellar_draft_node *node,
+static cellar_scene_matrix place(const flattener *work, const cellar_scene_draft_node *node,
                                  uint32_t instance) {
     cellar_scene_matrix matrix = cellar_scene_matrix_translation(node->mesh.origin);
     if (node->instances != NULL) {
@@ -97,7 +97,7 @@ static void put_lods(const flattener *work, uint32_t index, uint32_t instance,
     g_autoptr(GArray) lods = g_array_new(FALSE, FALSE, sizeof(cellar_scene_lod));
     for (uint32_t i = work->purposes[index].coarser; i != CELLAR_SCENE_NONE;
          i = work->purposes[i].coarser) {
-        const cellar_draft_node *coarser = node_at(work, i);
+        const cellar_scene_draft_node *coarser = node_at(work, i);
         const cellar_scene_lod lod = {coarser->mesh.index, place(work, coarser, instance)};
         g_array_append_val(lods, lod);
     }
@@ -108,7 +108,7 @@ static void put_lods(const flattener *work, uint32_t index, uint32_t instance,
 
 /* False for a node that only groups others, or is folded into one. */
 static bool find_role(const flattener *work, uint32_t index, cellar_scene_role *role) {
-    const cellar_draft_node *node = node_at(work, index);
+    const cellar_scene_draft_node *node = node_at(work, index);
     const cellar_node_purpose *purpose = &work->purposes[index];
     if (node->mesh.index != CELLAR_SCENE_NONE) {
         *role = purpose->is_collision ? CELLAR_SCENE_ROLE_COLLISION : CELLAR_SCENE_ROLE_MESH;
@@ -118,7 +118,7 @@ static bool find_role(const flattener *work, uint32_t index, cellar_scene_role *
     return node->is_light || node->is_marker;
 }
 
-static char *wanted_id(const cellar_draft_node *node, const char *path) {
+static char *wanted_id(const cellar_scene_draft_node *node, const char *path) {
     const json_t *given = json_object_get(node->properties, ID_KEY);
     g_autofree char *text = cellar_extras_to_text(json_is_null(given) ? NULL : given);
     return g_strdup(text[0] != '\0' ? text : path);
@@ -137,7 +137,7 @@ static const char *put_id(const flattener *work, const char *wanted) {
 }
 
 static void emit(const flattener *work, uint32_t index, const char *path) {
-    const cellar_draft_node *source = node_at(work, index);
+    const cellar_scene_draft_node *source = node_at(work, index);
     cellar_scene_node shared = {.mesh = source->mesh.index};
     if (!find_role(work, index, &shared.role)) {
         return;
@@ -157,8 +157,8 @@ static void emit(const flattener *work, uint32_t index, const char *path) {
     }
 }
 
-GArray *cellar_draft_flatten(cellar_draft *draft) {
-    g_autofree cellar_node_purpose *purposes = cellar_draft_read_names(draft);
+GArray *cellar_scene_draft_flatten(cellar_scene_draft *draft) {
+    g_autofree cellar_node_purpose *purposes = cellar_scene_draft_read_names(draft);
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const flattener work = {
         .draft = draft,
@@ -170,7 +170,7 @@ GArray *cellar_draft_flatten(cellar_draft *draft) {
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree const char **paths = g_new(const char *, draft->nodes->len);
     for (uint32_t i = 0; i < draft->nodes->len && !cellar_import_job_failed(draft->job); i++) {
-        const cellar_draft_node *node = node_at(&work, i);
+        const cellar_scene_draft_node *node = node_at(&work, i);
         const char *name = node->name[0] != '\0' ? node->name : "node";
         g_autofree char *path = node->parent == CELLAR_SCENE_NONE
                                     ? g_strdup(name)

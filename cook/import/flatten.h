@@ -5,6 +5,6 @@
 #include "cook/import/draft.h"
 
 /* An array of cellar_scene_node, as stored, which the caller owns. Errors go to the job. */
-GArray *cellar_draft_flatten(cellar_draft *draft);
+GArray *cellar_scene_draft_flatten(cellar_scene_draft *draft);
 
 #endif

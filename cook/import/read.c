@@ -11,7 +11,7 @@ static bool is_lfs_pointer(GBytes *content) {
            memcmp(g_bytes_get_data(content, NULL), START, strlen(START)) == 0;
 }
 
-static void read_model(cellar_draft *draft) {
+static void read_model(cellar_scene_draft *draft) {
     cellar_import_job *job = draft->job;
     GBytes *content = cellar_import_job_read(job, job->path);
     if (content == NULL) {
@@ -30,10 +30,10 @@ static void read_model(cellar_draft *draft) {
 
 void cellar_import_read(const char *path, int store_fd, cellar_journal_sink *sink, void *user) {
     g_autoptr(cellar_import_job) job = cellar_import_job_new(path, store_fd, sink, user);
-    g_autoptr(cellar_draft) draft = cellar_draft_new(job);
+    g_autoptr(cellar_scene_draft) draft = cellar_scene_draft_new(job);
     read_model(draft);
     if (!cellar_import_job_failed(job)) {
-        cellar_draft_finish(draft);
+        cellar_scene_draft_finish(draft);
     }
 
     cellar_journal_entry outcome = {.kind = CELLAR_JOURNAL_DONE};

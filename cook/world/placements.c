@@ -255,6 +255,22 @@ cellar_placements *cellar_placements_parse(const void *bytes, size_t size, const
     return placements;
 }
 
+cellar_placements *cellar_placements_new_empty(const char *name) {
+    cellar_placements *placements = g_new0(cellar_placements, 1);
+    placements->name = g_strdup(name);
+    placements->text = g_malloc0(EMPTY_TEXT_BYTES);
+    placements->text_size = EMPTY_TEXT_BYTES;
+    return placements;
+}
+
+cellar_placements *cellar_placements_new_single(const char *name) {
+    cellar_placements *placements = cellar_placements_new_empty(name);
+    const cellar_placement row = {.entity = 1, .linear = {1, 0, 0, 0, 1, 0, 0, 0, 1}};
+    placements->rows = g_memdup2(&row, sizeof(row));
+    placements->count = 1;
+    return placements;
+}
+
 void cellar_placements_free(cellar_placements *placements) {
     if (placements == NULL) {
         return;

@@ -29,6 +29,11 @@ typedef struct cellar_placements {
 cellar_placements *cellar_placements_parse(const void *bytes, size_t size, const char *name,
                                            const cellar_source_world *world, cellar_report *report);
 
+cellar_placements *cellar_placements_new_empty(const char *name);
+
+/* The world's first asset, once, at the origin. */
+cellar_placements *cellar_placements_new_single(const char *name);
+
 void cellar_placements_free(cellar_placements *placements);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_placements, cellar_placements_free)
 

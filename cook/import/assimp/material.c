@@ -84,9 +84,10 @@ static const struct aiTexture *find_embedded(const struct aiScene *scene, const 
 }
 
 /* assimp's texels are BGRA from the top row down, which a TGA can hold as they are. */
-static uint32_t add_texels(cellar_draft *draft, const char *name, const struct aiTexture *texture) {
+static uint32_t add_texels(cellar_scene_draft *draft, const char *name,
+                           const struct aiTexture *texture) {
     if (texture->mWidth > UINT16_MAX || texture->mHeight > UINT16_MAX) {
-        return cellar_draft_add_image_bytes(draft, name, NULL, 0);
+        return cellar_scene_draft_add_image_bytes(draft, name, NULL, 0);
     }
     const uint8_t header[TGA_HEADER_BYTES] = {
         [2] = TGA_TRUE_COLOR,
@@ -101,18 +102,18 @@ static uint32_t add_texels(cellar_draft *draft, const char *name, const struct a
     g_autofree uint8_t *file = g_malloc(sizeof(header) + texel_bytes);
     memcpy(file, header, sizeof(header));
     memcpy(file + sizeof(header), texture->pcData, texel_bytes);
-    return cellar_draft_add_image_bytes(draft, name, file, sizeof(header) + texel_bytes);
+    return cellar_scene_draft_add_image_bytes(draft, name, file, sizeof(header) + texel_bytes);
 }
 
 static uint32_t add_image(const cellar_assimp *model, const char *name) {
     const struct aiTexture *texture = find_embedded(model->scene, name);
     if (texture == NULL || texture->pcData == NULL || texture->mWidth == 0) {
-        return cellar_draft_add_image_file(model->draft, name);
+        return cellar_scene_draft_add_image_file(model->draft, name);
     }
     if (texture->mHeight > 0) {
         return add_texels(model->draft, name, texture);
     }
-    return cellar_draft_add_image_bytes(model->draft, name, texture->pcData, texture->mWidth);
+    return cellar_scene_draft_add_image_bytes(model->draft, name, texture->pcData, texture->mWidth);
 }
 
 static cellar_scene_wrap convert_wrap(int mode) {
@@ -250,10 +251,10 @@ static uint32_t read_material(cellar_assimp *model, const struct aiMaterial *fro
     /* assimp's stand-in is grey, which would darken a scan's vertex colours. */
     if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 &&
         texture_name(&source, aiTextureType_DIFFUSE).length == 0) {
-        return cellar_draft_default_material(model->draft);
+        return cellar_scene_draft_default_material(model->draft);
     }
 
-    cellar_scene_material material = cellar_draft_plain_material();
+    cellar_scene_material material = cellar_scene_draft_plain_material();
     material.name = name.data;
     read_colors(&source, &material);
     read_normal_map(&source, &material.textures[CELLAR_SCENE_SLOT_NORMAL]);
@@ -265,12 +266,12 @@ static uint32_t read_material(cellar_assimp *model, const struct aiMaterial *fro
     /* OBJ's "illum 0" means this, but exporters write it without meaning it. */
     material.unlit = model->obj_points == NULL &&
                      get_integer(&source, AI_MATKEY_SHADING_MODEL) == aiShadingMode_NoShading;
-    return cellar_draft_add_material(model->draft, &material);
+    return cellar_scene_draft_add_material(model->draft, &material);
 }
 
 uint32_t cellar_assimp_import_material(cellar_assimp *model, uint32_t index) {
     if (index >= model->scene->mNumMaterials) {
-        return cellar_draft_default_material(model->draft);
+        return cellar_scene_draft_default_material(model->draft);
     }
     struct aiMaterial *material = model->scene->mMaterials[index];
     if (!g_hash_table_contains(model->materials, material)) {

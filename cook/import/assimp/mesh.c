@@ -151,7 +151,7 @@ static void warn_of_motion(const cellar_assimp *model, const struct aiMesh *mesh
 
 /* False if there is nothing to add. */
 static bool read_primitive(cellar_assimp *model, const struct aiMesh *mesh, GPtrArray *scratch,
-                           cellar_draft_primitive *primitive) {
+                           cellar_scene_draft_primitive *primitive) {
     cellar_scene_primitive *shape = &primitive->shape;
     shape->triangle_count = count_triangles(model, mesh);
     if (shape->triangle_count == 0) {
@@ -176,9 +176,9 @@ static bool read_primitive(cellar_assimp *model, const struct aiMesh *mesh, GPtr
     return true;
 }
 
-static cellar_draft_mesh read_meshes(cellar_assimp *model, const struct aiNode *node) {
+static cellar_scene_draft_mesh read_meshes(cellar_assimp *model, const struct aiNode *node) {
     g_autoptr(GPtrArray) scratch = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) primitives = g_array_new(FALSE, FALSE, sizeof(cellar_draft_primitive));
+    g_autoptr(GArray) primitives = g_array_new(FALSE, FALSE, sizeof(cellar_scene_draft_primitive));
     const char *name = node->mName.data;
     for (size_t i = 0; i < node->mNumMeshes; i++) {
         if (node->mMeshes[i] >= model->scene->mNumMeshes) {
@@ -187,25 +187,25 @@ static cellar_draft_mesh read_meshes(cellar_assimp *model, const struct aiNode *
             break;
         }
         const struct aiMesh *mesh = model->scene->mMeshes[node->mMeshes[i]];
-        cellar_draft_primitive primitive = {0};
+        cellar_scene_draft_primitive primitive = {0};
         if (read_primitive(model, mesh, scratch, &primitive)) {
             g_array_append_val(primitives, primitive);
         }
     }
-    return cellar_draft_add_mesh(model->draft, name, (const void *)primitives->data,
-                                 primitives->len);
+    return cellar_scene_draft_add_mesh(model->draft, name, (const void *)primitives->data,
+                                       primitives->len);
 }
 
-cellar_draft_mesh cellar_assimp_import_mesh(cellar_assimp *model, const struct aiNode *node) {
+cellar_scene_draft_mesh cellar_assimp_import_mesh(cellar_assimp *model, const struct aiNode *node) {
     if (node->mNumMeshes == 0) {
-        return (cellar_draft_mesh){.index = CELLAR_SCENE_NONE};
+        return (cellar_scene_draft_mesh){.index = CELLAR_SCENE_NONE};
     }
     g_autoptr(GBytes) key = g_bytes_new(node->mMeshes, node->mNumMeshes * sizeof(*node->mMeshes));
-    const cellar_draft_mesh *known = g_hash_table_lookup(model->meshes, key);
+    const cellar_scene_draft_mesh *known = g_hash_table_lookup(model->meshes, key);
     if (known != NULL) {
         return *known;
     }
-    const cellar_draft_mesh added = read_meshes(model, node);
+    const cellar_scene_draft_mesh added = read_meshes(model, node);
     g_hash_table_insert(model->meshes, g_steal_pointer(&key), g_memdup2(&added, sizeof(added)));
     return added;
 }

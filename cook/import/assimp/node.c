@@ -146,7 +146,7 @@ static uint32_t add_node(const node_walk *walk, const struct aiNode *from, uint3
     /* An OBJ has no empties, only groups with nothing in them. */
     const bool may_be_marker =
         walk->model->obj_points == NULL && !g_hash_table_contains(walk->rigs, from->mName.data);
-    const cellar_draft_node node = {
+    const cellar_scene_draft_node node = {
         .parent = parent,
         .name = read_name(walk->model->job, from),
         .matrix = matrix,
@@ -158,13 +158,13 @@ static uint32_t add_node(const node_walk *walk, const struct aiNode *from, uint3
     if (light != NULL) {
         add_light(light, node.properties);
     }
-    return cellar_draft_add_node(walk->model->draft, node);
+    return cellar_scene_draft_add_node(walk->model->draft, node);
 }
 
 static void add_subtree(const node_walk *walk, const struct aiNode *node, uint32_t parent,
                         const cellar_scene_matrix *space, uint32_t depth) {
     if (cellar_import_job_failed(walk->model->job) ||
-        !cellar_draft_allows_depth(walk->model->draft, depth)) {
+        !cellar_scene_draft_allows_depth(walk->model->draft, depth)) {
         return;
     }
     const cellar_scene_matrix own = convert_matrix(&node->mTransformation);

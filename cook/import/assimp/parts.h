@@ -7,18 +7,18 @@
 #include <assimp/scene.h>
 
 typedef struct cellar_assimp {
-    cellar_draft *draft;
+    cellar_scene_draft *draft;
     cellar_import_job *job;
     const struct aiScene *scene;
     const GArray *obj_points; /* See obj_text.h. NULL for other formats. */
     GHashTable *materials;    /* From an aiMaterial to its index in the draft. */
-    GHashTable *meshes;       /* From a node's list of meshes, as GBytes, to a cellar_draft_mesh. */
+    GHashTable *meshes; /* From a node's list of meshes, as GBytes, to a cellar_scene_draft_mesh. */
 } cellar_assimp;
 
 uint32_t cellar_assimp_import_material(cellar_assimp *model, uint32_t index);
 
 /* All the meshes of a node, as one. */
-cellar_draft_mesh cellar_assimp_import_mesh(cellar_assimp *model, const struct aiNode *node);
+cellar_scene_draft_mesh cellar_assimp_import_mesh(cellar_assimp *model, const struct aiNode *node);
 
 void cellar_assimp_import_nodes(cellar_assimp *model);
 

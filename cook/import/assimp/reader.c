@@ -144,7 +144,8 @@ static const struct aiScene *load(cellar_import_job *job, GBytes *content) {
     return scene;
 }
 
-static void convert(cellar_draft *draft, const struct aiScene *scene, const GArray *obj_points) {
+static void convert(cellar_scene_draft *draft, const struct aiScene *scene,
+                    const GArray *obj_points) {
     g_autoptr(GHashTable) materials = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) meshes =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
@@ -165,7 +166,7 @@ static void convert(cellar_draft *draft, const struct aiScene *scene, const GArr
     }
 }
 
-void cellar_assimp_read(cellar_draft *draft, GBytes *content) {
+void cellar_assimp_read(cellar_scene_draft *draft, GBytes *content) {
     g_autoptr(GArray) obj_points = NULL;
     g_autoptr(GBytes) obj_text = NULL;
     if (cellar_import_path_has_extension(draft->job->path, ".obj")) {

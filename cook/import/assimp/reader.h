@@ -5,6 +5,6 @@
 #include "cook/import/draft.h"
 
 /* Errors go to the job. */
-void cellar_assimp_read(cellar_draft *draft, GBytes *content);
+void cellar_assimp_read(cellar_scene_draft *draft, GBytes *content);
 
 #endif

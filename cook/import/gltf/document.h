@@ -8,14 +8,14 @@
 #include "cook/import/draft.h"
 
 typedef struct cellar_gltf_source {
-    cellar_draft *draft;
+    cellar_scene_draft *draft;
     cellar_import_job *job;
     json_t *root;
     GBytes *binary_chunk; /* Of a .glb, or NULL. */
 
     /* What has been read so far, by its JSON. */
     GHashTable *bytes;   /* Of buffers and views: GBytes. */
-    GHashTable *meshes;  /* cellar_draft_mesh. */
+    GHashTable *meshes;  /* cellar_scene_draft_mesh. */
     GHashTable *indices; /* Of materials, images and nodes: their indices in the draft. */
 } cellar_gltf_source;
 

@@ -12,14 +12,15 @@ static uint32_t add_embedded_image(cellar_gltf_item image, GBytes *bytes) {
         return CELLAR_SCENE_NONE;
     }
     g_autofree char *place = g_strdup_printf("images[%u]", image.index);
-    return cellar_draft_add_image_bytes(image.gltf->draft, cellar_gltf_text(image, "name", place),
-                                        g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    return cellar_scene_draft_add_image_bytes(
+        image.gltf->draft, cellar_gltf_text(image, "name", place), g_bytes_get_data(bytes, NULL),
+        g_bytes_get_size(bytes));
 }
 
 static uint32_t read_image(cellar_gltf_item image) {
     const char *uri = cellar_gltf_text(image, "uri", NULL);
     if (uri != NULL && !cellar_gltf_is_data_uri(uri)) {
-        return cellar_draft_add_image_file(image.gltf->draft, uri);
+        return cellar_scene_draft_add_image_file(image.gltf->draft, uri);
     }
 
     g_autoptr(GBytes) decoded = NULL;
@@ -130,7 +131,7 @@ static void read_emission(cellar_gltf_item item, cellar_scene_material *material
 }
 
 static uint32_t read_material(cellar_gltf_item item) {
-    cellar_scene_material material = cellar_draft_plain_material();
+    cellar_scene_material material = cellar_scene_draft_plain_material();
     g_autofree char *extras = cellar_extras_to_json(json_object_get(item.json, "extras"));
     material.name = cellar_gltf_text(item, "name", "");
     material.extras = extras;
@@ -149,12 +150,12 @@ static uint32_t read_material(cellar_gltf_item item) {
     material.alpha_cutoff = cellar_gltf_float(item, "alphaCutoff", material.alpha_cutoff);
     material.double_sided = cellar_gltf_flag(item, "doubleSided");
     material.unlit = cellar_gltf_extension(item, "KHR_materials_unlit").json != NULL;
-    return cellar_draft_add_material(item.gltf->draft, &material);
+    return cellar_scene_draft_add_material(item.gltf->draft, &material);
 }
 
 uint32_t cellar_gltf_import_material(cellar_gltf_item material) {
     if (material.json == NULL) {
-        return cellar_draft_default_material(material.gltf->draft);
+        return cellar_scene_draft_default_material(material.gltf->draft);
     }
     if (cellar_gltf_recall(material) == CELLAR_SCENE_NONE) {
         cellar_gltf_remember(material, read_material(material));

@@ -183,33 +183,33 @@ static bool read_primitive(cellar_gltf_item primitive, GPtrArray *scratch,
     return true;
 }
 
-static cellar_draft_mesh read_mesh(cellar_gltf_item mesh) {
+static cellar_scene_draft_mesh read_mesh(cellar_gltf_item mesh) {
     g_autoptr(GPtrArray) scratch = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) primitives = g_array_new(FALSE, FALSE, sizeof(cellar_draft_primitive));
+    g_autoptr(GArray) primitives = g_array_new(FALSE, FALSE, sizeof(cellar_scene_draft_primitive));
     const json_t *list = cellar_gltf_array(mesh, "primitives");
     for (size_t i = 0; i < json_array_size(list) && !cellar_gltf_failed(mesh); i++) {
         cellar_gltf_item item = mesh;
         item.json = json_array_get(list, i);
-        cellar_draft_primitive primitive = {0};
+        cellar_scene_draft_primitive primitive = {0};
         if (read_primitive(item, scratch, &primitive.shape)) {
             g_array_append_val(primitives, primitive);
         }
     }
 
     g_autofree char *place = g_strdup_printf("meshes[%u]", mesh.index);
-    return cellar_draft_add_mesh(mesh.gltf->draft, cellar_gltf_text(mesh, "name", place),
-                                 (const void *)primitives->data, primitives->len);
+    return cellar_scene_draft_add_mesh(mesh.gltf->draft, cellar_gltf_text(mesh, "name", place),
+                                       (const void *)primitives->data, primitives->len);
 }
 
-cellar_draft_mesh cellar_gltf_import_mesh(cellar_gltf_item mesh) {
+cellar_scene_draft_mesh cellar_gltf_import_mesh(cellar_gltf_item mesh) {
     if (mesh.json == NULL) {
-        return (cellar_draft_mesh){.index = CELLAR_SCENE_NONE};
+        return (cellar_scene_draft_mesh){.index = CELLAR_SCENE_NONE};
     }
-    const cellar_draft_mesh *known = g_hash_table_lookup(mesh.gltf->meshes, mesh.json);
+    const cellar_scene_draft_mesh *known = g_hash_table_lookup(mesh.gltf->meshes, mesh.json);
     if (known != NULL) {
         return *known;
     }
-    const cellar_draft_mesh added = read_mesh(mesh);
+    const cellar_scene_draft_mesh added = read_mesh(mesh);
     g_hash_table_insert(mesh.gltf->meshes, mesh.json, g_memdup2(&added, sizeof(added)));
     return added;
 }

@@ -46,7 +46,7 @@ static GArray *read_instances(cellar_gltf_item node) {
     const char *any_key = json_object_iter_key(json_object_iter(attributes.json));
     const uint32_t count =
         cellar_gltf_accessor_count(cellar_gltf_follow(attributes, any_key, "accessors"));
-    if (!cellar_draft_reserve_nodes(node.gltf->draft, count)) {
+    if (!cellar_scene_draft_reserve_nodes(node.gltf->draft, count)) {
         return NULL;
     }
 
@@ -107,10 +107,10 @@ static json_t *read_properties(cellar_gltf_item node, cellar_gltf_item light) {
     return properties;
 }
 
-static cellar_draft_node read_node(cellar_gltf_item item, uint32_t parent) {
+static cellar_scene_draft_node read_node(cellar_gltf_item item, uint32_t parent) {
     const cellar_gltf_item mesh = cellar_gltf_follow(item, "mesh", "meshes");
     const cellar_gltf_item light = find_light(item);
-    cellar_draft_node node = {
+    cellar_scene_draft_node node = {
         .parent = parent,
         .name = g_strdup(cellar_gltf_text(item, "name", cellar_gltf_text(mesh, "name", ""))),
         .matrix = read_matrix(item),
@@ -132,8 +132,8 @@ static cellar_gltf_item node_in(cellar_gltf_item from, const json_t *list, size_
 }
 
 static void add_subtree(cellar_gltf_item item, uint32_t parent, uint32_t depth) {
-    cellar_draft *draft = item.gltf->draft;
-    if (cellar_gltf_failed(item) || !cellar_draft_allows_depth(draft, depth)) {
+    cellar_scene_draft *draft = item.gltf->draft;
+    if (cellar_gltf_failed(item) || !cellar_scene_draft_allows_depth(draft, depth)) {
         return;
     }
     if (cellar_gltf_recall(item) != CELLAR_SCENE_NONE) {
@@ -141,7 +141,7 @@ static void add_subtree(cellar_gltf_item item, uint32_t parent, uint32_t depth) 
         return;
     }
 
-    const uint32_t index = cellar_draft_add_node(draft, read_node(item, parent));
+    const uint32_t index = cellar_scene_draft_add_node(draft, read_node(item, parent));
     cellar_gltf_remember(item, index);
     const json_t *children = cellar_gltf_array(item, "children");
     for (size_t i = 0; i < json_array_size(children); i++) {
@@ -150,12 +150,12 @@ static void add_subtree(cellar_gltf_item item, uint32_t parent, uint32_t depth) 
 }
 
 /* NULL if the scene does not use the node. */
-static cellar_draft_node *added_node(cellar_gltf_item item) {
+static cellar_scene_draft_node *added_node(cellar_gltf_item item) {
     const uint32_t index = item.json != NULL ? cellar_gltf_recall(item) : CELLAR_SCENE_NONE;
     if (index == CELLAR_SCENE_NONE) {
         return NULL;
     }
-    return &g_array_index(item.gltf->draft->nodes, cellar_draft_node, index);
+    return &g_array_index(item.gltf->draft->nodes, cellar_scene_draft_node, index);
 }
 
 static cellar_gltf_item listed(cellar_gltf_source *gltf, const char *list, size_t index) {
@@ -168,8 +168,8 @@ static size_t count_listed(cellar_gltf_source *gltf, const char *list) {
 }
 
 /* A skinned mesh ignores its node's transform. At rest it lies where any joint puts it. */
-static void place_at_rest(cellar_gltf_item skin, cellar_draft_node *node) {
-    const cellar_draft_node *joint =
+static void place_at_rest(cellar_gltf_item skin, cellar_scene_draft_node *node) {
+    const cellar_scene_draft_node *joint =
         added_node(node_in(skin, cellar_gltf_array(skin, "joints"), 0));
     const cellar_gltf_item accessor = cellar_gltf_follow(skin, "inverseBindMatrices", "accessors");
     g_autoptr(GPtrArray) scratch = g_ptr_array_new_with_free_func(g_free);
@@ -190,7 +190,7 @@ static void drop_skins(cellar_gltf_source *gltf) {
         const cellar_gltf_item skin = listed(gltf, "skins", i);
         const json_t *joints = cellar_gltf_array(skin, "joints");
         for (size_t j = 0; j < json_array_size(joints); j++) {
-            cellar_draft_node *joint = added_node(node_in(skin, joints, j));
+            cellar_scene_draft_node *joint = added_node(node_in(skin, joints, j));
             if (joint != NULL) {
                 joint->is_marker = false;
             }
@@ -199,7 +199,7 @@ static void drop_skins(cellar_gltf_source *gltf) {
 
     for (size_t i = 0; i < count_listed(gltf, "nodes"); i++) {
         const cellar_gltf_item item = listed(gltf, "nodes", i);
-        cellar_draft_node *node = added_node(item);
+        cellar_scene_draft_node *node = added_node(item);
         if (node != NULL && cellar_gltf_has(item, "skin")) {
             place_at_rest(cellar_gltf_follow(item, "skin", "skins"), node);
         }

@@ -7,7 +7,7 @@
 /* The draft's default material, if `material` is absent. */
 uint32_t cellar_gltf_import_material(cellar_gltf_item material);
 
-cellar_draft_mesh cellar_gltf_import_mesh(cellar_gltf_item mesh);
+cellar_scene_draft_mesh cellar_gltf_import_mesh(cellar_gltf_item mesh);
 
 /* The nodes of the default scene, with all that they use. */
 void cellar_gltf_import_scene(cellar_gltf_source *gltf);

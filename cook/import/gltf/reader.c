@@ -146,7 +146,7 @@ static bool read_document(cellar_gltf_source *gltf, GBytes *content) {
     return true;
 }
 
-bool cellar_gltf_read(cellar_draft *draft, GBytes *content) {
+bool cellar_gltf_read(cellar_scene_draft *draft, GBytes *content) {
     const char *path = draft->job->path;
     if (!starts_with(content, GLB_MAGIC) && !cellar_import_path_has_extension(path, ".gltf") &&
         !cellar_import_path_has_extension(path, ".glb")) {

@@ -5,6 +5,6 @@
 #include "cook/import/draft.h"
 
 /* False, with nothing done, if the file is for another reader. Errors go to the job. */
-bool cellar_gltf_read(cellar_draft *draft, GBytes *content);
+bool cellar_gltf_read(cellar_scene_draft *draft, GBytes *content);
 
 #endif

@@ -1,0 +1,189 @@
+#include "cook/assets/asset.h"
+
+#include "cook/assets/materials.h"
+#include "formats/data_page.h"
+
+#include <glib/gstdio.h>
+
+enum {
+    PAGE_BYTES = 1 << 20,
+    /* Files this large are cooked one at a time, each on all cores, to bound the memory. */
+    LARGE_FILE_BYTES = 32 << 20,
+};
+
+typedef struct data_step {
+    const cellar_context *context;
+    const cellar_source_asset *source;
+    cellar_hash content;
+} data_step;
+
+static bool build_pages(void *data, cellar_draft *draft, GError **error) {
+    const data_step *step = data;
+    g_autoptr(GBytes) bytes =
+        cellar_sources_read_as(step->context->sources, step->source->file, step->content, error);
+    if (bytes == NULL) {
+        return false;
+    }
+
+    const uint8_t *all = g_bytes_get_data(bytes, NULL);
+    cellar_page_header header = {.header_bytes = sizeof(header),
+                                 .asset_id = step->source->id,
+                                 .asset_bytes = g_bytes_get_size(bytes)};
+    do {
+        header.page_bytes = (uint32_t)MIN(header.asset_bytes - header.offset, PAGE_BYTES);
+        const size_t size = sizeof(header) + header.page_bytes;
+        g_autofree void *payload = g_malloc(size);
+        cellar_page_write(&header, header.page_bytes > 0 ? all + header.offset : NULL, payload);
+        cellar_draft_add_blob(draft, cellar_loose_blob_new(CELLAR_BLOB_DATA, payload, size, size));
+        header.offset += header.page_bytes;
+    } while (header.offset < header.asset_bytes);
+    return true;
+}
+
+static bool cook_data(const cellar_context *context, cellar_asset *asset, GError **error) {
+    data_step step = {.context = context, .source = asset->source};
+    if (!cellar_sources_hash(context->sources, asset->source->file, &step.content, error)) {
+        return false;
+    }
+
+    cellar_key key = cellar_key_begin("data");
+    cellar_key_add_count(&key, asset->source->id);
+    cellar_key_add_hash(&key, step.content);
+    asset->pages =
+        cellar_steps_run(context->steps, cellar_key_finish(&key), build_pages, &step, error);
+    for (uint32_t i = 0; asset->pages != NULL && i < asset->pages->blob_count; i++) {
+        asset->data_bytes += asset->pages->blobs[i].payload_bytes - sizeof(cellar_page_header);
+    }
+    return asset->pages != NULL;
+}
+
+typedef struct models_job {
+    const cellar_context *context;
+    cellar_asset *asset;
+    cellar_model_file *file;
+    _Atomic bool has_failed;
+} models_job;
+
+static void cook_model(void *data, size_t index) {
+    models_job *job = data;
+    cellar_asset *asset = job->asset;
+    g_autoptr(GError) error = NULL;
+    if (!job->has_failed && !cellar_progress_is_cancelled(job->context->progress)) {
+        asset->models[index] = cellar_model_cook(job->context, asset->source, job->file,
+                                                 (uint32_t)index, asset->materials, &error);
+    }
+    if (asset->models[index] == NULL) {
+        cellar_context_fail(job->context, error);
+        job->has_failed = true;
+    }
+    cellar_progress_finish(job->context->progress, CELLAR_WORK_PER_MODEL);
+}
+
+static bool cook_models(const cellar_context *context, cellar_asset *asset, GError **error) {
+    const cellar_source_asset *source = asset->source;
+    g_autoptr(cellar_model_file) file = cellar_model_file_open(context, source, error);
+    if (file == NULL) {
+        return false;
+    }
+    asset->recipe = *cellar_model_file_recipe(file);
+    asset->materials = g_new0(cellar_cooked_material, asset->recipe.material_count);
+    asset->models = g_new0(cellar_model *, asset->recipe.model_count);
+
+    if (asset->recipe.model_count == 0 && context->world->single_file) {
+        g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT,
+                    "%s: it has no triangles to draw; export it with its meshes",
+                    source->file.name);
+        return false;
+    }
+    if (asset->recipe.node_count == 0) {
+        cellar_report_warning(context->report, source->file.name, 0,
+                              "it has no triangles, so its placements draw nothing");
+    }
+    if (!cellar_materials_cook(context, source, file, asset->materials)) {
+        return false;
+    }
+
+    models_job job = {context, asset, file, false};
+    cellar_progress_expect(context->progress,
+                           (uint64_t)asset->recipe.model_count * CELLAR_WORK_PER_MODEL);
+    cellar_jobs_for_each(context->jobs, asset->recipe.model_count, cook_model, &job);
+    return !job.has_failed;
+}
+
+static void clear_asset(cellar_asset *asset) {
+    for (uint32_t i = 0; i < asset->recipe.model_count; i++) {
+        g_clear_pointer(&asset->models[i], cellar_model_free);
+    }
+    g_free(asset->models);
+    g_free(asset->materials);
+    *asset = (cellar_asset){.source = asset->source};
+}
+
+static bool cook_by_kind(const cellar_context *context, cellar_asset *asset, GError **error) {
+    switch (asset->source->kind) {
+    case CELLAR_SOURCE_MODEL:
+        return cook_models(context, asset, error);
+    case CELLAR_SOURCE_DATA:
+        return cook_data(context, asset, error);
+    case CELLAR_SOURCE_SPLATS:
+        break;
+    }
+    g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_UNSUPPORTED,
+                "%s: this version of Cellar does not cook splats; give it a mesh",
+                asset->source->file.name);
+    return false;
+}
+
+static void cook_asset(const cellar_context *context, cellar_asset *asset) {
+    g_autoptr(GError) error = NULL;
+    if (asset->source->file.path != NULL && !cellar_progress_is_cancelled(context->progress)) {
+        asset->is_cooked = cook_by_kind(context, asset, &error);
+    }
+    if (!asset->is_cooked) {
+        cellar_context_fail(context, error);
+        clear_asset(asset);
+    }
+    cellar_progress_finish(context->progress, CELLAR_WORK_PER_ASSET);
+}
+
+typedef struct assets_job {
+    const cellar_context *context;
+    GPtrArray *assets;
+} assets_job;
+
+static void cook_listed_asset(void *data, size_t index) {
+    const assets_job *job = data;
+    cook_asset(job->context, job->assets->pdata[index]);
+}
+
+static bool is_large(const cellar_source_asset *source) {
+    GStatBuf status;
+    return source->file.path != NULL && g_stat(source->file.path, &status) == 0 &&
+           status.st_size >= LARGE_FILE_BYTES;
+}
+
+cellar_assets cellar_assets_cook(const cellar_context *context) {
+    const cellar_source_world *world = context->world;
+    const cellar_assets assets = {g_new0(cellar_asset, world->asset_count), world->asset_count};
+    cellar_progress_expect(context->progress, (uint64_t)assets.count * CELLAR_WORK_PER_ASSET);
+
+    g_autoptr(GPtrArray) small = g_ptr_array_new();
+    for (uint32_t i = 0; i < assets.count; i++) {
+        assets.at[i].source = &world->assets[i];
+        if (is_large(&world->assets[i])) {
+            cook_asset(context, &assets.at[i]);
+        } else {
+            g_ptr_array_add(small, &assets.at[i]);
+        }
+    }
+    cellar_jobs_for_each(context->jobs, small->len, cook_listed_asset,
+                         &(assets_job){context, small});
+    return assets;
+}
+
+void cellar_assets_clear(cellar_assets *assets) {
+    for (uint32_t i = 0; i < assets->count; i++) {
+        clear_asset(&assets->at[i]);
+    }
+    g_clear_pointer(&assets->at, g_free);
+}

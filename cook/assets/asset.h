@@ -1,0 +1,32 @@
+/* The world's assets, cooked. */
+#ifndef CELLAR_COOK_ASSETS_ASSET_H
+#define CELLAR_COOK_ASSETS_ASSET_H
+
+#include "cook/assets/model.h"
+
+typedef struct cellar_asset {
+    const cellar_source_asset *source;
+    bool is_cooked; /* If not, the report says why and the asset holds nothing. */
+    uint64_t placements;
+
+    /* A model or scene. */
+    cellar_recipe recipe;
+    cellar_cooked_material *materials;
+    cellar_model **models; /* As many as the recipe has. */
+
+    /* Data: its blobs are the pages. */
+    const cellar_product *pages;
+    uint64_t data_bytes;
+} cellar_asset;
+
+typedef struct cellar_assets {
+    cellar_asset *at; /* In the world's order. */
+    uint32_t count;
+} cellar_assets;
+
+/* Cooks every asset, placed or not, and reports each that fails. */
+cellar_assets cellar_assets_cook(const cellar_context *context);
+void cellar_assets_clear(cellar_assets *assets);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_assets, cellar_assets_clear)
+
+#endif

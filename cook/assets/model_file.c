@@ -1,0 +1,180 @@
+/* Which files a model depends on is known only after it has been read. So a recipe carries the
+ * facts about the disk that it rests on; when they no longer hold, how they stand now leads to the
+ * next key, until a recipe fits or there is none. */
+#include "cook/assets/model_file.h"
+
+#include "cook/import/import.h"
+
+#include <string.h>
+
+#define FACTS_TAG "FACT"
+#define WARNINGS_TAG "WARN"
+
+typedef struct fact {
+    cellar_hash hash;
+    uint32_t path;
+    uint32_t state; /* cellar_import_file_state */
+} fact;
+
+struct cellar_model_file {
+    const cellar_context *context;
+    const cellar_source_asset *asset;
+    cellar_recipe recipe;
+
+    GMutex lock; /* Guards the rest. */
+    cellar_scene *scene;
+    GError *scene_error;
+};
+
+static cellar_hash first_key(const cellar_source_asset *asset) {
+    cellar_key key = cellar_key_begin("import");
+    cellar_key_add_text(&key, asset->file.path);
+    cellar_key_add_text(&key, asset->name);
+    cellar_key_add_count(&key, asset->up);
+    cellar_key_add_real(&key, asset->scale);
+    cellar_key_add_count(&key, asset->scene);
+    return cellar_key_finish(&key);
+}
+
+/* Sets *next to the key that stands for the disk as it is. */
+static bool facts_hold(const cellar_context *context, const cellar_product *product,
+                       cellar_hash *next) {
+    uint32_t count = 0;
+    const fact *facts = CELLAR_PRODUCT_ARRAY(product, FACTS_TAG, fact, &count);
+    cellar_key key = cellar_key_begin("import again");
+    cellar_key_add_hash(&key, product->key);
+    bool all_hold = true;
+
+    for (uint32_t i = 0; i < count; i++) {
+        const char *path = cellar_product_text(product, facts[i].path);
+        cellar_hash hash = {0};
+        bool holds = false;
+        if (facts[i].state == CELLAR_IMPORT_FILE_READ) {
+            holds = cellar_sources_hash(context->sources, (cellar_source_file){path, path}, &hash,
+                                        NULL) &&
+                    cellar_hash_equal(hash, facts[i].hash);
+        } else {
+            const cellar_import_file file = {.path = (char *)path, .state = facts[i].state};
+            holds = cellar_import_file_is_current(&file);
+        }
+        cellar_key_add_hash(&key, hash);
+        cellar_key_add_count(&key, holds);
+        all_hold = all_hold && holds;
+    }
+    *next = cellar_key_finish(&key);
+    return all_hold;
+}
+
+/* The importer's messages start with the path; the user knows the file by its name in the world. */
+static char *with_own_name(const cellar_source_asset *asset, const char *message) {
+    if (!g_str_has_prefix(message, asset->file.path)) {
+        return g_strdup(message);
+    }
+    return g_strconcat(asset->file.name, message + strlen(asset->file.path), NULL);
+}
+
+static cellar_scene *import_scene(const cellar_model_file *file, GPtrArray **files,
+                                  GError **error) {
+    const cellar_import_options options = {
+        .worker_program = file->context->worker_program,
+        .cancellable = file->context->progress->cancellable,
+    };
+    g_autoptr(GError) failure = NULL;
+    cellar_scene *scene = cellar_import_scene(file->asset->file.path, &options, files, &failure);
+    if (scene == NULL) {
+        g_autofree char *message = with_own_name(file->asset, failure->message);
+        g_set_error_literal(error, failure->domain, failure->code, message);
+    }
+    return scene;
+}
+
+static const cellar_product *make_recipe(cellar_model_file *file, cellar_hash key, GError **error) {
+    g_autoptr(GPtrArray) files = NULL;
+    g_autoptr(cellar_draft) draft = cellar_draft_new();
+    file->scene = import_scene(file, &files, error);
+    if (file->scene == NULL || !cellar_recipe_write(file->scene, file->asset, draft, error)) {
+        return NULL;
+    }
+
+    for (guint i = 0; i < files->len; i++) {
+        const cellar_import_file *met = files->pdata[i];
+        const fact record = {met->hash, cellar_draft_add_text(draft, met->path), met->state};
+        CELLAR_DRAFT_ADD(draft, FACTS_TAG, record);
+    }
+    for (uint32_t i = 0; i < file->scene->warning_count; i++) {
+        const uint32_t text = cellar_draft_add_text(draft, file->scene->warnings[i]);
+        CELLAR_DRAFT_ADD(draft, WARNINGS_TAG, text);
+    }
+    return cellar_steps_put(file->context->steps, key, draft, error);
+}
+
+static void report_warnings(const cellar_model_file *file, const cellar_product *product) {
+    uint32_t count = 0;
+    const uint32_t *texts = CELLAR_PRODUCT_ARRAY(product, WARNINGS_TAG, uint32_t, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        g_autofree char *text = with_own_name(file->asset, cellar_product_text(product, texts[i]));
+        cellar_report_warning(file->context->report, NULL, 0, "%s", text);
+    }
+}
+
+cellar_model_file *cellar_model_file_open(const cellar_context *context,
+                                          const cellar_source_asset *asset, GError **error) {
+    g_autoptr(cellar_model_file) file = g_new0(cellar_model_file, 1);
+    file->context = context;
+    file->asset = asset;
+    g_mutex_init(&file->lock);
+
+    cellar_hash key = first_key(asset);
+    const cellar_product *product = cellar_steps_find(context->steps, key);
+    while (product != NULL && !facts_hold(context, product, &key)) {
+        product = cellar_steps_find(context->steps, key);
+    }
+    if (product == NULL) {
+        product = make_recipe(file, key, error);
+    }
+    if (product == NULL) {
+        return NULL;
+    }
+
+    report_warnings(file, product);
+    file->recipe = cellar_recipe_read(product);
+    return g_steal_pointer(&file);
+}
+
+void cellar_model_file_close(cellar_model_file *file) {
+    g_clear_pointer(&file->scene, cellar_scene_free);
+    g_clear_error(&file->scene_error);
+    g_mutex_clear(&file->lock);
+    g_free(file);
+}
+
+const cellar_recipe *cellar_model_file_recipe(const cellar_model_file *file) {
+    return &file->recipe;
+}
+
+static bool rests_on(const cellar_product *product, const GPtrArray *files) {
+    uint32_t count = 0;
+    const fact *facts = CELLAR_PRODUCT_ARRAY(product, FACTS_TAG, fact, &count);
+    bool is_same = count == files->len;
+    for (uint32_t i = 0; i < count && is_same; i++) {
+        const cellar_import_file *met = files->pdata[i];
+        is_same = met->state == facts[i].state && cellar_hash_equal(met->hash, facts[i].hash);
+    }
+    return is_same;
+}
+
+const cellar_scene *cellar_model_file_scene(cellar_model_file *file, GError **error) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
+    if (file->scene == NULL && file->scene_error == NULL) {
+        g_autoptr(GPtrArray) files = NULL;
+        file->scene = import_scene(file, &files, &file->scene_error);
+        if (file->scene != NULL && !rests_on(file->recipe.product, files)) {
+            g_clear_pointer(&file->scene, cellar_scene_free);
+            cellar_sources_set_changed_error(&file->scene_error, file->asset->file.name);
+        }
+    }
+    if (file->scene == NULL) {
+        g_propagate_error(error, g_error_copy(file->scene_error));
+    }
+    return file->scene;
+}

@@ -1,0 +1,23 @@
+/* The import step: a model's file as a recipe, and as a scene for the steps that must run. */
+#ifndef CELLAR_COOK_ASSETS_MODEL_FILE_H
+#define CELLAR_COOK_ASSETS_MODEL_FILE_H
+
+#include "cook/assets/recipe.h"
+#include "cook/steps/context.h"
+
+typedef struct cellar_model_file cellar_model_file;
+
+/* Reports the file's warnings. It imports the file only if no recipe is known for these bytes. */
+cellar_model_file *cellar_model_file_open(const cellar_context *context,
+                                          const cellar_source_asset *asset, GError **error);
+
+/* Frees the scene. The recipe lives on with the steps. */
+void cellar_model_file_close(cellar_model_file *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_model_file, cellar_model_file_close)
+
+const cellar_recipe *cellar_model_file_recipe(const cellar_model_file *file);
+
+/* The scene that the recipe was made from. Threads: any may call this at once. */
+const cellar_scene *cellar_model_file_scene(cellar_model_file *file, GError **error);
+
+#endif

@@ -1,0 +1,51 @@
+/* What a cell draws: mesh blobs with their materials. */
+#ifndef CELLAR_COOK_ASSETS_SHAPE_H
+#define CELLAR_COOK_ASSETS_SHAPE_H
+
+#include "cook/assets/texture.h"
+#include "cook/lod/encode.h"
+
+typedef struct cellar_cooked_material {
+    cellar_material_record record; /* The packer fills in its texts and its slots' textures. */
+    const char *name;
+    const char *extras;
+    cellar_cooked_texture textures[CELLAR_SLOT_RECORD_COUNT];
+} cellar_cooked_material;
+
+/* White, rough and untextured. */
+cellar_cooked_material cellar_material_plain(const char *name);
+
+/* Sets record.id, once all else is final. */
+void cellar_material_identify(cellar_cooked_material *material);
+
+/* For meshes whose colours are in their vertices. */
+const cellar_cooked_material *cellar_material_baked(bool is_double_sided);
+
+typedef struct cellar_shape_part {
+    cellar_blob_ref mesh;
+    const cellar_cooked_material *material;
+    uint32_t triangles;
+    float length_per_uv[2];
+} cellar_shape_part;
+
+typedef struct cellar_shape {
+    uint64_t model_id; /* 0 if a cell draws it once, and not by its draw list. */
+    uint64_t asset_id; /* 0 for terrain and proxies. */
+    uint32_t triangles;
+    uint32_t part_count;
+    cellar_shape_part parts[];
+} cellar_shape;
+
+/* Free it with g_free(). */
+cellar_shape *cellar_shape_with_parts(uint32_t part_count);
+
+/* From a product's pieces. `materials` is indexed by paint. */
+cellar_shape *cellar_shape_of_pieces(const cellar_product *product, cellar_range pieces,
+                                     const cellar_cooked_material *const *materials,
+                                     const cellar_cooked_material *baked);
+
+/* Its positions, normals and colours, as they were stored, all with CELLAR_PAINT_BAKED. */
+cellar_trimesh *cellar_shape_decode(const cellar_shape *shape, int32_t lattice_log2,
+                                    GError **error);
+
+#endif

@@ -1,0 +1,20 @@
+/* How coarse a parent should be. */
+#ifndef CELLAR_COOK_CELLS_AIM_H
+#define CELLAR_COOK_CELLS_AIM_H
+
+#include <stdint.h>
+
+typedef struct cellar_aim {
+    double least_error_m; /* Its children's, or its floor. Above 0. */
+    double error_limit_m; /* It stops short of `triangles` here, unless it is too full. */
+    double width_m;       /* Of its content: at this error nothing can get any coarser. */
+    uint64_t triangles;
+} cellar_aim;
+
+/* The triangles at an error. They never rise with it, or hardly. */
+typedef uint64_t (*cellar_cost_func)(const void *data, double error_m);
+
+/* The least error that meets the aim, to within a few percent. */
+double cellar_aim_find_error(const cellar_aim *aim, cellar_cost_func cost, const void *data);
+
+#endif

@@ -1,0 +1,269 @@
+#include "cook/cells/crowd.h"
+
+enum { PROBE_COUNT = 4096 };
+
+/* With this many probes, that leaves well under one percent of the surface farther off. */
+static const double PROBE_PERCENTILE = 0.997;
+
+/* A clump's members lie within about a third of a bin from it. */
+static const float BINS_PER_ERROR = 3;
+
+/* A model with less top than this share of its side is a card, and grows by its side instead. */
+static const float CARD_SHARE = 0.05f;
+
+/* One thing in the crowd, relative to the cell's origin. */
+typedef struct member {
+    const cellar_item *item;
+    cellar_vec low;
+    cellar_vec size;
+    float scale;
+    float top_area;
+    float side_area;
+} member;
+
+struct cellar_crowd {
+    member *members;
+    uint32_t count;
+    double origin[3];
+};
+
+static cellar_affine matrix_of(const cellar_crowd *crowd, const cellar_item *item) {
+    cellar_affine matrix = cellar_item_matrix(item);
+    for (int axis = 0; axis < 3; axis++) {
+        matrix.m[axis][3] -= crowd->origin[axis];
+    }
+    return matrix;
+}
+
+static member make_member(const cellar_crowd *crowd, const cellar_item *item) {
+    const cellar_affine matrix = matrix_of(crowd, item);
+    const cellar_bounds bounds = cellar_bounds_transform(&item->model->bounds, &matrix);
+    member made = {.item = item, .scale = (float)cellar_affine_stretch(&matrix)};
+    cellar_vec scales;
+    for (int axis = 0; axis < 3; axis++) {
+        made.low.at[axis] = (float)bounds.min[axis];
+        made.size.at[axis] = (float)cellar_bounds_size(&bounds, axis);
+        scales.at[axis] = cellar_vec_length((cellar_vec){
+            {(float)matrix.m[0][axis], (float)matrix.m[1][axis], (float)matrix.m[2][axis]}});
+    }
+
+    /* A model that lies on its side shows that to the sky. */
+    const cellar_outline *outline = item->model->outline;
+    const float top = outline->top_area * scales.at[0] * scales.at[2];
+    const float side = outline->side_area * scales.at[1] * (scales.at[0] + scales.at[2]) / 2;
+    const float upright = scales.at[1] > 0 ? fabsf((float)matrix.m[1][1]) / scales.at[1] : 1;
+    made.top_area = top * upright + side * (1 - upright);
+    made.side_area = side * upright + top * (1 - upright);
+    return made;
+}
+
+cellar_crowd *cellar_crowd_new(cellar_items items, const double origin[3]) {
+    cellar_crowd *crowd = g_new(cellar_crowd, 1);
+    *crowd = (cellar_crowd){g_new(member, items.count), 0, {origin[0], origin[1], origin[2]}};
+    for (const cellar_item *item = items.at; item < items.at + items.count; item++) {
+        if (item->model != NULL && !item->model->is_dynamic) {
+            crowd->members[crowd->count++] = make_member(crowd, item);
+        }
+    }
+    return crowd;
+}
+
+void cellar_crowd_free(cellar_crowd *crowd) {
+    g_free(crowd->members);
+    g_free(crowd);
+}
+
+static float weight_of(const member *one) {
+    return one->top_area + one->side_area;
+}
+
+static float centre_of(const member *one, int axis) {
+    return one->low.at[axis] + one->size.at[axis] / 2;
+}
+
+/* Returns the number of bins. `leaders` gets each bin's largest member; `bin_of`, unless it is
+ * NULL, each member's bin. */
+static uint32_t fill_bins(const cellar_crowd *crowd, float bin_m, uint32_t *leaders,
+                          uint32_t *bin_of) {
+    g_auto(cellar_numbering) bins = cellar_numbering_make(sizeof(cellar_vec), 0);
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        const member *one = &crowd->members[i];
+        /* Bins are twice as tall as wide, and centred on the ground that most worlds have at 0. */
+        cellar_vec key = {{floorf(centre_of(one, 0) / bin_m),
+                           floorf(centre_of(one, 1) / (2 * bin_m) + 0.5f),
+                           floorf(centre_of(one, 2) / bin_m)}};
+        if (MAX(one->size.at[0], one->size.at[2]) > bin_m || one->size.at[1] > 4 * bin_m) {
+            /* Too large to stand for its neighbours: a bin of its own, where no other can be. */
+            key = (cellar_vec){{(float)(i >> 16), INFINITY, (float)(i & 0xffff)}};
+        }
+
+        const uint32_t bins_before = bins.count;
+        const uint32_t bin = cellar_numbering_add(&bins, &key);
+        if (bin == bins_before || weight_of(one) > weight_of(&crowd->members[leaders[bin]])) {
+            leaders[bin] = i;
+        }
+        if (bin_of != NULL) {
+            bin_of[i] = bin;
+        }
+    }
+    return bins.count;
+}
+
+static uint32_t level_of(const member *leader, double error_m) {
+    return cellar_model_pick(leader->item->model, CELLAR_LEVEL_FOR_PROXIES,
+                             error_m / leader->scale);
+}
+
+uint64_t cellar_crowd_triangles(const cellar_crowd *crowd, double error_m) {
+    g_autofree uint32_t *leaders = g_new(uint32_t, crowd->count);
+    const uint32_t bin_count = fill_bins(crowd, (float)error_m * BINS_PER_ERROR, leaders, NULL);
+    uint64_t triangles = 0;
+    for (uint32_t i = 0; i < bin_count; i++) {
+        const member *leader = &crowd->members[leaders[i]];
+        triangles += leader->item->model->levels[level_of(leader, error_m)].triangles;
+    }
+    return triangles;
+}
+
+/* What a bin's members come to together. Means are still sums, to be divided by their weights. */
+typedef struct bin_sums {
+    uint32_t count;
+    cellar_bounds bounds;
+    float top_area;
+    float side_area;
+    cellar_vec foot; /* The middle of its underside, by weight. */
+    float height;    /* By side area, like the side's colour. */
+    cellar_vec top_color;
+    cellar_vec side_color;
+} bin_sums;
+
+static cellar_vec foot_of(const member *one) {
+    return (cellar_vec){{centre_of(one, 0), one->low.at[1], centre_of(one, 2)}};
+}
+
+static void add_member(bin_sums *sums, const member *one) {
+    const cellar_outline *outline = one->item->model->outline;
+    if (sums->count++ == 0) {
+        sums->bounds = CELLAR_BOUNDS_EMPTY;
+    }
+    cellar_bounds_add_vec(&sums->bounds, one->low);
+    cellar_bounds_add_vec(&sums->bounds, cellar_vec_add(one->low, one->size));
+    sums->top_area += one->top_area;
+    sums->side_area += one->side_area;
+    sums->foot = cellar_vec_add_scaled(sums->foot, foot_of(one), weight_of(one));
+    sums->height += one->size.at[1] * one->side_area;
+    sums->top_color = cellar_vec_add_scaled(sums->top_color, outline->top_color, one->top_area);
+    sums->side_color = cellar_vec_add_scaled(sums->side_color, outline->side_color, one->side_area);
+}
+
+static float ratio(float a, float b) {
+    return b > 0 ? a / b : 1;
+}
+
+/* The clump never outgrows its members' bounds. Tiles that fill those give a clump that does. */
+static cellar_vec growth_of(const bin_sums *sums, const member *leader) {
+    cellar_vec room;
+    for (int axis = 0; axis < 3; axis++) {
+        room.at[axis] =
+            ratio((float)cellar_bounds_size(&sums->bounds, axis), leader->size.at[axis]);
+    }
+    const float side_growth = ratio(sums->side_area, leader->side_area);
+    const bool is_card = leader->top_area < CARD_SHARE * leader->side_area;
+    const float area_growth =
+        is_card ? side_growth * side_growth : ratio(sums->top_area, leader->top_area);
+
+    cellar_vec growth;
+    growth.at[2] = fminf(sqrtf(area_growth), room.at[2]);
+    growth.at[0] = fminf(ratio(area_growth, growth.at[2]), room.at[0]);
+    growth.at[2] = fminf(ratio(area_growth, growth.at[0]), room.at[2]);
+
+    const float mean_height = ratio(sums->height, sums->side_area);
+    const float to_keep_side = ratio(side_growth, (growth.at[0] + growth.at[2]) / 2);
+    growth.at[1] = fminf(fminf(to_keep_side, ratio(mean_height, leader->size.at[1])), room.at[1]);
+    return growth;
+}
+
+static cellar_vec tint_toward(cellar_vec color_sum, float weight, cellar_vec own_color) {
+    if (weight <= 0) {
+        return (cellar_vec){{0}};
+    }
+    return cellar_vec_sub(cellar_vec_scale(color_sum, 1 / weight), own_color);
+}
+
+static void grow_clump(cellar_clump *clump, const bin_sums *sums, const member *leader) {
+    const cellar_vec growth = growth_of(sums, leader);
+    const cellar_vec own_foot = foot_of(leader);
+    cellar_affine grow = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        const double size = leader->size.at[axis] * growth.at[axis];
+        const double below_foot = axis == 1 ? 0 : size / 2;
+        const double mean = sums->foot.at[axis] / (sums->top_area + sums->side_area);
+        const double foot = fmax(fmin(mean, sums->bounds.max[axis] - size + below_foot),
+                                 sums->bounds.min[axis] + below_foot);
+        grow.m[axis][axis] = growth.at[axis];
+        grow.m[axis][3] = foot - (double)own_foot.at[axis] * growth.at[axis];
+    }
+    clump->matrix = cellar_affine_multiply(&grow, &clump->matrix);
+
+    const cellar_outline *outline = clump->model->outline;
+    clump->top_tint = tint_toward(sums->top_color, sums->top_area, outline->top_color);
+    clump->side_tint = tint_toward(sums->side_color, sums->side_area, outline->side_color);
+}
+
+GArray *cellar_crowd_clump(const cellar_crowd *crowd, double error_m) {
+    g_autofree uint32_t *leaders = g_new(uint32_t, crowd->count);
+    g_autofree uint32_t *bin_of = g_new(uint32_t, crowd->count);
+    const uint32_t bin_count = fill_bins(crowd, (float)error_m * BINS_PER_ERROR, leaders, bin_of);
+    g_autofree bin_sums *sums = g_new0(bin_sums, bin_count);
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        add_member(&sums[bin_of[i]], &crowd->members[i]);
+    }
+
+    GArray *clumps = g_array_sized_new(FALSE, FALSE, sizeof(cellar_clump), bin_count);
+    for (uint32_t i = 0; i < bin_count; i++) {
+        const member *leader = &crowd->members[leaders[i]];
+        cellar_clump clump = {
+            .model = leader->item->model,
+            .level = level_of(leader, error_m),
+            .member_count = sums[i].count,
+            .matrix = matrix_of(crowd, leader->item),
+        };
+        clump.for_normals = cellar_affine_for_normals(&clump.matrix);
+        clump.error_m = clump.model->levels[clump.level].error * leader->scale;
+        if (sums[i].count > 1 && weight_of(leader) > 0) {
+            grow_clump(&clump, &sums[i], leader);
+            clump.error_m = MAX(clump.error_m, (float)error_m);
+        }
+        g_array_append_val(clumps, clump);
+    }
+    return clumps;
+}
+
+static double area_of(const member *one) {
+    return (double)one->item->model->area * one->scale * one->scale;
+}
+
+float cellar_crowd_distance(const cellar_crowd *crowd, const cellar_trimesh *mesh) {
+    double area = 0;
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        area += area_of(&crowd->members[i]);
+    }
+
+    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(mesh);
+    g_autofree float *distances = g_new(float, PROBE_COUNT);
+    uint32_t count = 0;
+    double passed = 0;
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        const member *one = &crowd->members[i];
+        const cellar_model *model = one->item->model;
+        passed += area_of(one);
+        while (count < PROBE_COUNT && model->probe_count > 0 &&
+               (count + 0.5) * area / PROBE_COUNT < passed) {
+            const cellar_affine matrix = matrix_of(crowd, one->item);
+            const cellar_vec probe = model->probes[count % model->probe_count];
+            distances[count++] =
+                cellar_bvh_nearest(bvh, cellar_affine_apply_vec(&matrix, probe)).distance;
+        }
+    }
+    return cellar_percentile(distances, count, PROBE_PERCENTILE);
+}

@@ -1,0 +1,86 @@
+#include "cook/cells/extent.h"
+
+static bool holds(const cellar_bounds *outer, const cellar_bounds *inner) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (inner->min[axis] < outer->min[axis] || inner->max[axis] > outer->max[axis]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Along an axis of the world that is one of the model's too, its box is exact. Along any other,
+ * the model reaches at least to the box's far side, whichever side that is. */
+static void add_certain(cellar_bounds *bounds, const cellar_bounds *box,
+                        const cellar_affine *matrix) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double *row = matrix->m[axis];
+        const bool is_exact = (row[0] != 0) + (row[1] != 0) + (row[2] != 0) <= 1;
+        bounds->min[axis] = fmin(bounds->min[axis], is_exact ? box->min[axis] : box->max[axis]);
+        bounds->max[axis] = fmax(bounds->max[axis], is_exact ? box->max[axis] : box->min[axis]);
+    }
+}
+
+static void add_vertices(cellar_bounds *bounds, const cellar_trimesh *mesh,
+                         const cellar_affine *matrix) {
+    const double step = cellar_trimesh_step(mesh);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        const int32_t *steps = mesh->vertices[i].packed.position;
+        double point[3];
+        cellar_affine_apply(
+            matrix, (const double[3]){steps[0] * step, steps[1] * step, steps[2] * step}, point);
+        cellar_bounds_add_point(bounds, point);
+    }
+}
+
+static bool add_branches(cellar_bounds *bounds, const cellar_model *model,
+                         const cellar_affine *matrix, GError **error) {
+    for (uint32_t i = 0; i < model->branch_count; i++) {
+        const cellar_bounds box = cellar_bounds_transform(&model->branches[i].bounds, matrix);
+        if (model->branches[i].children.count > 0 || holds(bounds, &box)) {
+            continue;
+        }
+        g_autoptr(cellar_trimesh) mesh =
+            cellar_shape_decode(model->branch_shapes[i], model->lattice_log2, error);
+        if (mesh == NULL) {
+            return false;
+        }
+        add_vertices(bounds, mesh, matrix);
+    }
+    return true;
+}
+
+static bool add_model(cellar_bounds *bounds, const cellar_item *item, GError **error) {
+    const cellar_affine matrix = cellar_item_matrix(item);
+    if (item->model->branch_count > 0) {
+        return add_branches(bounds, item->model, &matrix, error);
+    }
+    const cellar_trimesh *mesh = cellar_model_level_mesh(item->model, 0, error);
+    if (mesh != NULL) {
+        add_vertices(bounds, mesh, &matrix);
+    }
+    return mesh != NULL;
+}
+
+bool cellar_extent_add_items(cellar_bounds *bounds, cellar_items items, GError **error) {
+    g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
+    for (const cellar_item *item = items.at; item < items.at + items.count; item++) {
+        if (item->model == NULL) {
+            continue;
+        }
+        const cellar_affine matrix = cellar_item_matrix(item);
+        const cellar_bounds box = cellar_bounds_transform(&item->model->bounds, &matrix);
+        if (!holds(bounds, &box)) {
+            add_certain(bounds, &box, &matrix);
+            g_ptr_array_add(doubtful, (gpointer)item);
+        }
+    }
+
+    for (guint i = 0; i < doubtful->len; i++) {
+        const cellar_bounds box = cellar_item_bounds(doubtful->pdata[i]);
+        if (!holds(bounds, &box) && !add_model(bounds, doubtful->pdata[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,211 @@
+#include "cook/cells/ground.h"
+
+#include "cook/lod/limits.h"
+#include "cook/terrain/colormap.h"
+#include "cook/terrain/grid.h"
+#include "cook/terrain/measure.h"
+
+#define SUMMARY_TAG "SUMM"
+
+enum { TERRAIN_BLOB, GROUND_BLOB };
+
+typedef struct tile_summary {
+    cellar_bounds bounds;
+    float error_m;
+    uint32_t triangles;
+} tile_summary;
+
+typedef struct ground {
+    const cellar_context *context;
+    const char *layer_name;
+    const cellar_heightmap *map;
+    const cellar_image *colormap; /* May be NULL. */
+} ground;
+
+typedef struct tile_job {
+    const ground *ground;
+    cellar_tile_key key;
+    cellar_cell *cell;
+} tile_job;
+
+static bool build_heights(void *data, cellar_draft *draft, GError **error) {
+    const tile_job *job = data;
+    const cellar_heightmap *map = job->ground->map;
+    (void)error;
+    uint16_t samples[CELLAR_TILE_MAX_SAMPLES];
+    const cellar_terrain_grid grid =
+        cellar_tile_build_grid(map, job->key, job->ground->colormap != NULL, samples);
+
+    const size_t size = cellar_terrain_payload_size(&grid.tile);
+    const size_t grid_bytes = cellar_terrain_grid_size(&grid.tile);
+    g_autofree void *payload = g_malloc(size);
+    cellar_terrain_encode(&grid, payload);
+    cellar_loose_blob *terrain = cellar_loose_blob_new(
+        CELLAR_BLOB_TERRAIN, payload, size, grid_bytes + cellar_terrain_mesh_size(&grid.tile));
+    cellar_draft_add_blob(draft, terrain);
+    if (job->key.level == 0) {
+        cellar_loose_blob *heights =
+            g_memdup2(terrain, sizeof(*terrain) + terrain->record.stored_bytes);
+        heights->record.kind = CELLAR_BLOB_GROUND;
+        heights->record.decoded_bytes = (uint32_t)grid_bytes;
+        cellar_draft_add_blob(draft, heights);
+    }
+
+    tile_summary summary = {.error_m = (float)cellar_tile_error_m(map, job->key),
+                            .triangles = cellar_terrain_triangles(&grid.tile)};
+    cellar_tile_bounds(map, job->key, summary.bounds.min, summary.bounds.max);
+    CELLAR_DRAFT_ADD(draft, SUMMARY_TAG, summary);
+    return true;
+}
+
+static cellar_image *load_colors(void *data, char **complaint, GError **error) {
+    const tile_job *job = data;
+    (void)complaint;
+    (void)error;
+    return cellar_tile_color_image(job->ground->map, job->ground->colormap, job->key);
+}
+
+static bool add_colors(tile_job *job, cellar_cell *cell, GError **error) {
+    const ground *self = job->ground;
+    const cellar_texture_request request = {
+        .name = "colormap",
+        .content = cellar_tile_color_hash(self->map, self->colormap, job->key),
+        .mips = {.usage = CELLAR_IMAGE_COLOR, .uncompressed = self->context->uncompressed_textures},
+        .load = load_colors,
+        .data = job,
+    };
+    cellar_cooked_material *material = cell->own_material;
+    cellar_cooked_texture *texture = &material->textures[CELLAR_SLOT_RECORD_BASE_COLOR];
+    if (!cellar_texture_cook(self->context, &request, texture, error)) {
+        return false;
+    }
+    cell->was_built = cell->was_built || cellar_steps_built(self->context->steps, texture->product);
+
+    /* The tile's edges run through the centres of its outer texels. */
+    cellar_slot_record *slot = &material->record.slots[CELLAR_SLOT_RECORD_BASE_COLOR];
+    const float sides[2] = {(float)texture->slices->width, (float)texture->slices->height};
+    for (int i = 0; i < 2; i++) {
+        slot->offset[i] = 0.5f / sides[i];
+        slot->scale[i] = (sides[i] - 1) / sides[i];
+    }
+    slot->wrap_u = CELLAR_SLOT_RECORD_CLAMP;
+    slot->wrap_v = CELLAR_SLOT_RECORD_CLAMP;
+    if (job->key.level > 0) {
+        const double texel_m = cellar_tile_texel_m(self->map, self->colormap, job->key);
+        cell->error_m = fmaxf(cell->error_m, (float)texel_m);
+    }
+    return true;
+}
+
+static bool fill_tile(tile_job *job, cellar_cell *cell, GError **error) {
+    const ground *self = job->ground;
+    cellar_key key = cellar_key_begin("tile");
+    cellar_key_add_hash(&key, cellar_tile_hash(self->map, job->key));
+    cellar_key_add_count(&key, self->colormap != NULL);
+    const cellar_product *product = cellar_cell_run_step(
+        cell, self->context, cellar_key_finish(&key), build_heights, job, error);
+    cell->own_material = g_new(cellar_cooked_material, 1);
+    *cell->own_material = cellar_material_plain("terrain");
+    if (product == NULL || (self->colormap != NULL && !add_colors(job, cell, error))) {
+        return false;
+    }
+    cellar_material_identify(cell->own_material);
+
+    const tile_summary *summary = CELLAR_PRODUCT_ARRAY(product, SUMMARY_TAG, tile_summary, NULL);
+    cellar_bounds_add(&cell->bounds, &summary->bounds);
+    cell->origin[0] = summary->bounds.min[0];
+    cell->origin[2] = summary->bounds.min[2];
+    if (job->key.level == 0) {
+        cell->play = (cellar_blob_ref){product, GROUND_BLOB};
+    } else {
+        const double floor_m = cellar_bounds_extent(&cell->bounds) / CELLAR_WIDTHS_PER_ERROR_FLOOR;
+        cell->error_m = fmaxf(cell->error_m, fmaxf(summary->error_m, (float)floor_m));
+    }
+
+    cell->own_shape = cellar_shape_with_parts(1);
+    cell->own_shape->triangles = summary->triangles;
+    cell->own_shape->parts[0] = (cellar_shape_part){
+        {product, TERRAIN_BLOB}, cell->own_material, summary->triangles, {INFINITY, INFINITY}};
+    cellar_cell_draw(cell, cell->own_shape, 1, 1);
+    return true;
+}
+
+static void build_tile(void *jobs, size_t index) {
+    tile_job *job = (tile_job *)jobs + index;
+    const cellar_context *context = job->ground->context;
+    if (cellar_progress_is_cancelled(context->progress)) {
+        return;
+    }
+
+    cellar_tile_key keys[4];
+    tile_job children[4];
+    const uint32_t count = cellar_tile_children(job->ground->map, job->key, keys);
+    for (uint32_t i = 0; i < count; i++) {
+        children[i] = (tile_job){.ground = job->ground, .key = keys[i]};
+    }
+    cellar_jobs_for_each(context->jobs, count, build_tile, children);
+
+    g_autoptr(cellar_cell) cell = cellar_cell_new(g_strdup_printf(
+        "%s/L%u/%u,%u", job->ground->layer_name, job->key.level, job->key.x, job->key.z));
+    for (uint32_t i = 0; i < count; i++) {
+        if (children[i].cell != NULL) {
+            cellar_cell_adopt(cell, children[i].cell);
+        }
+    }
+    g_autoptr(GError) error = NULL;
+    if (cellar_cell_child_count(cell) == count && fill_tile(job, cell, &error)) {
+        job->cell = g_steal_pointer(&cell);
+    }
+    cellar_context_fail(context, error);
+    cellar_progress_finish(context->progress, count == 0 ? CELLAR_WORK_PER_TILE : 0);
+}
+
+static cellar_heightmap *read_heightmap(const cellar_context *context) {
+    const cellar_source_terrain *terrain = context->world->terrain;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) bytes =
+        cellar_sources_read(context->sources, terrain->heightmap, NULL, &error);
+    if (bytes == NULL) {
+        cellar_context_fail(context, error);
+        return NULL;
+    }
+    return cellar_heightmap_read(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), terrain,
+                                 context->report);
+}
+
+/* Like any other texture, one that cannot be read is a warning and a placeholder. */
+static cellar_image *read_colormap(const cellar_context *context) {
+    const cellar_source_file file = context->world->terrain->colormap;
+    if (file.path == NULL) {
+        return NULL;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) bytes = cellar_sources_read(context->sources, file, NULL, &error);
+    cellar_image *image = NULL;
+    if (bytes != NULL) {
+        image = cellar_image_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                                    file.name, &error);
+    }
+    if (image == NULL) {
+        cellar_report_warning(context->report, NULL, 0, "%s (a placeholder stands for it)",
+                              error->message);
+        image = cellar_image_new_placeholder();
+    }
+    return image;
+}
+
+cellar_cell *cellar_ground_build(const cellar_context *context, const char *layer_name) {
+    g_autoptr(cellar_heightmap) map = read_heightmap(context);
+    g_autoptr(cellar_image) colormap = read_colormap(context);
+    if (map == NULL) {
+        return NULL;
+    }
+
+    const uint64_t columns = (map->columns - 2) / CELLAR_TILE_QUADS + 1;
+    const uint64_t rows = (map->rows - 2) / CELLAR_TILE_QUADS + 1;
+    cellar_progress_expect(context->progress, columns * rows * CELLAR_WORK_PER_TILE);
+    const ground self = {context, layer_name, map, colormap};
+    tile_job root = {.ground = &self, .key = cellar_tile_root(map)};
+    build_tile(&root, 0);
+    return root.cell;
+}

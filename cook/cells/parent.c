@@ -1,0 +1,141 @@
+#include "cook/cells/parent.h"
+
+#include "cook/cells/leaf.h"
+#include "cook/cells/lists.h"
+#include "cook/cells/proxy.h"
+#include "cook/lod/limits.h"
+
+/* More draws, and reads, than this make a cell a proxy even if its triangles would fit. */
+enum { MAX_DRAWS = 256 };
+
+/* A cell's width counts for at most this many times its content's. Otherwise a teacup, alone in a
+ * cell of 128 m, would be allowed an error larger than itself. */
+static const double MAX_WIDTHS_PER_CONTENT = 8;
+
+/* Keeps the aim above zero for content that has no size. */
+static const double LEAST_WIDTH_M = 1e-9;
+
+/* What the models that may be merged come to as instances. */
+typedef struct load {
+    uint64_t instances;
+    uint64_t triangles;
+    uint64_t draws;
+} load;
+
+static uint32_t level_of(const cellar_tally *tally, double error_m) {
+    return cellar_model_pick(tally->model, CELLAR_LEVEL_FOR_INSTANCES,
+                             error_m / tally->greatest_scale);
+}
+
+static load weigh(const GArray *tallies, double error_m) {
+    load sum = {0};
+    for (guint i = 0; i < tallies->len; i++) {
+        const cellar_tally *tally = &g_array_index(tallies, cellar_tally, i);
+        if (!tally->model->is_dynamic) {
+            const cellar_level *level = &tally->model->levels[level_of(tally, error_m)];
+            sum.instances += tally->count;
+            sum.triangles += tally->count * level->triangles;
+            sum.draws += level->pieces.count;
+        }
+    }
+    return sum;
+}
+
+static uint64_t instanced_cost(const void *tallies, double error_m) {
+    return weigh(tallies, error_m).triangles;
+}
+
+static cellar_aim take_over_children(cellar_cell *cell, double width_m) {
+    cell->tallies = g_array_new(FALSE, FALSE, sizeof(cellar_tally));
+    cellar_key key = cellar_key_begin("content");
+    uint64_t triangles = 0;
+    for (guint i = 0; i < cell->children->len; i++) {
+        cellar_cell *child = cell->children->pdata[i];
+        g_array_append_vals(cell->tallies, child->tallies->data, child->tallies->len);
+        g_clear_pointer(&child->tallies, g_array_unref);
+        cellar_key_add_hash(&key, child->content);
+        triangles += child->triangles;
+    }
+    cellar_tallies_merge(cell->tallies);
+    cell->content = cellar_key_finish(&key);
+
+    const double content_m = fmax(cellar_bounds_extent(&cell->bounds), LEAST_WIDTH_M);
+    const double span_m = CLAMP(width_m, content_m, MAX_WIDTHS_PER_CONTENT * content_m);
+    return (cellar_aim){
+        .least_error_m = fmax(cell->error_m, span_m / CELLAR_WIDTHS_PER_ERROR_FLOOR),
+        .error_limit_m = span_m / CELLAR_WIDTHS_PER_ERROR_LIMIT,
+        .width_m = span_m,
+        .triangles = triangles / CELLAR_PARENT_REDUCTION,
+    };
+}
+
+static bool needs_proxy(const cellar_cell *cell, double error_m) {
+    const load sum = weigh(cell->tallies, error_m);
+    bool is_above_proxy = false;
+    for (guint i = 0; i < cell->children->len; i++) {
+        is_above_proxy =
+            is_above_proxy || ((const cellar_cell *)cell->children->pdata[i])->is_proxy;
+    }
+    return is_above_proxy || sum.instances > CELLAR_CELL_MAX_PLACEMENTS ||
+           sum.triangles > CELLAR_CELL_MAX_TRIANGLES || sum.draws > MAX_DRAWS;
+}
+
+typedef struct instances_step {
+    cellar_items items;
+    const cellar_cell *cell;
+} instances_step;
+
+static bool build_instances(void *data, cellar_draft *draft, GError **error) {
+    const instances_step *step = data;
+    g_autoptr(GBytes) payload =
+        cellar_list_instances(step->items, step->cell->origin, step->cell->is_proxy, error);
+    if (payload != NULL) {
+        cellar_list_add_blob(draft, CELLAR_BLOB_DRAW_LIST, payload);
+    }
+    return payload != NULL;
+}
+
+/* The draw list names only models, so it outlives any edit of them: the levels are the manifest's
+ * to name. */
+static bool add_instances(cellar_cell *cell, const cellar_context *context, cellar_items items,
+                          double error_m, GError **error) {
+    cellar_key key = cellar_key_begin("instances");
+    cellar_key_add_hash(&key, cell->content);
+    cellar_key_add_bytes(&key, cell->origin, sizeof(cell->origin));
+    for (guint i = 0; i < cell->tallies->len; i++) {
+        const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
+        if (!cell->is_proxy || tally->model->is_dynamic) {
+            const uint32_t level = level_of(tally, error_m);
+            const double reached_m = tally->model->levels[level].error * tally->greatest_scale;
+            cell->error_m = fmaxf(cell->error_m, (float)reached_m);
+            cellar_cell_draw(cell, tally->model->level_shapes[level], tally->count,
+                             tally->greatest_scale);
+            cellar_key_add_count(&key, tally->model->id);
+        }
+    }
+
+    instances_step step = {items, cell};
+    const cellar_product *product =
+        cellar_cell_run_step(cell, context, cellar_key_finish(&key), build_instances, &step, error);
+    if (product != NULL && product->blob_count > 0) {
+        cell->draw_list = (cellar_blob_ref){product, 0};
+    }
+    return product != NULL;
+}
+
+bool cellar_parent_build(cellar_cell *cell, const cellar_context *context, cellar_items items,
+                         double width_m, GError **error) {
+    const cellar_aim aim = take_over_children(cell, width_m);
+    cell->error_m = fmaxf(cell->error_m, (float)aim.least_error_m);
+
+    double error_m = cellar_aim_find_error(&aim, instanced_cost, cell->tallies);
+    if (weigh(cell->tallies, error_m).instances == 0) {
+        error_m = fmax(error_m, aim.error_limit_m);
+    } else if (needs_proxy(cell, error_m)) {
+        if (!cellar_proxy_build(cell, context, items, &aim, error)) {
+            return false;
+        }
+        error_m = cell->error_m;
+    }
+    return add_instances(cell, context, items, error_m, error);
+}

@@ -1,0 +1,137 @@
+#include "cook/cells/proxy.h"
+
+#include "cook/cells/crowd.h"
+
+#define ERROR_TAG "EROR"
+
+/* The lattice is the error over two to this power: fine enough to keep a kerb above its road. */
+enum { LATTICE_BITS_BELOW_ERROR = 5 };
+
+typedef struct proxy_step {
+    cellar_items items;
+    const double *origin;
+    const cellar_aim *aim;
+} proxy_step;
+
+static uint64_t crowd_cost(const void *crowd, double error_m) {
+    return cellar_crowd_triangles(crowd, error_m);
+}
+
+static cellar_vertex move_vertex(const cellar_vertex *source, float source_step,
+                                 const cellar_clump *clump, float step) {
+    cellar_vertex vertex = *source;
+    const cellar_vec position = cellar_vertex_position(source, source_step);
+    const cellar_vec normal =
+        cellar_vec_unit(cellar_affine_apply_vec(&clump->for_normals, cellar_vertex_normal(source)));
+    cellar_vertex_place(&vertex, cellar_affine_apply_vec(&clump->matrix, position), step);
+    cellar_mesh_pack_direction(normal.at, vertex.packed.normal);
+
+    if (clump->member_count > 1) {
+        const float upward = normal.at[1] * normal.at[1];
+        cellar_vec color = cellar_color_unpack(source->packed.color);
+        color = cellar_vec_add_scaled(color, clump->top_tint, upward);
+        color = cellar_vec_add_scaled(color, clump->side_tint, 1 - upward);
+        cellar_color_pack(color, vertex.packed.color);
+    }
+    return vertex;
+}
+
+static void append_clump(cellar_trimesh *proxy, const cellar_trimesh *level,
+                         const cellar_clump *clump) {
+    const bool is_mirrored = cellar_affine_determinant(&clump->matrix) < 0;
+    uint32_t *indices = &proxy->indices[3 * (size_t)proxy->triangle_count];
+    for (size_t i = 0; i < 3 * (size_t)level->triangle_count; i++) {
+        const size_t corner = is_mirrored ? i + 2 - 2 * (i % 3) : i;
+        indices[i] = proxy->vertex_count + level->indices[corner];
+    }
+    proxy->triangle_count += level->triangle_count;
+
+    const float source_step = cellar_trimesh_step(level);
+    const float step = cellar_trimesh_step(proxy);
+    for (uint32_t i = 0; i < level->vertex_count; i++) {
+        proxy->vertices[proxy->vertex_count++] =
+            move_vertex(&level->vertices[i], source_step, clump, step);
+    }
+}
+
+static cellar_trimesh *merge_clumps(const GArray *clumps, int32_t lattice_log2, GError **error) {
+    g_autofree const cellar_trimesh **levels = g_new(const cellar_trimesh *, clumps->len);
+    size_t vertex_count = 0;
+    size_t triangle_count = 0;
+    for (guint i = 0; i < clumps->len; i++) {
+        const cellar_clump *clump = &g_array_index(clumps, cellar_clump, i);
+        levels[i] = cellar_model_level_mesh(clump->model, clump->level, error);
+        if (levels[i] == NULL) {
+            return NULL;
+        }
+        vertex_count += levels[i]->vertex_count;
+        triangle_count += levels[i]->triangle_count;
+    }
+
+    cellar_trimesh *proxy = g_new(cellar_trimesh, 1);
+    *proxy = (cellar_trimesh){
+        .lattice_log2 = lattice_log2,
+        .vertices = g_new(cellar_vertex, vertex_count),
+        .indices = g_new(uint32_t, 3 * triangle_count),
+    };
+    for (guint i = 0; i < clumps->len; i++) {
+        append_clump(proxy, levels[i], &g_array_index(clumps, cellar_clump, i));
+    }
+    return proxy;
+}
+
+static bool build_proxy(void *data, cellar_draft *draft, GError **error) {
+    const proxy_step *step = data;
+    g_autoptr(cellar_crowd) crowd = cellar_crowd_new(step->items, step->origin);
+    const double aimed_m = cellar_aim_find_error(step->aim, crowd_cost, crowd);
+    g_autoptr(GArray) clumps = cellar_crowd_clump(crowd, aimed_m);
+    g_autoptr(cellar_trimesh) proxy =
+        merge_clumps(clumps, ilogb(aimed_m) - LATTICE_BITS_BELOW_ERROR, error);
+    if (proxy == NULL) {
+        return false;
+    }
+
+    float error_m = 0;
+    bool has_merged = false;
+    for (guint i = 0; i < clumps->len; i++) {
+        const cellar_clump *clump = &g_array_index(clumps, cellar_clump, i);
+        error_m = MAX(error_m, clump->error_m + cellar_trimesh_step(proxy));
+        has_merged = has_merged || clump->member_count > 1;
+    }
+    if (has_merged) {
+        error_m = fmaxf(error_m, cellar_crowd_distance(crowd, proxy));
+    }
+    CELLAR_DRAFT_ADD(draft, ERROR_TAG, error_m);
+
+    cellar_encoded encoded = cellar_encode(proxy, NULL);
+    cellar_encoded_commit(&encoded, draft);
+    return true;
+}
+
+bool cellar_proxy_build(cellar_cell *cell, const cellar_context *context, cellar_items items,
+                        const cellar_aim *aim, GError **error) {
+    cellar_key key = cellar_key_begin("proxy");
+    cellar_key_add_hash(&key, cell->content);
+    cellar_key_add_bytes(&key, cell->origin, sizeof(cell->origin));
+    cellar_key_add_bytes(&key, aim, sizeof(*aim));
+    bool is_double_sided = false;
+    for (guint i = 0; i < cell->tallies->len; i++) {
+        const cellar_model *model = g_array_index(cell->tallies, cellar_tally, i).model;
+        cellar_key_add_hash(&key, model->is_dynamic ? (cellar_hash){0} : model->product->key);
+        is_double_sided = is_double_sided || (model->is_double_sided && !model->is_dynamic);
+    }
+
+    proxy_step step = {items, cell->origin, aim};
+    const cellar_product *product =
+        cellar_cell_run_step(cell, context, cellar_key_finish(&key), build_proxy, &step, error);
+    if (product == NULL) {
+        return false;
+    }
+
+    cell->is_proxy = true;
+    cell->error_m = fmaxf(cell->error_m, *CELLAR_PRODUCT_ARRAY(product, ERROR_TAG, float, NULL));
+    cell->own_shape = cellar_shape_of_pieces(product, (cellar_range){0, product->blob_count}, NULL,
+                                             cellar_material_baked(is_double_sided));
+    cellar_cell_draw(cell, cell->own_shape, 1, 1);
+    return true;
+}

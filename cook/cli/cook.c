@@ -1,0 +1,160 @@
+/* `cellar cook` */
+#include "cook/cli/cli.h"
+#include "cook/cli/commands.h"
+#include "cook/cli/cook_report.h"
+#include "cook/cli/progress.h"
+#include "cook/steps/jobs.h"
+#include "runtime/sim/options.h"
+
+#include <string.h>
+
+typedef struct cook_options {
+    char *output;
+    char *threads;
+    char *cell_size;
+    char *up;
+    char *scale;
+    char *cache;
+    char *textures;
+    gboolean no_cache;
+    gboolean keep_going;
+    gboolean progress;
+    gboolean json;
+} cook_options;
+
+static void clear_options(cook_options *options) {
+    g_free(options->output);
+    g_free(options->threads);
+    g_free(options->cell_size);
+    g_free(options->up);
+    g_free(options->scale);
+    g_free(options->cache);
+    g_free(options->textures);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cook_options, clear_options)
+
+static bool parse_options(cook_options *options, int *argc, char ***argv) {
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
+         "The folder to write (default: NAME.cooked)", "COOKED"},
+        {"jobs", 'j', 0, G_OPTION_ARG_STRING, &options->threads,
+         "Threads (default: one for each core)", "N"},
+        {"cell-size", 0, 0, G_OPTION_ARG_STRING, &options->cell_size,
+         "The width of a leaf, in metres (default: the world's, or 128)", "M"},
+        {"up", 0, 0, G_OPTION_ARG_STRING, &options->up, "Which way is up in a single file",
+         "y|-y|z"},
+        {"scale", 0, 0, G_OPTION_ARG_STRING, &options->scale, "Scale a single file", "F"},
+        {"textures", 0, 0, G_OPTION_ARG_STRING, &options->textures,
+         "Block-compressed (the default) or plain", "bc|rgba"},
+        {"cache", 0, 0, G_OPTION_ARG_FILENAME, &options->cache,
+         "Where finished steps are kept (default: $XDG_CACHE_HOME/cellar)", "DIR"},
+        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &options->no_cache, "Build everything anew", NULL},
+        {"keep-going", 0, 0, G_OPTION_ARG_NONE, &options->keep_going,
+         "Write the world without what has errors", NULL},
+        {"progress", 0, 0, G_OPTION_ARG_NONE, &options->progress,
+         "Print \"progress DONE TOTAL STAGE\" lines on standard error", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Report as JSON", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    const cellar_cli_usage usage = {
+        .command = "cook",
+        .arguments = "SOURCE",
+        .summary = "Cuts a world into cells, builds their levels and writes them as paks.\n"
+                   "SOURCE is a world.json, a folder that holds one, or a single model or scene.",
+        .example = "cellar cook valley -o valley.cooked",
+        .min_arguments = 1,
+        .max_arguments = 1,
+        .options = entries,
+    };
+    return cellar_cli_parse(&usage, argc, argv);
+}
+
+static bool refuse(GError **error, const char *message) {
+    g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, message);
+    return false;
+}
+
+static bool read_number(const char *option, const char *text, double min, double max, double *out,
+                        GError **error) {
+    if (text != NULL && !cellar_parse_number(text, min, max, out, error)) {
+        g_prefix_error(error, "%s: ", option);
+        return false;
+    }
+    return true;
+}
+
+static bool read_values(const cook_options *options, cellar_cooker_desc *desc, GError **error) {
+    uint64_t threads = 0;
+    if (options->threads != NULL &&
+        !cellar_parse_count(options->threads, 1, CELLAR_JOBS_MAX_THREADS, &threads, error)) {
+        g_prefix_error(error, "-j: ");
+        return false;
+    }
+    desc->thread_count = (uint32_t)threads;
+
+    if (options->up != NULL && !cellar_source_up_parse(options->up, &desc->up)) {
+        return refuse(error, "--up takes y, -y or z");
+    }
+    if ((options->up != NULL || options->scale != NULL) && cellar_source_is_world(desc->source)) {
+        return refuse(error, "--up and --scale are for a single file; in a world, give the asset "
+                             "\"up\" or \"scale\"");
+    }
+    if (options->cache != NULL && options->no_cache) {
+        return refuse(error, "--cache and --no-cache contradict each other");
+    }
+    desc->uncompressed_textures = g_strcmp0(options->textures, "rgba") == 0;
+    if (options->textures != NULL && !desc->uncompressed_textures &&
+        strcmp(options->textures, "bc") != 0) {
+        return refuse(error, "--textures takes bc or rgba");
+    }
+    return read_number("--cell-size", options->cell_size, CELLAR_WORLD_MIN_CELL_SIZE_M,
+                       CELLAR_WORLD_MAX_CELL_SIZE_M, &desc->cell_size_m, error) &&
+           read_number("--scale", options->scale, CELLAR_WORLD_MIN_SCALE, CELLAR_WORLD_MAX_SCALE,
+                       &desc->scale, error);
+}
+
+/* A world goes by its folder's name, and any other file by its own without the suffix. */
+static char *default_output(const char *source) {
+    g_autofree char *path = g_canonicalize_filename(source, NULL);
+    g_autofree char *name = g_path_get_basename(path);
+    if (strcmp(name, CELLAR_WORLD_FILE_NAME) == 0) {
+        g_autofree char *folder = g_path_get_dirname(path);
+        return default_output(folder);
+    }
+
+    char *suffix = strrchr(name, '.');
+    if (suffix != NULL && suffix != name && !g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        *suffix = '\0';
+    }
+    return g_strconcat(strcmp(name, G_DIR_SEPARATOR_S) != 0 ? name : "world", ".cooked", NULL);
+}
+
+int cellar_command_cook(int argc, char **argv) {
+    g_auto(cook_options) options = {0};
+    if (!parse_options(&options, &argc, &argv)) {
+        return CELLAR_EXIT_USAGE;
+    }
+    cellar_cooker_desc desc = {.source = argv[1], .keep_going = options.keep_going};
+    g_autoptr(GError) error = NULL;
+    if (!read_values(&options, &desc, &error)) {
+        return cellar_cli_usage_error("cook", "%s", error->message);
+    }
+
+    if (options.output == NULL) {
+        options.output = default_output(desc.source);
+    }
+    if (options.cache == NULL && !options.no_cache) {
+        options.cache = g_build_filename(g_get_user_cache_dir(), "cellar", NULL);
+    }
+    g_autofree char *program = cellar_cli_own_path();
+    desc.output = options.output;
+    desc.cache = options.cache;
+    desc.program = program;
+
+    g_autoptr(cellar_cooker) cooker = cellar_cooker_new(&desc);
+    cellar_progress progress = {0};
+    cellar_progress_display *display = cellar_progress_display_start(&progress, options.progress);
+    g_auto(cellar_cook_outcome) outcome = cellar_cooker_run(cooker, &progress);
+    cellar_progress_display_stop(display);
+    return cellar_cli_report_cook(&outcome, desc.output, options.json);
+}

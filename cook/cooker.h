@@ -1,0 +1,52 @@
+/* The cooker: an authored world in, a cooked folder out. */
+#ifndef CELLAR_COOK_COOKER_H
+#define CELLAR_COOK_COOKER_H
+
+#include "cook/steps/progress.h"
+#include "cook/world/world.h"
+
+/* A field left zero takes its default. The strings must outlive the cooker. */
+typedef struct cellar_cooker_desc {
+    const char *source; /* Required: a world.json, a folder that holds one, or one model. */
+    const char *output; /* Required. */
+    const char *cache;  /* Default: none. */
+    /* The path of `cellar`, whose workers read the models. Default: they are read in this process,
+     * which a bad file may then bring down. */
+    const char *program;
+    uint32_t thread_count; /* Default: one for each core. */
+    double cell_size_m;    /* Default: the world's. */
+    cellar_source_up up;   /* For one model, like the scale. */
+    double scale;
+    bool uncompressed_textures;
+    bool keep_going; /* Writes the world without what is faulty. */
+} cellar_cooker_desc;
+
+typedef struct cellar_cook_outcome {
+    bool is_written; /* With `keep_going` it may be, errors or not. */
+    uint64_t cells;
+    uint32_t levels;
+    uint64_t placements;
+    uint64_t triangles;
+    uint64_t bytes;
+    uint64_t built; /* Cells; the others were reused. */
+    double seconds;
+    GStrv errors;
+    GStrv warnings;
+} cellar_cook_outcome;
+
+void cellar_cook_outcome_clear(cellar_cook_outcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_cook_outcome, cellar_cook_outcome_clear)
+
+typedef struct cellar_cooker cellar_cooker;
+
+cellar_cooker *cellar_cooker_new(const cellar_cooker_desc *desc);
+void cellar_cooker_free(cellar_cooker *cooker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_cooker, cellar_cooker_free)
+
+/* Unless the outcome is written, the output is as it was. Other threads may watch `progress`. */
+cellar_cook_outcome cellar_cooker_run(cellar_cooker *cooker, cellar_progress *progress);
+
+/* Whether `source` names a world.json or its folder, and not one model. */
+bool cellar_source_is_world(const char *source);
+
+#endif

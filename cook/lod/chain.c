@@ -1,0 +1,243 @@
+/* Several methods each offer levels, every offer is measured, and those that another beats in both
+ * triangles and error are dropped. So no rule has to guess which method suits a model. */
+#include "cook/lod/chain.h"
+
+#include "cook/lod/hull.h"
+#include "cook/lod/simplify.h"
+
+enum {
+    /* Below this only the fitted hulls look like the model. */
+    MIN_COLLAPSED_TRIANGLES = 12,
+    /* A model up to this size is also baked as it is, for proxies that are seen from near. */
+    MAX_BAKED_WHOLE_TRIANGLES = 256,
+    MAX_BAKED_TRIANGLES = 8192,
+};
+
+static const double STEP_SHARE = 0.45;
+
+/* A method has stalled when it keeps more than this share. */
+static const double STALLED_SHARE = 0.8;
+
+/* Shares of the model's extent. */
+static const float MAX_COLLAPSE_ERROR = 0.125f;
+static const float MIN_BAKE_REACH = 0.01f;
+
+typedef struct offer {
+    cellar_trimesh *mesh; /* NULL for the base. */
+    cellar_level level;
+    uint32_t fit_for;
+} offer;
+
+typedef struct chain_builder {
+    const cellar_chain_desc *desc;
+    cellar_original original;
+    cellar_silhouette silhouette;
+    float extent;
+    GArray *offers;
+} chain_builder;
+
+/* Takes the mesh. */
+static void add_offer(chain_builder *builder, cellar_trimesh *mesh, uint32_t fit_for) {
+    if (mesh->triangle_count == 0) {
+        cellar_trimesh_free(mesh);
+        return;
+    }
+    const cellar_chain_desc *desc = builder->desc;
+    const float error = cellar_probes_error(desc->probes, mesh, desc->palette);
+    const offer made = {
+        .mesh = mesh,
+        .level = {.triangles = mesh->triangle_count, .error = MAX(error, desc->base_level.error)},
+        .fit_for = fit_for,
+    };
+    g_array_append_val(builder->offers, made);
+}
+
+static uint32_t baked_uses(const chain_builder *builder) {
+    const bool is_hand_made = builder->desc->hand_made_count > 0;
+    return CELLAR_LEVEL_FOR_PROXIES | (is_hand_made ? 0 : CELLAR_LEVEL_FOR_INSTANCES);
+}
+
+static bool has_progressed(const cellar_trimesh *after, const cellar_trimesh *before) {
+    return after->triangle_count > 0 &&
+           after->triangle_count <= STALLED_SHARE * before->triangle_count;
+}
+
+/* The mesh is NULL if the method has stalled. */
+static cellar_simplified reduce(const chain_builder *builder, const cellar_trimesh *mesh,
+                                cellar_simplify_method method, uint32_t target) {
+    cellar_simplify_desc desc = {
+        .method = method,
+        .target_triangles = target,
+        .max_error = builder->extent * MAX_COLLAPSE_ERROR,
+    };
+
+    /* A big model's open edges usually meet another tile's, so they are kept while they can be. */
+    const bool may_lock = builder->desc->is_cut && method != CELLAR_SIMPLIFY_ON_GRID;
+    for (int attempt = may_lock ? 0 : 1; attempt < 2; attempt++) {
+        desc.lock_borders = attempt == 0;
+        const cellar_simplified result = cellar_simplify(mesh, builder->desc->palette, &desc);
+        if (has_progressed(result.mesh, mesh)) {
+            return result;
+        }
+        cellar_trimesh_free(result.mesh);
+    }
+    return (cellar_simplified){0};
+}
+
+static uint32_t next_target(const cellar_trimesh *mesh) {
+    return (uint32_t)(mesh->triangle_count * STEP_SHARE);
+}
+
+static void offer_textured_levels(chain_builder *builder) {
+    const cellar_trimesh *mesh = builder->desc->base;
+    while (mesh->triangle_count > 2) {
+        const uint32_t target = MAX(next_target(mesh), 2);
+        cellar_trimesh *next = reduce(builder, mesh, CELLAR_SIMPLIFY_KEEPING_SEAMS, target).mesh;
+        if (next == NULL) {
+            return;
+        }
+        add_offer(builder, next, CELLAR_LEVEL_FOR_INSTANCES);
+        mesh = next;
+    }
+}
+
+static void offer_baked(chain_builder *builder, const cellar_trimesh *shape, float reach) {
+    cellar_trimesh *baked = cellar_bake(shape, &builder->original, reach);
+    if (!builder->desc->is_cut && shape != builder->desc->base) {
+        cellar_silhouette_restore(&builder->silhouette, baked);
+    }
+    add_offer(builder, baked, baked_uses(builder));
+}
+
+static void offer_baked_levels(chain_builder *builder) {
+    const cellar_trimesh *mesh = builder->desc->base;
+    float reach = builder->extent * MIN_BAKE_REACH;
+    if (mesh->triangle_count <= MAX_BAKED_WHOLE_TRIANGLES) {
+        offer_baked(builder, mesh, reach);
+    }
+
+    g_autoptr(cellar_trimesh) shape = NULL;
+    while (next_target(mesh) >= MIN_COLLAPSED_TRIANGLES) {
+        const uint32_t target = MIN(next_target(mesh), MAX_BAKED_TRIANGLES);
+        cellar_simplified next = reduce(builder, mesh, CELLAR_SIMPLIFY_SHAPE, target);
+        if (next.mesh == NULL) {
+            next = reduce(builder, mesh, CELLAR_SIMPLIFY_ON_GRID, target);
+            next.error = builder->extent / sqrtf((float)target);
+        }
+        if (next.mesh == NULL) {
+            return;
+        }
+        g_clear_pointer(&shape, cellar_trimesh_free);
+        shape = next.mesh;
+        mesh = shape;
+        reach += 2 * next.error;
+        offer_baked(builder, shape, reach);
+    }
+}
+
+static void offer_hulls(chain_builder *builder) {
+    const int32_t lattice_log2 = builder->desc->base->lattice_log2;
+    g_autoptr(cellar_trimesh) block = cellar_hull_block(&builder->silhouette, lattice_log2);
+    g_autoptr(cellar_trimesh) plate = cellar_hull_plate(&builder->silhouette, lattice_log2);
+    add_offer(builder, cellar_bake(block, &builder->original, builder->extent),
+              baked_uses(builder));
+    if (plate != NULL) {
+        add_offer(builder, cellar_bake(plate, &builder->original, builder->extent),
+                  baked_uses(builder));
+    }
+}
+
+/* A model whose triangles have no area gets no other baked level. */
+static void offer_last_resort(chain_builder *builder) {
+    for (guint i = 0; i < builder->offers->len; i++) {
+        if (g_array_index(builder->offers, offer, i).fit_for & CELLAR_LEVEL_FOR_PROXIES) {
+            return;
+        }
+    }
+    cellar_trimesh first_triangle = *builder->desc->base;
+    first_triangle.triangle_count = 1;
+    add_offer(builder, cellar_bake(&first_triangle, &builder->original, builder->extent),
+              CELLAR_LEVEL_FOR_PROXIES);
+}
+
+static gint compare_offers(gconstpointer a, gconstpointer b) {
+    const cellar_level *first = &((const offer *)a)->level;
+    const cellar_level *second = &((const offer *)b)->level;
+    if (first->error != second->error) {
+        return first->error < second->error ? -1 : 1;
+    }
+    return 0;
+}
+
+/* The sort is stable, so the base stays first. */
+static void choose_levels(GArray *offers) {
+    g_array_sort(offers, compare_offers);
+    for (uint32_t use = CELLAR_LEVEL_FOR_INSTANCES; use <= CELLAR_LEVEL_FOR_PROXIES; use *= 2) {
+        double most_triangles = INFINITY;
+        for (guint i = 0; i < offers->len; i++) {
+            offer *candidate = &g_array_index(offers, offer, i);
+            if ((candidate->fit_for & use) && candidate->level.triangles <= most_triangles) {
+                candidate->level.uses |= use;
+                most_triangles = candidate->level.triangles * STALLED_SHARE;
+            }
+        }
+    }
+}
+
+static void commit_levels(const chain_builder *builder, cellar_draft *draft) {
+    for (guint i = 0; i < builder->offers->len; i++) {
+        offer *chosen = &g_array_index(builder->offers, offer, i);
+        if (chosen->level.uses != 0 && chosen->mesh != NULL) {
+            cellar_encoded encoded = cellar_encode(chosen->mesh, builder->desc->palette);
+            chosen->level.pieces = cellar_encoded_commit(&encoded, draft);
+        }
+        if (chosen->level.uses != 0) {
+            CELLAR_DRAFT_ADD(draft, CELLAR_LEVELS_TAG, chosen->level);
+        }
+        g_clear_pointer(&chosen->mesh, cellar_trimesh_free);
+    }
+}
+
+static cellar_outline outline_of(const cellar_silhouette *silhouette) {
+    const cellar_silhouette_view *along = silhouette->along;
+    const float both_sides = along[0].area + along[2].area;
+    const float share = both_sides > 0 ? along[0].area / both_sides : 0.5f;
+    return (cellar_outline){
+        .top_area = along[1].area,
+        .side_area = both_sides / 2,
+        .top_color = along[1].color,
+        .side_color = cellar_vec_add_scaled(cellar_vec_scale(along[0].color, share), along[2].color,
+                                            1 - share),
+    };
+}
+
+void cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft) {
+    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(desc->base);
+    g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(offer));
+    const cellar_bounds bounds = cellar_trimesh_bounds(desc->base);
+    chain_builder builder = {
+        .desc = desc,
+        .original = {desc->base, bvh, desc->palette},
+        .extent = (float)cellar_bounds_extent(&bounds),
+        .offers = offers,
+    };
+    cellar_silhouette_trace(&builder.original, &bounds, &builder.silhouette);
+
+    const offer base = {.level = desc->base_level, .fit_for = CELLAR_LEVEL_FOR_INSTANCES};
+    g_array_append_val(offers, base);
+    for (uint32_t i = 0; i < desc->hand_made_count; i++) {
+        add_offer(&builder, cellar_trimesh_join(&desc->hand_made[i], 1),
+                  CELLAR_LEVEL_FOR_INSTANCES);
+    }
+    if (desc->hand_made_count == 0) {
+        offer_textured_levels(&builder);
+    }
+    offer_baked_levels(&builder);
+    offer_hulls(&builder);
+    offer_last_resort(&builder);
+
+    choose_levels(offers);
+    commit_levels(&builder, draft);
+    const cellar_outline outline = outline_of(&builder.silhouette);
+    CELLAR_DRAFT_ADD(draft, CELLAR_OUTLINE_TAG, outline);
+}

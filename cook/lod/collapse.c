@@ -1,0 +1,60 @@
+/* Garland and Heckbert, "Surface Simplification Using Quadric Error Metrics", 1997. */
+#include "cook/lod/collapse.h"
+
+#include <glib.h>
+#include <meshoptimizer.h>
+#include <string.h>
+
+#if MESHOPTIMIZER_VERSION >= 1000
+
+static size_t simplify(const cellar_collapse *job, unsigned options, float max_error, uint32_t *out,
+                       float *error) {
+    if (job->may_prune) {
+        options |= meshopt_SimplifyPrune;
+    }
+    return meshopt_simplifyWithAttributes(out, job->indices, job->index_count, job->positions->at,
+                                          job->vertex_count, sizeof(cellar_vec), NULL, 0, NULL, 0,
+                                          job->locks, job->target_index_count, max_error, options,
+                                          error);
+}
+
+#else
+
+/* Older releases take no locks, but never move a position that three vertices share, whether or
+ * not a triangle uses them. */
+static size_t simplify(const cellar_collapse *job, unsigned options, float max_error, uint32_t *out,
+                       float *error) {
+    g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(cellar_vec));
+    g_array_append_vals(positions, job->positions, (guint)job->vertex_count);
+    for (size_t i = 0; i < job->vertex_count && job->locks != NULL; i++) {
+        if (job->locks[i]) {
+            const cellar_vec twins[2] = {job->positions[i], job->positions[i]};
+            g_array_append_vals(positions, twins, G_N_ELEMENTS(twins));
+        }
+    }
+    return meshopt_simplify(out, job->indices, job->index_count,
+                            g_array_index(positions, cellar_vec, 0).at, positions->len,
+                            sizeof(cellar_vec), job->target_index_count, max_error, options, error);
+}
+
+#endif
+
+size_t cellar_collapse_run(const cellar_collapse *job, uint32_t *out, float *error) {
+    *error = 0;
+    if (job->index_count <= job->target_index_count) {
+        memcpy(out, job->indices, job->index_count * sizeof(*out));
+        return job->index_count;
+    }
+
+    const float scale =
+        meshopt_simplifyScale(job->positions->at, job->vertex_count, sizeof(cellar_vec));
+    const unsigned options = job->lock_borders ? meshopt_SimplifyLockBorder : 0;
+    const size_t count = simplify(job, options, MIN(job->max_error / scale, 1), out, error);
+    *error *= scale;
+    return count;
+}
+
+char *cellar_collapse_library_version(void) {
+    return g_strdup_printf("meshoptimizer %d.%d", MESHOPTIMIZER_VERSION / 1000,
+                           MESHOPTIMIZER_VERSION % 1000 / 10);
+}

@@ -1,0 +1,112 @@
+#include "cook/lod/paint.h"
+
+#include "cook/image/resample.h"
+
+/* Baked levels are opaque, so a blended surface is either there or not. */
+static const float BLEND_CUTOFF = 0.35f;
+
+typedef struct texel {
+    cellar_vec color;
+    float alpha;
+} texel;
+
+cellar_vec cellar_color_unpack(const uint8_t srgb[3]) {
+    return (cellar_vec){{cellar_srgb_to_linear(srgb[0]), cellar_srgb_to_linear(srgb[1]),
+                         cellar_srgb_to_linear(srgb[2])}};
+}
+
+void cellar_color_pack(cellar_vec color, uint8_t srgb[3]) {
+    for (int i = 0; i < 3; i++) {
+        srgb[i] = cellar_linear_to_srgb(color.at[i]);
+    }
+}
+
+float cellar_color_contrast(cellar_vec a, cellar_vec b) {
+    float greatest = 0;
+    for (int i = 0; i < 3; i++) {
+        /* The square root is near enough to how the eye weighs light. */
+        const float contrast = fabsf(sqrtf(MAX(a.at[i], 0)) - sqrtf(MAX(b.at[i], 0)));
+        greatest = MAX(greatest, contrast);
+    }
+    return MIN(greatest, 1);
+}
+
+static size_t wrap(double coordinate, cellar_slot_record_wrap mode, uint32_t side) {
+    double share = coordinate - floor(coordinate);
+    if (mode == CELLAR_SLOT_RECORD_CLAMP) {
+        share = CLAMP(coordinate, 0, 1);
+    } else if (mode == CELLAR_SLOT_RECORD_MIRROR && fmod(floor(coordinate), 2) != 0) {
+        share = 1 - share;
+    }
+    return MIN((size_t)(share * side), side - 1);
+}
+
+static texel sample(const cellar_image *image, const cellar_slot_record *slot,
+                    const cellar_trimesh *mesh, const cellar_hit *point) {
+    if (image == NULL) {
+        return (texel){{{1, 1, 1}}, 1};
+    }
+
+    double uv[2] = {0};
+    for (int corner = 0; corner < 3; corner++) {
+        const cellar_packed_vertex *vertex =
+            &cellar_trimesh_corner(mesh, point->triangle, corner)->packed;
+        const int32_t *steps = slot->uv_set == 0 ? vertex->uv0 : vertex->uv1;
+        for (int i = 0; i < 2; i++) {
+            uv[i] += (double)steps[i] / CELLAR_MESH_UV_STEPS * point->weights.at[corner] *
+                     slot->scale[i];
+        }
+    }
+    const double cosine = cos(slot->rotation_rad);
+    const double sine = sin(slot->rotation_rad);
+    const size_t x =
+        wrap(slot->offset[0] + uv[0] * cosine + uv[1] * sine, slot->wrap_u, image->width);
+    const size_t y =
+        wrap(slot->offset[1] - uv[0] * sine + uv[1] * cosine, slot->wrap_v, image->height);
+
+    const uint8_t *pixel = &image->pixels[(y * image->width + x) * CELLAR_IMAGE_PIXEL_BYTES];
+    return (texel){cellar_color_unpack(pixel), (float)pixel[3] / UINT8_MAX};
+}
+
+static bool is_see_through(const cellar_material_record *material, float alpha) {
+    if (material->alpha_mode == CELLAR_MATERIAL_RECORD_MASK) {
+        return alpha < material->alpha_cutoff;
+    }
+    return material->alpha_mode == CELLAR_MATERIAL_RECORD_BLEND && alpha < BLEND_CUTOFF;
+}
+
+cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trimesh *mesh,
+                                const cellar_hit *point) {
+    cellar_look look = {0};
+    float alpha = 0;
+    for (int corner = 0; corner < 3; corner++) {
+        const cellar_vertex *vertex = cellar_trimesh_corner(mesh, point->triangle, corner);
+        const float weight = point->weights.at[corner];
+        look.color =
+            cellar_vec_add_scaled(look.color, cellar_color_unpack(vertex->packed.color), weight);
+        look.normal = cellar_vec_add_scaled(look.normal, cellar_vertex_normal(vertex), weight);
+        alpha += (float)vertex->packed.color[3] / UINT8_MAX * weight;
+    }
+
+    const uint32_t index = cellar_trimesh_corner(mesh, point->triangle, 0)->paint;
+    if (index == CELLAR_PAINT_BAKED) {
+        return look;
+    }
+    const cellar_paint *paint = &palette->paints[index];
+    const cellar_material_record *material = paint->material;
+    const texel base =
+        sample(paint->base_color, &material->slots[CELLAR_SLOT_RECORD_BASE_COLOR], mesh, point);
+    const texel glow =
+        sample(paint->emissive, &material->slots[CELLAR_SLOT_RECORD_EMISSIVE], mesh, point);
+    for (int i = 0; i < 3; i++) {
+        const float value = look.color.at[i] * base.color.at[i] * material->base_color[i] +
+                            glow.color.at[i] * material->emissive[i];
+        look.color.at[i] = CLAMP(value, 0, 1);
+    }
+    look.is_see_through = is_see_through(material, alpha * base.alpha * material->base_color[3]);
+    return look;
+}
+
+uint32_t cellar_palette_channels(const cellar_palette *palette, uint32_t paint) {
+    return paint == CELLAR_PAINT_BAKED ? CELLAR_MESH_HAS_COLOR : palette->paints[paint].channels;
+}

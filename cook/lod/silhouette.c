@@ -1,0 +1,107 @@
+#include "cook/lod/silhouette.h"
+
+enum { SIDE = CELLAR_SILHOUETTE_SIDE, MAX_SEE_THROUGH_LAYERS = 16 };
+
+static const int ROW_AXIS[3] = {1, 2, 1};
+static const int COLUMN_AXIS[3] = {2, 0, 0};
+
+/* Past these a stretched level would no longer be taken for the model. */
+static const float MIN_STRETCH = 0.7f;
+static const float MAX_STRETCH = 1.4f;
+
+/* The grid is too coarse to tell less; and a tile that still fills its square must not move. */
+static const float LEAST_CHANGE = 0.04f;
+
+float cellar_silhouette_line(const cellar_silhouette *silhouette, int axis, int index) {
+    const double size = cellar_bounds_size(&silhouette->bounds, axis);
+    return (float)(silhouette->bounds.min[axis] + size * (index + 0.5) / SIDE);
+}
+
+static float trace_ray(const cellar_original *model, cellar_vec origin, int axis, float length,
+                       cellar_vec *color_sum) {
+    cellar_vec direction = {{0}};
+    direction.at[axis] = -1;
+    float from = -length;
+    for (int layer = 0; layer < MAX_SEE_THROUGH_LAYERS; layer++) {
+        const cellar_hit hit = cellar_bvh_cast(model->bvh, origin, direction, from, length);
+        if (hit.triangle == CELLAR_NO_INDEX) {
+            break;
+        }
+        const cellar_look look = cellar_palette_look(model->palette, model->mesh, &hit);
+        if (!look.is_see_through) {
+            *color_sum = cellar_vec_add(*color_sum, look.color);
+            return origin.at[axis] - hit.distance;
+        }
+        from = hit.distance + length / 4096;
+    }
+    return NAN;
+}
+
+static void trace_view(const cellar_original *model, cellar_silhouette *silhouette, int axis) {
+    const cellar_bounds *bounds = &silhouette->bounds;
+    const int row_axis = ROW_AXIS[axis];
+    const int column_axis = COLUMN_AXIS[axis];
+    const float row_size = (float)cellar_bounds_size(bounds, row_axis) / SIDE;
+    const float column_size = (float)cellar_bounds_size(bounds, column_axis) / SIDE;
+    cellar_silhouette_view *view = &silhouette->along[axis];
+    int covered = 0;
+
+    for (int row = 0; row < SIDE; row++) {
+        for (int column = 0; column < SIDE; column++) {
+            /* Each row is shifted differently, so that a thin upright pole is met by some. */
+            const float shift = ((float)(row * 7 % SIDE) + 0.5f) / SIDE - 0.5f;
+            cellar_vec origin;
+            origin.at[axis] = (float)cellar_bounds_centre(bounds, axis);
+            origin.at[row_axis] = cellar_silhouette_line(silhouette, row_axis, row);
+            origin.at[column_axis] =
+                cellar_silhouette_line(silhouette, column_axis, column) + shift * column_size;
+            view->depth[row][column] =
+                trace_ray(model, origin, axis, (float)cellar_bounds_extent(bounds), &view->color);
+            covered += !isnan(view->depth[row][column]);
+        }
+    }
+    view->area = (float)covered * row_size * column_size;
+    view->color = cellar_vec_scale(view->color, 1 / (float)MAX(covered, 1));
+}
+
+void cellar_silhouette_trace(const cellar_original *model, const cellar_bounds *bounds,
+                             cellar_silhouette *out) {
+    *out = (cellar_silhouette){.bounds = *bounds};
+    for (int axis = 0; axis < 3; axis++) {
+        trace_view(model, out, axis);
+    }
+}
+
+static float area_ratio(float wanted, float found) {
+    return wanted > 0 && found > 0 ? wanted / found : 1;
+}
+
+static float limit_stretch(float stretch) {
+    return fabsf(stretch - 1) < LEAST_CHANGE ? 1 : CLAMP(stretch, MIN_STRETCH, MAX_STRETCH);
+}
+
+void cellar_silhouette_restore(const cellar_silhouette *wanted, cellar_trimesh *level) {
+    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(level);
+    cellar_silhouette found;
+    cellar_silhouette_trace(&(cellar_original){level, bvh, NULL}, &wanted->bounds, &found);
+
+    const float from_above = area_ratio(wanted->along[1].area, found.along[1].area);
+    const float from_aside = area_ratio(wanted->along[0].area + wanted->along[2].area,
+                                        found.along[0].area + found.along[2].area);
+    const float sideways = limit_stretch(sqrtf(from_above));
+    const cellar_vec stretch = {{sideways, limit_stretch(from_aside / sideways), sideways}};
+
+    const float step = cellar_trimesh_step(level);
+    const cellar_bounds bounds = cellar_trimesh_bounds(level);
+    for (uint32_t i = 0; i < level->vertex_count; i++) {
+        cellar_vec position = cellar_vertex_position(&level->vertices[i], step);
+        for (int axis = 0; axis < 3; axis++) {
+            const double centre = cellar_bounds_centre(&bounds, axis);
+            const double moved = centre + (position.at[axis] - centre) * stretch.at[axis];
+            /* Cells are culled by the original's bounds. */
+            position.at[axis] =
+                (float)CLAMP(moved, wanted->bounds.min[axis], wanted->bounds.max[axis]);
+        }
+        cellar_vertex_place(&level->vertices[i], position, step);
+    }
+}

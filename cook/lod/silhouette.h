@@ -1,0 +1,32 @@
+/* What a model covers when seen along each axis. From afar that, and its colour, is all it is. */
+#ifndef CELLAR_COOK_LOD_SILHOUETTE_H
+#define CELLAR_COOK_LOD_SILHOUETTE_H
+
+#include "cook/lod/bake.h"
+
+enum { CELLAR_SILHOUETTE_SIDE = 16 };
+
+typedef struct cellar_silhouette_view {
+    /* Where a ray from the positive side first meets the model, along the view's axis; NAN where it
+     * does not. Seen along X, rows are Y and columns Z; along Y, Z and X; along Z, Y and X. */
+    float depth[CELLAR_SILHOUETTE_SIDE][CELLAR_SILHOUETTE_SIDE];
+    float area;
+    cellar_vec color; /* The mean. */
+} cellar_silhouette_view;
+
+typedef struct cellar_silhouette {
+    cellar_bounds bounds; /* What the grids span. */
+    cellar_silhouette_view along[3];
+} cellar_silhouette;
+
+void cellar_silhouette_trace(const cellar_original *model, const cellar_bounds *bounds,
+                             cellar_silhouette *out);
+
+/* The coordinate, along `axis`, of the middle of a row or column. */
+float cellar_silhouette_line(const cellar_silhouette *silhouette, int axis, int index);
+
+/* Collapsing edges shrinks a model, and a forest of shrunken trees is a thinner forest. This
+ * stretches a baked level until it covers what the original does. */
+void cellar_silhouette_restore(const cellar_silhouette *wanted, cellar_trimesh *level);
+
+#endif

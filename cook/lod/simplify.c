@@ -1,0 +1,262 @@
+/* Flat-shaded models split every vertex by its normals, and an edge collapse cannot move a vertex
+ * that is split. So vertices that differ in nothing that the method keeps are first made one knot,
+ * and afterward each corner takes the knot's vertex that suits its new face. */
+#include "cook/lod/simplify.h"
+
+#include "cook/lod/collapse.h"
+
+#include <string.h>
+
+/* A split vertex with no normal within 45 degrees of its new face takes that face's. */
+static const float SUITABLE_COSINE = 0.707f;
+
+enum {
+    GRID_SEARCH_STEPS = 8,
+    /* Bounds the choice at a pole where thousands of faces meet. */
+    MAX_CANDIDATES = 32,
+};
+
+typedef struct knot_key {
+    int32_t position[3];
+    uint32_t paint;
+    uint8_t color[4];
+    int32_t uv0[2];
+    int32_t uv1[2];
+} knot_key;
+
+typedef struct knots {
+    uint32_t count;
+    cellar_vec *positions;
+    uint8_t *locks;
+    uint32_t *first_vertex; /* For each knot. */
+    uint32_t *next_vertex;  /* For each vertex: the next of its knot that differs from the first. */
+    uint32_t *indices;      /* The triangles, without those that have no area. */
+    size_t index_count;
+} knots;
+
+static void clear_knots(knots *self) {
+    g_free(self->positions);
+    g_free(self->locks);
+    g_free(self->first_vertex);
+    g_free(self->next_vertex);
+    g_free(self->indices);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(knots, clear_knots)
+
+static knot_key key_of(const cellar_vertex *vertex, const cellar_palette *palette) {
+    const uint32_t uv_sets =
+        vertex->paint != CELLAR_PAINT_BAKED ? palette->paints[vertex->paint].uv_sets : 0;
+    knot_key key = {.paint = vertex->paint};
+    memcpy(key.position, vertex->packed.position, sizeof(key.position));
+    memcpy(key.color, vertex->packed.color, sizeof(key.color));
+    if (uv_sets & CELLAR_MESH_HAS_UV0) {
+        memcpy(key.uv0, vertex->packed.uv0, sizeof(key.uv0));
+    }
+    if (uv_sets & CELLAR_MESH_HAS_UV1) {
+        memcpy(key.uv1, vertex->packed.uv1, sizeof(key.uv1));
+    }
+    return key;
+}
+
+static bool is_same_place(cellar_vec a, cellar_vec b) {
+    return a.at[0] == b.at[0] && a.at[1] == b.at[1] && a.at[2] == b.at[2];
+}
+
+static void list_triangles(knots *self, const cellar_trimesh *mesh, const uint32_t *knot_of) {
+    self->indices = g_new(uint32_t, 3 * (size_t)mesh->triangle_count + 1);
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i += 3) {
+        uint32_t *corners = &self->indices[self->index_count];
+        for (size_t k = 0; k < 3; k++) {
+            corners[k] = knot_of[mesh->indices[i + k]];
+        }
+        const cellar_vec *at = self->positions;
+        if (!is_same_place(at[corners[0]], at[corners[1]]) &&
+            !is_same_place(at[corners[1]], at[corners[2]]) &&
+            !is_same_place(at[corners[2]], at[corners[0]])) {
+            self->index_count += 3;
+        }
+    }
+}
+
+static knots tie_knots(const cellar_trimesh *mesh, const cellar_palette *palette,
+                       const cellar_simplify_desc *desc) {
+    const size_t count = mesh->vertex_count;
+    knots self = {
+        .positions = g_new(cellar_vec, count),
+        .locks = desc->is_locked != NULL ? g_new(uint8_t, count) : NULL,
+        .first_vertex = g_new(uint32_t, count),
+        .next_vertex = g_new(uint32_t, count),
+    };
+    const bool keeps_seams = desc->method == CELLAR_SIMPLIFY_KEEPING_SEAMS;
+    g_auto(cellar_numbering) numbering =
+        cellar_numbering_make(keeps_seams ? sizeof(knot_key) : offsetof(knot_key, paint), count);
+    g_autofree uint32_t *knot_of = g_new(uint32_t, count);
+    const float step = cellar_trimesh_step(mesh);
+
+    for (uint32_t i = 0; i < count; i++) {
+        const cellar_vertex *vertex = &mesh->vertices[i];
+        const knot_key key = key_of(vertex, palette);
+        const uint32_t knot = cellar_numbering_add(&numbering, &key);
+        knot_of[i] = knot;
+        self.next_vertex[i] = CELLAR_NO_INDEX;
+        if (knot == self.count) {
+            self.count++;
+            self.first_vertex[knot] = i;
+            self.positions[knot] = cellar_vertex_position(vertex, step);
+            if (self.locks != NULL) {
+                self.locks[knot] = desc->is_locked(desc->lock_data, key.position);
+            }
+            continue;
+        }
+
+        const uint32_t first = self.first_vertex[knot];
+        if (memcmp(vertex, &mesh->vertices[first], sizeof(*vertex)) != 0) {
+            self.next_vertex[i] = self.next_vertex[first];
+            self.next_vertex[first] = i;
+        }
+    }
+    list_triangles(&self, mesh, knot_of);
+    return self;
+}
+
+static cellar_vertex suit_face(const cellar_trimesh *mesh, const knots *tied, uint32_t knot,
+                               cellar_vec face_normal) {
+    cellar_vertex best = mesh->vertices[tied->first_vertex[knot]];
+    float best_cosine = -1;
+    uint32_t index = tied->first_vertex[knot];
+    for (int tried = 0; index != CELLAR_NO_INDEX && tried < MAX_CANDIDATES; tried++) {
+        const float cosine =
+            cellar_vec_dot(cellar_vertex_normal(&mesh->vertices[index]), face_normal);
+        if (cosine > best_cosine) {
+            best_cosine = cosine;
+            best = mesh->vertices[index];
+        }
+        index = tied->next_vertex[index];
+    }
+    if (best_cosine < SUITABLE_COSINE) {
+        cellar_mesh_pack_direction(face_normal.at, best.packed.normal);
+    }
+    return best;
+}
+
+static cellar_trimesh *untie_knots(const cellar_trimesh *mesh, const knots *tied,
+                                   const uint32_t *indices, size_t index_count) {
+    cellar_trimesh_builder builder = cellar_trimesh_begin(mesh->lattice_log2, index_count / 3);
+    g_autofree uint32_t *added_plus_one = g_new0(uint32_t, tied->count);
+
+    for (size_t i = 0; i < index_count; i++) {
+        const uint32_t knot = indices[i];
+        const uint32_t first = tied->first_vertex[knot];
+        const uint32_t *face = &indices[i - i % 3];
+        const uint32_t paint = mesh->vertices[tied->first_vertex[face[0]]].paint;
+        const bool is_plain =
+            tied->next_vertex[first] == CELLAR_NO_INDEX && mesh->vertices[first].paint == paint;
+
+        if (is_plain && added_plus_one[knot] != 0) {
+            cellar_trimesh_repeat_corner(&builder, added_plus_one[knot] - 1);
+        } else if (is_plain) {
+            added_plus_one[knot] = cellar_trimesh_add_corner(&builder, &mesh->vertices[first]) + 1;
+        } else {
+            const cellar_triangle triangle = {
+                {tied->positions[face[0]], tied->positions[face[1]], tied->positions[face[2]]}};
+            cellar_vertex vertex =
+                suit_face(mesh, tied, knot, cellar_vec_unit(cellar_triangle_cross(&triangle)));
+            vertex.paint = paint;
+            cellar_trimesh_add_corner(&builder, &vertex);
+        }
+    }
+    return cellar_trimesh_finish(&builder);
+}
+
+/* Rossignac and Borrel, "Multi-resolution 3D Approximations for Rendering Complex Scenes", 1993. */
+static size_t merge_on_grid(const knots *tied, float box_size, uint32_t *out) {
+    g_auto(cellar_numbering) boxes = cellar_numbering_make(sizeof(cellar_vec), tied->count);
+    g_autofree uint32_t *box_knot = g_new(uint32_t, tied->count);
+    g_autofree uint32_t *merged = g_new(uint32_t, tied->count);
+    for (uint32_t knot = 0; knot < tied->count; knot++) {
+        merged[knot] = knot;
+        if (tied->locks != NULL && tied->locks[knot]) {
+            continue;
+        }
+        cellar_vec box;
+        for (int axis = 0; axis < 3; axis++) {
+            box.at[axis] = floorf(tied->positions[knot].at[axis] / box_size);
+        }
+        const uint32_t boxes_before = boxes.count;
+        const uint32_t number = cellar_numbering_add(&boxes, &box);
+        if (number == boxes_before) {
+            box_knot[number] = knot;
+        }
+        merged[knot] = box_knot[number];
+    }
+
+    g_auto(cellar_numbering) faces = cellar_numbering_make(3 * sizeof(uint32_t), tied->count);
+    for (size_t i = 0; i < tied->index_count; i += 3) {
+        const uint32_t a = merged[tied->indices[i]];
+        const uint32_t b = merged[tied->indices[i + 1]];
+        const uint32_t c = merged[tied->indices[i + 2]];
+        /* Starting from the least corner makes equal faces equal keys. */
+        const uint32_t turns[5] = {a, b, c, a, b};
+        const int least = b < a ? 1 : 0;
+        if (a != b && b != c && c != a) {
+            cellar_numbering_add(&faces, &turns[c < turns[least] ? 2 : least]);
+        }
+    }
+    memcpy(out, faces.keys, 3 * sizeof(uint32_t) * faces.count);
+    return 3 * (size_t)faces.count;
+}
+
+static size_t search_grid(const knots *tied, float extent, size_t target_index_count,
+                          uint32_t *out) {
+    float too_fine = extent / 4096;
+    float coarse_enough = extent;
+    for (int i = 0; i < GRID_SEARCH_STEPS; i++) {
+        const float box_size = sqrtf(too_fine) * sqrtf(coarse_enough);
+        if (merge_on_grid(tied, box_size, out) <= target_index_count) {
+            coarse_enough = box_size;
+        } else {
+            too_fine = box_size;
+        }
+    }
+    return merge_on_grid(tied, coarse_enough, out);
+}
+
+/* By Euler's formula, a sheet with V vertices and F faces has about 2V - F open edges, and each of
+ * those needs a triangle. */
+static uint32_t count_border_triangles(const knots *tied) {
+    const size_t triangles = tied->index_count / 3;
+    const size_t twice_knots = 2 * (size_t)tied->count;
+    return (uint32_t)(twice_knots > triangles ? MIN(twice_knots - triangles, triangles / 4) : 0);
+}
+
+cellar_simplified cellar_simplify(const cellar_trimesh *mesh, const cellar_palette *palette,
+                                  const cellar_simplify_desc *desc) {
+    g_auto(knots) tied = tie_knots(mesh, palette, desc);
+    cellar_simplified result = {
+        .border_triangles = desc->lock_borders ? count_border_triangles(&tied) : 0,
+    };
+    const cellar_collapse job = {
+        .positions = tied.positions,
+        .locks = tied.locks,
+        .vertex_count = tied.count,
+        .indices = tied.indices,
+        .index_count = tied.index_count,
+        .target_index_count = 3 * ((size_t)desc->target_triangles + result.border_triangles),
+        .max_error = desc->max_error,
+        .lock_borders = desc->lock_borders,
+        /* A small part at a cut may be a scrap of a large surface, and would leave a hole. */
+        .may_prune = !desc->lock_borders && desc->is_locked == NULL,
+    };
+
+    g_autofree uint32_t *indices = g_new(uint32_t, tied.index_count + 1);
+    size_t index_count = 0;
+    if (desc->method != CELLAR_SIMPLIFY_ON_GRID) {
+        index_count = cellar_collapse_run(&job, indices, &result.error);
+    } else if (tied.index_count > 0) {
+        const cellar_bounds bounds = cellar_trimesh_bounds(mesh);
+        const float extent = (float)cellar_bounds_extent(&bounds);
+        index_count = search_grid(&tied, extent, job.target_index_count, indices);
+    }
+    result.mesh = untie_knots(mesh, &tied, indices, index_count);
+    return result;
+}

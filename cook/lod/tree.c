@@ -1,0 +1,219 @@
+#include "cook/lod/tree.h"
+
+#include "cook/lod/bake.h"
+#include "cook/lod/limits.h"
+#include "cook/lod/simplify.h"
+
+/* Giving up the materials must save at least this share of the triangles. */
+static const double BAKED_SHARE = 0.6;
+
+typedef struct tree_builder {
+    const cellar_surface *surface;
+    const cellar_palette *palette;
+    cellar_jobs *jobs;
+    cellar_progress *progress;
+} tree_builder;
+
+typedef struct tree_node {
+    const tree_builder *builder;
+    const cellar_cut_node *cut;
+    struct tree_node *children;
+    cellar_branch branch;
+    cellar_encoded encoded;
+    /* Kept only until the parent is built. */
+    cellar_trimesh *mesh;
+    cellar_probes *probes;
+} tree_node;
+
+static void clear_node(tree_node *node) {
+    for (uint32_t i = 0; node->children != NULL && i < node->cut->child_count; i++) {
+        clear_node(&node->children[i]);
+    }
+    g_free(node->children);
+    cellar_encoded_clear(&node->encoded);
+    g_clear_pointer(&node->mesh, cellar_trimesh_free);
+    g_free(node->probes);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tree_node, clear_node)
+
+static bool is_on_cut(const void *cut, const int32_t position[3]) {
+    return cellar_cut_is_shared(cut, position);
+}
+
+/* The ways to reduce a parent, in the order in which they are tried: each gives up more. */
+typedef struct attempt {
+    cellar_simplify_method method;
+    float error_limits;
+    bool lock_borders;
+} attempt;
+
+static const attempt ATTEMPTS[] = {
+    {CELLAR_SIMPLIFY_KEEPING_SEAMS, 1, true}, {CELLAR_SIMPLIFY_SHAPE, 1, true},
+    {CELLAR_SIMPLIFY_KEEPING_SEAMS, 4, true}, {CELLAR_SIMPLIFY_SHAPE, 4, true},
+    {CELLAR_SIMPLIFY_SHAPE, 16, false},       {CELLAR_SIMPLIFY_ON_GRID, 0, false},
+};
+
+typedef struct reduction {
+    cellar_simplified result;
+    bool needs_baking;
+} reduction;
+
+static reduction try_attempt(const tree_node *node, const cellar_trimesh *joined, size_t index) {
+    const attempt *way = &ATTEMPTS[index];
+    const double error_limit =
+        cellar_bounds_extent(&node->branch.bounds) / CELLAR_WIDTHS_PER_ERROR_LIMIT;
+    const uint32_t quarter = joined->triangle_count / CELLAR_PARENT_REDUCTION;
+    const cellar_simplify_desc desc = {
+        .method = way->method,
+        .target_triangles = way->error_limits == 1 ? MIN(quarter, CELLAR_CELL_MAX_TRIANGLES)
+                                                   : CELLAR_CELL_MAX_TRIANGLES,
+        .max_error = (float)error_limit * way->error_limits,
+        .lock_borders = way->lock_borders,
+        /* A cut is an open edge, so locked borders include it. */
+        .is_locked = way->lock_borders ? NULL : is_on_cut,
+        .lock_data = node->cut,
+    };
+    return (reduction){cellar_simplify(joined, node->builder->palette, &desc),
+                       way->method != CELLAR_SIMPLIFY_KEEPING_SEAMS};
+}
+
+static bool fits_a_cell(const cellar_simplified *result) {
+    return result->mesh->triangle_count <= CELLAR_CELL_MAX_TRIANGLES + result->border_triangles;
+}
+
+static reduction reduce(const tree_node *node, const cellar_trimesh *joined) {
+    reduction best = try_attempt(node, joined, 0);
+    const bool is_halved = best.result.mesh->triangle_count <= joined->triangle_count / 2;
+
+    for (size_t i = 1; i < G_N_ELEMENTS(ATTEMPTS); i++) {
+        if (fits_a_cell(&best.result) && (is_halved || i > 1)) {
+            break;
+        }
+        const reduction next = try_attempt(node, joined, i);
+        const double triangles = next.result.mesh->triangle_count;
+        const double best_triangles = best.result.mesh->triangle_count;
+        const double share = fits_a_cell(&best.result) ? BAKED_SHARE : 1;
+        const bool is_better = triangles > 0 && triangles < share * best_triangles;
+        cellar_trimesh_free(is_better ? best.result.mesh : next.result.mesh);
+        best = is_better ? next : best;
+    }
+    return best;
+}
+
+static cellar_trimesh *join_children(tree_node *node) {
+    cellar_trimesh *meshes[CELLAR_CUT_MAX_CHILDREN];
+    const cellar_probes *probes[CELLAR_CUT_MAX_CHILDREN];
+    const uint32_t count = node->cut->child_count;
+    node->branch.bounds = CELLAR_BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < count; i++) {
+        meshes[i] = node->children[i].mesh;
+        probes[i] = node->children[i].probes;
+        cellar_bounds_add(&node->branch.bounds, &node->children[i].branch.bounds);
+        node->branch.error = MAX(node->branch.error, node->children[i].branch.error);
+    }
+
+    cellar_probes_join(probes, count, node->probes);
+    cellar_trimesh *joined = cellar_trimesh_join(meshes, count);
+    for (uint32_t i = 0; i < count; i++) {
+        g_clear_pointer(&node->children[i].mesh, cellar_trimesh_free);
+        g_clear_pointer(&node->children[i].probes, g_free);
+    }
+    return joined;
+}
+
+static void build_parent(tree_node *node) {
+    const cellar_palette *palette = node->builder->palette;
+    g_autoptr(cellar_trimesh) joined = join_children(node);
+    const float width = (float)cellar_bounds_extent(&node->branch.bounds);
+    const reduction reduced = reduce(node, joined);
+    g_autoptr(cellar_trimesh) shape = reduced.result.mesh;
+
+    if (shape->triangle_count == 0) {
+        /* All of it is smaller than the error, or has no area; but a cell draws something. */
+        joined->triangle_count = 1;
+        node->mesh = g_steal_pointer(&joined);
+    } else if (reduced.needs_baking) {
+        g_autoptr(cellar_bvh) bvh = cellar_bvh_new(joined);
+        const float reach = 2 * reduced.result.error + width / CELLAR_WIDTHS_PER_ERROR_LIMIT;
+        node->mesh = cellar_bake(shape, &(cellar_original){joined, bvh, palette}, reach);
+    } else {
+        node->mesh = g_steal_pointer(&shape);
+    }
+
+    const float measured = cellar_probes_error(node->probes, node->mesh, palette);
+    const float least = MAX(node->branch.error, width / CELLAR_WIDTHS_PER_ERROR_FLOOR);
+    node->branch.error = MAX(least, MAX(measured, reduced.result.error));
+}
+
+static void build_node(void *nodes, size_t index) {
+    tree_node *node = (tree_node *)nodes + index;
+    const tree_builder *builder = node->builder;
+    const cellar_cut_node *cut = node->cut;
+    node->children = g_new0(tree_node, cut->child_count);
+    for (uint32_t i = 0; i < cut->child_count; i++) {
+        node->children[i] = (tree_node){.builder = builder, .cut = cut->children[i]};
+    }
+    cellar_jobs_for_each(builder->jobs, cut->child_count, build_node, node->children);
+    if (cellar_progress_is_cancelled(builder->progress)) {
+        return;
+    }
+
+    node->probes = g_new(cellar_probes, 1);
+    if (cut->child_count > 0) {
+        build_parent(node);
+    } else {
+        node->mesh = cellar_surface_mesh(builder->surface, cut->triangles, cut->triangle_count);
+        node->branch.bounds = cellar_trimesh_bounds(node->mesh);
+        cellar_probes_scatter(node->mesh, builder->palette, node->probes);
+        cellar_progress_finish(builder->progress, cut->triangle_count);
+    }
+    node->branch.triangles = node->mesh->triangle_count;
+    node->encoded = cellar_encode(node->mesh, builder->palette);
+}
+
+/* Siblings stream together, and then their subtrees: the blobs are stored in that order. */
+static void commit_below(tree_node *node, cellar_draft *draft) {
+    for (uint32_t i = 0; i < node->cut->child_count; i++) {
+        tree_node *child = &node->children[i];
+        child->branch.pieces = cellar_encoded_commit(&child->encoded, draft);
+    }
+    for (uint32_t i = 0; i < node->cut->child_count; i++) {
+        commit_below(&node->children[i], draft);
+    }
+}
+
+static void commit_branches(tree_node *top, cellar_draft *draft) {
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_add(queue, top);
+    for (guint i = 0; i < queue->len; i++) {
+        tree_node *node = queue->pdata[i];
+        node->branch.children = (cellar_range){queue->len, node->cut->child_count};
+        for (uint32_t k = 0; k < node->cut->child_count; k++) {
+            g_ptr_array_add(queue, &node->children[k]);
+        }
+        CELLAR_DRAFT_ADD(draft, CELLAR_BRANCHES_TAG, node->branch);
+    }
+}
+
+bool cellar_tree_build(const cellar_surface *surface, const cellar_cut_node *root,
+                       const cellar_palette *palette, cellar_jobs *jobs, cellar_progress *progress,
+                       cellar_draft *draft, cellar_tree_top *top) {
+    const tree_builder builder = {surface, palette, jobs, progress};
+    g_auto(tree_node) node = {.builder = &builder, .cut = root};
+    cellar_progress_expect(progress, root->triangle_count);
+    build_node(&node, 0);
+    if (node.mesh == NULL) {
+        return false;
+    }
+
+    node.branch.pieces = cellar_encoded_commit(&node.encoded, draft);
+    commit_below(&node, draft);
+    commit_branches(&node, draft);
+    *top = (cellar_tree_top){
+        .mesh = g_steal_pointer(&node.mesh),
+        .level = {node.branch.pieces, node.branch.triangles, node.branch.error, 0},
+        .bounds = node.branch.bounds,
+        .probes = *node.probes,
+    };
+    return true;
+}

@@ -1,0 +1,124 @@
+#include "cook/pack/closure.h"
+
+#include <stdlib.h>
+
+/* Blur shows sooner than a displaced edge, so a texel may be only this share of the error. */
+static const double TEXEL_SHARE = 0.5;
+
+static void add_blob(const cellar_layout *layout, cellar_blob_ref blob, GArray *blobs) {
+    if (blob.product != NULL) {
+        const uint32_t index = cellar_layout_find(layout, blob);
+        g_array_append_val(blobs, index);
+    }
+}
+
+/* `error` is in the model's units. */
+static uint32_t finest_mip(const cellar_shape_part *part, int slot, double error) {
+    const cellar_slot_record *use = &part->material->record.slots[slot];
+    const cellar_mips_header *size = part->material->textures[slot].slices;
+    const double texels_per_uv =
+        sqrt(fabs((double)size->width * use->scale[0] * size->height * use->scale[1]));
+    const double texels = error * TEXEL_SHARE * texels_per_uv / part->length_per_uv[use->uv_set];
+    return texels >= 2 ? (uint32_t)MIN(ilogb(texels), CELLAR_TEXELS_MAX_MIPS) : 0;
+}
+
+static void add_shape(const cellar_layout *layout, const cellar_shape *shape, double error,
+                      GArray *blobs) {
+    for (const cellar_shape_part *part = shape->parts; part < shape->parts + shape->part_count;
+         part++) {
+        add_blob(layout, part->mesh, blobs);
+        for (int slot = 0; slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
+            const cellar_cooked_texture *texture = &part->material->textures[slot];
+            const uint32_t mip = texture->product != NULL ? finest_mip(part, slot, error) : 0;
+            for (uint32_t i = 0; i < texture->slice_count; i++) {
+                if (i == 0 || texture->slices[i].first_mip >= mip) {
+                    add_blob(layout, (cellar_blob_ref){texture->product, i}, blobs);
+                }
+            }
+        }
+    }
+}
+
+static void add_asset(const cellar_layout *layout, const cellar_asset *asset, GArray *blobs) {
+    for (uint32_t i = 0; asset->pages != NULL && i < asset->pages->blob_count; i++) {
+        add_blob(layout, (cellar_blob_ref){asset->pages, i}, blobs);
+    }
+    for (uint32_t i = 0; i < asset->recipe.model_count; i++) {
+        const cellar_model *model = asset->models[i];
+        if (model->branch_count == 0) {
+            add_shape(layout, model->level_shapes[0], 0, blobs);
+        }
+        for (uint32_t k = 0; k < model->branch_count; k++) {
+            if (model->branches[k].children.count == 0) {
+                add_shape(layout, model->branch_shapes[k], 0, blobs);
+            }
+        }
+    }
+}
+
+static void add_needs(const cellar_layout *layout, const cellar_assets *assets,
+                      const GPtrArray *placed, GArray *drawing, GArray *playing) {
+    g_autoptr(GPtrArray) queue = g_ptr_array_copy((GPtrArray *)placed, NULL, NULL);
+    g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < queue->len; i++) {
+        const cellar_asset *asset = queue->pdata[i];
+        if (asset->pages != NULL) {
+            add_asset(layout, asset, playing);
+        } else if (i >= placed->len) {
+            add_asset(layout, asset, drawing);
+        }
+        for (uint32_t k = 0; k < asset->source->need_count; k++) {
+            cellar_asset *need = &assets->at[asset->source->needs[k]];
+            if (g_hash_table_add(needed, need)) {
+                g_ptr_array_add(queue, need);
+            }
+        }
+    }
+}
+
+static int compare_indices(const void *a, const void *b) {
+    const uint32_t first = *(const uint32_t *)a;
+    const uint32_t second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+static void sort_distinct(GArray *blobs) {
+    if (blobs->len == 0) {
+        return;
+    }
+    uint32_t *at = (uint32_t *)blobs->data;
+    qsort(at, blobs->len, sizeof(*at), compare_indices);
+    guint count = 1;
+    for (guint i = 1; i < blobs->len; i++) {
+        if (at[i] != at[count - 1]) {
+            at[count++] = at[i];
+        }
+    }
+    g_array_set_size(blobs, count);
+}
+
+void cellar_closure_of_cell(const cellar_layout *layout, const cellar_assets *assets,
+                            const cellar_cell *cell, GArray *drawing, GArray *playing) {
+    g_array_set_size(drawing, 0);
+    g_array_set_size(playing, 0);
+    add_blob(layout, cell->draw_list, drawing);
+    add_blob(layout, cell->play, playing);
+    for (guint i = 0; i < cell->shapes->len; i++) {
+        const cellar_shape_use *use = &g_array_index(cell->shapes, cellar_shape_use, i);
+        add_shape(layout, use->shape, cell->error_m / use->greatest_scale, drawing);
+    }
+    if (cell->needy_assets != NULL) {
+        add_needs(layout, assets, cell->needy_assets, drawing, playing);
+    }
+    sort_distinct(drawing);
+    sort_distinct(playing);
+}
+
+void cellar_closure_of_asset(const cellar_layout *layout, const cellar_asset *asset,
+                             GArray *blobs) {
+    g_array_set_size(blobs, 0);
+    add_asset(layout, asset, blobs);
+    if (asset->pages == NULL) {
+        sort_distinct(blobs);
+    }
+}

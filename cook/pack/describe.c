@@ -1,0 +1,228 @@
+#include "cook/pack/describe.h"
+
+#include "cook/pack/closure.h"
+#include "cook/pack/tables.h"
+
+#include <string.h>
+
+static const uint32_t STRATEGIES[] = {
+    [CELLAR_SOURCE_STREAM_GRID] = CELLAR_LAYER_RECORD_GRID,
+    [CELLAR_SOURCE_STREAM_ALWAYS] = CELLAR_LAYER_RECORD_ALWAYS,
+    [CELLAR_SOURCE_STREAM_ZONE] = CELLAR_LAYER_RECORD_ZONE,
+    [CELLAR_SOURCE_STREAM_TRIGGER] = CELLAR_LAYER_RECORD_TRIGGER,
+};
+
+static const uint16_t ASSET_KINDS[] = {
+    [CELLAR_SOURCE_MODEL] = CELLAR_ASSET_RECORD_MODEL,
+    [CELLAR_SOURCE_SPLATS] = CELLAR_ASSET_RECORD_SPLATS,
+    [CELLAR_SOURCE_DATA] = CELLAR_ASSET_RECORD_DATA,
+};
+
+typedef struct describer {
+    const cellar_graph *graph;
+    cellar_tables *tables;
+    GArray *list; /* Scratch, like the next. */
+    GArray *second_list;
+} describer;
+
+static cellar_bounds or_point(cellar_bounds bounds) {
+    return cellar_bounds_is_empty(&bounds) ? (cellar_bounds){0} : bounds;
+}
+
+static cellar_asset_record describe_asset(const describer *self, const cellar_asset *asset) {
+    cellar_asset_record record = {
+        .id = asset->source->id,
+        .bounds = CELLAR_BOUNDS_EMPTY,
+        .placements = asset->placements,
+        .data_bytes = asset->data_bytes,
+        .name = cellar_tables_add_text(self->tables, asset->source->name),
+        .kind = ASSET_KINDS[asset->source->kind],
+        .flags = asset->source->dynamic ? CELLAR_ASSET_RECORD_DYNAMIC : 0,
+    };
+    for (uint32_t i = 0; i < asset->recipe.node_count; i++) {
+        const cellar_recipe_node *node = &asset->recipe.nodes[i];
+        if (node->model != CELLAR_NO_INDEX) {
+            const cellar_model *model = asset->models[node->model];
+            const cellar_bounds bounds = cellar_bounds_transform(&model->bounds, &node->matrix);
+            cellar_bounds_add(&record.bounds, &bounds);
+            record.triangles += model->triangles;
+        }
+    }
+    record.bounds = or_point(record.bounds);
+    cellar_closure_of_asset(self->tables->layout, asset, self->list);
+    record.blobs = cellar_tables_add_list(self->tables, self->list);
+    return record;
+}
+
+static gint compare_assets(gconstpointer a, gconstpointer b) {
+    const uint64_t first = (*(const cellar_asset *const *)a)->source->id;
+    const uint64_t second = (*(const cellar_asset *const *)b)->source->id;
+    return (first > second) - (first < second);
+}
+
+static cellar_range describe_needs(const describer *self, const cellar_source_asset *source) {
+    const cellar_manifest so_far = cellar_tables_view(self->tables);
+    g_array_set_size(self->list, 0);
+    for (uint32_t i = 0; i < source->need_count; i++) {
+        const uint64_t id = self->graph->assets.at[source->needs[i]].source->id;
+        const uint32_t need = cellar_manifest_find_asset(&so_far, id);
+        if (need != CELLAR_NO_INDEX) {
+            g_array_append_val(self->list, need);
+        }
+    }
+    return cellar_tables_add_list(self->tables, self->list);
+}
+
+static void add_assets(const describer *self) {
+    g_autoptr(GPtrArray) by_id = g_ptr_array_new();
+    for (uint32_t i = 0; i < self->graph->assets.count; i++) {
+        if (self->graph->assets.at[i].is_cooked) {
+            g_ptr_array_add(by_id, &self->graph->assets.at[i]);
+        }
+    }
+    g_ptr_array_sort(by_id, compare_assets);
+
+    for (guint i = 0; i < by_id->len; i++) {
+        const cellar_asset_record record = describe_asset(self, by_id->pdata[i]);
+        g_array_append_val(self->tables->assets, record);
+    }
+    for (guint i = 0; i < by_id->len; i++) {
+        const cellar_range needs =
+            describe_needs(self, ((const cellar_asset *)by_id->pdata[i])->source);
+        g_array_index(self->tables->assets, cellar_asset_record, i).needs = needs;
+    }
+}
+
+static cellar_cell_record describe_cell(const describer *self, const cellar_cell *cell) {
+    cellar_tables *tables = self->tables;
+    cellar_cell_record record = {
+        .id = cellar_hash_name(cell->name, strlen(cell->name)),
+        .bounds = cell->bounds,
+        .origin = {cell->origin[0], cell->origin[1], cell->origin[2]},
+        .name = cellar_tables_add_text(tables, cell->name),
+        .frame = cellar_tables_add_frame(tables, cell->frame),
+        .parent = CELLAR_NO_INDEX,
+        .layer = (uint16_t)tables->layers->len,
+        .level = (uint8_t)cell->level,
+        .flags = cell->is_proxy ? CELLAR_CELL_RECORD_PROXY : 0,
+        .error_m = cell->error_m,
+        .triangles = (uint32_t)MIN(cell->triangles, UINT32_MAX),
+        .draw_list = cellar_layout_find(tables->layout, cell->draw_list),
+        .play = cellar_layout_find(tables->layout, cell->play),
+        .entities = cell->entities,
+    };
+
+    g_array_set_size(self->list, cell->shapes->len);
+    for (guint i = 0; i < cell->shapes->len; i++) {
+        const cellar_shape *shape = g_array_index(cell->shapes, cellar_shape_use, i).shape;
+        g_array_index(self->list, uint32_t, i) = cellar_tables_add_geometry(tables, shape);
+    }
+    record.geometries = cellar_tables_add_list(tables, self->list);
+
+    cellar_closure_of_cell(tables->layout, &self->graph->assets, cell, self->list,
+                           self->second_list);
+    record.closure = cellar_tables_add_list(tables, self->list);
+    record.play_closure = cellar_tables_add_list(tables, self->second_list);
+    return record;
+}
+
+/* Children come after their parents, so one pass backward carries the flag to the roots. */
+static void link_cells(GArray *cells, cellar_range range) {
+    for (uint32_t i = range.first + range.count; i-- > range.first;) {
+        cellar_cell_record *cell = &g_array_index(cells, cellar_cell_record, i);
+        cell->flags |= cell->play_closure.count > 0 ? CELLAR_CELL_RECORD_LEADS_TO_PLAY : 0;
+        for (uint32_t k = 0; k < cell->children.count; k++) {
+            cellar_cell_record *child =
+                &g_array_index(cells, cellar_cell_record, cell->children.first + k);
+            child->parent = i;
+            cell->flags |= child->flags & CELLAR_CELL_RECORD_LEADS_TO_PLAY;
+        }
+    }
+}
+
+static cellar_range add_cells(const describer *self, const GPtrArray *roots) {
+    GArray *cells = self->tables->cells;
+    const uint32_t first = cells->len;
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_extend(queue, (GPtrArray *)roots, NULL, NULL);
+
+    for (guint i = 0; i < queue->len; i++) {
+        const cellar_cell *cell = queue->pdata[i];
+        cellar_cell_record record = describe_cell(self, cell);
+        if (cell->children != NULL) {
+            record.children = (cellar_range){first + queue->len, cell->children->len};
+            g_ptr_array_extend(queue, cell->children, NULL, NULL);
+        }
+        g_array_append_val(cells, record);
+    }
+
+    const cellar_range range = {first, queue->len};
+    link_cells(cells, range);
+    return range;
+}
+
+static void add_layer(const describer *self, const cellar_graph_layer *layer) {
+    cellar_layer_record record = {
+        .id = cellar_hash_name(layer->name, strlen(layer->name)),
+        .name = cellar_tables_add_text(self->tables, layer->name),
+        .flags = CELLAR_LAYER_RECORD_TERRAIN | CELLAR_LAYER_RECORD_SCENERY,
+        .root_count = layer->roots->len,
+    };
+    record.cells = add_cells(self, layer->roots);
+
+    const cellar_source_layer *source = layer->source;
+    if (source != NULL) {
+        memcpy(record.volume.min, source->volume_min, sizeof(record.volume.min));
+        memcpy(record.volume.max, source->volume_max, sizeof(record.volume.max));
+        record.strategy = STRATEGIES[source->stream];
+        record.flags = source->entities ? 0 : CELLAR_LAYER_RECORD_SCENERY;
+        record.range_m = (float)source->range_m;
+        record.draw_distance_m = (float)source->draw_distance_m;
+    }
+    g_array_append_val(self->tables->layers, record);
+}
+
+GBytes *cellar_describe_world(const cellar_context *context, const cellar_graph *graph,
+                              const cellar_layout *layout, const cellar_pak_record *paks,
+                              const char *cooker, GError **error) {
+    g_auto(cellar_tables) tables = cellar_tables_make(layout);
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) second_list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    const describer self = {graph, &tables, list, second_list};
+
+    cellar_world_record world = {
+        .bounds = or_point(graph->bounds),
+        .cell_size_m = context->cell_size_m,
+        .placements = graph->placements,
+    };
+    world.name = cellar_tables_add_text(&tables, context->world->name);
+    world.cooker = cellar_tables_add_text(&tables, cooker);
+    add_assets(&self);
+    for (guint i = 0; i < graph->layers->len; i++) {
+        add_layer(&self, &g_array_index(graph->layers, cellar_graph_layer, i));
+    }
+
+    cellar_manifest manifest = cellar_tables_view(&tables);
+    manifest.world = &world;
+    manifest.paks = paks;
+    manifest.pak_count = layout->paks->len;
+    const size_t size = cellar_manifest_size(&manifest);
+    if (size > CELLAR_MANIFEST_MAX_BYTES || manifest.cell_count > CELLAR_MANIFEST_MAX_CELLS) {
+        g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_LIMIT,
+                    "%s: its %u cells are more than one manifest holds (%d cells, 2000 MiB); give "
+                    "it a larger cell_size",
+                    context->world->name, manifest.cell_count, CELLAR_MANIFEST_MAX_CELLS);
+        return NULL;
+    }
+    if (!cellar_manifest_is_sound(&manifest)) {
+        g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_FAILED,
+                    "%s: it cooks to a manifest that could not be read back; look for extreme "
+                    "scales or coordinates",
+                    context->world->name);
+        return NULL;
+    }
+
+    void *bytes = g_malloc(size);
+    cellar_manifest_write(&manifest, bytes);
+    return g_bytes_new_take(bytes, size);
+}

@@ -1,0 +1,22 @@
+/* Decides which blobs share a pak. What streams together lies together, and an edit touches few
+ * paks: a cell's own blobs go with its subtree, and an asset's by its id, whoever uses it. */
+#ifndef CELLAR_COOK_PACK_LAYOUT_H
+#define CELLAR_COOK_PACK_LAYOUT_H
+
+#include "cook/cells/graph.h"
+
+typedef struct cellar_layout {
+    GArray *blobs;   /* Of cellar_blob_record, with their paks and offsets. */
+    GArray *sources; /* Of cellar_blob_ref, one for each. */
+    GArray *paks;    /* Of cellar_range, in `blobs`. */
+    cellar_numbering index;
+} cellar_layout;
+
+cellar_layout cellar_layout_make(const cellar_graph *graph);
+void cellar_layout_clear(cellar_layout *layout);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_layout, cellar_layout_clear)
+
+/* The index in `blobs` of any blob of the graph; CELLAR_NO_INDEX for no blob. */
+uint32_t cellar_layout_find(const cellar_layout *layout, cellar_blob_ref blob);
+
+#endif

@@ -1,0 +1,143 @@
+#include "cook/pack/output.h"
+
+#include "cook/steps/io.h"
+#include "formats/manifest.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+/* Of a file that is being written. One that a killed cook left is the next cook's to remove. */
+static const char ASIDE_PREFIX[] = ".cellar-unfinished-";
+
+struct cellar_output {
+    char *folder;
+    int fd; /* Of the folder, which is also the lock: a lock file would be litter. */
+    bool has_made_folder;
+    bool is_published;
+
+    GMutex lock;
+    GPtrArray *added; /* The paths of the paks that were not there before. */
+};
+
+cellar_output *cellar_output_open(const char *folder, GError **error) {
+    const bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);
+    const int fd = g_mkdir_with_parents(folder, 0777) == 0
+                       ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+                       : -1;
+    if (fd < 0) {
+        cellar_io_set_error(error, folder, "used as the output folder", errno);
+        return NULL;
+    }
+    /* A file system without locks still gets its world. */
+    while (flock(fd, LOCK_EX) != 0 && errno == EINTR) {
+    }
+
+    cellar_output *output = g_new0(cellar_output, 1);
+    output->folder = g_strdup(folder);
+    output->fd = fd;
+    output->has_made_folder = !existed;
+    output->added = g_ptr_array_new_with_free_func(g_free);
+    g_mutex_init(&output->lock);
+    return output;
+}
+
+void cellar_output_close(cellar_output *output) {
+    for (guint i = 0; i < output->added->len && !output->is_published; i++) {
+        g_unlink(output->added->pdata[i]);
+    }
+    if (output->has_made_folder && !output->is_published) {
+        g_rmdir(output->folder);
+    }
+    close(output->fd);
+    g_mutex_clear(&output->lock);
+    g_ptr_array_unref(output->added);
+    g_free(output->folder);
+    g_free(output);
+}
+
+static GBytes *read_if_sized(const cellar_output *output, const char *name, uint64_t max_bytes) {
+    g_autofree char *path = g_build_filename(output->folder, name, NULL);
+    return cellar_io_read_file(path, name, max_bytes, NULL);
+}
+
+bool cellar_output_has_pak(cellar_output *output, const cellar_pak_record *pak) {
+    char name[CELLAR_PAK_NAME_BYTES];
+    cellar_pak_name(pak, name);
+    g_autoptr(GBytes) bytes = read_if_sized(output, name, pak->file_bytes);
+    return bytes != NULL && cellar_pak_check(pak, g_bytes_get_data(bytes, NULL),
+                                             g_bytes_get_size(bytes)) == CELLAR_FORMAT_OK;
+}
+
+static bool write_aside_and_rename(const cellar_output *output, const char *name, const void *bytes,
+                                   size_t size, GError **error) {
+    g_autofree char *aside = g_strconcat(ASIDE_PREFIX, name, NULL);
+    unlinkat(output->fd, aside, 0);
+    const int fd = openat(output->fd, aside, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int cause = fd >= 0 && cellar_io_write_at(fd, bytes, size, 0) && fsync(fd) == 0 ? 0 : errno;
+    if (fd >= 0 && close(fd) != 0 && cause == 0) {
+        cause = errno;
+    }
+    if (cause == 0 && renameat(output->fd, aside, output->fd, name) != 0) {
+        cause = errno;
+    }
+
+    if (cause != 0) {
+        g_autofree char *path = g_build_filename(output->folder, name, NULL);
+        cellar_io_set_error(error, path, "written", cause);
+        unlinkat(output->fd, aside, 0);
+    }
+    return cause == 0;
+}
+
+bool cellar_output_add_pak(cellar_output *output, const cellar_pak_record *pak, const void *bytes,
+                           GError **error) {
+    char name[CELLAR_PAK_NAME_BYTES];
+    cellar_pak_name(pak, name);
+    /* One that is there, damaged, belongs to the old world too, and must outlive a failure. */
+    if (faccessat(output->fd, name, F_OK, 0) != 0) {
+        g_mutex_lock(&output->lock);
+        g_ptr_array_add(output->added, g_build_filename(output->folder, name, NULL));
+        g_mutex_unlock(&output->lock);
+    }
+    return write_aside_and_rename(output, name, bytes, pak->file_bytes, error);
+}
+
+static void remove_leftovers(const cellar_output *output, const cellar_pak_record *paks,
+                             uint32_t pak_count) {
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (uint32_t i = 0; i < pak_count; i++) {
+        char name[CELLAR_PAK_NAME_BYTES];
+        cellar_pak_name(&paks[i], name);
+        g_hash_table_add(named, g_strdup(name));
+    }
+
+    g_autoptr(GDir) folder = g_dir_open(output->folder, 0, NULL);
+    const char *name = folder != NULL ? g_dir_read_name(folder) : NULL;
+    for (; name != NULL; name = g_dir_read_name(folder)) {
+        if (g_str_has_prefix(name, ASIDE_PREFIX) ||
+            (cellar_pak_is_name(name) && !g_hash_table_contains(named, name))) {
+            unlinkat(output->fd, name, 0);
+        }
+    }
+}
+
+bool cellar_output_publish(cellar_output *output, GBytes *manifest, const cellar_pak_record *paks,
+                           uint32_t pak_count, GError **error) {
+    size_t size = 0;
+    const void *bytes = g_bytes_get_data(manifest, &size);
+    g_autoptr(GBytes) old = read_if_sized(output, CELLAR_MANIFEST_NAME, size);
+    if (old == NULL || !g_bytes_equal(old, manifest)) {
+        /* The paks' names must be on the disk before a manifest that needs them. */
+        fsync(output->fd);
+        if (!write_aside_and_rename(output, CELLAR_MANIFEST_NAME, bytes, size, error)) {
+            return false;
+        }
+        fsync(output->fd);
+    }
+    output->is_published = true;
+    remove_leftovers(output, paks, pak_count);
+    return true;
+}

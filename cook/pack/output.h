@@ -1,0 +1,29 @@
+/* The cooked folder. Whatever happens, and whenever, it holds the old world or the new one, whole:
+ * paks are written and synced first, the manifest is renamed into place last, and only then are the
+ * paks that it no longer names removed. No other file in the folder is touched. */
+#ifndef CELLAR_COOK_PACK_OUTPUT_H
+#define CELLAR_COOK_PACK_OUTPUT_H
+
+#include "formats/pak.h"
+
+#include <glib.h>
+
+typedef struct cellar_output cellar_output;
+
+/* Makes the folder if need be, and waits until no other cook is writing to it. */
+cellar_output *cellar_output_open(const char *folder, GError **error);
+
+/* Unless it was published, this removes all that was added. */
+void cellar_output_close(cellar_output *output);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_output, cellar_output_close)
+
+/* Whether the pak is there and undamaged. Threads: any may call this, and the next, at once. */
+bool cellar_output_has_pak(cellar_output *output, const cellar_pak_record *pak);
+bool cellar_output_add_pak(cellar_output *output, const cellar_pak_record *pak, const void *bytes,
+                           GError **error);
+
+/* `paks` are those that the manifest names. A manifest that is there already is left alone. */
+bool cellar_output_publish(cellar_output *output, GBytes *manifest, const cellar_pak_record *paks,
+                           uint32_t pak_count, GError **error);
+
+#endif

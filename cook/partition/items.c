@@ -1,0 +1,196 @@
+#include "cook/partition/items.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* In one layer, counting each node of a placed scene. */
+enum { MAX_ITEMS = 100 * 1000 * 1000 };
+
+/* A model's centre counts only in whole steps of this, so that reshaping a tree moves none of its
+ * placements to another cell, while a model far from its own origin still lands where it is. */
+static const double ANCHOR_STEP_M = 16;
+
+static bool is_scene_node(const cellar_item *item) {
+    return item->node != NULL && item->asset->source->scene;
+}
+
+static const char *node_text(const cellar_item *item, uint32_t offset) {
+    return cellar_product_text(item->asset->recipe.product, offset);
+}
+
+static cellar_affine row_matrix(const cellar_placement *row) {
+    cellar_affine matrix;
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k < 3; k++) {
+            matrix.m[i][k] = row->linear[3 * i + k];
+        }
+        matrix.m[i][3] = row->position[i];
+    }
+    return matrix;
+}
+
+cellar_affine cellar_item_matrix(const cellar_item *item) {
+    const cellar_affine placed = row_matrix(item->row);
+    return item->node != NULL ? cellar_affine_multiply(&placed, &item->node->matrix) : placed;
+}
+
+cellar_affine cellar_item_entity_matrix(const cellar_item *item) {
+    return is_scene_node(item) ? cellar_item_matrix(item) : row_matrix(item->row);
+}
+
+cellar_bounds cellar_item_bounds(const cellar_item *item) {
+    const cellar_affine matrix = cellar_item_matrix(item);
+    const cellar_bounds point = {0};
+    return cellar_bounds_transform(item->model != NULL ? &item->model->bounds : &point, &matrix);
+}
+
+void cellar_item_write_name(const cellar_item *item, GString *text) {
+    const char *row_id = cellar_placement_id(item->file, item->row);
+    g_string_append(text, row_id);
+    if (is_scene_node(item)) {
+        g_string_append(text, row_id[0] != '\0' ? "/" : "");
+        g_string_append(text, node_text(item, item->node->id));
+    }
+    g_string_append_c(text, '\0');
+}
+
+static const char *next_property(const char *property) {
+    const char *value = property + strlen(property) + 1;
+    return value + strlen(value) + 1;
+}
+
+/* Both lists are sorted. Where they have the same key, the node's own value holds. */
+uint32_t cellar_item_write_properties(const cellar_item *item, GString *text) {
+    size_t row_bytes = 0;
+    const char *row = cellar_placement_properties(item->file, item->row, &row_bytes);
+    const char *row_end = row + row_bytes;
+    const char *node = is_scene_node(item) ? node_text(item, item->node->properties) : "";
+    const char *node_end = node + (is_scene_node(item) ? item->node->properties_bytes : 0);
+
+    uint32_t count = 0;
+    for (; row < row_end || node < node_end; count++) {
+        int order = row < row_end ? -1 : 1;
+        if (row < row_end && node < node_end) {
+            order = strcmp(row, node);
+        }
+        const char *property = order < 0 ? row : node;
+        g_string_append_len(text, property, next_property(property) - property);
+        row = order <= 0 ? next_property(row) : row;
+        node = order >= 0 ? next_property(node) : node;
+    }
+    return count;
+}
+
+size_t cellar_item_text_bound(const cellar_item *item) {
+    size_t size = 0;
+    cellar_placement_properties(item->file, item->row, &size);
+    size += strlen(cellar_placement_id(item->file, item->row)) + 1;
+    if (is_scene_node(item)) {
+        size += strlen(node_text(item, item->node->id)) + 1 + item->node->properties_bytes;
+    }
+    return size;
+}
+
+static void set_anchor(cellar_item *item) {
+    double centre[3] = {0};
+    for (int axis = 0; axis < 3 && item->model != NULL; axis++) {
+        centre[axis] = cellar_bounds_centre(&item->model->bounds, axis);
+        if (item->model->id == item->asset->source->id) {
+            centre[axis] = trunc(centre[axis] / ANCHOR_STEP_M) * ANCHOR_STEP_M;
+        }
+    }
+    const cellar_affine matrix = cellar_item_matrix(item);
+    cellar_affine_apply(&matrix, centre, item->anchor);
+}
+
+/* The hash of "ROW/NODE". A row without an id is spelled as its own hash; and the one file that is
+ * a whole world has no row to speak of. */
+static uint64_t scene_entity(const cellar_context *context, const cellar_item *item) {
+    g_autoptr(GString) name = g_string_new(NULL);
+    if (!context->world->single_file && cellar_placement_id(item->file, item->row)[0] == '\0') {
+        g_string_printf(name, "%016" PRIx64 "/", item->row->entity);
+    }
+    cellar_item_write_name(item, name);
+    return cellar_hash_name(name->str, name->len - 1);
+}
+
+/* An ordinary asset of several models is one entity, in an item of its own, and an item a model. */
+static size_t items_of(const cellar_asset *asset) {
+    if (asset == NULL) {
+        return 1;
+    }
+    if (!asset->is_cooked) {
+        return 0;
+    }
+    const uint32_t nodes = asset->recipe.node_count;
+    return nodes == 1 || (nodes > 0 && asset->source->scene) ? nodes : nodes + 1;
+}
+
+static bool is_within_limits(const cellar_context *context, const cellar_item *item) {
+    const cellar_bounds bounds = cellar_item_bounds(item);
+    for (int axis = 0; axis < 3; axis++) {
+        if (!(fmax(-bounds.min[axis], bounds.max[axis]) <= 2 * CELLAR_WORLD_MAX_COORDINATE_M)) {
+            cellar_report_error(context->report, item->file->name, item->row->line,
+                                "\"%s\" reaches past the limit of 20,000 km from the origin; give "
+                                "it a smaller scale",
+                                item->asset->source->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void add_row(const cellar_context *context, const cellar_placements *file,
+                    const cellar_placement *row, cellar_asset *asset, cellar_items *out) {
+    const size_t count = items_of(asset);
+    const size_t nodes = asset != NULL ? asset->recipe.node_count : 0;
+    for (size_t i = 0; i < count; i++) {
+        cellar_item item = {.entity = row->entity, .file = file, .row = row, .asset = asset};
+        item.node = i < nodes ? &asset->recipe.nodes[i] : NULL;
+        if (item.node != NULL && item.node->model != CELLAR_NO_INDEX) {
+            item.model = asset->models[item.node->model];
+        }
+        item.is_placement = is_scene_node(&item) || i + 1 == count;
+        if (is_scene_node(&item)) {
+            item.entity = scene_entity(context, &item);
+        }
+
+        set_anchor(&item);
+        if (item.node == NULL || is_within_limits(context, &item)) {
+            out->at[out->count++] = item;
+        }
+        if (asset != NULL && item.is_placement) {
+            asset->placements++;
+        }
+    }
+}
+
+static cellar_asset *asset_of(const cellar_assets *assets, const cellar_placement *row) {
+    return row->asset != CELLAR_WORLD_NO_ASSET ? &assets->at[row->asset] : NULL;
+}
+
+bool cellar_items_gather(const cellar_context *context, cellar_placements *const *files,
+                         size_t file_count, cellar_assets *assets, cellar_items *out) {
+    size_t count = 0;
+    for (size_t i = 0; i < file_count; i++) {
+        for (size_t k = 0; k < files[i]->count; k++) {
+            count += items_of(asset_of(assets, &files[i]->rows[k]));
+        }
+        if (count > MAX_ITEMS) {
+            cellar_report_error(context->report, files[i]->name, 0,
+                                "its layer has more than the limit of %d placed models; place "
+                                "fewer, or merge the nodes of what is placed most",
+                                MAX_ITEMS);
+            return false;
+        }
+    }
+
+    *out = (cellar_items){.at = g_new(cellar_item, count)};
+    for (size_t i = 0; i < file_count; i++) {
+        for (size_t k = 0; k < files[i]->count; k++) {
+            const cellar_placement *row = &files[i]->rows[k];
+            add_row(context, files[i], row, asset_of(assets, row), out);
+        }
+    }
+    return true;
+}

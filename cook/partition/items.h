@@ -1,0 +1,46 @@
+/* The things that a layer's cells divide among them: its placements, and the nodes that those bring
+ * with them. */
+#ifndef CELLAR_COOK_PARTITION_ITEMS_H
+#define CELLAR_COOK_PARTITION_ITEMS_H
+
+#include "cook/assets/asset.h"
+#include "cook/world/placements.h"
+
+typedef struct cellar_item {
+    double anchor[3]; /* The point that decides its cell. */
+    uint64_t entity;
+    const cellar_placements *file;
+    const cellar_placement *row;
+    const cellar_asset *asset;      /* NULL for a marker. */
+    const cellar_recipe_node *node; /* May be NULL. */
+    cellar_model *model;            /* NULL if it draws nothing. */
+    bool is_placement;              /* False for a further model of a placement. */
+} cellar_item;
+
+typedef struct cellar_items {
+    cellar_item *at;
+    size_t count;
+} cellar_items;
+
+/* Also counts each asset's placements. Those of an asset that failed are left out. The items borrow
+ * the files and the assets; free `at` with g_free(). False if they are past a limit. */
+bool cellar_items_gather(const cellar_context *context, cellar_placements *const *files,
+                         size_t file_count, cellar_assets *assets, cellar_items *out);
+
+/* From its model's space to the world's. */
+cellar_affine cellar_item_matrix(const cellar_item *item);
+
+/* Where a game is told that it stands. */
+cellar_affine cellar_item_entity_matrix(const cellar_item *item);
+
+/* Of its model, or else the point where it stands. */
+cellar_bounds cellar_item_bounds(const cellar_item *item);
+
+/* Append terminated strings to `text`. The second returns how many properties there are. */
+void cellar_item_write_name(const cellar_item *item, GString *text);
+uint32_t cellar_item_write_properties(const cellar_item *item, GString *text);
+
+/* No less than the two above append together. */
+size_t cellar_item_text_bound(const cellar_item *item);
+
+#endif

@@ -1,0 +1,30 @@
+/* What all the stages of one cook share. Everything in it is borrowed, and safe for any thread. */
+#ifndef CELLAR_COOK_STEPS_CONTEXT_H
+#define CELLAR_COOK_STEPS_CONTEXT_H
+
+#include "cook/steps/jobs.h"
+#include "cook/steps/progress.h"
+#include "cook/steps/sources.h"
+#include "cook/steps/steps.h"
+
+typedef struct cellar_context {
+    const cellar_source_world *world;
+    double cell_size_m;
+    bool uncompressed_textures;
+    const char *worker_program;
+
+    cellar_jobs *jobs;
+    cellar_steps *steps;
+    cellar_sources *sources;
+    cellar_progress *progress;
+    cellar_report *report;
+} cellar_context;
+
+/* Moves an error, if there is one, to the report. Being cancelled is no news to the user. */
+static inline void cellar_context_fail(const cellar_context *context, const GError *error) {
+    if (error != NULL && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+        cellar_report_error(context->report, NULL, 0, "%s", error->message);
+    }
+}
+
+#endif

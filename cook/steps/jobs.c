@@ -1,0 +1,127 @@
+#include "cook/steps/jobs.h"
+
+#include <stdbool.h>
+
+typedef struct job_loop {
+    const struct job_loop *outer; /* The loop in one of whose turns this one was started. */
+    cellar_job_func func;
+    void *data;
+    size_t count;
+    size_t started;
+    size_t finished;
+} job_loop;
+
+struct cellar_jobs {
+    GMutex lock;
+    GCond changed;
+    GPtrArray *open_loops; /* Those with turns left to start, oldest first. */
+    GPtrArray *threads;
+    bool is_closing;
+};
+
+static _Thread_local const job_loop *current_loop;
+
+static bool is_within(const job_loop *loop, const job_loop *scope) {
+    while (loop != NULL && loop != scope) {
+        loop = loop->outer;
+    }
+    return loop == scope;
+}
+
+/* Runs one turn of a loop inside `scope`, or of any loop if that is NULL. The lock is held. */
+static bool take_turn(cellar_jobs *jobs, const job_loop *scope) {
+    guint position = jobs->open_loops->len;
+    while (position > 0 && !is_within(jobs->open_loops->pdata[position - 1], scope)) {
+        position--;
+    }
+    if (position == 0) {
+        return false;
+    }
+
+    job_loop *loop = jobs->open_loops->pdata[position - 1];
+    const size_t index = loop->started++;
+    if (loop->started == loop->count) {
+        g_ptr_array_remove_index(jobs->open_loops, position - 1);
+    }
+
+    const job_loop *interrupted = current_loop;
+    current_loop = loop;
+    g_mutex_unlock(&jobs->lock);
+    loop->func(loop->data, index);
+    g_mutex_lock(&jobs->lock);
+    current_loop = interrupted;
+
+    loop->finished++;
+    if (loop->finished == loop->count) {
+        g_cond_broadcast(&jobs->changed);
+    }
+    return true;
+}
+
+static gpointer work(gpointer data) {
+    cellar_jobs *jobs = data;
+    g_mutex_lock(&jobs->lock);
+    while (!jobs->is_closing) {
+        if (!take_turn(jobs, NULL)) {
+            g_cond_wait(&jobs->changed, &jobs->lock);
+        }
+    }
+    g_mutex_unlock(&jobs->lock);
+    return NULL;
+}
+
+cellar_jobs *cellar_jobs_new(uint32_t thread_count) {
+    cellar_jobs *jobs = g_new0(cellar_jobs, 1);
+    g_mutex_init(&jobs->lock);
+    g_cond_init(&jobs->changed);
+    jobs->open_loops = g_ptr_array_new();
+    jobs->threads = g_ptr_array_new();
+
+    /* If the system has fewer threads to give, the cook is slower and otherwise the same. */
+    for (uint32_t i = 1; i < thread_count; i++) {
+        GThread *thread = g_thread_try_new("cook", work, jobs, NULL);
+        if (thread != NULL) {
+            g_ptr_array_add(jobs->threads, thread);
+        }
+    }
+    return jobs;
+}
+
+void cellar_jobs_free(cellar_jobs *jobs) {
+    g_mutex_lock(&jobs->lock);
+    jobs->is_closing = true;
+    g_cond_broadcast(&jobs->changed);
+    g_mutex_unlock(&jobs->lock);
+
+    for (guint i = 0; i < jobs->threads->len; i++) {
+        g_thread_join(jobs->threads->pdata[i]);
+    }
+    g_ptr_array_unref(jobs->threads);
+    g_ptr_array_unref(jobs->open_loops);
+    g_cond_clear(&jobs->changed);
+    g_mutex_clear(&jobs->lock);
+    g_free(jobs);
+}
+
+void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data) {
+    if (count <= 1 || jobs->threads->len == 0) {
+        for (size_t i = 0; i < count; i++) {
+            func(data, i);
+        }
+        return;
+    }
+
+    job_loop loop = {.outer = current_loop, .func = func, .data = data, .count = count};
+    g_mutex_lock(&jobs->lock);
+    g_ptr_array_add(jobs->open_loops, &loop);
+    g_cond_broadcast(&jobs->changed);
+
+    /* Helping with an unrelated turn could deadlock: it may wait for the very step that this
+     * thread is building further up its stack. */
+    while (loop.finished < loop.count) {
+        if (!take_turn(jobs, &loop)) {
+            g_cond_wait(&jobs->changed, &jobs->lock);
+        }
+    }
+    g_mutex_unlock(&jobs->lock);
+}

@@ -1,0 +1,23 @@
+/* Loops whose turns run on all cores. Loops may nest, and inner ones go first: that keeps a cook
+ * depth first, so its memory follows one source file and not the world. */
+#ifndef CELLAR_COOK_STEPS_JOBS_H
+#define CELLAR_COOK_STEPS_JOBS_H
+
+#include <glib.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { CELLAR_JOBS_MAX_THREADS = 1024 };
+
+typedef struct cellar_jobs cellar_jobs;
+typedef void (*cellar_job_func)(void *data, size_t index);
+
+/* The count includes the caller's thread. */
+cellar_jobs *cellar_jobs_new(uint32_t thread_count);
+void cellar_jobs_free(cellar_jobs *jobs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_jobs, cellar_jobs_free)
+
+/* Calls func(data, i) for each i below `count`, and returns when all have. */
+void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data);
+
+#endif
