@@ -1,6 +1,8 @@
 #include "tests/support/support.h"
 
+#include <ftw.h>
 #include <gio/gio.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char *keep_until_test_ends(char *text) {
@@ -18,14 +20,37 @@ void test_init(int *argc, char ***argv) {
     memcpy(&arguments[2], &(*argv)[1], (size_t)*argc * sizeof(char *));
     (*argc)++;
     *argv = arguments;
-    g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    /* Not G_TEST_OPTION_ISOLATE_DIRS: it leaks by design, which LeakSanitizer fails. */
+    g_test_init(argc, argv, NULL);
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *facts,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place) {
+    remove(path);
+    return 0;
+}
+
+static void remove_folder(void *folder) {
+    enum { MAX_OPEN_FOLDERS = 16 };
+    nftw(folder, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    g_free(folder);
 }
 
 const char *test_folder(void) {
-    char *folder = g_build_filename(g_get_user_data_dir(), "scratch-XXXXXX", NULL);
-    g_mkdir_with_parents(g_get_user_data_dir(), 0700);
-    g_assert_nonnull(g_mkdtemp(folder));
-    return keep_until_test_ends(folder);
+    char *folder = g_dir_make_tmp("cellar-test-XXXXXX", NULL);
+    g_assert_nonnull(folder);
+    g_test_queue_destroy(remove_folder, folder);
+    return folder;
+}
+
+/* One for all the runs of a test, so that the user's own cache is left alone. */
+static const char *cache_folder(void) {
+    static const char *folder;
+    if (folder == NULL) {
+        folder = test_folder();
+        g_test_queue_destroy((GDestroyNotify)g_nullify_pointer, (void *)&folder);
+    }
+    return folder;
 }
 
 const char *test_path(const char *folder, const char *name) {
@@ -62,7 +87,7 @@ static test_run run_cellar(const char *first, va_list rest, const char *last) {
     g_ptr_array_add(arguments, NULL);
 
     g_auto(GStrv) environment =
-        g_environ_setenv(g_get_environ(), "XDG_CACHE_HOME", g_get_user_cache_dir(), TRUE);
+        g_environ_setenv(g_get_environ(), "XDG_CACHE_HOME", cache_folder(), TRUE);
     char *out = NULL;
     char *err = NULL;
     int wait_status = 0;

@@ -7,7 +7,7 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-/* g_test_init() with the user's folders isolated and a fixed seed, unless --seed gives another. */
+/* g_test_init() with a fixed seed, unless --seed gives another. */
 void test_init(int *argc, char ***argv);
 
 /* A new, empty folder that is removed when the test ends. */
