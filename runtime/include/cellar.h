@@ -205,6 +205,7 @@ typedef struct cellar_entity {
     uint32_t size;
     uint32_t layer;
     uint64_t id;
+    const char *name;       /* The authored id, or empty. */
     uint64_t asset_id;      /* 0 for a marker. */
     const char *asset_name; /* Empty for a marker. */
     cellar_cell_id cell;
@@ -265,6 +266,14 @@ typedef struct cellar_read {
     void *destination;
 } cellar_read;
 
+typedef struct cellar_read_status {
+    uint32_t size;
+    bool queued; /* Waiting its turn, which is no stall. */
+    bool ended;
+    cellar_result result; /* Once it has ended. */
+    uint64_t bytes_done;  /* If this stands still for 2 s, the read is cancelled and begun again. */
+} cellar_read_status;
+
 /* Where a world's bytes come from: an archive, a network, a model of a disk. */
 typedef struct cellar_source {
     uint32_t size;
@@ -273,10 +282,10 @@ typedef struct cellar_source {
     /* Required. Both block. `read` is called by several workers at once, and reads all or fails. */
     cellar_result (*measure)(void *user, const char *file, uint64_t *byte_count);
     cellar_result (*read)(void *user, const cellar_read *read);
-    /* Optional, both or neither: blobs are then read without blocking, from inside the update.
-     * `poll` returns true, and the result, once the read has ended. `cancel` ends it at once. */
+    /* Optional, all three or none: blobs are then read through these, which are called inside the
+     * update and must not block. A read's address names it until it has ended or is cancelled. */
     void (*begin)(void *user, const cellar_read *read);
-    bool (*poll)(void *user, const cellar_read *read, cellar_result *result);
+    void (*poll)(void *user, const cellar_read *read, cellar_read_status *status);
     void (*cancel)(void *user, const cellar_read *read);
 } cellar_source;
 
@@ -384,6 +393,8 @@ typedef struct cellar_pose {
     double velocity[3];  /* Metres a second. */
 } cellar_pose;
 
+enum { CELLAR_MAX_VIEWERS = 256 };
+
 /* Returns 0 on failure. `desc` may be NULL. A viewer counts once it has been given a pose. */
 CELLAR_API cellar_viewer cellar_viewer_add(cellar_world *world, const cellar_viewer_desc *desc);
 CELLAR_API cellar_result cellar_viewer_configure(cellar_world *world, cellar_viewer viewer,
@@ -425,6 +436,9 @@ typedef struct cellar_draw_texture {
 typedef struct cellar_draw_map {
     const cellar_draw_texture *texture;
     uint32_t uv_set;
+    float uv_offset[2]; /* These three as in glTF's KHR_texture_transform. */
+    float uv_scale[2];
+    float uv_rotation_rad;
     cellar_address address_u;
     cellar_address address_v;
     bool nearest; /* Magnify without filtering. */
@@ -440,6 +454,8 @@ typedef struct cellar_draw_material {
     float emissive[3];
     float metallic;
     float roughness;
+    float normal_scale;
+    float occlusion_strength;
     float alpha_cutoff;
     cellar_blend blend;
     bool double_sided;
@@ -459,6 +475,7 @@ typedef struct cellar_draw_batch {
     uint32_t instance_count;
     uint32_t instance_stride;
     uint32_t triangles; /* Of one instance. */
+    bool mirrored;      /* With the frame, its instances mirror: their front faces run clockwise. */
 } cellar_draw_batch;
 
 /* A cell's batches and instances do not change for as long as it is listed. */
@@ -581,6 +598,7 @@ typedef struct cellar_cell_info {
     cellar_cell_id parent; /* 0 for a root. */
     uint32_t child_count;
     uint32_t layer;
+    uint64_t name_id; /* cellar_name_id() of its whole name: the same in every generation. */
     char name[CELLAR_CELL_NAME_BYTES];
     double bounds_min[3];
     double bounds_max[3];
@@ -635,7 +653,7 @@ typedef struct cellar_stats {
     uint32_t cells_loading;
     uint32_t blobs_pending;
     double update_ms;        /* Of the last update, by the world's clock. */
-    double clear_distance_m; /* Within it all is drawn as planned: where fog may start. */
+    double clear_distance_m; /* Within it all is drawn as planned, for fog. May be infinite. */
 } cellar_stats;
 
 CELLAR_API cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out);

@@ -1,0 +1,231 @@
+#include "runtime/batches.h"
+
+#include <string.h>
+
+/* A draw list's instances are handed to the host where they lie. */
+_Static_assert(sizeof(cellar_draw_instance) == sizeof(cellar_instance_record) &&
+                   offsetof(cellar_draw_instance, entity) ==
+                       offsetof(cellar_instance_record, entity_id),
+               "the stored and the public instance differ");
+
+/* Its size is cellar_catalog_own_bytes(). */
+typedef struct cellar_batches {
+    cellar_draw_instance whole; /* For what is drawn once, at the cell's frame. */
+    cellar_draw_batch items[];
+} cellar_batches;
+
+static const cellar_address ADDRESSES[] = {
+    [CELLAR_SLOT_RECORD_REPEAT] = CELLAR_ADDRESS_REPEAT,
+    [CELLAR_SLOT_RECORD_CLAMP] = CELLAR_ADDRESS_CLAMP,
+    [CELLAR_SLOT_RECORD_MIRROR] = CELLAR_ADDRESS_MIRROR,
+};
+
+static const cellar_blend BLENDS[] = {
+    [CELLAR_MATERIAL_RECORD_OPAQUE] = CELLAR_BLEND_OPAQUE,
+    [CELLAR_MATERIAL_RECORD_MASK] = CELLAR_BLEND_MASK,
+    [CELLAR_MATERIAL_RECORD_BLEND] = CELLAR_BLEND_ALPHA,
+};
+
+static const cellar_map MAPS[CELLAR_SLOT_RECORD_COUNT] = {
+    [CELLAR_SLOT_RECORD_BASE_COLOR] = CELLAR_MAP_BASE_COLOR,
+    [CELLAR_SLOT_RECORD_NORMAL] = CELLAR_MAP_NORMAL,
+    [CELLAR_SLOT_RECORD_METAL_ROUGHNESS] = CELLAR_MAP_METALLIC_ROUGHNESS,
+    [CELLAR_SLOT_RECORD_EMISSIVE] = CELLAR_MAP_EMISSIVE,
+    [CELLAR_SLOT_RECORD_OCCLUSION] = CELLAR_MAP_OCCLUSION,
+};
+
+static const cellar_draw_map *make_map(cellar_generation *generation,
+                                       const cellar_slot_record *slot) {
+    if (slot->texture == CELLAR_NO_INDEX) {
+        return NULL;
+    }
+    cellar_draw_map *map = cellar_arena_take(&generation->arena, 1, sizeof(*map));
+    if (map == NULL) {
+        return NULL;
+    }
+
+    const cellar_manifest *manifest = &generation->catalog.manifest;
+    const uint32_t first_blob = manifest->indices[manifest->textures[slot->texture].blobs.first];
+    *map = (cellar_draw_map){
+        .texture = &generation->resources[first_blob]->held,
+        .uv_set = slot->uv_set,
+        .uv_offset = {slot->offset[0], slot->offset[1]},
+        .uv_scale = {slot->scale[0], slot->scale[1]},
+        .uv_rotation_rad = slot->rotation_rad,
+        .address_u = ADDRESSES[slot->wrap_u],
+        .address_v = ADDRESSES[slot->wrap_v],
+    };
+    return map;
+}
+
+static cellar_draw_material make_material(cellar_generation *generation, uint32_t index) {
+    const cellar_manifest *manifest = &generation->catalog.manifest;
+    const cellar_material_record *record = &manifest->materials[index];
+    cellar_draw_material material = {
+        .size = sizeof(material),
+        .index = index,
+        .name = manifest->text + record->name,
+        .extras = manifest->text + record->extras,
+        .metallic = record->metallic,
+        .roughness = record->roughness,
+        .normal_scale = record->normal_scale,
+        .occlusion_strength = record->occlusion_strength,
+        .alpha_cutoff = record->alpha_cutoff,
+        .blend = BLENDS[record->alpha_mode],
+        .double_sided = (record->flags & CELLAR_MATERIAL_RECORD_DOUBLE_SIDED) != 0,
+        .unlit = (record->flags & CELLAR_MATERIAL_RECORD_UNLIT) != 0,
+    };
+    memcpy(material.base_color, record->base_color, sizeof(material.base_color));
+    memcpy(material.emissive, record->emissive, sizeof(material.emissive));
+    for (int slot = 0; slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
+        material.maps[MAPS[slot]] = make_map(generation, &record->slots[slot]);
+    }
+    return material;
+}
+
+bool cellar_materials_make(cellar_generation *generation) {
+    const uint32_t count = generation->catalog.manifest.material_count;
+    generation->materials =
+        cellar_arena_take(&generation->arena, count, sizeof(*generation->materials));
+    for (uint32_t i = 0; i < count && !generation->arena.failed; i++) {
+        generation->materials[i] = make_material(generation, i);
+    }
+    return !generation->arena.failed;
+}
+
+static void find_frame(const cellar_manifest *manifest, const cellar_cell_record *cell,
+                       double frame[12]) {
+    if (cell->frame != CELLAR_NO_INDEX) {
+        memcpy(frame, manifest->frames[cell->frame].matrix, 12 * sizeof(double));
+        return;
+    }
+    const double *origin = cell->origin;
+    const double moved[12] = {1, 0, 0, origin[0], 0, 1, 0, origin[1], 0, 0, 1, origin[2]};
+    memcpy(frame, moved, sizeof(moved));
+}
+
+static bool mirrors(const double m[12]) {
+    const double determinant = m[0] * (m[5] * m[10] - m[6] * m[9]) -
+                               m[1] * (m[4] * m[10] - m[6] * m[8]) +
+                               m[2] * (m[4] * m[9] - m[5] * m[8]);
+    return determinant < 0;
+}
+
+typedef struct batch_writer {
+    const cellar_generation *generation;
+    cellar_draw_batch *next;
+    cellar_draw_batch *end;
+    bool frame_mirrors;
+} batch_writer;
+
+static void add_geometry(batch_writer *writer, uint32_t geometry, const void *instances,
+                         uint32_t instance_count, bool mirrored) {
+    const cellar_generation *generation = writer->generation;
+    const cellar_manifest *manifest = &generation->catalog.manifest;
+    const cellar_range parts = manifest->geometries[geometry].parts;
+    for (uint32_t i = 0; i < parts.count && writer->next < writer->end; i++) {
+        const cellar_part_record *part = &manifest->parts[parts.first + i];
+        *writer->next++ = (cellar_draw_batch){
+            .mesh = generation->resources[part->mesh]->held.handle,
+            .material = &generation->materials[part->material],
+            .instances = instances,
+            .instance_count = instance_count,
+            .instance_stride = sizeof(cellar_draw_instance),
+            .triangles = part->triangles,
+            .mirrored = mirrored != writer->frame_mirrors,
+        };
+    }
+}
+
+static void add_draw_list(batch_writer *writer, const cellar_cell_record *cell) {
+    const cellar_generation *generation = writer->generation;
+    const cellar_draw_list_view *list = &generation->resources[cell->draw_list]->content->draw_list;
+    for (uint32_t i = 0; i < list->group_count; i++) {
+        const cellar_draw_group *group = &list->groups[i];
+        const uint32_t geometry =
+            cellar_manifest_find_geometry(&generation->catalog.manifest, cell, group->model_id);
+        if (geometry != CELLAR_NO_INDEX) {
+            add_geometry(writer, geometry, &list->instances[group->first_instance],
+                         group->instance_count, (group->flags & CELLAR_DRAW_GROUP_MIRRORED) != 0);
+        }
+    }
+}
+
+static void fill_batches(const cellar_generation *generation, uint32_t index,
+                         cellar_batches *batches) {
+    const cellar_manifest *manifest = &generation->catalog.manifest;
+    const cellar_cell_record *cell = &manifest->cells[index];
+    batches->whole = (cellar_draw_instance){
+        .transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0},
+        .entity = cell->frame != CELLAR_NO_INDEX ? manifest->frames[cell->frame].entity_id : 0,
+    };
+
+    double frame[12];
+    find_frame(manifest, cell, frame);
+    batch_writer writer = {
+        .generation = generation,
+        .next = batches->items,
+        .end = batches->items + generation->catalog.cells[index].batch_limit,
+        .frame_mirrors = mirrors(frame),
+    };
+    for (uint32_t i = 0; i < cell->geometries.count; i++) {
+        const uint32_t geometry = manifest->indices[cell->geometries.first + i];
+        if (manifest->geometries[geometry].model_id == 0) {
+            add_geometry(&writer, geometry, &batches->whole, 1, false);
+        }
+    }
+    if (cell->draw_list != CELLAR_NO_INDEX) {
+        add_draw_list(&writer, cell);
+    }
+    generation->cells[index].batch_count = (uint32_t)(writer.next - batches->items);
+}
+
+bool cellar_batches_make(cellar_generation *generation, uint32_t cell) {
+    cellar_residency *residency = generation->residency;
+    const uint64_t bytes = cellar_catalog_own_bytes(&generation->catalog, cell, CELLAR_SIDE_DRAW);
+    if (!cellar_residency_has_room(residency, bytes)) {
+        return false;
+    }
+    cellar_batches *batches = cellar_allocate(residency->allocator, (size_t)bytes);
+    if (batches == NULL) {
+        return false;
+    }
+
+    residency->promised_bytes -= bytes;
+    cellar_residency_charge(residency, CELLAR_ACCOUNT_MESHES, bytes);
+    fill_batches(generation, cell, batches);
+    generation->cells[cell].batches = batches;
+    return true;
+}
+
+void cellar_batches_free(cellar_generation *generation, uint32_t cell) {
+    cellar_residency *residency = generation->residency;
+    cellar_cell_status *status = &generation->cells[cell];
+    if (status->batches == NULL) {
+        return;
+    }
+    const uint64_t bytes = cellar_catalog_own_bytes(&generation->catalog, cell, CELLAR_SIDE_DRAW);
+    cellar_free(residency->allocator, status->batches, (size_t)bytes);
+    cellar_residency_refund(residency, CELLAR_ACCOUNT_MESHES, bytes);
+    residency->promised_bytes += bytes;
+    status->batches = NULL;
+}
+
+cellar_draw_cell cellar_batches_describe(const cellar_generation *generation, uint32_t cell) {
+    const cellar_cell_record *record = &generation->catalog.manifest.cells[cell];
+    cellar_draw_cell drawn = {
+        .id = cellar_cell_id_of(generation, cell),
+        .level = record->level,
+        .layer = record->layer,
+        .triangles = record->triangles,
+        .splats = record->splats,
+        .opacity = 1,
+        .batch_count = generation->cells[cell].batch_count,
+        .batch_stride = sizeof(cellar_draw_batch),
+        .batches = generation->cells[cell].batches->items,
+    };
+    memcpy(drawn.bounds_min, record->bounds.min, sizeof(drawn.bounds_min));
+    memcpy(drawn.bounds_max, record->bounds.max, sizeof(drawn.bounds_max));
+    find_frame(&generation->catalog.manifest, record, drawn.frame);
+    return drawn;
+}

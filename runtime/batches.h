@@ -1,0 +1,17 @@
+/* Materials and cells in the form in which the host draws them. */
+#ifndef CELLAR_RUNTIME_BATCHES_H
+#define CELLAR_RUNTIME_BATCHES_H
+
+#include "runtime/generation.h"
+
+/* Fills generation->materials. Fails only for want of memory. */
+bool cellar_materials_make(cellar_generation *generation);
+
+/* Makes a cell whose closure has arrived ready to be drawn, if there is room for that now. */
+bool cellar_batches_make(cellar_generation *generation, uint32_t cell);
+void cellar_batches_free(cellar_generation *generation, uint32_t cell);
+
+/* Of a cell that is ready. */
+cellar_draw_cell cellar_batches_describe(const cellar_generation *generation, uint32_t cell);
+
+#endif

@@ -1,0 +1,53 @@
+/* What can be streamed and what it costs, known before anything is read. It never changes.
+ * The planner sees the world through this alone. */
+#ifndef CELLAR_RUNTIME_CATALOG_H
+#define CELLAR_RUNTIME_CATALOG_H
+
+#include "formats/manifest.h"
+#include "runtime/memory.h"
+
+/* The two independent things that a cell is wanted for. */
+typedef enum cellar_side { CELLAR_SIDE_DRAW, CELLAR_SIDE_PLAY, CELLAR_SIDE_COUNT } cellar_side;
+
+typedef struct cellar_catalog_cell {
+    uint64_t sole_bytes[CELLAR_SIDE_COUNT]; /* Of the blobs that no other closure has. */
+    uint32_t batch_limit;                   /* The most batches that it can draw. */
+} cellar_catalog_cell;
+
+/* A texture's blobs, and a data asset's, form a chain that the host gets in order. */
+typedef struct cellar_catalog_blob {
+    uint32_t cost_bytes;
+    uint32_t previous; /* In its chain, or CELLAR_NO_INDEX. */
+} cellar_catalog_blob;
+
+typedef struct cellar_catalog {
+    cellar_manifest manifest;
+    cellar_catalog_cell *cells;
+    cellar_catalog_blob *blobs;
+    uint64_t shared_bytes; /* Of all the blobs that several closures have. */
+    uint64_t load_bytes;   /* The buffers of the largest single load. */
+    uint32_t level_count;
+} cellar_catalog;
+
+typedef struct cellar_closure {
+    const uint32_t *blobs; /* Rising, which is by pak and offset. */
+    uint32_t count;
+} cellar_closure;
+
+/* Reads the manifest through `source`, into `arena`. `path` is for messages. */
+cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_source *source,
+                                  const char *path, cellar_arena *arena, cellar_error *error);
+
+cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
+                                      cellar_side side);
+
+/* What that side of a cell costs beside its closure: the list of its batches. */
+uint64_t cellar_catalog_own_bytes(const cellar_catalog *catalog, uint32_t cell, cellar_side side);
+
+/* A layer's roots, as indices of cells. */
+cellar_range cellar_catalog_roots(const cellar_catalog *catalog, uint32_t layer);
+
+/* 0 inside. */
+double cellar_bounds_distance(const cellar_bounds *bounds, const double point[3]);
+
+#endif

@@ -1,0 +1,150 @@
+#include "runtime/content.h"
+
+#include "runtime/memory.h"
+
+#include <limits.h>
+#include <string.h>
+
+static size_t accepted_bytes(const cellar_blob_record *blob) {
+    if (blob->kind != CELLAR_BLOB_PLAY) {
+        return 0;
+    }
+    return blob->decoded_bytes / sizeof(cellar_entity_record) / CHAR_BIT + 1;
+}
+
+uint64_t cellar_content_cost(const cellar_blob_record *blob) {
+    return sizeof(cellar_content) + blob->decoded_bytes + accepted_bytes(blob);
+}
+
+uint32_t cellar_content_scratch_bytes(const cellar_blob_record *blob) {
+    return cellar_blob_kind_has_decoder(blob->kind) ? blob->payload_bytes : 0;
+}
+
+/* Divides the decoded bytes between the runtime and the host. */
+static cellar_format_status find_kept_bytes(const cellar_blob_record *blob, const void *payload,
+                                            size_t *kept_bytes) {
+    if (blob->kind != CELLAR_BLOB_TERRAIN && blob->kind != CELLAR_BLOB_GROUND) {
+        const bool is_kept = blob->kind == CELLAR_BLOB_DRAW_LIST || blob->kind == CELLAR_BLOB_PLAY;
+        *kept_bytes = is_kept ? blob->decoded_bytes : 0;
+        return CELLAR_FORMAT_OK;
+    }
+
+    cellar_terrain_tile tile;
+    const cellar_format_status status =
+        cellar_terrain_read_tile(payload, blob->payload_bytes, &tile);
+    if (status != CELLAR_FORMAT_OK) {
+        return status;
+    }
+    *kept_bytes = cellar_terrain_grid_size(&tile);
+    const size_t mesh_bytes =
+        blob->kind == CELLAR_BLOB_TERRAIN ? cellar_terrain_mesh_size(&tile) : 0;
+    return *kept_bytes + mesh_bytes == blob->decoded_bytes ? CELLAR_FORMAT_OK
+                                                           : CELLAR_FORMAT_MALFORMED;
+}
+
+static cellar_content *allocate_content(const cellar_blob_record *blob, size_t kept_bytes,
+                                        const cellar_allocator *allocator) {
+    const size_t bytes = sizeof(cellar_content) + kept_bytes + accepted_bytes(blob);
+    cellar_content *content = cellar_allocate(allocator, bytes);
+    if (content == NULL) {
+        return NULL;
+    }
+    *content = (cellar_content){
+        .bytes = bytes,
+        .upload_bytes = blob->decoded_bytes - kept_bytes,
+        .accepted = (uint8_t *)content->kept + kept_bytes,
+    };
+    memset(content->accepted, 0, accepted_bytes(blob));
+
+    if (content->upload_bytes > 0) {
+        content->upload = cellar_allocate(allocator, content->upload_bytes);
+        if (content->upload == NULL) {
+            cellar_free(allocator, content, bytes);
+            return NULL;
+        }
+    }
+    return content;
+}
+
+static cellar_format_status decode_payload(const cellar_blob_record *blob, const void *payload,
+                                           cellar_content *content) {
+    if (blob->kind == CELLAR_BLOB_MESH) {
+        return cellar_mesh_decode(payload, blob->payload_bytes, content->upload,
+                                  content->upload_bytes, &content->mesh);
+    }
+
+    const size_t grid_bytes = blob->decoded_bytes - content->upload_bytes;
+    const cellar_format_status status = cellar_terrain_decode(
+        payload, blob->payload_bytes, content->kept, grid_bytes, &content->grid);
+    if (status == CELLAR_FORMAT_OK && blob->kind == CELLAR_BLOB_TERRAIN) {
+        content->mesh = cellar_terrain_mesh(&content->grid, content->upload);
+    }
+    return status;
+}
+
+static cellar_format_status unpack_in_place(const cellar_blob_record *blob, const void *stored,
+                                            cellar_content *content) {
+    void *payload = content->upload != NULL ? content->upload : content->kept;
+    const cellar_format_status status = cellar_blob_unpack(blob, stored, payload);
+    if (status != CELLAR_FORMAT_OK) {
+        return status;
+    }
+
+    switch (blob->kind) {
+    case CELLAR_BLOB_DRAW_LIST:
+        return cellar_draw_list_read(payload, blob->payload_bytes, &content->draw_list);
+    case CELLAR_BLOB_PLAY:
+        return cellar_play_read(payload, blob->payload_bytes, &content->play);
+    case CELLAR_BLOB_MIPS:
+        return cellar_mips_read(payload, blob->payload_bytes, &content->mips);
+    default:
+        return cellar_page_read(payload, blob->payload_bytes, &content->page);
+    }
+}
+
+cellar_content *cellar_content_decode(const cellar_blob_record *blob, const void *stored,
+                                      void *scratch, const cellar_allocator *allocator,
+                                      const char **problem) {
+    const bool has_decoder = cellar_blob_kind_has_decoder(blob->kind);
+    cellar_format_status status = CELLAR_FORMAT_OK;
+    if (has_decoder) {
+        status = cellar_blob_unpack(blob, stored, scratch);
+    } else if (blob->kind < CELLAR_BLOB_DRAW_LIST || blob->kind > CELLAR_BLOB_DATA) {
+        status = CELLAR_FORMAT_TOO_NEW;
+    }
+
+    size_t kept_bytes = 0;
+    if (status == CELLAR_FORMAT_OK) {
+        status = find_kept_bytes(blob, scratch, &kept_bytes);
+    }
+    if (status != CELLAR_FORMAT_OK) {
+        *problem = cellar_format_status_text(status);
+        return NULL;
+    }
+
+    cellar_content *content = allocate_content(blob, kept_bytes, allocator);
+    if (content == NULL) {
+        *problem = cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY);
+        return NULL;
+    }
+    status = has_decoder ? decode_payload(blob, scratch, content)
+                         : unpack_in_place(blob, stored, content);
+    if (status != CELLAR_FORMAT_OK) {
+        *problem = cellar_format_status_text(status);
+        cellar_content_free(content, allocator);
+        return NULL;
+    }
+    return content;
+}
+
+void cellar_content_shed(cellar_content *content, const cellar_allocator *allocator) {
+    cellar_free(allocator, content->upload, content->upload_bytes);
+    content->upload = NULL;
+}
+
+void cellar_content_free(cellar_content *content, const cellar_allocator *allocator) {
+    if (content != NULL) {
+        cellar_content_shed(content, allocator);
+        cellar_free(allocator, content, content->bytes);
+    }
+}

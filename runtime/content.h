@@ -1,0 +1,48 @@
+/* A blob in memory, checked and decoded; and what that costs. Safe on any thread. */
+#ifndef CELLAR_RUNTIME_CONTENT_H
+#define CELLAR_RUNTIME_CONTENT_H
+
+#include "formats/blob.h"
+#include "formats/data_page.h"
+#include "formats/draw_list.h"
+#include "formats/play.h"
+#include "formats/terrain.h"
+#include "formats/texture.h"
+
+#include <cellar.h>
+
+typedef struct cellar_content {
+    size_t bytes;        /* Of this struct with `kept`. */
+    void *upload;        /* What only the host needs: vertices, texels, data. May be NULL. */
+    size_t upload_bytes; /* The views' pointers into it dangle once it is shed. */
+    uint64_t ticket;     /* While the host is finishing an upload or a release. */
+    union {
+        cellar_mesh_view mesh; /* Of terrain too. */
+        cellar_mips_view mips;
+        cellar_page_view page;
+        cellar_draw_list_view draw_list;
+        cellar_play_view play;
+    };
+    cellar_terrain_grid grid; /* Of terrain and ground. */
+    uint8_t *accepted;        /* Of a play blob: a bit for each entity that the host took. */
+    uint64_t kept[];          /* What the runtime itself goes on reading. */
+} cellar_content;
+
+/* All that is allocated for the blob: what the budget is charged. */
+uint64_t cellar_content_cost(const cellar_blob_record *blob);
+
+/* The room that decoding needs beside the stored bytes and the content. */
+uint32_t cellar_content_scratch_bytes(const cellar_blob_record *blob);
+
+/* Returns NULL on failure, with *problem set to a static text that completes "FILE: ". */
+cellar_content *cellar_content_decode(const cellar_blob_record *blob, const void *stored,
+                                      void *scratch, const cellar_allocator *allocator,
+                                      const char **problem);
+
+/* Frees `upload`, once the host has its own copy. */
+void cellar_content_shed(cellar_content *content, const cellar_allocator *allocator);
+
+/* NULL is allowed. */
+void cellar_content_free(cellar_content *content, const cellar_allocator *allocator);
+
+#endif

@@ -1,0 +1,228 @@
+/* The frame's update: the order in which the units take their turns. */
+#include "runtime/batches.h"
+#include "runtime/requests.h"
+#include "runtime/world.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* Releases that the host has left open are piling up once they hold this share of the budget. */
+enum { GROWTH_DIVISOR = 4 };
+
+static double read_clock(const cellar_world *world) {
+    return world->clock.now_s(world->clock.user);
+}
+
+static void publish(cellar_world *world) {
+    cellar_cut_publish(&world->cut, world->settings.fade_s > 0);
+}
+
+static void plan(cellar_world *world, double elapsed_s) {
+    if (!world->settings.frozen) {
+        const cellar_viewers_news news = cellar_viewers_observe(&world->viewers, elapsed_s);
+        world->needs_plan |= news.changed;
+        world->rest_s = news.moved ? world->now_s + CELLAR_REST_S : world->rest_s;
+    }
+    const bool at_rest = world->now_s >= world->rest_s;
+    if (!world->needs_plan && at_rest == world->planned_at_rest) {
+        return;
+    }
+
+    cellar_generation *generation = world->generation;
+    const cellar_residency *residency = &world->residency;
+    const cellar_plan_input input = {
+        .viewers = world->viewers.planned,
+        .viewer_count = world->viewers.planned_count,
+        .draws = world->viewers.draws,
+        .settings = &world->settings,
+        .memory_bytes = residency->budget_bytes - residency->accounts[CELLAR_ACCOUNT_FIXED] -
+                        residency->buffer_bytes,
+        .triggered = generation->triggered,
+        .last = at_rest ? NULL : generation->plan,
+        .now_s = world->now_s,
+    };
+    const cellar_plan *old = cellar_generation_replan(generation, &input);
+    publish(world);
+    cellar_generation_drop_plan(generation, old);
+    world->needs_plan = false;
+    world->planned_at_rest = at_rest;
+}
+
+static void make_room(cellar_world *world, double elapsed_s) {
+    const double fade_s = world->settings.fade_s;
+    const bool is_short =
+        world->residency.cached.count == 0 && cellar_residency_is_crowded(&world->residency);
+    cellar_cut_fade(&world->cut, is_short || fade_s == 0 ? 1 : elapsed_s / fade_s);
+    cellar_scheduler_evict(&world->scheduler);
+}
+
+static void show_arrivals(cellar_world *world) {
+    cellar_generation *generation = world->generation;
+    cellar_cell_list *waiting = &generation->waiting;
+    bool has_time = true;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < waiting->count; i++) {
+        const uint32_t cell = waiting->cells[i];
+        if (has_time && cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_DRAW) &&
+            cellar_batches_make(generation, cell)) {
+            has_time = read_clock(world) < world->scheduler.deadline_s;
+        } else {
+            waiting->cells[kept++] = cell;
+        }
+    }
+    if (kept < waiting->count) {
+        waiting->count = kept;
+        publish(world);
+    }
+}
+
+static bool is_hopeless(const cellar_generation *generation, uint32_t cell, cellar_side side) {
+    return cellar_cell_failures(generation, cell, side) >= CELLAR_HOPELESS_FAILURES;
+}
+
+static void report_late(cellar_world *world, const cellar_plan_play *play) {
+    const cellar_alarm alarm = {.kind = CELLAR_ALERT_LATE,
+                                .cell = cellar_cell_id_of(world->generation, play->cell),
+                                .figure = play->distance_m};
+    cellar_watchdog_raise(&world->watchdog, alarm,
+                          "cell %s is %.0f m from a viewer and not active; %s",
+                          cellar_cell_name_of(world->generation, play->cell), alarm.figure,
+                          play->fits ? "slow down, or put a viewer ahead of a teleport"
+                                     : "raise the memory budget, or shorten the range");
+}
+
+/* Returns whether any play is still to come. */
+static bool judge_play(cellar_world *world) {
+    cellar_generation *generation = world->generation;
+    const cellar_plan *plan = generation->plan;
+    bool is_pending = world->play.is_leaving;
+    world->late = false;
+    world->play_ready = true;
+    for (uint32_t i = 0; i < plan->play_count; i++) {
+        const cellar_plan_play *play = &plan->plays[i];
+        if (generation->cells[play->cell].active) {
+            continue;
+        }
+        const bool is_coming = play->fits && !is_hopeless(generation, play->cell, CELLAR_SIDE_PLAY);
+        is_pending |=
+            is_coming && (cellar_plan_activates(play) ||
+                          !cellar_cell_has_arrived(generation, play->cell, CELLAR_SIDE_PLAY));
+        if (play->need <= CELLAR_PLAY_REQUIRED) {
+            if (!world->late && world->has_been_ready) {
+                report_late(world, play);
+            }
+            world->late = true;
+            world->play_ready = world->play_ready && !is_coming;
+        }
+    }
+    world->has_been_ready |= world->play_ready && world->viewers.planned_count > 0;
+    return is_pending;
+}
+
+static bool awaits_cells(const cellar_generation *generation) {
+    for (uint32_t i = 0; i < generation->waiting.count; i++) {
+        if (!is_hopeless(generation, generation->waiting.cells[i], CELLAR_SIDE_DRAW)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A load that nobody waits for any more still has to end, unless it is one more vain retry. */
+static bool is_tidy(const cellar_world *world) {
+    const cellar_residency *residency = &world->residency;
+    const bool is_loading = world->loader.busy_count > 0 || residency->decoded.count > 0;
+    return (!is_loading || residency->missing_count > 0) && residency->with_host.count == 0 &&
+           !cellar_residency_is_crowded(residency) && world->cut.draws.fading_count == 0;
+}
+
+static void watch_budgets(cellar_world *world) {
+    const cellar_plan *plan = world->generation->plan;
+    if (plan->limit != CELLAR_REASON_FINE_ENOUGH) {
+        const char *budget = "memory";
+        uint64_t limit = world->settings.memory_bytes;
+        if (plan->limit == CELLAR_REASON_TRIANGLES) {
+            budget = "triangle";
+            limit = world->settings.triangles;
+        } else if (plan->limit == CELLAR_REASON_SPLATS) {
+            budget = "splat";
+            limit = world->settings.splats;
+        }
+        const cellar_alarm alarm = {CELLAR_ALERT_OVER_BUDGET, plan->limit,
+                                    cellar_cell_id_of(world->generation, plan->limited_cell),
+                                    (double)limit};
+        cellar_watchdog_raise(&world->watchdog, alarm,
+                              "the %s budget of %" PRIu64 " holds back cell %s; raise it, or ask "
+                              "for less detail or range",
+                              budget, limit,
+                              cellar_cell_name_of(world->generation, plan->limited_cell));
+    }
+
+    const uint64_t leaving_bytes = world->residency.leaving_bytes;
+    if (leaving_bytes > world->residency.budget_bytes / GROWTH_DIVISOR) {
+        const cellar_alarm alarm = {CELLAR_ALERT_GROWTH, .figure = (double)leaving_bytes};
+        cellar_watchdog_raise(&world->watchdog, alarm,
+                              "releases of %" PRIu64 " bytes are piling up; end each one with "
+                              "cellar_world_finish()",
+                              leaving_bytes);
+    }
+}
+
+/* Returns the share of the budget that this frame may use. */
+static double begin_frame(cellar_world *world) {
+    const cellar_last_frame last = {
+        .counts = world->watchdog.frame > 0 && world->has_been_ready && !world->settled,
+        .update_ms = world->update_ms,
+        .cell = cellar_cell_id_of(world->generation, world->urgent_cell),
+        .cell_name = cellar_cell_name_of(world->generation, world->urgent_cell),
+    };
+    return cellar_watchdog_begin_frame(&world->watchdog, world->now_s, &last);
+}
+
+static void run_units(cellar_world *world, double elapsed_s) {
+    plan(world, elapsed_s);
+    cellar_loader_collect(&world->loader, world->now_s);
+    cellar_play_deactivate(&world->play);
+    make_room(world, elapsed_s);
+
+    /* Entities come before uploads, which can fill any budget, and again for what those brought. */
+    cellar_play_activate(&world->play);
+    const uint64_t arrival_count = world->scheduler.arrival_count;
+    cellar_scheduler_upload(&world->scheduler, &world->generation->catalog.manifest);
+    show_arrivals(world);
+    if (world->scheduler.arrival_count > arrival_count &&
+        read_clock(world) < world->scheduler.deadline_s) {
+        cellar_play_activate(&world->play);
+    }
+    world->urgent_cell = cellar_requests_make(world->generation, &world->viewers, &world->loader);
+}
+
+cellar_result cellar_world_update(cellar_world *world, double now_s, double budget_ms) {
+    if (world == NULL || !isfinite(now_s) || !(budget_ms >= 0)) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+    if (world->in_callback) {
+        return CELLAR_ERROR_MISUSE;
+    }
+    if (world->watchdog.frame == 0) {
+        world->first_update_s = now_s;
+    }
+    const double elapsed_s = now_s - world->first_update_s - world->now_s;
+    if (elapsed_s < 0) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+
+    world->now_s = now_s - world->first_update_s;
+    world->in_callback = true;
+    const double start_s = read_clock(world);
+    world->scheduler.deadline_s = start_s + budget_ms * begin_frame(world) / 1000;
+    run_units(world, elapsed_s);
+
+    const bool awaits_play = judge_play(world);
+    world->settled = world->planned_at_rest && !awaits_play && !awaits_cells(world->generation) &&
+                     is_tidy(world);
+    watch_budgets(world);
+    world->update_ms = (read_clock(world) - start_s) * 1000;
+    world->in_callback = false;
+    return CELLAR_OK;
+}

@@ -1,0 +1,185 @@
+#include "runtime/generation.h"
+
+#include "runtime/batches.h"
+#include "runtime/error.h"
+
+#include <assert.h>
+
+static bool make_resources(cellar_generation *generation) {
+    const cellar_manifest *manifest = &generation->catalog.manifest;
+    for (uint32_t i = 0; i < manifest->blob_count; i++) {
+        cellar_resource *resource = cellar_allocate(generation->arena.allocator, sizeof(*resource));
+        if (resource == NULL) {
+            return false;
+        }
+        const cellar_blob_record *blob = &manifest->blobs[i];
+        *resource = (cellar_resource){.blob = blob, .pak = &manifest->paks[blob->pak]};
+        generation->resources[i] = resource;
+    }
+
+    for (uint32_t i = 0; i < manifest->blob_count; i++) {
+        const uint32_t previous = generation->catalog.blobs[i].previous;
+        if (previous != CELLAR_NO_INDEX) {
+            generation->resources[i]->previous = generation->resources[previous];
+        }
+    }
+    return true;
+}
+
+static bool make_tables(cellar_generation *generation) {
+    const cellar_manifest *manifest = &generation->catalog.manifest;
+    cellar_arena *arena = &generation->arena;
+    generation->resources = cellar_arena_take(arena, manifest->blob_count, sizeof(void *));
+    generation->cells = cellar_arena_take(arena, manifest->cell_count, sizeof(cellar_cell_status));
+    generation->triggered = cellar_arena_take(arena, manifest->layer_count, sizeof(bool));
+    generation->hidden = cellar_arena_take(arena, manifest->layer_count, sizeof(bool));
+    generation->waiting.cells = cellar_arena_take(arena, manifest->cell_count, sizeof(uint32_t));
+    generation->engaged.cells = cellar_arena_take(arena, manifest->cell_count, sizeof(uint32_t));
+    cellar_planner_init(&generation->planner, &generation->catalog, arena);
+    cellar_plan_init(&generation->plans[0], &generation->catalog, arena);
+    cellar_plan_init(&generation->plans[1], &generation->catalog, arena);
+    generation->plan = &generation->plans[0];
+    return !arena->failed && make_resources(generation) && cellar_materials_make(generation);
+}
+
+cellar_result cellar_generation_open(cellar_generation *generation, const cellar_source *source,
+                                     const char *path, cellar_residency *residency,
+                                     cellar_error *error) {
+    generation->residency = residency;
+    generation->arena.allocator = residency->allocator;
+    const cellar_catalog *catalog = &generation->catalog;
+    const cellar_result result =
+        cellar_catalog_load(&generation->catalog, source, path, &generation->arena, error);
+    if (result != CELLAR_OK) {
+        return result;
+    }
+    if (!make_tables(generation)) {
+        return cellar_fail(error, CELLAR_ERROR_OUT_OF_MEMORY, "%s: %s", path,
+                           cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY));
+    }
+
+    generation->fixed_bytes =
+        generation->arena.bytes + catalog->manifest.blob_count * sizeof(cellar_resource);
+    generation->min_memory_bytes = generation->fixed_bytes + catalog->load_bytes +
+                                   cellar_planner_base_bytes(&generation->planner);
+    return CELLAR_OK;
+}
+
+void cellar_generation_close(cellar_generation *generation) {
+    const uint32_t blob_count = generation->catalog.manifest.blob_count;
+    for (uint32_t i = 0; generation->resources != NULL && i < blob_count; i++) {
+        cellar_resource *resource = generation->resources[i];
+        assert(resource == NULL || resource->state == CELLAR_RESOURCE_ABSENT);
+        cellar_free(generation->arena.allocator, resource, sizeof(*resource));
+    }
+    cellar_arena_clear(&generation->arena);
+}
+
+void cellar_cell_hold(cellar_generation *generation, uint32_t cell, cellar_side side,
+                      double now_s) {
+    cellar_hold *hold = &generation->cells[cell].holds[side];
+    if (hold->count++ > 0) {
+        return;
+    }
+    hold->arrived_count = 0;
+    hold->since_s = (float)now_s;
+    generation->residency->promised_bytes +=
+        cellar_catalog_own_bytes(&generation->catalog, cell, side);
+
+    const cellar_closure closure = cellar_catalog_closure(&generation->catalog, cell, side);
+    for (uint32_t i = 0; i < closure.count; i++) {
+        cellar_resource_pin(generation->residency, generation->resources[closure.blobs[i]]);
+    }
+}
+
+void cellar_cell_let_go(cellar_generation *generation, uint32_t cell, cellar_side side) {
+    if (--generation->cells[cell].holds[side].count > 0) {
+        return;
+    }
+    if (side == CELLAR_SIDE_DRAW) {
+        cellar_batches_free(generation, cell);
+    }
+    generation->residency->promised_bytes -=
+        cellar_catalog_own_bytes(&generation->catalog, cell, side);
+
+    const cellar_closure closure = cellar_catalog_closure(&generation->catalog, cell, side);
+    for (uint32_t i = 0; i < closure.count; i++) {
+        cellar_resource_unpin(generation->residency, generation->resources[closure.blobs[i]]);
+    }
+}
+
+const cellar_plan *cellar_generation_replan(cellar_generation *generation,
+                                            const cellar_plan_input *input) {
+    const cellar_plan *old = generation->plan;
+    cellar_plan *plan = &generation->plans[old == &generation->plans[0] ? 1 : 0];
+    generation->plan = plan;
+    generation->waiting.count = 0;
+    if (input == NULL) {
+        cellar_plan_clear(plan, &generation->catalog);
+        return old;
+    }
+
+    cellar_planner_run(&generation->planner, input, plan);
+    for (uint32_t i = 0; i < plan->cell_count; i++) {
+        const uint32_t cell = plan->cells[i].cell;
+        cellar_cell_hold(generation, cell, CELLAR_SIDE_DRAW, input->now_s);
+        if (generation->cells[cell].batches == NULL) {
+            generation->waiting.cells[generation->waiting.count++] = cell;
+        }
+    }
+    for (uint32_t i = 0; i < plan->play_count && plan->plays[i].fits; i++) {
+        cellar_cell_hold(generation, plan->plays[i].cell, CELLAR_SIDE_PLAY, input->now_s);
+    }
+    return old;
+}
+
+/* Backwards, so that the least needed are the first to be evicted. */
+void cellar_generation_drop_plan(cellar_generation *generation, const cellar_plan *old) {
+    for (uint32_t i = old->cell_count; i-- > 0;) {
+        cellar_cell_let_go(generation, old->cells[i].cell, CELLAR_SIDE_DRAW);
+    }
+    for (uint32_t i = old->play_count; i-- > 0;) {
+        if (old->plays[i].fits) {
+            cellar_cell_let_go(generation, old->plays[i].cell, CELLAR_SIDE_PLAY);
+        }
+    }
+}
+
+bool cellar_cell_has_arrived(cellar_generation *generation, uint32_t cell, cellar_side side) {
+    const cellar_closure closure = cellar_catalog_closure(&generation->catalog, cell, side);
+    cellar_hold *hold = &generation->cells[cell].holds[side];
+    for (; hold->arrived_count < closure.count; hold->arrived_count++) {
+        const cellar_resource *resource = generation->resources[closure.blobs[hold->arrived_count]];
+        if (resource->state != CELLAR_RESOURCE_RESIDENT) {
+            return false;
+        }
+    }
+    return true;
+}
+
+uint32_t cellar_cell_failures(const cellar_generation *generation, uint32_t cell,
+                              cellar_side side) {
+    const cellar_closure closure = cellar_catalog_closure(&generation->catalog, cell, side);
+    uint32_t failures = 0;
+    for (uint32_t i = 0; i < closure.count; i++) {
+        const cellar_resource *resource = generation->resources[closure.blobs[i]];
+        failures = resource->failures > failures ? resource->failures : failures;
+    }
+    return failures;
+}
+
+cellar_cell_id cellar_cell_id_of(const cellar_generation *generation, uint32_t cell) {
+    return cell == CELLAR_NO_INDEX ? 0 : (uint64_t)generation->number << 32 | cell;
+}
+
+uint32_t cellar_cell_index_of(const cellar_generation *generation, cellar_cell_id id) {
+    const uint32_t cell = (uint32_t)id;
+    const bool is_ours =
+        id >> 32 == generation->number && cell < generation->catalog.manifest.cell_count;
+    return is_ours ? cell : CELLAR_NO_INDEX;
+}
+
+const char *cellar_cell_name_of(const cellar_generation *generation, uint32_t cell) {
+    const cellar_manifest *manifest = &generation->catalog.manifest;
+    return cell == CELLAR_NO_INDEX ? "" : manifest->text + manifest->cells[cell].name;
+}

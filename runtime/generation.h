@@ -1,0 +1,82 @@
+/* One manifest at work: its catalog, its plan, and which of its cells are held and drawn.
+ * What outlasts a manifest (resources, loads, viewers) is the world's. */
+#ifndef CELLAR_RUNTIME_GENERATION_H
+#define CELLAR_RUNTIME_GENERATION_H
+
+#include "runtime/planner.h"
+#include "runtime/residency.h"
+
+/* A held side of a cell pins its closure, so what has arrived stays until the last hold goes. */
+typedef struct cellar_hold {
+    uint32_t arrived_count; /* Of its closure, from the start, known to be resident. */
+    uint32_t count;
+    float since_s;
+} cellar_hold;
+
+typedef struct cellar_cell_status {
+    cellar_hold holds[CELLAR_SIDE_COUNT];
+    struct cellar_batches *batches; /* Once it is ready to be drawn. */
+    uint32_t batch_count;
+    uint32_t offered_count; /* Of its entities, from the start, offered to the host. */
+    bool drawn;
+    bool fading;
+    bool engaged; /* It is in the generation's list of that name. */
+    bool active;
+} cellar_cell_status;
+
+typedef struct cellar_cell_list {
+    uint32_t *cells;
+    uint32_t count;
+} cellar_cell_list;
+
+typedef struct cellar_generation {
+    uint32_t number;
+    cellar_residency *residency;
+    cellar_arena arena;
+    cellar_catalog catalog;
+    cellar_resource **resources; /* By blob. */
+    cellar_draw_material *materials;
+    cellar_cell_status *cells;
+    bool *triggered; /* By layer. */
+    bool *hidden;
+
+    cellar_planner planner;
+    cellar_plan plans[2];
+    cellar_plan *plan;        /* One of the two. */
+    cellar_cell_list waiting; /* Planned, and not ready to be drawn; in the plan's order. */
+    cellar_cell_list engaged; /* Activation has begun, and deactivation has not ended. */
+
+    uint64_t fixed_bytes;
+    uint64_t min_memory_bytes; /* Without the world's own. */
+} cellar_generation;
+
+/* `generation` is zeroed, and must not move afterwards. Close it even if this fails. */
+cellar_result cellar_generation_open(cellar_generation *generation, const cellar_source *source,
+                                     const char *path, cellar_residency *residency,
+                                     cellar_error *error);
+
+/* Its resources must be absent. */
+void cellar_generation_close(cellar_generation *generation);
+
+/* Makes a new plan and holds what it lists; with no input, an empty plan. Returns the old plan,
+ * whose holds stay until cellar_generation_drop_plan(): publish the new cut in between. */
+const cellar_plan *cellar_generation_replan(cellar_generation *generation,
+                                            const cellar_plan_input *input);
+void cellar_generation_drop_plan(cellar_generation *generation, const cellar_plan *old);
+
+void cellar_cell_hold(cellar_generation *generation, uint32_t cell, cellar_side side, double now_s);
+void cellar_cell_let_go(cellar_generation *generation, uint32_t cell, cellar_side side);
+
+/* Whether the whole closure of a held side is resident. */
+bool cellar_cell_has_arrived(cellar_generation *generation, uint32_t cell, cellar_side side);
+
+/* The longest run of failures among what that side needs. */
+uint32_t cellar_cell_failures(const cellar_generation *generation, uint32_t cell, cellar_side side);
+
+/* 0 for CELLAR_NO_INDEX, and the reverse for an id that is not this generation's. */
+cellar_cell_id cellar_cell_id_of(const cellar_generation *generation, uint32_t cell);
+uint32_t cellar_cell_index_of(const cellar_generation *generation, cellar_cell_id id);
+
+const char *cellar_cell_name_of(const cellar_generation *generation, uint32_t cell);
+
+#endif

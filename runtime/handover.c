@@ -1,0 +1,223 @@
+#include "runtime/handover.h"
+
+enum { MAX_ATTRIBUTES = CELLAR_ATTRIBUTE_COLOR + 1 };
+
+typedef struct attribute_form {
+    cellar_component component;
+    uint32_t component_count;
+    double scale;
+    uint32_t flags;
+} attribute_form;
+
+static const attribute_form FORMS[MAX_ATTRIBUTES] = {
+    [CELLAR_ATTRIBUTE_POSITION] = {CELLAR_COMPONENT_F32, 3, 1, 0},
+    [CELLAR_ATTRIBUTE_NORMAL] = {CELLAR_COMPONENT_I8, 3, 1.0 / INT8_MAX, 0},
+    [CELLAR_ATTRIBUTE_TANGENT] = {CELLAR_COMPONENT_I8, 4, 1.0 / INT8_MAX, 0},
+    [CELLAR_ATTRIBUTE_UV0] = {CELLAR_COMPONENT_F32, 2, 1, 0},
+    [CELLAR_ATTRIBUTE_UV1] = {CELLAR_COMPONENT_F32, 2, 1, 0},
+    [CELLAR_ATTRIBUTE_COLOR] = {CELLAR_COMPONENT_U8, 4, 1.0 / UINT8_MAX, CELLAR_ATTRIBUTE_SRGB},
+};
+
+static const cellar_pixels PIXELS[] = {
+    [CELLAR_TEXELS_RGBA8] = CELLAR_PIXELS_RGBA8,
+    [CELLAR_TEXELS_BC1] = CELLAR_PIXELS_BC1,
+    [CELLAR_TEXELS_BC3] = CELLAR_PIXELS_BC3,
+    [CELLAR_TEXELS_BC5] = CELLAR_PIXELS_BC5,
+};
+
+static uint32_t describe_attributes(const cellar_mesh_view *mesh, cellar_attribute *out) {
+    const cellar_vertex_offsets vertex = cellar_mesh_offsets(mesh->channels);
+    const uint32_t offsets[MAX_ATTRIBUTES] = {
+        [CELLAR_ATTRIBUTE_NORMAL] = vertex.normal, [CELLAR_ATTRIBUTE_TANGENT] = vertex.tangent,
+        [CELLAR_ATTRIBUTE_UV0] = vertex.uv0,       [CELLAR_ATTRIBUTE_UV1] = vertex.uv1,
+        [CELLAR_ATTRIBUTE_COLOR] = vertex.color,
+    };
+    uint32_t count = 0;
+    for (cellar_attribute_use use = 0; use <= CELLAR_ATTRIBUTE_COLOR; use++) {
+        const attribute_form *form = &FORMS[use];
+        if (use == CELLAR_ATTRIBUTE_POSITION || offsets[use] != 0) {
+            out[count++] = (cellar_attribute){
+                .use = use,
+                .component = form->component,
+                .component_count = form->component_count,
+                .flags = form->flags,
+                .stride = vertex.stride,
+                .bytes = mesh->vertices + offsets[use],
+                .scale = {form->scale, form->scale, form->scale, form->scale},
+            };
+        }
+    }
+    return count;
+}
+
+static cellar_answer upload_mesh(const cellar_host *host, cellar_resource *resource) {
+    const cellar_mesh_view *mesh = &resource->content->mesh;
+    cellar_attribute attributes[MAX_ATTRIBUTES];
+    const cellar_mesh_upload upload = {
+        .size = sizeof(upload),
+        .vertex_count = mesh->vertex_count,
+        .index_count = mesh->index_count,
+        .attribute_count = describe_attributes(mesh, attributes),
+        .attribute_stride = sizeof(*attributes),
+        .attributes = attributes,
+        .indices = mesh->indices,
+        .charged_bytes = cellar_content_cost(resource->blob),
+        .ticket = resource->content->ticket,
+    };
+    return host->upload_mesh(host->user, &upload, &resource->held.handle);
+}
+
+/* They are stored finest first, and given coarsest first. */
+static void describe_slices(const cellar_mips_view *mips, cellar_texture_slice *out) {
+    const cellar_mips_header *header = &mips->header;
+    const uint8_t *bytes = mips->texels;
+    for (uint32_t i = 0; i < header->mip_count; i++) {
+        cellar_texture_slice *slice = &out[header->mip_count - 1 - i];
+        slice->mip = header->first_mip + i;
+        slice->width = cellar_mip_side(header->width, slice->mip);
+        slice->height = cellar_mip_side(header->height, slice->mip);
+        slice->first_row = i == 0 ? header->first_row : 0;
+        slice->row_count = i == 0 ? header->row_count : slice->height;
+        slice->byte_count =
+            (uint32_t)cellar_texels_size(header->format, slice->width, slice->row_count);
+        slice->bytes = bytes;
+        bytes += slice->byte_count;
+    }
+}
+
+static cellar_answer upload_texture(const cellar_host *host, cellar_resource *resource) {
+    const cellar_mips_header *header = &resource->content->mips.header;
+    cellar_texture_slice slices[CELLAR_TEXELS_MAX_MIPS];
+    describe_slices(&resource->content->mips, slices);
+    const cellar_texture_upload upload = {
+        .size = sizeof(upload),
+        .pixels = PIXELS[header->format],
+        .srgb = (header->flags & CELLAR_TEXELS_SRGB) != 0,
+        .first = resource->previous == NULL,
+        .width = header->width,
+        .height = header->height,
+        .mip_count = header->texture_mip_count,
+        .slice_count = header->mip_count,
+        .slice_stride = sizeof(*slices),
+        .slices = slices,
+        .charged_bytes = cellar_content_cost(resource->blob),
+        .ticket = resource->content->ticket,
+    };
+    return host->upload_texture(host->user, &upload,
+                                &cellar_resource_chain_start(resource)->held.handle);
+}
+
+static cellar_answer upload_data(const cellar_host *host, const cellar_manifest *manifest,
+                                 cellar_resource *resource) {
+    const cellar_page_view *page = &resource->content->page;
+    const uint32_t asset = cellar_manifest_find_asset(manifest, page->header.asset_id);
+    const cellar_data_upload upload = {
+        .size = sizeof(upload),
+        .first = resource->previous == NULL,
+        .asset_id = page->header.asset_id,
+        .asset_name = asset != CELLAR_NO_INDEX ? manifest->text + manifest->assets[asset].name : "",
+        .total_bytes = page->header.asset_bytes,
+        .offset = page->header.offset,
+        .byte_count = page->header.page_bytes,
+        .bytes = page->bytes,
+        .charged_bytes = cellar_content_cost(resource->blob),
+        .ticket = resource->content->ticket,
+    };
+    return host->upload_data(host->user, &upload,
+                             &cellar_resource_chain_start(resource)->held.handle);
+}
+
+static bool is_mesh(const cellar_resource *resource) {
+    return resource->blob->kind == CELLAR_BLOB_MESH || resource->blob->kind == CELLAR_BLOB_TERRAIN;
+}
+
+cellar_answer cellar_handover_upload(const cellar_host *host, const cellar_manifest *manifest,
+                                     cellar_resource *resource) {
+    resource->held.handle = 0;
+    if (is_mesh(resource) && host->upload_mesh != NULL) {
+        return upload_mesh(host, resource);
+    }
+    if (resource->blob->kind == CELLAR_BLOB_MIPS && host->upload_texture != NULL) {
+        return upload_texture(host, resource);
+    }
+    if (resource->blob->kind == CELLAR_BLOB_DATA && host->upload_data != NULL) {
+        return upload_data(host, manifest, resource);
+    }
+    return CELLAR_ANSWER_DONE;
+}
+
+static bool ends_its_mip(const cellar_mips_header *header) {
+    return header->first_row + header->row_count ==
+           cellar_mip_side(header->height, header->first_mip);
+}
+
+static bool mips_follow(const cellar_mips_header *header, const cellar_mips_header *before) {
+    const uint32_t end_mip = (uint32_t)header->first_mip + header->mip_count;
+    if (before == NULL) {
+        return header->first_row == 0 && end_mip == header->texture_mip_count;
+    }
+    if (header->format != before->format || header->width != before->width ||
+        header->height != before->height ||
+        header->texture_mip_count != before->texture_mip_count) {
+        return false;
+    }
+    if (ends_its_mip(before)) {
+        return header->first_row == 0 && end_mip == before->first_mip;
+    }
+    return header->first_mip == before->first_mip &&
+           header->first_row == before->first_row + before->row_count;
+}
+
+static bool page_follows(const cellar_page_header *header, const cellar_page_header *before) {
+    if (before == NULL) {
+        return header->offset == 0;
+    }
+    return header->asset_bytes == before->asset_bytes &&
+           header->offset == before->offset + before->page_bytes;
+}
+
+bool cellar_handover_follows(const cellar_resource *resource) {
+    const cellar_content *content = resource->content;
+    const cellar_content *before = resource->previous != NULL ? resource->previous->content : NULL;
+    if (resource->blob->kind == CELLAR_BLOB_MIPS) {
+        return mips_follow(&content->mips.header, before != NULL ? &before->mips.header : NULL);
+    }
+    if (resource->blob->kind == CELLAR_BLOB_DATA) {
+        return page_follows(&content->page.header, before != NULL ? &before->page.header : NULL);
+    }
+    return true;
+}
+
+void cellar_handover_publish(cellar_resource *resource) {
+    if (resource->blob->kind == CELLAR_BLOB_MIPS && ends_its_mip(&resource->content->mips.header)) {
+        cellar_draw_texture *texture = &cellar_resource_chain_start(resource)->held;
+        texture->first_mip = resource->content->mips.header.first_mip;
+        texture->mip_count = resource->content->mips.header.texture_mip_count;
+    }
+}
+
+cellar_answer cellar_handover_release(const cellar_host *host, cellar_resource *resource) {
+    cellar_draw_texture *held = &cellar_resource_chain_start(resource)->held;
+    cellar_release release = {
+        .size = sizeof(release),
+        .last = resource->previous == NULL,
+        .handle = held->handle,
+        .charged_bytes = cellar_content_cost(resource->blob),
+        .ticket = resource->content->ticket,
+    };
+
+    cellar_answer (*callback)(void *, const cellar_release *) = NULL;
+    if (is_mesh(resource)) {
+        callback = host->release_mesh;
+    } else if (resource->blob->kind == CELLAR_BLOB_DATA) {
+        callback = host->release_data;
+    } else if (resource->blob->kind == CELLAR_BLOB_MIPS) {
+        /* Losing a band makes a mip unusable, but the host keeps it until the top band goes. */
+        const cellar_mips_header *header = &resource->content->mips.header;
+        held->first_mip = (uint32_t)header->first_mip + header->mip_count;
+        held->mip_count = header->texture_mip_count;
+        release.first_mip = header->first_row == 0 ? held->first_mip : header->first_mip;
+        callback = host->release_texture;
+    }
+    return callback != NULL ? callback(host->user, &release) : CELLAR_ANSWER_DONE;
+}

@@ -1,0 +1,303 @@
+#include "runtime/loader.h"
+
+#include "runtime/memory.h"
+
+#include <inttypes.h>
+
+enum {
+    /* Longer reads gain little, and hold up what becomes urgent meanwhile. */
+    MAX_MERGED_BYTES = 256 << 10,
+    /* Skipping this much costs less than a second read. */
+    MAX_GAP_BYTES = 4 << 10,
+    /* A longer queue would only grow stale. */
+    MAX_BUSY_BYTES = 16 << 20,
+    THRASH_LOADS = 4,
+};
+
+static const double STALL_S = 2;
+static const double THRASH_INTERVAL_S = 2;
+
+static double read_clock(const cellar_loader *loader) {
+    return loader->clock->now_s(loader->clock->user);
+}
+
+static uint64_t buffer_bytes(const cellar_load *load) {
+    return load->job.read.byte_count + load->scratch_bytes;
+}
+
+void cellar_loader_fail(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell,
+                        const char *problem) {
+    cellar_resource_fail(loader->residency, resource, loader->now_s);
+    loader->failure_count++;
+
+    char file[CELLAR_PAK_NAME_BYTES];
+    cellar_pak_name(resource->pak, file);
+    const cellar_alarm alarm = {.kind = CELLAR_ALERT_LOAD_FAILED,
+                                .subject = resource->pak->hash.low,
+                                .cell = cell,
+                                .figure = resource->failures};
+    cellar_watchdog_raise(loader->watchdog, alarm,
+                          "%s/%s: the %s blob at byte %" PRIu32 ": %s; it will be tried again, and "
+                          "`cellar verify` shows whether the file is damaged",
+                          loader->path, file, cellar_blob_kind_name(resource->blob->kind),
+                          resource->blob->offset, problem);
+}
+
+static void note_arrival(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell) {
+    const bool is_quick =
+        resource->was_loaded && loader->now_s - resource->tried_s < THRASH_INTERVAL_S;
+    loader->load_count++;
+    loader->reload_count += resource->was_loaded;
+    resource->was_loaded = true;
+    resource->tried_s = loader->now_s;
+    if (!is_quick || resource->failures > 0) {
+        resource->quick_loads = 1;
+    } else if (resource->quick_loads < THRASH_LOADS) {
+        resource->quick_loads++;
+    }
+
+    if (resource->quick_loads == THRASH_LOADS) {
+        const cellar_alarm alarm = {CELLAR_ALERT_THRASH, .cell = cell, .figure = THRASH_LOADS};
+        cellar_watchdog_raise(loader->watchdog, alarm,
+                              "a %s blob was evicted and read again %d times within seconds; raise "
+                              "the memory budget, or move the viewers less wildly",
+                              cellar_blob_kind_name(resource->blob->kind), THRASH_LOADS - 1);
+    }
+}
+
+/* Passes on each blob's result. One with neither content nor a problem was dropped unread. */
+static void end_load(cellar_loader *loader, cellar_load *load) {
+    cellar_residency *residency = loader->residency;
+    for (uint32_t i = 0; i < load->job.blob_count; i++) {
+        const cellar_job_blob *blob = &load->job.blobs[i];
+        cellar_resource *resource = load->resources[i];
+        if (blob->content != NULL) {
+            resource->content = blob->content;
+            cellar_resource_move(residency, resource, CELLAR_RESOURCE_DECODED);
+            note_arrival(loader, resource, load->cell);
+        } else if (blob->problem != NULL) {
+            cellar_loader_fail(loader, resource, load->cell, blob->problem);
+        } else {
+            cellar_resource_move(residency, resource, CELLAR_RESOURCE_ABSENT);
+        }
+    }
+
+    cellar_free(residency->allocator, load->job.scratch, (size_t)buffer_bytes(load));
+    cellar_residency_refund(residency, CELLAR_ACCOUNT_BUFFERS, buffer_bytes(load));
+    loader->busy_bytes -= load->job.read.byte_count;
+    loader->busy_count--;
+    load->stage = CELLAR_LOAD_FREE;
+}
+
+static void fail_load(cellar_loader *loader, cellar_load *load, const char *problem) {
+    for (uint32_t i = 0; i < load->job.blob_count; i++) {
+        load->job.blobs[i].problem = problem;
+    }
+    end_load(loader, load);
+}
+
+static void take_finished(cellar_loader *loader) {
+    cellar_job *job = cellar_workers_take(&loader->workers);
+    while (job != NULL) {
+        cellar_job *next = job->next;
+        if (!job->is_read && job->result == CELLAR_OK) {
+            loader->bytes_read += job->read.byte_count;
+        }
+        end_load(loader, (cellar_load *)job);
+        job = next;
+    }
+}
+
+static bool is_wanted(const cellar_load *load) {
+    for (uint32_t i = 0; i < load->job.blob_count; i++) {
+        if (load->resources[i]->pins > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_stalled(cellar_loader *loader, cellar_load *load, bool progressed, double clock_s) {
+    if (progressed) {
+        load->progress_s = clock_s;
+    }
+    const double idle_ms = (clock_s - load->progress_s) * 1000;
+    if (idle_ms < STALL_S * 1000) {
+        return false;
+    }
+    const cellar_alarm alarm = {CELLAR_ALERT_STALL, .cell = load->cell, .figure = idle_ms};
+    cellar_watchdog_raise(loader->watchdog, alarm,
+                          "%s/%s: a read has made no progress for %.0f ms; check the disk or the "
+                          "connection",
+                          loader->path, load->job.file, idle_ms);
+    return true;
+}
+
+static void cancel_read(cellar_loader *loader, cellar_load *load) {
+    loader->source->cancel(loader->source->user, &load->job.read);
+    loader->with_source_count--;
+}
+
+static void tend_source_load(cellar_loader *loader, cellar_load *load, double clock_s) {
+    if (!is_wanted(load)) {
+        cancel_read(loader, load);
+        end_load(loader, load);
+        return;
+    }
+
+    cellar_read_status status = CELLAR_EMPTY(cellar_read_status);
+    loader->source->poll(loader->source->user, &load->job.read, &status);
+    if (status.ended) {
+        loader->with_source_count--;
+        loader->bytes_read += status.result == CELLAR_OK ? load->job.read.byte_count : 0;
+        load->job.is_read = true;
+        load->job.result = status.result;
+        load->stage = CELLAR_LOAD_WITH_WORKERS;
+        cellar_workers_submit(&loader->workers, &load->job);
+        return;
+    }
+
+    const bool progressed = status.queued || status.bytes_done != load->bytes_done;
+    load->bytes_done = status.bytes_done;
+    if (has_stalled(loader, load, progressed, clock_s)) {
+        cancel_read(loader, load);
+        fail_load(loader, load, "the read stalled");
+    }
+}
+
+/* A blocking read cannot be taken from its worker, so its stall is only reported. */
+static void tend_worker_load(cellar_loader *loader, cellar_load *load, double clock_s) {
+    if (!is_wanted(load) && cellar_workers_withdraw(&loader->workers, &load->job)) {
+        end_load(loader, load);
+    } else if (!load->job.is_read) {
+        const bool is_queued = !cellar_workers_have_begun(&loader->workers, &load->job);
+        has_stalled(loader, load, is_queued, clock_s);
+    }
+}
+
+void cellar_loader_collect(cellar_loader *loader, double now_s) {
+    loader->now_s = now_s;
+    if (loader->busy_count == 0) {
+        return;
+    }
+
+    take_finished(loader);
+    const double clock_s = read_clock(loader);
+    for (uint32_t i = 0; i < CELLAR_LOADER_MAX_LOADS; i++) {
+        cellar_load *load = &loader->loads[i];
+        if (load->stage == CELLAR_LOAD_WITH_SOURCE) {
+            tend_source_load(loader, load, clock_s);
+        } else if (load->stage == CELLAR_LOAD_WITH_WORKERS) {
+            tend_worker_load(loader, load, clock_s);
+        }
+    }
+}
+
+void cellar_loader_flush(cellar_loader *loader) {
+    cellar_load *load = loader->gathering;
+    if (load == NULL) {
+        return;
+    }
+    loader->gathering = NULL;
+
+    /* The scratch space comes first, because decoders need it aligned. */
+    uint8_t *buffer = cellar_allocate(loader->residency->allocator, (size_t)buffer_bytes(load));
+    if (buffer == NULL) {
+        fail_load(loader, load, cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY));
+        return;
+    }
+    load->job.scratch = buffer;
+    load->job.read.destination = buffer + load->scratch_bytes;
+    load->progress_s = read_clock(loader);
+
+    if (loader->source->begin != NULL) {
+        load->stage = CELLAR_LOAD_WITH_SOURCE;
+        loader->with_source_count++;
+        loader->source->begin(loader->source->user, &load->job.read);
+    } else {
+        load->stage = CELLAR_LOAD_WITH_WORKERS;
+        cellar_workers_submit(&loader->workers, &load->job);
+    }
+}
+
+/* Widens the load to take the resource in, if the budget has room for both. */
+static bool add_to_load(cellar_loader *loader, cellar_load *load, cellar_resource *resource) {
+    const cellar_blob_record *blob = resource->blob;
+    cellar_read *read = &load->job.read;
+    const uint64_t reach = (uint64_t)blob->offset + blob->stored_bytes - read->offset;
+    const uint64_t more_read = reach > read->byte_count ? reach - read->byte_count : 0;
+    const uint32_t scratch = cellar_content_scratch_bytes(blob);
+    const uint32_t more_scratch = scratch > load->scratch_bytes ? scratch - load->scratch_bytes : 0;
+    if (!cellar_residency_has_room(loader->residency,
+                                   more_read + more_scratch + cellar_content_cost(blob))) {
+        return false;
+    }
+
+    cellar_residency_charge(loader->residency, CELLAR_ACCOUNT_BUFFERS, more_read + more_scratch);
+    cellar_resource_move(loader->residency, resource, CELLAR_RESOURCE_LOADING);
+    read->byte_count += more_read;
+    loader->busy_bytes += more_read;
+    load->scratch_bytes += more_scratch;
+    load->resources[load->job.blob_count] = resource;
+    load->job.blobs[load->job.blob_count++] = (cellar_job_blob){.record = blob};
+    return true;
+}
+
+/* A blob that has failed is read alone, so that it cannot keep dragging its neighbours down. */
+static bool can_merge(const cellar_load *load, const cellar_resource *resource) {
+    const cellar_resource *first = load->resources[0];
+    const cellar_read *read = &load->job.read;
+    const uint64_t offset = resource->blob->offset;
+    return load->job.blob_count < CELLAR_JOB_MAX_BLOBS && first->pak == resource->pak &&
+           first->failures == 0 && resource->failures == 0 && offset >= read->offset &&
+           offset <= read->offset + read->byte_count + MAX_GAP_BYTES &&
+           offset + resource->blob->stored_bytes - read->offset <= MAX_MERGED_BYTES;
+}
+
+bool cellar_loader_is_full(const cellar_loader *loader) {
+    return loader->busy_count == CELLAR_LOADER_MAX_LOADS || loader->busy_bytes >= MAX_BUSY_BYTES ||
+           loader->with_source_count >= loader->source->window;
+}
+
+bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell) {
+    if (loader->gathering != NULL && can_merge(loader->gathering, resource)) {
+        return add_to_load(loader, loader->gathering, resource);
+    }
+    cellar_loader_flush(loader);
+    if (cellar_loader_is_full(loader)) {
+        return false;
+    }
+
+    cellar_load *load = loader->loads;
+    while (load->stage != CELLAR_LOAD_FREE) {
+        load++;
+    }
+    *load = (cellar_load){.cell = cell};
+    load->job.read =
+        CELLAR_STRUCT(cellar_read, .file = load->job.file, .offset = resource->blob->offset);
+    if (!add_to_load(loader, load, resource)) {
+        return false;
+    }
+    cellar_pak_name(resource->pak, load->job.file);
+    load->stage = CELLAR_LOAD_GATHERING;
+    loader->gathering = load;
+    loader->busy_count++;
+    return true;
+}
+
+void cellar_loader_abandon(cellar_loader *loader) {
+    for (uint32_t i = 0; i < CELLAR_LOADER_MAX_LOADS; i++) {
+        cellar_load *load = &loader->loads[i];
+        if (load->stage == CELLAR_LOAD_WITH_SOURCE) {
+            cancel_read(loader, load);
+            end_load(loader, load);
+        } else if (load->stage == CELLAR_LOAD_WITH_WORKERS &&
+                   cellar_workers_withdraw(&loader->workers, &load->job)) {
+            end_load(loader, load);
+        }
+    }
+    while (loader->busy_count > 0) {
+        cellar_workers_wait(&loader->workers, STALL_S);
+        take_finished(loader);
+    }
+}

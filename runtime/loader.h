@@ -1,0 +1,67 @@
+/* The loader: takes wanted resources from absent to decoded, in the order in which they are asked
+ * for, merging neighbours into one read. It starts nothing that the budget has no room for. */
+#ifndef CELLAR_RUNTIME_LOADER_H
+#define CELLAR_RUNTIME_LOADER_H
+
+#include "runtime/residency.h"
+#include "runtime/watchdog.h"
+#include "runtime/workers.h"
+
+/* Enough to keep the workers busy from one frame to the next. */
+enum { CELLAR_LOADER_MAX_LOADS = 64 };
+
+typedef enum cellar_load_stage {
+    CELLAR_LOAD_FREE,
+    CELLAR_LOAD_GATHERING,
+    CELLAR_LOAD_WITH_SOURCE,
+    CELLAR_LOAD_WITH_WORKERS,
+} cellar_load_stage;
+
+typedef struct cellar_load {
+    cellar_job job; /* First, so that a finished job leads back here. */
+    cellar_resource *resources[CELLAR_JOB_MAX_BLOBS];
+    cellar_load_stage stage;
+    cellar_cell_id cell; /* That asked first. */
+    uint32_t scratch_bytes;
+    uint64_t bytes_done;
+    double progress_s; /* When it last got any further, by the world's clock. */
+} cellar_load;
+
+typedef struct cellar_loader {
+    const char *path;
+    const cellar_source *source;
+    const cellar_clock *clock;
+    cellar_residency *residency;
+    cellar_watchdog *watchdog;
+    cellar_workers workers;
+    cellar_load loads[CELLAR_LOADER_MAX_LOADS];
+    cellar_load *gathering;
+    uint32_t busy_count;
+    uint32_t with_source_count;
+    uint64_t busy_bytes;
+    double now_s;
+
+    uint64_t bytes_read;
+    uint64_t load_count;
+    uint64_t reload_count;
+    uint64_t failure_count;
+} cellar_loader;
+
+/* Takes in what has finished, and drops what is no longer wanted or has stalled. */
+void cellar_loader_collect(cellar_loader *loader, double now_s);
+
+bool cellar_loader_is_full(const cellar_loader *loader);
+
+/* Starts loading a resource that may load. Returns false if there is no room in the window or the
+ * budget; ask for nothing less urgent then. Call cellar_loader_flush() after the last request. */
+bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell);
+void cellar_loader_flush(cellar_loader *loader);
+
+/* Makes the resource absent, to be tried again later, and raises the alert. */
+void cellar_loader_fail(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell,
+                        const char *problem);
+
+/* Ends every load, waiting for those that a worker has begun. */
+void cellar_loader_abandon(cellar_loader *loader);
+
+#endif

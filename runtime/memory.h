@@ -1,0 +1,33 @@
+/* Allocation through the host's allocator, and the copying of public structs of any age. */
+#ifndef CELLAR_RUNTIME_MEMORY_H
+#define CELLAR_RUNTIME_MEMORY_H
+
+#include <cellar.h>
+
+/* A copy of `given`, or malloc and free if it is NULL or incomplete. */
+cellar_allocator cellar_allocator_choose(const cellar_allocator *given);
+
+void *cellar_allocate(const cellar_allocator *allocator, size_t bytes);
+
+/* NULL is allowed. */
+void cellar_free(const cellar_allocator *allocator, void *memory, size_t bytes);
+
+/* Tables that live and die together. Take them all, then look at `failed` once. */
+typedef struct cellar_arena {
+    const cellar_allocator *allocator;
+    struct cellar_arena_block *blocks;
+    uint64_t bytes;
+    bool failed;
+} cellar_arena;
+
+/* Zeroed, or NULL on failure. */
+void *cellar_arena_take(cellar_arena *arena, size_t count, size_t element_bytes);
+void cellar_arena_clear(cellar_arena *arena);
+
+/* Copies the caller's struct, which may be NULL, older or newer; missing fields become zero. */
+void cellar_struct_read(void *ours, size_t our_bytes, const void *theirs);
+
+/* Fills as much as the caller's struct holds. Fails if it is NULL or its size is not set. */
+cellar_result cellar_struct_write(void *theirs, const void *ours, size_t our_bytes);
+
+#endif

@@ -1,0 +1,38 @@
+/* Everything that libcellar asks of the operating system. A port implements this header. */
+#ifndef CELLAR_RUNTIME_OS_OS_H
+#define CELLAR_RUNTIME_OS_OS_H
+
+#include <cellar.h>
+
+/* Monotonic. */
+double cellar_os_now_s(void);
+uint32_t cellar_os_core_count(void);
+
+/* A lock with one condition. Opening returns NULL on failure; closing takes NULL. */
+typedef struct cellar_os_monitor cellar_os_monitor;
+cellar_os_monitor *cellar_os_monitor_open(const cellar_allocator *allocator);
+void cellar_os_monitor_close(cellar_os_monitor *monitor, const cellar_allocator *allocator);
+void cellar_os_lock(cellar_os_monitor *monitor);
+void cellar_os_unlock(cellar_os_monitor *monitor);
+
+/* These three need the lock. A wait may end early. */
+void cellar_os_wait(cellar_os_monitor *monitor);
+void cellar_os_wait_for(cellar_os_monitor *monitor, double seconds);
+void cellar_os_wake_all(cellar_os_monitor *monitor);
+
+/* Starting returns NULL on failure. Joining frees the thread. */
+typedef struct cellar_os_thread cellar_os_thread;
+cellar_os_thread *cellar_os_thread_start(void (*run)(void *user), void *user,
+                                         const cellar_allocator *allocator);
+void cellar_os_thread_join(cellar_os_thread *thread, const cellar_allocator *allocator);
+
+/* A regular file, open for reading. Several threads may read it at once. */
+typedef intptr_t cellar_os_file;
+cellar_result cellar_os_file_open(const char *path, cellar_os_file *file, uint64_t *byte_count);
+void cellar_os_file_close(cellar_os_file file);
+
+/* A file that ends too soon is CELLAR_ERROR_DAMAGED. */
+cellar_result cellar_os_file_read(cellar_os_file file, uint64_t offset, uint64_t byte_count,
+                                  void *destination);
+
+#endif

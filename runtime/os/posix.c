@@ -1,0 +1,151 @@
+#include "runtime/memory.h"
+#include "runtime/os/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <pthread.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double NANOSECONDS_PER_SECOND = 1e9;
+
+struct cellar_os_monitor {
+    pthread_mutex_t mutex;
+    pthread_cond_t condition;
+};
+
+struct cellar_os_thread {
+    pthread_t thread;
+    void (*run)(void *user);
+    void *user;
+};
+
+static double read_clock(clockid_t clock) {
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / NANOSECONDS_PER_SECOND;
+}
+
+double cellar_os_now_s(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+uint32_t cellar_os_core_count(void) {
+    const long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (uint32_t)count : 1;
+}
+
+cellar_os_monitor *cellar_os_monitor_open(const cellar_allocator *allocator) {
+    cellar_os_monitor *monitor = cellar_allocate(allocator, sizeof(*monitor));
+    if (monitor == NULL) {
+        return NULL;
+    }
+    if (pthread_mutex_init(&monitor->mutex, NULL) == 0) {
+        if (pthread_cond_init(&monitor->condition, NULL) == 0) {
+            return monitor;
+        }
+        pthread_mutex_destroy(&monitor->mutex);
+    }
+    cellar_free(allocator, monitor, sizeof(*monitor));
+    return NULL;
+}
+
+void cellar_os_monitor_close(cellar_os_monitor *monitor, const cellar_allocator *allocator) {
+    if (monitor != NULL) {
+        pthread_cond_destroy(&monitor->condition);
+        pthread_mutex_destroy(&monitor->mutex);
+        cellar_free(allocator, monitor, sizeof(*monitor));
+    }
+}
+
+void cellar_os_lock(cellar_os_monitor *monitor) {
+    pthread_mutex_lock(&monitor->mutex);
+}
+
+void cellar_os_unlock(cellar_os_monitor *monitor) {
+    pthread_mutex_unlock(&monitor->mutex);
+}
+
+void cellar_os_wait(cellar_os_monitor *monitor) {
+    pthread_cond_wait(&monitor->condition, &monitor->mutex);
+}
+
+void cellar_os_wait_for(cellar_os_monitor *monitor, double seconds) {
+    const double end_s = read_clock(CLOCK_REALTIME) + seconds;
+    const struct timespec end = {
+        .tv_sec = (time_t)end_s,
+        .tv_nsec = (long)((end_s - floor(end_s)) * NANOSECONDS_PER_SECOND),
+    };
+    pthread_cond_timedwait(&monitor->condition, &monitor->mutex, &end);
+}
+
+void cellar_os_wake_all(cellar_os_monitor *monitor) {
+    pthread_cond_broadcast(&monitor->condition);
+}
+
+static void *run_thread(void *argument) {
+    const cellar_os_thread *thread = argument;
+    thread->run(thread->user);
+    return NULL;
+}
+
+cellar_os_thread *cellar_os_thread_start(void (*run)(void *user), void *user,
+                                         const cellar_allocator *allocator) {
+    cellar_os_thread *thread = cellar_allocate(allocator, sizeof(*thread));
+    if (thread == NULL) {
+        return NULL;
+    }
+    thread->run = run;
+    thread->user = user;
+    if (pthread_create(&thread->thread, NULL, run_thread, thread) != 0) {
+        cellar_free(allocator, thread, sizeof(*thread));
+        return NULL;
+    }
+    return thread;
+}
+
+void cellar_os_thread_join(cellar_os_thread *thread, const cellar_allocator *allocator) {
+    pthread_join(thread->thread, NULL);
+    cellar_free(allocator, thread, sizeof(*thread));
+}
+
+cellar_result cellar_os_file_open(const char *path, cellar_os_file *file, uint64_t *byte_count) {
+    /* Without O_NONBLOCK, a pipe in a file's place would hang the caller. */
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        return errno == ENOENT || errno == ENOTDIR ? CELLAR_ERROR_NOT_FOUND : CELLAR_ERROR_IO;
+    }
+
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+        close(descriptor);
+        return CELLAR_ERROR_IO;
+    }
+    *file = descriptor;
+    *byte_count = (uint64_t)status.st_size;
+    return CELLAR_OK;
+}
+
+void cellar_os_file_close(cellar_os_file file) {
+    close((int)file);
+}
+
+cellar_result cellar_os_file_read(cellar_os_file file, uint64_t offset, uint64_t byte_count,
+                                  void *destination) {
+    uint64_t done = 0;
+    while (done < byte_count) {
+        const ssize_t got = pread((int)file, (char *)destination + done,
+                                  (size_t)(byte_count - done), (off_t)(offset + done));
+        if (got == 0) {
+            return CELLAR_ERROR_DAMAGED;
+        }
+        if (got > 0) {
+            done += (uint64_t)got;
+        } else if (errno != EINTR) {
+            return CELLAR_ERROR_IO;
+        }
+    }
+    return CELLAR_OK;
+}

@@ -1,0 +1,87 @@
+/* A plan, which says what should be in memory, and what one is made from. */
+#ifndef CELLAR_RUNTIME_PLAN_H
+#define CELLAR_RUNTIME_PLAN_H
+
+#include "runtime/catalog.h"
+
+typedef struct cellar_plan_viewer {
+    cellar_viewer id;
+    double position[3];
+    double ahead[3]; /* Where its velocity is taking it. */
+    double range_m;
+    double focal_px; /* The pixels that a metre covers from a metre away. */
+    bool moving;     /* `ahead` differs from `position`. */
+    bool blind;
+} cellar_plan_viewer;
+
+typedef struct cellar_plan_cell {
+    uint32_t cell;
+    uint32_t first_child; /* In the plan's cells, or CELLAR_NO_INDEX if it is not refined. */
+    float error_px;
+    float urgency;    /* Its parent's need to be refined; infinite for a root. */
+    float distance_m; /* From the nearest viewer that sees, as it stands. */
+    uint16_t viewer;  /* In the input: the one that asks the most. */
+    uint8_t reason;   /* cellar_reason */
+    bool culled;      /* Beyond its layer's draw distance. */
+} cellar_plan_cell;
+
+/* In the order in which they get memory and reads. */
+typedef enum cellar_play_need {
+    CELLAR_PLAY_ALWAYS,   /* Of an always-layer. */
+    CELLAR_PLAY_REQUIRED, /* Within a viewer's range. */
+    CELLAR_PLAY_EARLY,    /* Nearly so. */
+    CELLAR_PLAY_GRACE,    /* It was one of the above a moment ago. */
+    CELLAR_PLAY_AHEAD,    /* To be loaded, but not activated. */
+    CELLAR_PLAY_NONE,
+} cellar_play_need;
+
+typedef struct cellar_plan_play {
+    double due_s; /* When it was last EARLY or better. */
+    uint32_t cell;
+    float distance_m;
+    cellar_play_need need;
+    bool fits; /* If not, it is listed only to be reported late. */
+} cellar_plan_play;
+
+typedef struct cellar_plan_layer {
+    bool wanted;         /* By its strategy. */
+    bool entered;        /* Its entities may be active. */
+    bool streamed;       /* Its roots are among the plan's cells... */
+    uint32_t first_root; /* ...from here on. */
+} cellar_plan_layer;
+
+typedef struct cellar_plan {
+    cellar_plan_cell *cells; /* The cut and all its ancestors, parents first. */
+    cellar_plan_play *plays; /* Most needed first. */
+    cellar_plan_layer *layers;
+    uint32_t *places[CELLAR_SIDE_COUNT]; /* By cell. Stale for those not in the plan. */
+    uint32_t cell_count;
+    uint32_t play_count;
+    cellar_reason limit; /* The budget that held it back, or CELLAR_REASON_FINE_ENOUGH. */
+    uint32_t limited_cell;
+    bool short_of_memory; /* Anything at all was left out for memory. */
+} cellar_plan;
+
+typedef struct cellar_plan_input {
+    const cellar_plan_viewer *viewers;
+    uint32_t viewer_count;
+    bool draws;                      /* Somebody is not blind. */
+    const cellar_settings *settings; /* With the defaults filled in. */
+    uint64_t memory_bytes;           /* For blobs and batches: at least the base. */
+    const bool *triggered;           /* By layer. */
+    const cellar_plan *last;         /* NULL for a plan that owes nothing to the route. */
+    double now_s;
+} cellar_plan_input;
+
+/* Makes room for any plan of this catalog, so that planning never allocates. */
+void cellar_plan_init(cellar_plan *plan, const cellar_catalog *catalog, cellar_arena *arena);
+void cellar_plan_clear(cellar_plan *plan, const cellar_catalog *catalog);
+
+/* NULL if the plan, which may be NULL, does not list the cell. */
+const cellar_plan_cell *cellar_plan_find_cell(const cellar_plan *plan, uint32_t cell);
+const cellar_plan_play *cellar_plan_find_play(const cellar_plan *plan, uint32_t cell);
+
+/* Whether the entities of this entry, which may be NULL, should be active. */
+bool cellar_plan_activates(const cellar_plan_play *play);
+
+#endif

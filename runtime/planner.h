@@ -1,0 +1,40 @@
+/* The planner: a pure function from a catalog, viewers, budgets and the last plan to a plan. It
+ * knows nothing of what is resident, so the disk can change when things arrive, but never what. */
+#ifndef CELLAR_RUNTIME_PLANNER_H
+#define CELLAR_RUNTIME_PLANNER_H
+
+#include "runtime/heap.h"
+#include "runtime/plan.h"
+#include "runtime/tally.h"
+
+/* With no movement for this long, plans are made without the last one. */
+#define CELLAR_REST_S 1.0
+
+/* Scratch space: nothing in it carries over from one plan to the next. */
+typedef struct cellar_planner {
+    const cellar_catalog *catalog;
+    const cellar_plan_input *input;
+    cellar_plan *plan;
+    cellar_tally tally;
+    cellar_heap heap;
+    uint64_t triangles;
+    uint64_t splats;
+} cellar_planner;
+
+void cellar_planner_init(cellar_planner *planner, const cellar_catalog *catalog,
+                         cellar_arena *arena);
+
+/* What every plan may hold: the roots of grid layers, and all of the always-layers. */
+uint64_t cellar_planner_base_bytes(cellar_planner *planner);
+
+/* `plan` must not be input->last. */
+void cellar_planner_run(cellar_planner *planner, const cellar_plan_input *input, cellar_plan *plan);
+
+/* The steps of cellar_planner_run() that are in planner_play.c. */
+void cellar_planner_choose_layers(cellar_planner *planner);
+void cellar_planner_choose_play(cellar_planner *planner);
+
+/* Records the first budget that holds the plan back. */
+void cellar_planner_note_limit(cellar_planner *planner, cellar_reason budget, uint32_t cell);
+
+#endif

@@ -1,0 +1,168 @@
+/* The part of a plan that goes by distance alone: which layers stream, and which cells play. */
+#include "runtime/planner.h"
+
+#include <math.h>
+
+/* Entities are activated this share of the range early, so that a sudden start is not late. */
+static const double EARLY_SHARE = 0.25;
+
+/* Keeps a viewer who paces along a border from making entities blink. It must not outlast the
+ * rest, after which plans forget what came before. */
+static const double GRACE_S = CELLAR_REST_S;
+
+/* Whether the way from the viewer to where it is heading meets the box: the slab test. */
+static bool heads_into(const cellar_plan_viewer *viewer, const cellar_bounds *box) {
+    double enter = 0;
+    double leave = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const double start = viewer->position[axis];
+        const double step = viewer->ahead[axis] - start;
+        if (step != 0) {
+            const double at_min = (box->min[axis] - start) / step;
+            const double at_max = (box->max[axis] - start) / step;
+            enter = fmax(enter, fmin(at_min, at_max));
+            leave = fmin(leave, fmax(at_min, at_max));
+        } else if (start < box->min[axis] || start > box->max[axis]) {
+            return false;
+        }
+    }
+    return enter <= leave;
+}
+
+static cellar_plan_layer judge_zone(const cellar_plan_input *input, const cellar_bounds *volume,
+                                    bool was_wanted) {
+    cellar_plan_layer layer = {0};
+    for (uint32_t i = 0; i < input->viewer_count; i++) {
+        const cellar_plan_viewer *viewer = &input->viewers[i];
+        const double distance_m = cellar_bounds_distance(volume, viewer->position);
+        const bool lingers = was_wanted && distance_m <= viewer->range_m * EARLY_SHARE;
+        layer.entered |= distance_m == 0;
+        layer.wanted |= distance_m == 0 || lingers || heads_into(viewer, volume);
+    }
+    return layer;
+}
+
+void cellar_planner_choose_layers(cellar_planner *planner) {
+    const cellar_manifest *manifest = &planner->catalog->manifest;
+    const cellar_plan_input *input = planner->input;
+    for (uint32_t i = 0; i < manifest->layer_count; i++) {
+        const cellar_layer_record *record = &manifest->layers[i];
+        if (record->strategy == CELLAR_LAYER_RECORD_ZONE) {
+            const bool was_wanted = input->last != NULL && input->last->layers[i].wanted;
+            planner->plan->layers[i] = judge_zone(input, &record->volume, was_wanted);
+        } else {
+            const bool on = record->strategy != CELLAR_LAYER_RECORD_TRIGGER || input->triggered[i];
+            planner->plan->layers[i] = (cellar_plan_layer){.wanted = on, .entered = on};
+        }
+    }
+}
+
+static cellar_play_need need_of_viewer(const cellar_plan_viewer *viewer,
+                                       const cellar_cell_record *cell, double range_m,
+                                       double distance_m) {
+    if (distance_m <= range_m) {
+        return CELLAR_PLAY_REQUIRED;
+    }
+    if (distance_m <= range_m * (1 + EARLY_SHARE)) {
+        return CELLAR_PLAY_EARLY;
+    }
+    if (viewer->moving && cellar_bounds_distance(&cell->bounds, viewer->ahead) <= range_m) {
+        return CELLAR_PLAY_AHEAD;
+    }
+    return CELLAR_PLAY_NONE;
+}
+
+static cellar_plan_play judge_by_distance(const cellar_planner *planner, uint32_t index) {
+    const cellar_cell_record *cell = &planner->catalog->manifest.cells[index];
+    const cellar_layer_record *layer = &planner->catalog->manifest.layers[cell->layer];
+    const cellar_plan_layer *state = &planner->plan->layers[cell->layer];
+    const cellar_plan_input *input = planner->input;
+    if (layer->strategy == CELLAR_LAYER_RECORD_ALWAYS) {
+        return (cellar_plan_play){.cell = index, .need = CELLAR_PLAY_ALWAYS};
+    }
+
+    cellar_plan_play play = {
+        .due_s = input->now_s, .cell = index, .distance_m = INFINITY, .need = CELLAR_PLAY_NONE};
+    for (uint32_t i = 0; i < input->viewer_count && state->wanted; i++) {
+        const cellar_plan_viewer *viewer = &input->viewers[i];
+        const double range_m = layer->range_m > 0 ? layer->range_m : viewer->range_m;
+        const double distance_m = cellar_bounds_distance(&cell->bounds, viewer->position);
+        const cellar_play_need need = need_of_viewer(viewer, cell, range_m, distance_m);
+        play.need = need < play.need ? need : play.need;
+        play.distance_m = fminf(play.distance_m, (float)distance_m);
+    }
+    if (!state->entered && play.need != CELLAR_PLAY_NONE) {
+        play.need = CELLAR_PLAY_AHEAD;
+    }
+    return play;
+}
+
+static cellar_plan_play judge(const cellar_planner *planner, uint32_t index) {
+    const cellar_manifest *manifest = &planner->catalog->manifest;
+    cellar_plan_play play = judge_by_distance(planner, index);
+    const uint32_t layer = manifest->cells[index].layer;
+    const bool is_switched_off = manifest->layers[layer].strategy == CELLAR_LAYER_RECORD_TRIGGER &&
+                                 !planner->plan->layers[layer].wanted;
+    const cellar_plan_play *before = cellar_plan_find_play(planner->input->last, index);
+    if (play.need > CELLAR_PLAY_GRACE && !is_switched_off && cellar_plan_activates(before) &&
+        planner->input->now_s - before->due_s < GRACE_S) {
+        play.need = CELLAR_PLAY_GRACE;
+        play.due_s = before->due_s;
+    }
+    return play;
+}
+
+/* By need, and within a need the nearest first. */
+static void enqueue(cellar_planner *planner, const cellar_plan_play *play) {
+    const double nearness = 1 / (2 + (double)play->distance_m);
+    cellar_heap_push(&planner->heap, nearness - play->need, play->cell);
+}
+
+static void gather(cellar_planner *planner, cellar_range cells) {
+    for (uint32_t index = cells.first; index < cells.first + cells.count; index++) {
+        const cellar_cell_record *cell = &planner->catalog->manifest.cells[index];
+        if ((cell->flags & CELLAR_CELL_RECORD_LEADS_TO_PLAY) == 0 ||
+            judge_by_distance(planner, index).need == CELLAR_PLAY_NONE) {
+            continue;
+        }
+        /* Those of the last plan have been queued already. */
+        if (cell->play_closure.count > 0 &&
+            cellar_plan_find_play(planner->input->last, index) == NULL) {
+            const cellar_plan_play play = judge(planner, index);
+            enqueue(planner, &play);
+        }
+        gather(planner, cell->children);
+    }
+}
+
+static void gather_all(cellar_planner *planner) {
+    const cellar_plan *last = planner->input->last;
+    for (uint32_t i = 0; last != NULL && i < last->play_count; i++) {
+        const cellar_plan_play play = judge(planner, last->plays[i].cell);
+        if (play.need != CELLAR_PLAY_NONE) {
+            enqueue(planner, &play);
+        }
+    }
+    for (uint32_t layer = 0; layer < planner->catalog->manifest.layer_count; layer++) {
+        gather(planner, cellar_catalog_roots(planner->catalog, layer));
+    }
+}
+
+void cellar_planner_choose_play(cellar_planner *planner) {
+    cellar_plan *plan = planner->plan;
+    gather_all(planner);
+
+    bool has_room = true;
+    while (planner->heap.count > 0) {
+        cellar_plan_play play = judge(planner, cellar_heap_pop(&planner->heap));
+        has_room = has_room && cellar_tally_add(&planner->tally, (cellar_range){play.cell, 1},
+                                                CELLAR_SIDE_PLAY, planner->input->memory_bytes);
+        play.fits = has_room;
+        plan->short_of_memory |= !has_room;
+        if (!has_room && play.need <= CELLAR_PLAY_REQUIRED) {
+            cellar_planner_note_limit(planner, CELLAR_REASON_MEMORY, play.cell);
+        }
+        plan->places[CELLAR_SIDE_PLAY][play.cell] = plan->play_count;
+        plan->plays[plan->play_count++] = play;
+    }
+}

@@ -1,0 +1,21 @@
+/* Activates and deactivates entities as the plan asks, a few at a time. */
+#ifndef CELLAR_RUNTIME_PLAY_H
+#define CELLAR_RUNTIME_PLAY_H
+
+#include "runtime/generation.h"
+#include "runtime/scheduler.h"
+
+typedef struct cellar_play {
+    cellar_generation *generation;
+    cellar_scheduler *scheduler;
+    uint64_t active_count;
+    bool is_leaving; /* Deactivation ran out of time. */
+} cellar_play;
+
+/* Of the cells that the plan no longer wants active. Each keeps its blob until it is done. */
+void cellar_play_deactivate(cellar_play *play);
+
+/* In the plan's order, passing over the cells that have not arrived. */
+void cellar_play_activate(cellar_play *play);
+
+#endif

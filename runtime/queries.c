@@ -1,0 +1,206 @@
+/* The public functions that look into a world without changing what it does. */
+#include "runtime/world.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const cellar_strategy STRATEGIES[] = {
+    [CELLAR_LAYER_RECORD_GRID] = CELLAR_STRATEGY_GRID,
+    [CELLAR_LAYER_RECORD_ALWAYS] = CELLAR_STRATEGY_ALWAYS,
+    [CELLAR_LAYER_RECORD_ZONE] = CELLAR_STRATEGY_ZONE,
+    [CELLAR_LAYER_RECORD_TRIGGER] = CELLAR_STRATEGY_TRIGGER,
+};
+
+static void copy_bounds(const cellar_bounds *bounds, double min[3], double max[3]) {
+    memcpy(min, bounds->min, sizeof(bounds->min));
+    memcpy(max, bounds->max, sizeof(bounds->max));
+}
+
+const cellar_draws *cellar_world_draws(const cellar_world *world) {
+    return world != NULL ? &world->cut.draws : NULL;
+}
+
+cellar_result cellar_world_settings(const cellar_world *world, cellar_settings *out) {
+    if (world == NULL) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+    return cellar_struct_write(out, &world->settings, sizeof(world->settings));
+}
+
+cellar_result cellar_world_describe(const cellar_world *world, cellar_world_info *out) {
+    if (world == NULL) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+    const cellar_catalog *catalog = &world->generation->catalog;
+    const cellar_manifest *manifest = &catalog->manifest;
+    cellar_world_info info = {
+        .generation = world->generation->number,
+        .name = manifest->text + manifest->world->name,
+        .min_memory_bytes = world->min_memory_bytes,
+        .layer_count = manifest->layer_count,
+        .level_count = catalog->level_count,
+        .cell_count = manifest->cell_count,
+        .material_count = manifest->material_count,
+    };
+    copy_bounds(&manifest->world->bounds, info.bounds_min, info.bounds_max);
+    return cellar_struct_write(out, &info, sizeof(info));
+}
+
+cellar_result cellar_world_layer(const cellar_world *world, uint32_t layer,
+                                 cellar_layer_info *out) {
+    if (world == NULL || layer >= world->generation->catalog.manifest.layer_count) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+    const cellar_generation *generation = world->generation;
+    const cellar_layer_record *record = &generation->catalog.manifest.layers[layer];
+    cellar_layer_info info = {
+        .strategy = STRATEGIES[record->strategy],
+        .name = generation->catalog.manifest.text + record->name,
+        .range_m = record->range_m,
+        .draw_distance_m = record->draw_distance_m,
+        .triggered = generation->triggered[layer],
+        .hidden = generation->hidden[layer],
+        .drawn = cellar_cut_has_layer(&world->cut, layer) && !generation->hidden[layer],
+    };
+    copy_bounds(&record->volume, info.volume_min, info.volume_max);
+    return cellar_struct_write(out, &info, sizeof(info));
+}
+
+static cellar_cell_state find_state(const cellar_generation *generation, uint32_t cell) {
+    const cellar_cell_status *status = &generation->cells[cell];
+    if (cellar_plan_find_cell(generation->plan, cell) == NULL) {
+        return status->fading ? CELLAR_CELL_UNLOAD_PENDING : CELLAR_CELL_UNLOADED;
+    }
+    if (status->batches != NULL) {
+        return CELLAR_CELL_RESIDENT;
+    }
+    return cellar_cell_failures(generation, cell, CELLAR_SIDE_DRAW) > 0 ? CELLAR_CELL_FAILED
+                                                                        : CELLAR_CELL_LOADING;
+}
+
+static void explain(const cellar_world *world, uint32_t cell, cellar_cell_info *info) {
+    const cellar_generation *generation = world->generation;
+    const cellar_plan_cell *entry = cellar_plan_find_cell(generation->plan, cell);
+    if (entry == NULL) {
+        return;
+    }
+    info->reason = entry->reason;
+    info->error_px = entry->error_px;
+    info->viewer = entry->error_px > 0 ? world->viewers.planned[entry->viewer].id : 0;
+
+    const cellar_range children = generation->catalog.manifest.cells[cell].children;
+    for (uint32_t i = 0; entry->first_child != CELLAR_NO_INDEX && i < children.count; i++) {
+        if (generation->cells[children.first + i].batches == NULL) {
+            info->reason = CELLAR_REASON_WAITING;
+        }
+    }
+}
+
+static cellar_cell_info describe_cell(const cellar_world *world, uint32_t cell) {
+    const cellar_generation *generation = world->generation;
+    const cellar_cell_record *record = &generation->catalog.manifest.cells[cell];
+    cellar_cell_info info = {
+        .size = sizeof(info),
+        .level = record->level,
+        .id = cellar_cell_id_of(generation, cell),
+        .parent = cellar_cell_id_of(generation, record->parent),
+        .child_count = record->children.count,
+        .layer = record->layer,
+        .name_id = record->id,
+        .error_m = record->error_m,
+        .triangles = record->triangles,
+        .splats = record->splats,
+        .state = find_state(generation, cell),
+        .drawn = generation->cells[cell].drawn,
+        .has_play = record->play_closure.count > 0,
+        .active = generation->cells[cell].active,
+    };
+    snprintf(info.name, sizeof(info.name), "%s", cellar_cell_name_of(generation, cell));
+    copy_bounds(&record->bounds, info.bounds_min, info.bounds_max);
+    explain(world, cell, &info);
+
+    const cellar_closure closure =
+        cellar_catalog_closure(&generation->catalog, cell, CELLAR_SIDE_DRAW);
+    for (uint32_t i = 0; i < closure.count; i++) {
+        info.bytes += generation->catalog.blobs[closure.blobs[i]].cost_bytes;
+    }
+    return info;
+}
+
+cellar_result cellar_world_cell(const cellar_world *world, cellar_cell_id cell,
+                                cellar_cell_info *out) {
+    if (world == NULL || cellar_cell_index_of(world->generation, cell) == CELLAR_NO_INDEX) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+    const cellar_cell_info info =
+        describe_cell(world, cellar_cell_index_of(world->generation, cell));
+    return cellar_struct_write(out, &info, sizeof(info));
+}
+
+static void visit_cells(const cellar_world *world, cellar_range cells, cellar_cell_visitor *visit,
+                        void *user) {
+    for (uint32_t cell = cells.first; cell < cells.first + cells.count; cell++) {
+        const cellar_cell_info info = describe_cell(world, cell);
+        if (visit(user, &info)) {
+            visit_cells(world, world->generation->catalog.manifest.cells[cell].children, visit,
+                        user);
+        }
+    }
+}
+
+void cellar_world_visit(const cellar_world *world, cellar_cell_visitor *visit, void *user) {
+    if (world == NULL || visit == NULL) {
+        return;
+    }
+    const cellar_catalog *catalog = &world->generation->catalog;
+    for (uint32_t layer = 0; layer < catalog->manifest.layer_count; layer++) {
+        visit_cells(world, cellar_catalog_roots(catalog, layer), visit, user);
+    }
+}
+
+cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
+    if (world == NULL) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+    const cellar_residency *residency = &world->residency;
+    const cellar_stats stats = {
+        .has_picture = world->cut.has_picture,
+        .settled = world->settled && !world->needs_plan,
+        .coarse = world->cut.coarse,
+        .late = world->late,
+        .over_budget = world->generation->plan->limit != CELLAR_REASON_FINE_ENOUGH,
+        .play_ready = world->play_ready,
+        .frame = world->watchdog.frame,
+        .memory_bytes = residency->charged_bytes,
+        .fixed_bytes = residency->accounts[CELLAR_ACCOUNT_FIXED],
+        .mesh_bytes = residency->accounts[CELLAR_ACCOUNT_MESHES],
+        .texture_bytes = residency->accounts[CELLAR_ACCOUNT_TEXTURES],
+        .data_bytes = residency->accounts[CELLAR_ACCOUNT_DATA],
+        .in_flight_bytes = residency->accounts[CELLAR_ACCOUNT_ARRIVING] +
+                           residency->accounts[CELLAR_ACCOUNT_BUFFERS],
+        .cached_bytes = residency->cached_bytes,
+        .memory_peak_bytes = residency->peak_bytes,
+        .triangles = world->cut.triangles,
+        .splats = world->cut.splats,
+        .bytes_read = world->loader.bytes_read,
+        .loads = world->loader.load_count,
+        .reloads = world->loader.reload_count,
+        .failures = world->loader.failure_count,
+        .active_entities = world->play.active_count,
+        .cells_drawn = world->cut.draws.cell_count,
+        .cells_planned = world->generation->plan->cell_count,
+        .cells_loading = world->generation->waiting.count,
+        .blobs_pending = residency->missing_count,
+        .update_ms = world->update_ms,
+        .clear_distance_m = world->cut.clear_distance_m,
+    };
+    return cellar_struct_write(out, &stats, sizeof(stats));
+}
+
+bool cellar_world_next_alert(cellar_world *world, cellar_alert *out) {
+    if (world == NULL || out == NULL) {
+        return false;
+    }
+    const cellar_alert *alert = cellar_watchdog_take(&world->watchdog);
+    return alert != NULL && cellar_struct_write(out, alert, sizeof(*alert)) == CELLAR_OK;
+}

@@ -1,0 +1,143 @@
+#include "runtime/workers.h"
+
+/* The queues hold a few dozen jobs at most, so they are simply walked. Returns the link that
+ * points to `job`, or else the one at the end. */
+static cellar_job **find_link(cellar_job **list, const cellar_job *job) {
+    while (*list != NULL && *list != job) {
+        list = &(*list)->next;
+    }
+    return list;
+}
+
+static void append(cellar_job **list, cellar_job *job) {
+    job->next = NULL;
+    *find_link(list, NULL) = job;
+}
+
+static void run_job(const cellar_workers *workers, cellar_job *job) {
+    if (!job->is_read) {
+        job->result = workers->source->read(workers->source->user, &job->read);
+    }
+    for (uint32_t i = 0; i < job->blob_count; i++) {
+        cellar_job_blob *blob = &job->blobs[i];
+        if (job->result != CELLAR_OK) {
+            blob->problem = cellar_result_text(job->result);
+            continue;
+        }
+        const uint8_t *stored = job->read.destination;
+        stored += blob->record->offset - job->read.offset;
+        blob->content = cellar_content_decode(blob->record, stored, job->scratch,
+                                              workers->allocator, &blob->problem);
+    }
+}
+
+/* Entered and left with the lock held. */
+static void run_queued_jobs(cellar_workers *workers) {
+    while (workers->queued != NULL) {
+        cellar_job *job = workers->queued;
+        workers->queued = job->next;
+        workers->running_count++;
+
+        cellar_os_unlock(workers->monitor);
+        run_job(workers, job);
+        cellar_os_lock(workers->monitor);
+
+        workers->running_count--;
+        append(&workers->done, job);
+        cellar_os_wake_all(workers->monitor);
+    }
+}
+
+static void run_worker(void *user) {
+    cellar_workers *workers = user;
+    cellar_os_lock(workers->monitor);
+    while (!workers->stopping) {
+        if (workers->queued != NULL) {
+            run_queued_jobs(workers);
+        } else {
+            cellar_os_wait(workers->monitor);
+        }
+    }
+    cellar_os_unlock(workers->monitor);
+}
+
+bool cellar_workers_start(cellar_workers *workers, uint32_t thread_count,
+                          const cellar_source *source, const cellar_allocator *allocator) {
+    *workers = (cellar_workers){
+        .allocator = allocator, .source = source, .monitor = cellar_os_monitor_open(allocator)};
+    if (workers->monitor == NULL) {
+        return false;
+    }
+    while (workers->thread_count < thread_count && workers->thread_count < CELLAR_MAX_WORKERS) {
+        cellar_os_thread *thread = cellar_os_thread_start(run_worker, workers, allocator);
+        if (thread == NULL) {
+            return false;
+        }
+        workers->threads[workers->thread_count++] = thread;
+    }
+    return true;
+}
+
+void cellar_workers_stop(cellar_workers *workers) {
+    if (workers->monitor == NULL) {
+        return;
+    }
+    cellar_os_lock(workers->monitor);
+    workers->stopping = true;
+    cellar_os_wake_all(workers->monitor);
+    cellar_os_unlock(workers->monitor);
+
+    for (uint32_t i = 0; i < workers->thread_count; i++) {
+        cellar_os_thread_join(workers->threads[i], workers->allocator);
+    }
+    cellar_os_monitor_close(workers->monitor, workers->allocator);
+    *workers = (cellar_workers){0};
+}
+
+void cellar_workers_submit(cellar_workers *workers, cellar_job *job) {
+    cellar_os_lock(workers->monitor);
+    append(&workers->queued, job);
+    cellar_os_wake_all(workers->monitor);
+    cellar_os_unlock(workers->monitor);
+}
+
+bool cellar_workers_withdraw(cellar_workers *workers, cellar_job *job) {
+    cellar_os_lock(workers->monitor);
+    cellar_job **link = find_link(&workers->queued, job);
+    const bool is_queued = *link != NULL;
+    if (is_queued) {
+        *link = job->next;
+    }
+    cellar_os_unlock(workers->monitor);
+    return is_queued;
+}
+
+bool cellar_workers_have_begun(cellar_workers *workers, const cellar_job *job) {
+    cellar_os_lock(workers->monitor);
+    const bool is_queued = *find_link(&workers->queued, job) != NULL;
+    cellar_os_unlock(workers->monitor);
+    return !is_queued;
+}
+
+cellar_job *cellar_workers_take(cellar_workers *workers) {
+    cellar_os_lock(workers->monitor);
+    cellar_job *done = workers->done;
+    workers->done = NULL;
+    cellar_os_unlock(workers->monitor);
+    return done;
+}
+
+void cellar_workers_help(cellar_workers *workers) {
+    cellar_os_lock(workers->monitor);
+    run_queued_jobs(workers);
+    cellar_os_unlock(workers->monitor);
+}
+
+void cellar_workers_wait(cellar_workers *workers, double timeout_s) {
+    cellar_os_lock(workers->monitor);
+    const bool is_busy = workers->queued != NULL || workers->running_count > 0;
+    if (workers->thread_count > 0 && is_busy && workers->done == NULL) {
+        cellar_os_wait_for(workers->monitor, timeout_s);
+    }
+    cellar_os_unlock(workers->monitor);
+}

@@ -1,0 +1,62 @@
+/* The threads that read and decode, and the jobs that pass between them and the frame.
+ * Call these from the frame's thread. A job belongs to the workers from submit until take. */
+#ifndef CELLAR_RUNTIME_WORKERS_H
+#define CELLAR_RUNTIME_WORKERS_H
+
+#include "formats/pak.h"
+#include "runtime/content.h"
+#include "runtime/os/os.h"
+
+enum { CELLAR_JOB_MAX_BLOBS = 32, CELLAR_MAX_WORKERS = 16 };
+
+typedef struct cellar_job_blob {
+    const cellar_blob_record *record;
+    cellar_content *content; /* The result, or NULL... */
+    const char *problem;     /* ...and why. */
+} cellar_job_blob;
+
+/* One read of neighbouring blobs, and their decoding. */
+typedef struct cellar_job {
+    struct cellar_job *next;
+    char file[CELLAR_PAK_NAME_BYTES];
+    cellar_read read;
+    void *scratch;
+    bool is_read; /* The source has been at it, with this result. */
+    cellar_result result;
+    cellar_job_blob blobs[CELLAR_JOB_MAX_BLOBS];
+    uint32_t blob_count;
+} cellar_job;
+
+typedef struct cellar_workers {
+    const cellar_allocator *allocator;
+    const cellar_source *source;
+    cellar_os_monitor *monitor; /* Guards all but the threads. */
+    cellar_job *queued;
+    cellar_job *done;
+    uint32_t running_count;
+    bool stopping;
+    cellar_os_thread *threads[CELLAR_MAX_WORKERS];
+    uint32_t thread_count;
+} cellar_workers;
+
+/* `workers` must not move afterwards. Stop them even if this fails. */
+bool cellar_workers_start(cellar_workers *workers, uint32_t thread_count,
+                          const cellar_source *source, const cellar_allocator *allocator);
+void cellar_workers_stop(cellar_workers *workers);
+
+void cellar_workers_submit(cellar_workers *workers, cellar_job *job);
+
+/* Takes a job back if no worker has begun it. */
+bool cellar_workers_withdraw(cellar_workers *workers, cellar_job *job);
+bool cellar_workers_have_begun(cellar_workers *workers, const cellar_job *job);
+
+/* The finished jobs, oldest first, linked by `next`. */
+cellar_job *cellar_workers_take(cellar_workers *workers);
+
+/* Does the queued jobs on this thread. */
+void cellar_workers_help(cellar_workers *workers);
+
+/* Until a job has finished or none is under way. It may end early. */
+void cellar_workers_wait(cellar_workers *workers, double timeout_s);
+
+#endif

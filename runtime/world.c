@@ -1,0 +1,344 @@
+#include "runtime/world.h"
+
+#include "runtime/error.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { DEFAULT_WINDOW = 8, MIN_DEFAULT_WORKERS = 2, MAX_DEFAULT_WORKERS = 8 };
+
+const char *cellar_version(void) {
+    return CELLAR_VERSION_TEXT;
+}
+
+uint64_t cellar_name_id(const char *name) {
+    return name != NULL ? cellar_hash_name(name, strlen(name)) : 0;
+}
+
+static double system_now_s(void *user) {
+    (void)user;
+    return cellar_os_now_s();
+}
+
+static bool is_amount(double value) {
+    return isfinite(value) && value >= 0;
+}
+
+static bool read_settings(const cellar_settings *given, cellar_settings *out) {
+    cellar_struct_read(out, sizeof(*out), given);
+    out->memory_bytes = out->memory_bytes != 0 ? out->memory_bytes : CELLAR_DEFAULT_MEMORY_BYTES;
+    out->triangles = out->triangles != 0 ? out->triangles : CELLAR_DEFAULT_TRIANGLES;
+    out->splats = out->splats != 0 ? out->splats : CELLAR_DEFAULT_SPLATS;
+    out->pixel_error = out->pixel_error != 0 ? out->pixel_error : CELLAR_DEFAULT_PIXEL_ERROR;
+    out->lod_distance_m = out->lod_distance_m != 0 ? out->lod_distance_m : CELLAR_DEFAULT_RANGE_M;
+    return (unsigned)out->detail <= CELLAR_DETAIL_RINGS && is_amount(out->pixel_error) &&
+           is_amount(out->lod_distance_m) && is_amount(out->fade_s);
+}
+
+static cellar_result fail_for_memory(const cellar_world_desc *desc, cellar_error *error) {
+    return cellar_fail(error, CELLAR_ERROR_OUT_OF_MEMORY, "%s: %s", desc->path,
+                       cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY));
+}
+
+static cellar_result choose_source(cellar_world *world, const cellar_world_desc *desc,
+                                   cellar_error *error) {
+    if (desc->source == NULL) {
+        world->folder = cellar_folder_open(desc->path, &world->allocator);
+        if (world->folder == NULL) {
+            return fail_for_memory(desc, error);
+        }
+    }
+
+    cellar_source *source = &world->source;
+    cellar_struct_read(source, sizeof(*source), desc->source ? desc->source : world->folder);
+    const bool polls = source->begin != NULL;
+    if (source->measure == NULL || source->read == NULL || (source->poll != NULL) != polls ||
+        (source->cancel != NULL) != polls) {
+        return cellar_fail(error, CELLAR_ERROR_ARGUMENT,
+                           "a source needs measure and read, and all or none of begin, poll and "
+                           "cancel");
+    }
+    source->window = source->window != 0 ? source->window : DEFAULT_WINDOW;
+    return CELLAR_OK;
+}
+
+static void wire_units(cellar_world *world, const cellar_world_desc *desc) {
+    snprintf(world->path, sizeof(world->path), "%s", desc->path);
+    cellar_struct_read(&world->host, sizeof(world->host), desc->host);
+    cellar_struct_read(&world->clock, sizeof(world->clock), desc->clock);
+    if (world->clock.now_s == NULL) {
+        world->clock.now_s = system_now_s;
+    }
+
+    world->arena.allocator = &world->allocator;
+    world->residency.allocator = &world->allocator;
+    world->loader.path = world->path;
+    world->loader.source = &world->source;
+    world->loader.clock = &world->clock;
+    world->loader.residency = &world->residency;
+    world->loader.watchdog = &world->watchdog;
+    world->scheduler = (cellar_scheduler){
+        .host = &world->host,
+        .clock = &world->clock,
+        .residency = &world->residency,
+        .loader = &world->loader,
+        .watchdog = &world->watchdog,
+    };
+    world->play.scheduler = &world->scheduler;
+    world->urgent_cell = CELLAR_NO_INDEX;
+    world->needs_plan = true;
+}
+
+static cellar_result open_generation(cellar_world *world, const cellar_world_desc *desc,
+                                     cellar_error *error) {
+    cellar_generation *generation = cellar_arena_take(&world->arena, 1, sizeof(*generation));
+    if (generation == NULL) {
+        return fail_for_memory(desc, error);
+    }
+    world->generation = generation;
+    world->play.generation = generation;
+    generation->number = 1;
+    const cellar_result result =
+        cellar_generation_open(generation, &world->source, desc->path, &world->residency, error);
+    if (result != CELLAR_OK) {
+        return result;
+    }
+    cellar_cut_init(&world->cut, generation, &world->arena);
+    if (world->arena.failed) {
+        return fail_for_memory(desc, error);
+    }
+
+    const uint64_t own_bytes = sizeof(*world) + world->arena.bytes;
+    world->min_memory_bytes = own_bytes + generation->min_memory_bytes;
+    if (world->settings.memory_bytes < world->min_memory_bytes) {
+        return cellar_fail(error, CELLAR_ERROR_BUDGET,
+                           "%s: this world needs a memory budget of at least %" PRIu64
+                           " bytes, and has %" PRIu64 "; raise the budget",
+                           desc->path, world->min_memory_bytes, world->settings.memory_bytes);
+    }
+    world->residency.budget_bytes = world->settings.memory_bytes;
+    world->residency.buffer_bytes = generation->catalog.load_bytes;
+    cellar_residency_charge(&world->residency, CELLAR_ACCOUNT_FIXED,
+                            own_bytes + generation->fixed_bytes);
+    return CELLAR_OK;
+}
+
+static uint32_t count_workers(const cellar_world *world, const cellar_world_desc *desc) {
+    if (desc->no_workers) {
+        return 0;
+    }
+    uint32_t count = desc->worker_count;
+    if (count == 0) {
+        count = cellar_os_core_count() / 2;
+        count = count > MIN_DEFAULT_WORKERS ? count : MIN_DEFAULT_WORKERS;
+        count = count < MAX_DEFAULT_WORKERS ? count : MAX_DEFAULT_WORKERS;
+    }
+    /* Each worker is one blocking read. */
+    const bool reads = world->source.begin == NULL;
+    return reads && count > world->source.window ? world->source.window : count;
+}
+
+static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
+                            cellar_error *error) {
+    wire_units(world, desc);
+    if (!read_settings(desc->settings, &world->settings)) {
+        return cellar_fail(error, CELLAR_ERROR_ARGUMENT,
+                           "a setting is negative, not a number, or an unknown mode");
+    }
+    if (desc->memory_bytes != 0) {
+        world->settings.memory_bytes = desc->memory_bytes;
+    }
+
+    cellar_result result = choose_source(world, desc, error);
+    if (result == CELLAR_OK) {
+        result = open_generation(world, desc, error);
+    }
+    if (result == CELLAR_OK &&
+        !cellar_workers_start(&world->loader.workers, count_workers(world, desc), &world->source,
+                              &world->allocator)) {
+        result = fail_for_memory(desc, error);
+    }
+    return result;
+}
+
+static void destroy(cellar_world *world) {
+    cellar_workers_stop(&world->loader.workers);
+    if (world->generation != NULL) {
+        cellar_generation_close(world->generation);
+    }
+    cellar_arena_clear(&world->arena);
+    cellar_folder_close(world->folder);
+    const cellar_allocator allocator = world->allocator;
+    cellar_free(&allocator, world, sizeof(*world));
+}
+
+static cellar_world *create(const cellar_world_desc *desc, cellar_error *error) {
+    if (desc->path == NULL || desc->path[0] == '\0') {
+        cellar_fail(error, CELLAR_ERROR_ARGUMENT, "the path of the cooked world is missing");
+        return NULL;
+    }
+    const cellar_allocator allocator = cellar_allocator_choose(desc->allocator);
+    cellar_world *world = cellar_allocate(&allocator, sizeof(*world));
+    if (world == NULL) {
+        fail_for_memory(desc, error);
+        return NULL;
+    }
+
+    memset(world, 0, sizeof(*world));
+    world->allocator = allocator;
+    if (set_up(world, desc, error) != CELLAR_OK) {
+        destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+cellar_world *cellar_world_open(const cellar_world_desc *desc, cellar_error *error) {
+    cellar_world_desc copy;
+    cellar_struct_read(&copy, sizeof(copy), desc);
+    cellar_error outcome = CELLAR_EMPTY(cellar_error);
+    cellar_world *world = create(&copy, &outcome);
+    cellar_struct_write(error, &outcome, sizeof(outcome));
+    return world;
+}
+
+static cellar_result check_changeable(const cellar_world *world) {
+    if (world == NULL) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+    return world->in_callback ? CELLAR_ERROR_MISUSE : CELLAR_OK;
+}
+
+cellar_result cellar_world_reset(cellar_world *world) {
+    const cellar_result result = check_changeable(world);
+    if (result != CELLAR_OK) {
+        return result;
+    }
+
+    world->in_callback = true;
+    world->scheduler.deadline_s = INFINITY;
+    cellar_loader_abandon(&world->loader);
+    const cellar_plan *old = cellar_generation_replan(world->generation, NULL);
+    cellar_cut_publish(&world->cut, false);
+    cellar_cut_fade(&world->cut, 1);
+    cellar_generation_drop_plan(world->generation, old);
+    cellar_play_deactivate(&world->play);
+    cellar_scheduler_empty(&world->scheduler);
+    world->in_callback = false;
+
+    world->needs_plan = true;
+    world->has_been_ready = false;
+    world->play_ready = false;
+    world->settled = false;
+    return CELLAR_OK;
+}
+
+void cellar_world_close(cellar_world *world) {
+    if (cellar_world_reset(world) == CELLAR_OK) {
+        destroy(world);
+    }
+}
+
+cellar_result cellar_world_work(cellar_world *world) {
+    const cellar_result result = check_changeable(world);
+    if (result == CELLAR_OK) {
+        cellar_workers_help(&world->loader.workers);
+    }
+    return result;
+}
+
+void cellar_world_wait(cellar_world *world, double timeout_ms) {
+    const double max_timeout_ms = 60000;
+    if (check_changeable(world) == CELLAR_OK && timeout_ms > 0 &&
+        world->residency.decoded.count == 0) {
+        cellar_workers_wait(&world->loader.workers, fmin(timeout_ms, max_timeout_ms) / 1000);
+    }
+}
+
+cellar_result cellar_world_finish(cellar_world *world, uint64_t ticket, bool succeeded) {
+    const cellar_result result = check_changeable(world);
+    if (result != CELLAR_OK) {
+        return result;
+    }
+    return cellar_scheduler_finish(&world->scheduler, ticket, succeeded) ? CELLAR_OK
+                                                                         : CELLAR_ERROR_ARGUMENT;
+}
+
+cellar_result cellar_world_configure(cellar_world *world, const cellar_settings *settings) {
+    const cellar_result result = check_changeable(world);
+    if (result != CELLAR_OK) {
+        return result;
+    }
+    cellar_settings copy;
+    if (!read_settings(settings, &copy)) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+    if (copy.memory_bytes < world->min_memory_bytes) {
+        return CELLAR_ERROR_BUDGET;
+    }
+    world->settings = copy;
+    world->residency.budget_bytes = copy.memory_bytes;
+    world->needs_plan = true;
+    return CELLAR_OK;
+}
+
+cellar_viewer cellar_viewer_add(cellar_world *world, const cellar_viewer_desc *desc) {
+    return check_changeable(world) == CELLAR_OK ? cellar_viewers_add(&world->viewers, desc) : 0;
+}
+
+cellar_result cellar_viewer_configure(cellar_world *world, cellar_viewer viewer,
+                                      const cellar_viewer_desc *desc) {
+    const cellar_result result = check_changeable(world);
+    return result == CELLAR_OK ? cellar_viewers_configure(&world->viewers, viewer, desc) : result;
+}
+
+cellar_result cellar_viewer_move(cellar_world *world, cellar_viewer viewer,
+                                 const cellar_pose *pose) {
+    const cellar_result result = check_changeable(world);
+    return result == CELLAR_OK ? cellar_viewers_move(&world->viewers, viewer, pose) : result;
+}
+
+cellar_result cellar_viewer_remove(cellar_world *world, cellar_viewer viewer) {
+    const cellar_result result = check_changeable(world);
+    return result == CELLAR_OK ? cellar_viewers_remove(&world->viewers, viewer) : result;
+}
+
+static cellar_result find_layer(const cellar_world *world, const char *name, uint32_t *layer) {
+    const cellar_result result = check_changeable(world);
+    if (result != CELLAR_OK) {
+        return result;
+    }
+    const cellar_manifest *manifest = &world->generation->catalog.manifest;
+    for (*layer = 0; name != NULL && *layer < manifest->layer_count; (*layer)++) {
+        if (strcmp(manifest->text + manifest->layers[*layer].name, name) == 0) {
+            return CELLAR_OK;
+        }
+    }
+    return CELLAR_ERROR_ARGUMENT;
+}
+
+cellar_result cellar_layer_trigger(cellar_world *world, const char *name, bool on) {
+    uint32_t layer = 0;
+    const cellar_result result = find_layer(world, name, &layer);
+    if (result != CELLAR_OK) {
+        return result;
+    }
+    if (world->generation->catalog.manifest.layers[layer].strategy != CELLAR_LAYER_RECORD_TRIGGER) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+    world->generation->triggered[layer] = on;
+    world->needs_plan = true;
+    return CELLAR_OK;
+}
+
+cellar_result cellar_layer_hide(cellar_world *world, const char *name, bool hidden) {
+    uint32_t layer = 0;
+    const cellar_result result = find_layer(world, name, &layer);
+    if (result == CELLAR_OK) {
+        world->generation->hidden[layer] = hidden;
+        world->needs_plan = true;
+    }
+    return result;
+}

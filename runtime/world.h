@@ -1,0 +1,48 @@
+/* The world: the units of the runtime, wired together. world.c opens, changes and closes it,
+ * frame.c updates it, and queries.c and ground.c look into it. */
+#ifndef CELLAR_RUNTIME_WORLD_H
+#define CELLAR_RUNTIME_WORLD_H
+
+#include "runtime/cut.h"
+#include "runtime/play.h"
+#include "runtime/viewers.h"
+
+struct cellar_world {
+    cellar_allocator allocator;
+    cellar_host host;
+    cellar_clock clock;
+    cellar_source source;
+    cellar_source *folder;               /* The default source, if that is in use. */
+    char path[CELLAR_MESSAGE_BYTES / 2]; /* For messages. */
+    cellar_settings settings;
+    cellar_arena arena;
+
+    cellar_viewers viewers;
+    cellar_residency residency;
+    cellar_watchdog watchdog;
+    cellar_loader loader;
+    cellar_scheduler scheduler;
+    cellar_generation *generation;
+    cellar_cut cut;
+    cellar_play play;
+
+    uint64_t min_memory_bytes;
+    bool in_callback;
+    bool needs_plan;
+    bool planned_at_rest;
+    bool has_been_ready; /* Before that is the loading screen, where nothing is late. */
+
+    /* The game's clock is counted from the first update, so that floats can hold it. */
+    double first_update_s;
+    double now_s;
+    double rest_s; /* When the viewers will have been still for long enough. */
+    uint32_t urgent_cell;
+
+    /* Of the last update. */
+    double update_ms;
+    bool settled;
+    bool late;
+    bool play_ready;
+};
+
+#endif
