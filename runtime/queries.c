@@ -111,6 +111,7 @@ static cellar_cell_info describe_cell(const cellar_world *world, uint32_t cell) 
         .triangles = record->triangles,
         .splats = record->splats,
         .state = find_state(generation, cell),
+        .entity_count = record->entities,
         .drawn = generation->cells[cell].drawn,
         .has_play = record->play_closure.count > 0,
         .active = generation->cells[cell].active,

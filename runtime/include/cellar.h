@@ -610,6 +610,7 @@ typedef struct cellar_cell_info {
     uint64_t bytes; /* Of all that it needs to be drawn, shared or not. */
     cellar_cell_state state;
     cellar_reason reason;
+    uint32_t entity_count;
     bool drawn;
     bool has_play; /* It holds entities or ground. */
     bool active;   /* All of that is in, and the host has been told. */

@@ -8,4 +8,10 @@ options_dep = declare_dependency(
   dependencies: [glib_dep, math_dep],
 )
 
-sim_dep = declare_dependency(dependencies: [options_dep, cellar_dep])
+sim_dep = declare_dependency(
+  link_with: static_library('cellar-sim', 'disk.c', 'flight.c', 'route.c', 'witness.c',
+    c_args: strict_args,
+    dependencies: [options_dep, cellar_dep],
+  ),
+  dependencies: [options_dep, cellar_dep],
+)

@@ -1,0 +1,58 @@
+/* A flight: the real runtime taken along a route at 60 frames a second, and measured. */
+#ifndef CELLAR_RUNTIME_SIM_FLIGHT_H
+#define CELLAR_RUNTIME_SIM_FLIGHT_H
+
+#include "runtime/sim/disk.h"
+#include "runtime/sim/options.h"
+#include "runtime/sim/route.h"
+
+#define CELLAR_FLIGHT_ERROR (cellar_flight_error_quark())
+GQuark cellar_flight_error_quark(void); /* Its codes are cellar_result's. */
+
+typedef struct cellar_flight_desc {
+    const char *path;
+    const cellar_stream_options *options;
+    const cellar_route *route; /* NULL: a tour. */
+    bool realtime;             /* The real clock, threads and disk, in place of the model. */
+    cellar_disk_model disk;
+} cellar_flight_desc;
+
+typedef struct cellar_flight_alert {
+    cellar_alert_kind kind;
+    uint64_t frame; /* From 1; 0 is the loading screen. */
+    char *message;
+} cellar_flight_alert;
+
+/* The fields of `cellar fly --json`. */
+typedef struct cellar_flight_log {
+    uint64_t frames;
+    double first_picture_ms; /* Negative if there never was one. */
+    double ready_ms;
+    double update_p50_ms;
+    double update_p99_ms;
+    double update_max_ms;
+    uint64_t hitches;
+    uint64_t hole_frames;
+    uint64_t late_frames;
+    uint64_t coarse_frames;
+    uint64_t memory_peak;
+    uint64_t memory_end;
+    uint64_t triangles_peak;
+    uint64_t triangles_end;
+    uint64_t splats_peak;
+    uint64_t bytes_read;
+    uint64_t loads;
+    uint64_t reloads;
+    uint64_t active_end;
+    uint64_t generations;
+    uint64_t state_hash;
+    GArray *alerts; /* Of cellar_flight_alert. */
+} cellar_flight_log;
+
+/* Clear `log` afterwards, even on failure. */
+bool cellar_flight_run(const cellar_flight_desc *desc, cellar_flight_log *log, GError **error);
+
+void cellar_flight_log_clear(cellar_flight_log *log);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_flight_log, cellar_flight_log_clear)
+
+#endif

@@ -1,0 +1,38 @@
+/* A route: where each of some viewers is, and looks, at any time. */
+#ifndef CELLAR_RUNTIME_SIM_ROUTE_H
+#define CELLAR_RUNTIME_SIM_ROUTE_H
+
+#include <cellar.h>
+#include <glib.h>
+
+typedef struct cellar_route_key {
+    double time_s;
+    double position[3];
+    double target[3];
+    bool has_target; /* Otherwise the viewer looks ahead. */
+} cellar_route_key;
+
+typedef struct cellar_route cellar_route;
+
+cellar_route *cellar_route_new(void);
+void cellar_route_free(cellar_route *route);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_route, cellar_route_free)
+
+/* A new name is a new viewer. Two keys at one time are a teleport. Returns false, and adds nothing,
+ * if the key is earlier than that viewer's last. */
+bool cellar_route_add(cellar_route *route, const char *viewer, const cellar_route_key *key);
+
+/* A lap around the world's middle that ends above it. */
+cellar_route *cellar_route_tour(const cellar_world *world);
+
+uint32_t cellar_route_viewer_count(const cellar_route *route);
+
+/* From the earliest key to the latest. */
+double cellar_route_duration_s(const cellar_route *route);
+
+/* The pose `at_s` after the earliest key, flagged if there was a teleport after `since_s`. Before
+ * and after its own keys, a viewer stands still. */
+cellar_pose cellar_route_pose(const cellar_route *route, uint32_t viewer, double since_s,
+                              double at_s);
+
+#endif

@@ -1,0 +1,40 @@
+/* A host that draws nothing, and judges the runtime from outside by what it was given. */
+#ifndef CELLAR_RUNTIME_SIM_WITNESS_H
+#define CELLAR_RUNTIME_SIM_WITNESS_H
+
+#include <cellar.h>
+#include <glib.h>
+
+typedef struct cellar_witness cellar_witness;
+
+/* Each callback moves *clock_s on by what it would cost a game. `clock_s` may be NULL. */
+cellar_witness *cellar_witness_new(double *clock_s);
+
+/* After the world that it hosts has been closed. */
+void cellar_witness_free(cellar_witness *witness);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_witness, cellar_witness_free)
+
+cellar_host cellar_witness_host(cellar_witness *witness);
+
+/* Learns the world's layers and trees. Call it before the first update. */
+void cellar_witness_survey(cellar_witness *witness, const cellar_world *world);
+
+/* Whether some part of a streamed layer is drawn by no cell, by two, or with a mesh that the host
+ * does not hold. `poses` are the viewers'. */
+bool cellar_witness_sees_hole(cellar_witness *witness, const cellar_pose *poses, uint32_t count);
+
+/* Whether something within the viewer's range is not active. */
+bool cellar_witness_sees_late(const cellar_witness *witness, const cellar_pose *pose,
+                              double range_m);
+
+typedef struct cellar_testimony {
+    uint64_t held_bytes;
+    uint64_t active_entities;
+    uint64_t triangles; /* In the draw list. */
+    uint64_t splats;
+    uint64_t state_hash; /* Of the cells drawn and the entities active, in any order. */
+} cellar_testimony;
+
+cellar_testimony cellar_witness_testify(const cellar_witness *witness);
+
+#endif
