@@ -1,0 +1,181 @@
+#include "cook/cli/cli.h"
+#include "cook/cli/commands.h"
+#include "cook/export/cut.h"
+#include "cook/export/export_glb.h"
+#include "cook/export/labels.h"
+#include "cook/world/report.h"
+#include "runtime/sim/options.h"
+
+/* The viewer stands still, so long steps of the game's clock just bring the plan at rest sooner. */
+static const double STEP_S = 0.25;
+static const double UPDATE_BUDGET_MS = 1000;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_world, cellar_world_close)
+
+static bool fail(GError **error, const char *message) {
+    g_set_error_literal(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT, message);
+    return false;
+}
+
+static bool switch_layers_on(cellar_world *world, char **layers, GError **error) {
+    for (char **name = layers; name != NULL && *name != NULL; name++) {
+        if (cellar_layer_trigger(world, *name, true) != CELLAR_OK) {
+            g_autofree char *message = g_strdup_printf(
+                "--layer: no trigger layer is named \"%s\"; `cellar inspect` lists the layers",
+                *name);
+            return fail(error, message);
+        }
+    }
+    return true;
+}
+
+/* A failed load would leave a coarser cell in the file without a word. */
+static bool stream_until_settled(cellar_world *world, GError **error) {
+    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
+    for (uint64_t step = 0; !stats.settled; step++) {
+        const cellar_result result =
+            cellar_world_update(world, (double)step * STEP_S, UPDATE_BUDGET_MS);
+        if (result != CELLAR_OK) {
+            return fail(error, cellar_result_text(result));
+        }
+        cellar_world_stats(world, &stats);
+        cellar_world_work(world);
+
+        cellar_alert alert = CELLAR_EMPTY(cellar_alert);
+        while (cellar_world_next_alert(world, &alert)) {
+            if (alert.kind == CELLAR_ALERT_LOAD_FAILED) {
+                return fail(error, alert.message);
+            }
+        }
+    }
+    return true;
+}
+
+static GArray *drawn_cut(const cellar_world *world, const cellar_manifest *manifest,
+                         GError **error) {
+    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    const cellar_draws *draws = cellar_world_draws(world);
+    for (uint32_t i = 0; i < draws->cell_count; i++) {
+        const cellar_draw_cell *cell =
+            CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i);
+        cellar_cell_info info = CELLAR_EMPTY(cellar_cell_info);
+        cellar_world_cell(world, cell->id, &info);
+        g_hash_table_add(ids, g_memdup2(&info.name_id, sizeof(info.name_id)));
+    }
+
+    g_autoptr(GArray) cut = cellar_cut_of_ids(manifest, ids);
+    if (cut->len != draws->cell_count) {
+        fail(error, "the world was cooked again during the export; run it again");
+        return NULL;
+    }
+    return g_steal_pointer(&cut);
+}
+
+static GArray *cut_from_eye(const cellar_cooked *cooked, const cellar_stream_options *options,
+                            const double eye[3], GError **error) {
+    cellar_error failure = CELLAR_EMPTY(cellar_error);
+    g_autoptr(cellar_world) world =
+        cellar_world_open(&CELLAR_WORLD_DESC(.path = cooked->folder, .settings = &options->settings,
+                                             .no_workers = true),
+                          &failure);
+    if (world == NULL) {
+        fail(error, failure.message);
+        return NULL;
+    }
+
+    const cellar_viewer viewer =
+        cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = options->range_m));
+    const cellar_result moved =
+        cellar_viewer_move(world, viewer, &CELLAR_POSE(.position = {eye[0], eye[1], eye[2]}));
+    if (moved != CELLAR_OK) {
+        fail(error, cellar_result_text(moved));
+        return NULL;
+    }
+    if (!switch_layers_on(world, options->layers, error) || !stream_until_settled(world, error)) {
+        return NULL;
+    }
+    return drawn_cut(world, &cooked->manifest, error);
+}
+
+/* `eye` is NULL for the cut of a level. */
+static bool export_cut(const char *folder, const cellar_stream_options *options, const double *eye,
+                       const char *path, GError **error) {
+    g_autoptr(cellar_cooked) cooked = cellar_cooked_open_whole(folder, error);
+    if (cooked == NULL) {
+        return false;
+    }
+    g_autoptr(GArray) cut = eye == NULL
+                                ? cellar_cut_at_level(&cooked->manifest, options->settings.level)
+                                : cut_from_eye(cooked, options, eye, error);
+    if (cut == NULL || !cellar_export_glb(cooked, cut, path, error)) {
+        return false;
+    }
+
+    const cellar_cut_totals totals = cellar_cut_measure(&cooked->manifest, cut);
+    g_autofree char *cells = cellar_label_count(totals.cells, "cell");
+    g_autofree char *triangles = cellar_label_count(totals.triangles, "triangle");
+    printf("%s: %s from %s\n", path, triangles, cells);
+    return true;
+}
+
+/* NULL if the options make sense together. */
+static const char *find_misuse(const char *path, bool has_eye,
+                               const cellar_stream_options *options) {
+    if (path == NULL) {
+        return "it needs -o FILE.glb";
+    }
+    g_autofree char *lower_case = g_ascii_strdown(path, -1);
+    if (!g_str_has_suffix(lower_case, ".glb")) {
+        return "-o: the file's name must end in .glb";
+    }
+
+    const cellar_settings *settings = &options->settings;
+    if (has_eye) {
+        return settings->detail == CELLAR_DETAIL_LEVEL ? "give --level or --eye, not both" : NULL;
+    }
+    const bool is_streamed = settings->memory_bytes != 0 || settings->triangles != 0 ||
+                             settings->splats != 0 || settings->pixel_error != 0 ||
+                             options->range_m != 0 || options->layers != NULL;
+    return is_streamed ? "budgets, --pixel-error, --range and --layer need --eye" : NULL;
+}
+
+int cellar_command_export(int argc, char **argv) {
+    g_auto(cellar_stream_options) streaming = {0};
+    g_autofree char *path = NULL;
+    g_autofree char *eye_text = NULL;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The file to write", "FILE.glb"},
+        {"eye", 0, 0, G_OPTION_ARG_STRING, &eye_text, "Export the cut that is drawn from here",
+         "X,Y,Z"},
+        G_OPTION_ENTRY_NULL,
+    };
+    const cellar_cli_usage usage = {
+        .command = "export",
+        .arguments = "COOKED",
+        .summary =
+            "Write a cooked world as plain glTF: level 0, another --level, or what is drawn\n"
+            "from an --eye within the budgets.",
+        .example = "cellar export valley.cooked --level 2 -o valley.glb",
+        .min_arguments = 1,
+        .max_arguments = 1,
+        .options = options,
+        .group = cellar_stream_options_group(&streaming),
+    };
+    if (!cellar_cli_parse(&usage, &argc, &argv)) {
+        return CELLAR_EXIT_USAGE;
+    }
+    const char *misuse = find_misuse(path, eye_text != NULL, &streaming);
+    if (misuse != NULL) {
+        return cellar_cli_usage_error("export", "%s", misuse);
+    }
+
+    g_autoptr(GError) error = NULL;
+    double eye[3];
+    if (eye_text != NULL && !cellar_parse_point(eye_text, eye, &error)) {
+        return cellar_cli_usage_error("export", "--eye: %s", error->message);
+    }
+    if (!export_cut(argv[1], &streaming, eye_text != NULL ? eye : NULL, path, &error)) {
+        return cellar_cli_fail(error, false);
+    }
+    return CELLAR_EXIT_DONE;
+}
