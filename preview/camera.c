@@ -1,0 +1,92 @@
+#include "preview/camera.h"
+
+#include "preview/vector.h"
+
+#include <glib.h>
+#include <string.h>
+
+static const double RADIANS_PER_DEGREE = G_PI / 180;
+/* A three-quarter view with the sun to one side shows shapes best. */
+static const double FRAMING_YAW_DEGREES = 30;
+static const double FRAMING_PITCH_DEGREES = -32;
+/* The share of the picture that a framed world may fill. */
+static const double FRAMING_FILL = 0.95;
+/* Stands for the size of a world that is empty, or a single point. */
+static const double EMPTY_RADIUS_M = 1;
+
+cellar_camera_axes cellar_camera_get_axes(const cellar_camera *camera) {
+    const double sin_yaw = sin(camera->yaw_radians);
+    const double cos_yaw = cos(camera->yaw_radians);
+    const double sin_pitch = sin(camera->pitch_radians);
+    const double cos_pitch = cos(camera->pitch_radians);
+    return (cellar_camera_axes){
+        .right = {cos_yaw, 0, -sin_yaw},
+        .up = {sin_yaw * sin_pitch, cos_pitch, cos_yaw * sin_pitch},
+        .forward = {-sin_yaw * cos_pitch, sin_pitch, -cos_yaw * cos_pitch},
+    };
+}
+
+double cellar_camera_half_height(const cellar_camera *camera) {
+    return tan(camera->fov_degrees * RADIANS_PER_DEGREE / 2);
+}
+
+void cellar_camera_look_at(cellar_camera *camera, const double target[3]) {
+    const double west = camera->position[0] - target[0];
+    const double north = camera->position[2] - target[2];
+    camera->yaw_radians = atan2(west, north);
+    camera->pitch_radians = atan2(target[1] - camera->position[1], hypot(west, north));
+}
+
+/* How far behind the target the camera must stand to see a point `offset` from the target. */
+static double distance_to_show(const cellar_camera *camera, const double offset[3], double aspect) {
+    const cellar_camera_axes axes = cellar_camera_get_axes(camera);
+    const double across = fabs(cellar_dvec_dot(offset, axes.right)) / aspect;
+    const double upward = fabs(cellar_dvec_dot(offset, axes.up));
+    const double half_height = cellar_camera_half_height(camera) * FRAMING_FILL;
+    return fmax(across, upward) / half_height - cellar_dvec_dot(offset, axes.forward);
+}
+
+void cellar_camera_frame(cellar_camera *camera, const cellar_world_info *world,
+                         const double *target, double aspect) {
+    camera->yaw_radians = FRAMING_YAW_DEGREES * RADIANS_PER_DEGREE;
+    camera->pitch_radians = FRAMING_PITCH_DEGREES * RADIANS_PER_DEGREE;
+    if (target != NULL) {
+        memcpy(camera->position, target, sizeof(camera->position));
+    } else {
+        cellar_bounds_center(world, camera->position);
+    }
+
+    double distance_m = cellar_bounds_radius_m(world);
+    for (int corner = 0; corner < 8; corner++) {
+        double offset[3];
+        cellar_dvec_box_corner(world->bounds_min, world->bounds_max, corner, offset);
+        cellar_dvec_advance(offset, camera->position, -1);
+        distance_m = fmax(distance_m, distance_to_show(camera, offset, aspect));
+    }
+
+    const cellar_camera_axes axes = cellar_camera_get_axes(camera);
+    cellar_dvec_advance(camera->position, axes.forward, -distance_m);
+}
+
+double cellar_camera_clearance_m(const cellar_camera *camera, const cellar_world *world) {
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(world, &info);
+
+    const double *eye = camera->position;
+    double ground_m = 0;
+    if (cellar_world_ground(world, eye[0], eye[2], &ground_m) != CELLAR_GROUND_NONE) {
+        return fabs(eye[1] - ground_m);
+    }
+    return cellar_dvec_distance_to_box(eye, info.bounds_min, info.bounds_max);
+}
+
+void cellar_bounds_center(const cellar_world_info *world, double out[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        out[axis] = (world->bounds_min[axis] + world->bounds_max[axis]) / 2;
+    }
+}
+
+double cellar_bounds_radius_m(const cellar_world_info *world) {
+    const double radius_m = cellar_dvec_distance(world->bounds_min, world->bounds_max) / 2;
+    return radius_m > 0 ? radius_m : EMPTY_RADIUS_M;
+}

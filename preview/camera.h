@@ -1,0 +1,43 @@
+/* Where a picture is taken from. It needs no GL. */
+#ifndef CELLAR_PREVIEW_CAMERA_H
+#define CELLAR_PREVIEW_CAMERA_H
+
+#include <cellar.h>
+
+/* Start from CELLAR_CAMERA_DEFAULT, which looks north. A camera never rolls. */
+typedef struct cellar_camera {
+    double position[3];
+    double yaw_radians;   /* Right-handed about Y: turning left raises it. */
+    double pitch_radians; /* Up from the horizon. */
+    double fov_degrees;   /* Vertical. */
+} cellar_camera;
+
+#define CELLAR_CAMERA_DEFAULT ((cellar_camera){.fov_degrees = CELLAR_DEFAULT_FOV_DEGREES})
+
+typedef struct cellar_camera_axes {
+    double right[3];
+    double up[3];
+    double forward[3];
+} cellar_camera_axes;
+
+cellar_camera_axes cellar_camera_get_axes(const cellar_camera *camera);
+
+/* Half the picture's height, one metre ahead. */
+double cellar_camera_half_height(const cellar_camera *camera);
+
+/* Turns the camera where it stands. */
+void cellar_camera_look_at(cellar_camera *camera, const double target[3]);
+
+/* Looks down on `target` from the south-east, from just far enough to show all of the world in a
+ * picture `aspect` times as wide as it is high. A NULL target is the world's centre. */
+void cellar_camera_frame(cellar_camera *camera, const cellar_world_info *world,
+                         const double *target, double aspect);
+
+/* How far the camera is from the ground, or from the world's box: the scale of what it sees. */
+double cellar_camera_clearance_m(const cellar_camera *camera, const cellar_world *world);
+
+/* The sphere around a world's bounds. The radius is never zero. */
+void cellar_bounds_center(const cellar_world_info *world, double out[3]);
+double cellar_bounds_radius_m(const cellar_world_info *world);
+
+#endif

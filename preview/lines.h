@@ -1,0 +1,17 @@
+/* The overlays' lines. Every call needs the GL context. */
+#ifndef CELLAR_PREVIEW_LINES_H
+#define CELLAR_PREVIEW_LINES_H
+
+#include "preview/overlay.h"
+#include "preview/view.h"
+
+typedef struct cellar_lines cellar_lines;
+
+cellar_lines *cellar_lines_new(void);
+void cellar_lines_free(cellar_lines *lines);
+
+/* Draws the overlay's boxes, if it has any, with the current program. */
+void cellar_lines_draw_overlay(cellar_lines *lines, const cellar_world *world,
+                               const cellar_view *view, cellar_overlay overlay);
+
+#endif

@@ -1,0 +1,47 @@
+/* What the overlays show, and in which colours. It needs no GL. Colours are 0xRRGGBB in sRGB. */
+#ifndef CELLAR_PREVIEW_OVERLAY_H
+#define CELLAR_PREVIEW_OVERLAY_H
+
+#include <cellar.h>
+
+typedef enum cellar_overlay {
+    CELLAR_OVERLAY_NONE,
+    CELLAR_OVERLAY_BOXES,     /* The box of each drawn cell, coloured by its level. */
+    CELLAR_OVERLAY_LEVELS,    /* Surfaces tinted by their cell's level. */
+    CELLAR_OVERLAY_RESIDENCY, /* Surfaces and boxes, also of cells on their way, by their state. */
+} cellar_overlay;
+
+typedef enum cellar_residency {
+    CELLAR_RESIDENCY_AS_PLANNED,
+    CELLAR_RESIDENCY_WAITING,
+    CELLAR_RESIDENCY_OVER_BUDGET,
+    CELLAR_RESIDENCY_LOADING,
+    CELLAR_RESIDENCY_LEAVING,
+    CELLAR_RESIDENCY_FAILED,
+    CELLAR_RESIDENCY_COUNT,
+} cellar_residency;
+
+enum { CELLAR_ALWAYS_LAYER_COLOR = 0x3a86ff };
+
+/* "none", "boxes", "levels" or "residency". */
+bool cellar_overlay_parse(const char *name, cellar_overlay *out);
+
+uint32_t cellar_level_color(uint32_t level);
+uint32_t cellar_residency_color(cellar_residency residency);
+const char *cellar_residency_label(cellar_residency residency);
+
+bool cellar_layer_is_always(const cellar_world *world, uint32_t layer);
+
+/* The colour of a drawn cell in an overlay. */
+uint32_t cellar_overlay_color(cellar_overlay overlay, const cellar_world *world,
+                              const cellar_draw_cell *cell);
+
+/* Visits the cells that the residency overlay shows: those drawn, loading or failed. */
+typedef void cellar_residency_visitor(void *user, const cellar_cell_info *cell,
+                                      cellar_residency residency);
+void cellar_residency_visit(const cellar_world *world, cellar_residency_visitor *visit, void *user);
+
+/* Red, green, blue and alpha, as GL takes them. */
+void cellar_color_to_bytes(uint32_t color, uint8_t alpha, uint8_t out[4]);
+
+#endif

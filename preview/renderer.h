@@ -1,0 +1,45 @@
+/* Draws a streaming world with OpenGL 3.3. Every call needs the same GL context to be current. */
+#ifndef CELLAR_PREVIEW_RENDERER_H
+#define CELLAR_PREVIEW_RENDERER_H
+
+#include "preview/camera.h"
+#include "preview/overlay.h"
+
+#include <glib.h>
+
+typedef enum cellar_quality {
+    CELLAR_QUALITY_FULL,
+    CELLAR_QUALITY_FAST, /* No antialiasing, and fewer shadows: for flying on a software renderer.
+                          */
+} cellar_quality;
+
+typedef struct cellar_shot {
+    cellar_camera camera;
+    int width;
+    int height;
+    cellar_overlay overlay;
+    /* For pictures that are measured: a flat colour in place of the sky, and no haze, shadows or
+     * antialiasing, so that a pixel is either the background or a surface. */
+    bool has_background;
+    uint32_t background; /* 0xRRGGBB */
+} cellar_shot;
+
+typedef struct cellar_renderer cellar_renderer;
+
+/* Whether the current context draws on the processor. */
+bool cellar_gl_is_software(void);
+
+/* Fails if the context is too old. */
+cellar_renderer *cellar_renderer_new(cellar_quality quality, GError **error);
+void cellar_renderer_free(cellar_renderer *renderer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_renderer, cellar_renderer_free)
+
+/* Draws a world that cellar_stage_open() opened into the renderer's own framebuffer, and leaves
+ * that bound for reading. */
+bool cellar_renderer_draw(cellar_renderer *renderer, const cellar_world *world,
+                          const cellar_shot *shot, GError **error);
+
+/* Call it before drawing another world. */
+void cellar_renderer_forget_world(cellar_renderer *renderer);
+
+#endif

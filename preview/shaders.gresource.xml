@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/cellar/preview">
+    <file>shaders/atmosphere.glsl</file>
+    <file>shaders/light.glsl</file>
+    <file>shaders/lines.frag.glsl</file>
+    <file>shaders/lines.vert.glsl</file>
+    <file>shaders/material.glsl</file>
+    <file>shaders/mesh.vert.glsl</file>
+    <file>shaders/output.glsl</file>
+    <file>shaders/shadow.frag.glsl</file>
+    <file>shaders/sky.frag.glsl</file>
+    <file>shaders/sky.vert.glsl</file>
+    <file>shaders/surface.frag.glsl</file>
+    <file>shaders/view.glsl</file>
+  </gresource>
+</gresources>

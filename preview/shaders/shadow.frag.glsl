@@ -1,0 +1,3 @@
+void main() {
+    apply_mask(surface_color().a);
+}

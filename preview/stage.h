@@ -1,0 +1,30 @@
+/* A cooked world that streams into GL around one camera. */
+#ifndef CELLAR_PREVIEW_STAGE_H
+#define CELLAR_PREVIEW_STAGE_H
+
+#include "preview/renderer.h"
+
+typedef struct cellar_stage_desc {
+    const char *path;
+    const cellar_settings *settings;
+    double range_m;
+    const char *const *layers; /* Trigger layers to switch on; NULL, or ended by NULL. */
+} cellar_stage_desc;
+
+typedef struct cellar_stage {
+    cellar_world *world;
+    cellar_viewer viewer;
+    cellar_viewer_desc viewer_desc;
+} cellar_stage;
+
+/* Reads the manifest. It uses no GL, so any thread may call it. */
+cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error);
+
+/* Once the world has been updated, closing it needs the GL context that the updates had. */
+void cellar_stage_close(cellar_stage *stage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_stage, cellar_stage_close)
+
+/* Makes the world stream for this shot. `pose_flags` are those of a cellar_pose. */
+void cellar_stage_aim(cellar_stage *stage, const cellar_shot *shot, uint32_t pose_flags);
+
+#endif

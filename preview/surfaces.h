@@ -1,0 +1,26 @@
+/* Draws a world's meshes with their materials. Every call needs the GL context. */
+#ifndef CELLAR_PREVIEW_SURFACES_H
+#define CELLAR_PREVIEW_SURFACES_H
+
+#include "preview/overlay.h"
+#include "preview/programs.h"
+#include "preview/view.h"
+
+typedef struct cellar_surfaces cellar_surfaces;
+
+/* Borrows `programs`. */
+cellar_surfaces *cellar_surfaces_new(cellar_programs *programs, bool anisotropic);
+void cellar_surfaces_free(cellar_surfaces *surfaces);
+
+/* Finds what the view sees. The calls below draw that, until the world is next updated. */
+void cellar_surfaces_prepare(cellar_surfaces *surfaces, const cellar_world *world,
+                             const cellar_view *view, cellar_overlay overlay);
+
+/* `features` are the pass's own, to which each material adds. */
+void cellar_surfaces_draw_solid(cellar_surfaces *surfaces, uint32_t features);
+void cellar_surfaces_draw_blended(cellar_surfaces *surfaces, uint32_t features);
+
+/* Draws the depth of what is solid and lit. What is unlit, such as a sky dome, casts no shadow. */
+void cellar_surfaces_draw_casters(cellar_surfaces *surfaces);
+
+#endif
