@@ -18,9 +18,9 @@ static const struct {
     uint32_t color;
     const char *label;
 } RESIDENCIES[CELLAR_RESIDENCY_COUNT] = {
-    [CELLAR_RESIDENCY_AS_PLANNED] = {0x06d6a0, "Drawn as planned"},
-    [CELLAR_RESIDENCY_WAITING] = {0xffd166, "Waiting for finer cells"},
-    [CELLAR_RESIDENCY_OVER_BUDGET] = {0xf8961e, "Held back by a budget"},
+    [CELLAR_RESIDENCY_AS_PLANNED] = {0x06d6a0, "As planned"},
+    [CELLAR_RESIDENCY_WAITING] = {0xffd166, "Being refined"},
+    [CELLAR_RESIDENCY_OVER_BUDGET] = {0xf8961e, "Over budget"},
     [CELLAR_RESIDENCY_LOADING] = {0x4cc9f0, "Loading"},
     [CELLAR_RESIDENCY_LEAVING] = {0x9b5de5, "Unloading"},
     [CELLAR_RESIDENCY_FAILED] = {0xef233c, "Failed"},

@@ -94,10 +94,6 @@ void cellar_renderer_free(cellar_renderer *renderer) {
     g_free(renderer);
 }
 
-void cellar_renderer_forget_world(cellar_renderer *renderer) {
-    cellar_shadows_forget(renderer->shadows);
-}
-
 static double aspect_of(const cellar_shot *shot) {
     return (double)shot->width / shot->height;
 }

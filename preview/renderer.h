@@ -29,7 +29,7 @@ typedef struct cellar_renderer cellar_renderer;
 /* Whether the current context draws on the processor. */
 bool cellar_gl_is_software(void);
 
-/* Fails if the context is too old. */
+/* A renderer serves one world, whose shadows it keeps. Fails if the context is too old. */
 cellar_renderer *cellar_renderer_new(cellar_quality quality, GError **error);
 void cellar_renderer_free(cellar_renderer *renderer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_renderer, cellar_renderer_free)
@@ -38,8 +38,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_renderer, cellar_renderer_free)
  * that bound for reading. */
 bool cellar_renderer_draw(cellar_renderer *renderer, const cellar_world *world,
                           const cellar_shot *shot, GError **error);
-
-/* Call it before drawing another world. */
-void cellar_renderer_forget_world(cellar_renderer *renderer);
 
 #endif

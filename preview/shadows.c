@@ -58,10 +58,6 @@ void cellar_shadows_free(cellar_shadows *shadows) {
     g_free(shadows);
 }
 
-void cellar_shadows_forget(cellar_shadows *shadows) {
-    memset(shadows->cascades, 0, sizeof(shadows->cascades));
-}
-
 /* Radii are powers of two, so that they seldom change. Returns how many maps are needed. */
 static int plan_cascades(const cellar_world *world, const cellar_camera *camera, int limit,
                          cascade *out) {

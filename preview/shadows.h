@@ -18,7 +18,4 @@ void cellar_shadows_update(cellar_shadows *shadows, cellar_surfaces *surfaces,
                            const cellar_world *world, const cellar_camera *camera,
                            cellar_view_uniforms *uniforms);
 
-/* Call it before drawing another world. */
-void cellar_shadows_forget(cellar_shadows *shadows);
-
 #endif
