@@ -1,0 +1,16 @@
+/* The editor as a program: its shortcuts, its style and its one window. */
+#ifndef CELLAR_EDITOR_APPLICATION_H
+#define CELLAR_EDITOR_APPLICATION_H
+
+#include "runtime/sim/options.h"
+
+#include <adwaita.h>
+
+#define CELLAR_TYPE_APPLICATION cellar_application_get_type()
+G_DECLARE_FINAL_TYPE(CellarApplication, cellar_application, CELLAR, APPLICATION, AdwApplication)
+
+/* Activating it opens `path`, or the welcome page if that is NULL. Both arguments must outlive
+ * the application. */
+CellarApplication *cellar_application_new(const char *path, const cellar_stream_options *options);
+
+#endif

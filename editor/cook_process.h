@@ -1,0 +1,26 @@
+/* A `cellar cook` child, read line by line without blocking. Main thread only.
+ *
+ * Signals:
+ *   progress (double fraction, const char *stage)
+ *   report   (const cellar_cook_report *report): for each report that the child prints.
+ *   ended    (const char *failure): last. NULL unless the child ended without a report. */
+#ifndef CELLAR_EDITOR_COOK_PROCESS_H
+#define CELLAR_EDITOR_COOK_PROCESS_H
+
+#include <gio/gio.h>
+#include <stdbool.h>
+
+typedef struct cellar_cook_report {
+    bool ok;
+    GStrv errors;
+    GStrv warnings;
+} cellar_cook_report;
+
+#define CELLAR_TYPE_COOK_PROCESS cellar_cook_process_get_type()
+G_DECLARE_FINAL_TYPE(CellarCookProcess, cellar_cook_process, CELLAR, COOK_PROCESS, GObject)
+
+/* Both paths are absolute. Releasing the object stops the child. */
+CellarCookProcess *cellar_cook_process_start(const char *source, const char *output,
+                                             GError **error);
+
+#endif

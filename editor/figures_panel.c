@@ -1,0 +1,166 @@
+#include "editor/figures_panel.h"
+
+#include "editor/legend.h"
+#include "editor/message_list.h"
+#include "editor/quantity.h"
+
+/* Figures that changed every frame could not be read. */
+enum { REFRESH_MS = 200 };
+
+struct _CellarFiguresPanel {
+    GtkWidget parent_instance;
+    GtkWidget *content;
+    GtkLabel *memory;
+    GtkProgressBar *memory_bar;
+    GtkLabel *triangles;
+    GtkProgressBar *triangles_bar;
+    CellarLegend *legend;
+    GtkLabel *activity;
+    GtkLabel *loads;
+    GtkLabel *entities;
+    GtkLabel *update_time;
+    GtkLabel *frame_time;
+    GtkLabel *position;
+    GtkLabel *speed;
+    CellarMessageList *alerts;
+    CellarMessageList *warnings;
+
+    CellarSession *session;
+    CellarViewport *viewport;
+    gulong advanced_id;
+    guint refresh_id;
+};
+
+G_DEFINE_FINAL_TYPE(CellarFiguresPanel, cellar_figures_panel, GTK_TYPE_WIDGET)
+
+G_GNUC_PRINTF(2, 3) static void show(GtkLabel *label, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    gtk_label_set_label(label, text);
+}
+
+static void show_budget(GtkLabel *label, GtkProgressBar *bar, char *(*format)(uint64_t),
+                        uint64_t used, uint64_t budget) {
+    g_autofree char *used_text = format(used);
+    g_autofree char *budget_text = format(budget);
+    show(label, "%s of %s", used_text, budget_text);
+    gtk_progress_bar_set_fraction(bar, (double)used / (double)MAX(budget, 1));
+}
+
+static const char *describe_activity(const cellar_stats *stats) {
+    if (stats->blobs_pending > 0 || stats->coarse) {
+        return "Loading";
+    }
+    return stats->over_budget ? "Limited by a budget" : "Up to date";
+}
+
+static void show_streaming(CellarFiguresPanel *self, const cellar_world *world) {
+    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
+    cellar_settings settings = CELLAR_EMPTY(cellar_settings);
+    cellar_world_stats(world, &stats);
+    cellar_world_settings(world, &settings);
+    show_budget(self->memory, self->memory_bar, cellar_format_size, stats.memory_bytes,
+                settings.memory_bytes);
+    show_budget(self->triangles, self->triangles_bar, cellar_format_count, stats.triangles,
+                settings.triangles);
+
+    g_autofree char *loads = cellar_format_count(stats.loads);
+    g_autofree char *bytes_read = cellar_format_size(stats.bytes_read);
+    g_autofree char *entities = cellar_format_count(stats.active_entities);
+    show(self->activity, "%s", describe_activity(&stats));
+    show(self->loads, "%s · %s", loads, bytes_read);
+    show(self->entities, "%s", entities);
+    show(self->update_time, "%.2f ms", stats.update_ms);
+}
+
+static void show_camera(CellarFiguresPanel *self, const cellar_viewport_status *status) {
+    g_autofree char *x = cellar_format_metres(status->camera.position[0]);
+    g_autofree char *y = cellar_format_metres(status->camera.position[1]);
+    g_autofree char *z = cellar_format_metres(status->camera.position[2]);
+    g_autofree char *speed = cellar_format_metres(status->speed_m_per_s);
+    show(self->position, "%s, %s, %s", x, y, z);
+    show(self->speed, "%s m/s", speed);
+    show(self->frame_time, "%.1f ms", status->frame_ms);
+}
+
+static void refresh(CellarFiguresPanel *self) {
+    const cellar_world *world = cellar_session_get_world(self->session);
+    const cellar_viewport_status status = cellar_viewport_get_status(self->viewport);
+    show_streaming(self, world);
+    show_camera(self, &status);
+    cellar_legend_refresh(self->legend, world, status.overlay);
+}
+
+static gboolean on_refresh_due(gpointer data) {
+    CellarFiguresPanel *self = data;
+    self->refresh_id = 0;
+    refresh(self);
+    return G_SOURCE_REMOVE;
+}
+
+static void on_advanced(CellarFiguresPanel *self) {
+    if (self->refresh_id == 0) {
+        self->refresh_id = g_timeout_add(REFRESH_MS, on_refresh_due, self);
+    }
+}
+
+static void stop_following(CellarFiguresPanel *self) {
+    g_clear_handle_id(&self->refresh_id, g_source_remove);
+    g_clear_signal_handler(&self->advanced_id, self->session);
+    g_clear_object(&self->session);
+    g_clear_object(&self->viewport);
+}
+
+void cellar_figures_panel_follow(CellarFiguresPanel *self, CellarSession *session,
+                                 CellarViewport *viewport) {
+    stop_following(self);
+    if (session == NULL) {
+        return;
+    }
+
+    self->session = g_object_ref(session);
+    self->viewport = g_object_ref(viewport);
+    self->advanced_id =
+        g_signal_connect_swapped(session, "advanced", G_CALLBACK(on_advanced), self);
+    cellar_message_list_set_model(self->alerts, cellar_session_get_alerts(session));
+    cellar_message_list_set_model(self->warnings, cellar_session_get_warnings(session));
+    refresh(self);
+}
+
+static void cellar_figures_panel_dispose(GObject *object) {
+    stop_following(CELLAR_FIGURES_PANEL(object));
+    g_clear_pointer(&CELLAR_FIGURES_PANEL(object)->content, gtk_widget_unparent);
+    G_OBJECT_CLASS(cellar_figures_panel_parent_class)->dispose(object);
+}
+
+static void cellar_figures_panel_class_init(CellarFiguresPanelClass *class) {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = cellar_figures_panel_dispose;
+    g_type_ensure(CELLAR_TYPE_LEGEND);
+    g_type_ensure(CELLAR_TYPE_MESSAGE_LIST);
+
+    gtk_widget_class_set_css_name(widget_class, "figures");
+    gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BIN_LAYOUT);
+    gtk_widget_class_set_template_from_resource(widget_class, "/cellar/editor/figures_panel.ui");
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, content);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, memory);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, memory_bar);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, triangles);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, triangles_bar);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, legend);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, activity);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, loads);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, entities);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, update_time);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, frame_time);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, position);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, speed);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, alerts);
+    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, warnings);
+}
+
+static void cellar_figures_panel_init(CellarFiguresPanel *self) {
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

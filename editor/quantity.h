@@ -1,0 +1,13 @@
+/* Figures as the editor shows them. The caller frees each result. */
+#ifndef CELLAR_EDITOR_QUANTITY_H
+#define CELLAR_EDITOR_QUANTITY_H
+
+#include <stdint.h>
+
+/* "950", "12.5 k", "340 k", "1.25 M" */
+char *cellar_format_count(uint64_t count);
+
+/* Three digits or whole metres, whichever is finer: "0.125", "42.0", "447600". */
+char *cellar_format_metres(double metres);
+
+#endif

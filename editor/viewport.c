@@ -1,0 +1,287 @@
+#include "editor/viewport.h"
+
+#include "editor/camera_controller.h"
+
+#include <epoxy/gl.h>
+
+/* The share of a frame that streaming may take. */
+static const double UPDATE_BUDGET_MS = 4;
+/* What a software renderer can draw a few times a second. */
+static const uint64_t SOFTWARE_TRIANGLES = 400000;
+/* At the first speed, crossing the world takes this long. */
+static const double CROSSING_S = 16;
+/* Stands for the frame before the first, after a rest. */
+static const double FIRST_FRAME_S = 1.0 / 60;
+/* While only streaming changes the picture, it is drawn no more often than this: on a slow
+ * renderer, drawing every step would leave few frames for the streaming itself. */
+static const double REST_PER_DRAW = 2;
+
+struct _CellarViewport {
+    GtkGLArea parent_instance;
+    CellarCameraController *controller;
+    CellarSession *session;
+    cellar_renderer *renderer;
+    GError *draw_error;
+    cellar_shot shot;
+    guint tick_id;
+    gint64 last_tick_us; /* 0 after a rest. */
+    bool wants_framing;
+    bool needs_draw;   /* The user changed the picture. */
+    bool has_streamed; /* Streaming may have. */
+    bool just_drew;
+    double frame_s;
+    double since_draw_s;
+    uint64_t frames_drawn;
+};
+
+G_DEFINE_FINAL_TYPE(CellarViewport, cellar_viewport, GTK_TYPE_GL_AREA)
+
+static bool has_context(CellarViewport *self) {
+    return gtk_widget_get_realized(GTK_WIDGET(self)) &&
+           gtk_gl_area_get_error(GTK_GL_AREA(self)) == NULL;
+}
+
+static void fail_session(CellarViewport *self, const char *cause) {
+    g_autoptr(CellarSession) session = g_object_ref(self->session);
+    g_autofree char *message = g_strconcat("The world cannot be drawn: ", cause, NULL);
+    cellar_session_fail(session, message);
+}
+
+/* Makes the context current, with a renderer in it. */
+static bool begin_gl(CellarViewport *self) {
+    const GError *context_error = gtk_gl_area_get_error(GTK_GL_AREA(self));
+    if (context_error != NULL) {
+        g_autofree char *cause = g_strdup_printf(
+            "%s. Install an OpenGL 3.3 driver, such as Mesa's.", context_error->message);
+        fail_session(self, cause);
+        return false;
+    }
+    if (self->draw_error != NULL) {
+        fail_session(self, self->draw_error->message);
+        return false;
+    }
+    gtk_gl_area_make_current(GTK_GL_AREA(self));
+    if (self->renderer != NULL) {
+        return true;
+    }
+
+    g_autoptr(GError) error = NULL;
+    const bool software = cellar_gl_is_software();
+    self->renderer =
+        cellar_renderer_new(software ? CELLAR_QUALITY_FAST : CELLAR_QUALITY_FULL, &error);
+    if (self->renderer == NULL) {
+        fail_session(self, error->message);
+        return false;
+    }
+    if (software) {
+        cellar_session_suggest_triangles(self->session, SOFTWARE_TRIANGLES);
+    }
+    return true;
+}
+
+static void end_gl(CellarViewport *self) {
+    if (self->renderer != NULL && has_context(self)) {
+        gtk_gl_area_make_current(GTK_GL_AREA(self));
+        cellar_session_release_gl(self->session);
+        g_clear_pointer(&self->renderer, cellar_renderer_free);
+    }
+}
+
+static void measure(CellarViewport *self) {
+    GtkWidget *widget = GTK_WIDGET(self);
+    self->shot.width = gtk_widget_get_width(widget) * gtk_widget_get_scale_factor(widget);
+    self->shot.height = gtk_widget_get_height(widget) * gtk_widget_get_scale_factor(widget);
+}
+
+static void frame_world(CellarViewport *self) {
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(cellar_session_get_world(self->session), &info);
+    cellar_camera_frame(&self->shot.camera, &info, NULL,
+                        (double)self->shot.width / self->shot.height);
+    cellar_camera_controller_set_speed(self->controller,
+                                       2 * cellar_bounds_radius_m(&info) / CROSSING_S);
+}
+
+static double take_elapsed_s(CellarViewport *self) {
+    const gint64 now_us = g_get_monotonic_time();
+    double elapsed_s = FIRST_FRAME_S;
+    if (self->last_tick_us != 0) {
+        elapsed_s = (double)(now_us - self->last_tick_us) / G_USEC_PER_SEC;
+    }
+    self->last_tick_us = now_us;
+
+    if (self->just_drew) {
+        self->frame_s = elapsed_s;
+        self->since_draw_s = 0;
+    } else {
+        self->since_draw_s += elapsed_s;
+    }
+    self->just_drew = false;
+    return elapsed_s;
+}
+
+static void move_and_stream(CellarViewport *self, double elapsed_s) {
+    uint32_t pose_flags = 0;
+    if (self->wants_framing) {
+        frame_world(self);
+        pose_flags = CELLAR_POSE_TELEPORT;
+        self->wants_framing = false;
+        self->needs_draw = true;
+    }
+    if (cellar_camera_controller_steer(self->controller, &self->shot.camera, elapsed_s)) {
+        self->needs_draw = true;
+    }
+
+    g_autoptr(CellarSession) session = g_object_ref(self->session);
+    cellar_session_advance(session, &self->shot, pose_flags, elapsed_s, UPDATE_BUDGET_MS);
+}
+
+/* Asks for a draw if one is due, and says whether more frames are needed. */
+static bool schedule_draw(CellarViewport *self, const cellar_world *world,
+                          uint64_t earlier_revision) {
+    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
+    cellar_world_stats(world, &stats);
+    if (cellar_world_draws(world)->revision != earlier_revision || stats.blobs_pending > 0) {
+        self->has_streamed = true;
+    }
+
+    const bool has_rested = stats.settled || self->since_draw_s >= REST_PER_DRAW * self->frame_s;
+    if (self->needs_draw || (self->has_streamed && has_rested)) {
+        self->needs_draw = false;
+        self->has_streamed = false;
+        gtk_gl_area_queue_render(GTK_GL_AREA(self));
+        return true;
+    }
+    return !stats.settled;
+}
+
+static bool step(CellarViewport *self) {
+    if (self->session == NULL || !begin_gl(self)) {
+        return false;
+    }
+    measure(self);
+    if (self->shot.width == 0 || self->shot.height == 0) {
+        return true;
+    }
+
+    const cellar_world *world = cellar_session_get_world(self->session);
+    const uint64_t revision = cellar_world_draws(world)->revision;
+    move_and_stream(self, take_elapsed_s(self));
+    return self->session != NULL && schedule_draw(self, world, revision);
+}
+
+static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED,
+                        gpointer data G_GNUC_UNUSED) {
+    CellarViewport *self = CELLAR_VIEWPORT(widget);
+    if (step(self)) {
+        return G_SOURCE_CONTINUE;
+    }
+    self->tick_id = 0;
+    self->last_tick_us = 0;
+    return G_SOURCE_REMOVE;
+}
+
+static void wake(CellarViewport *self) {
+    if (self->tick_id == 0 && self->session != NULL) {
+        self->tick_id = gtk_widget_add_tick_callback(GTK_WIDGET(self), on_tick, NULL, NULL);
+    }
+}
+
+static gboolean cellar_viewport_render(GtkGLArea *area, GdkGLContext *context G_GNUC_UNUSED) {
+    CellarViewport *self = CELLAR_VIEWPORT(area);
+    if (self->renderer == NULL || self->wants_framing) {
+        glClearColor(0, 0, 0, 0);
+        glClear(GL_COLOR_BUFFER_BIT);
+        return TRUE;
+    }
+
+    GLint window_framebuffer = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &window_framebuffer);
+    measure(self);
+
+    const cellar_shot *shot = &self->shot;
+    g_autoptr(GError) error = NULL;
+    if (cellar_renderer_draw(self->renderer, cellar_session_get_world(self->session), shot,
+                             &error)) {
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)window_framebuffer);
+        glBlitFramebuffer(0, 0, shot->width, shot->height, 0, 0, shot->width, shot->height,
+                          GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    } else if (self->draw_error == NULL) {
+        /* Widgets must not change while they are being drawn, so the next tick reports it. */
+        self->draw_error = g_steal_pointer(&error);
+        wake(self);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)window_framebuffer);
+    self->just_drew = true;
+    self->frames_drawn++;
+    return TRUE;
+}
+
+/* The picture's height decides how much detail is needed. */
+static void cellar_viewport_resize(GtkGLArea *area, int width G_GNUC_UNUSED,
+                                   int height G_GNUC_UNUSED) {
+    wake(CELLAR_VIEWPORT(area));
+}
+
+void cellar_viewport_set_session(CellarViewport *self, CellarSession *session) {
+    end_gl(self);
+    g_clear_error(&self->draw_error);
+    g_set_object(&self->session, session);
+    cellar_viewport_frame_world(self);
+}
+
+void cellar_viewport_set_overlay(CellarViewport *self, cellar_overlay overlay) {
+    self->shot.overlay = overlay;
+    self->needs_draw = true;
+    wake(self);
+}
+
+void cellar_viewport_frame_world(CellarViewport *self) {
+    self->wants_framing = true;
+    wake(self);
+}
+
+cellar_viewport_status cellar_viewport_get_status(CellarViewport *self) {
+    return (cellar_viewport_status){
+        .camera = self->shot.camera,
+        .overlay = self->shot.overlay,
+        .speed_m_per_s = cellar_camera_controller_get_speed(self->controller),
+        .frame_ms = self->frame_s * 1000,
+        .frames_drawn = self->frames_drawn,
+        .idle = self->tick_id == 0,
+    };
+}
+
+static void cellar_viewport_unrealize(GtkWidget *widget) {
+    end_gl(CELLAR_VIEWPORT(widget));
+    GTK_WIDGET_CLASS(cellar_viewport_parent_class)->unrealize(widget);
+}
+
+static void cellar_viewport_dispose(GObject *object) {
+    CellarViewport *self = CELLAR_VIEWPORT(object);
+    cellar_viewport_set_session(self, NULL);
+    g_clear_object(&self->controller);
+    G_OBJECT_CLASS(cellar_viewport_parent_class)->dispose(object);
+}
+
+static void cellar_viewport_class_init(CellarViewportClass *class) {
+    G_OBJECT_CLASS(class)->dispose = cellar_viewport_dispose;
+    GTK_WIDGET_CLASS(class)->unrealize = cellar_viewport_unrealize;
+    GTK_GL_AREA_CLASS(class)->render = cellar_viewport_render;
+    GTK_GL_AREA_CLASS(class)->resize = cellar_viewport_resize;
+}
+
+static void cellar_viewport_init(CellarViewport *self) {
+    GtkGLArea *area = GTK_GL_AREA(self);
+#if GTK_CHECK_VERSION(4, 12, 0)
+    /* Newer releases would choose OpenGL ES. As a property, this is allowed by our version pin. */
+    g_object_set(area, "allowed-apis", GDK_GL_API_GL, NULL);
+#endif
+    gtk_gl_area_set_required_version(area, 3, 3);
+    gtk_gl_area_set_auto_render(area, FALSE);
+    gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
+
+    self->shot = (cellar_shot){.camera = CELLAR_CAMERA_DEFAULT, .overlay = CELLAR_OVERLAY_BOXES};
+    self->controller = cellar_camera_controller_new(GTK_WIDGET(self));
+    g_signal_connect_swapped(self->controller, "input", G_CALLBACK(wake), self);
+}

@@ -1,0 +1,24 @@
+/* The editor's window. It shows one session at a time, on the page that suits its state.
+ *
+ * Actions: win.open-file, win.open-folder, win.reopen, win.close-world, win.frame-world,
+ * win.overlay (a name that cellar_overlay_parse() knows) and win.show-figures. */
+#ifndef CELLAR_EDITOR_WINDOW_H
+#define CELLAR_EDITOR_WINDOW_H
+
+#include "editor/session.h"
+
+#include <adwaita.h>
+
+#define CELLAR_TYPE_WINDOW cellar_window_get_type()
+G_DECLARE_FINAL_TYPE(CellarWindow, cellar_window, CELLAR, WINDOW, AdwApplicationWindow)
+
+/* Every world is opened with `options`, which must outlive the window. */
+CellarWindow *cellar_window_new(GtkApplication *application, const cellar_stream_options *options);
+
+/* Opens a source or a cooked folder in place of the present world; NULL shows the welcome page. */
+void cellar_window_open(CellarWindow *self, const char *path);
+
+/* NULL on the welcome page. */
+CellarSession *cellar_window_get_session(CellarWindow *self);
+
+#endif

@@ -1,0 +1,9 @@
+if get_option('editor')
+  test('editor/window',
+    executable('test-window', 'driver.c', 'test_window.c',
+      dependencies: [picture_fixtures_dep, editor_dep],
+    ),
+    kwargs: test_options,
+    depends: [cellar_program, editor_program],
+  )
+endif
