@@ -8,7 +8,7 @@
 static const double RADIANS_PER_DEGREE = G_PI / 180;
 /* A three-quarter view with the sun to one side shows shapes best. */
 static const double FRAMING_YAW_DEGREES = 30;
-static const double FRAMING_PITCH_DEGREES = -32;
+static const double FRAMING_PITCH_DEGREES = -35;
 /* The share of the picture that a framed world may fill. */
 static const double FRAMING_FILL = 0.95;
 /* Stands for the size of a world that is empty, or a single point. */
@@ -37,13 +37,33 @@ void cellar_camera_look_at(cellar_camera *camera, const double target[3]) {
     camera->pitch_radians = atan2(target[1] - camera->position[1], hypot(west, north));
 }
 
-/* How far behind the target the camera must stand to see a point `offset` from the target. */
-static double distance_to_show(const cellar_camera *camera, const double offset[3], double aspect) {
+/* How far the camera must back away for the world to pass inside one edge of the picture. That edge
+ * is `slope` along `side` for each metre ahead. */
+static double retreat_for_edge(const cellar_camera *camera, const cellar_world_info *world,
+                               const double side[3], double slope) {
     const cellar_camera_axes axes = cellar_camera_get_axes(camera);
-    const double across = fabs(cellar_dvec_dot(offset, axes.right)) / aspect;
-    const double upward = fabs(cellar_dvec_dot(offset, axes.up));
-    const double half_height = cellar_camera_half_height(camera) * FRAMING_FILL;
-    return fmax(across, upward) / half_height - cellar_dvec_dot(offset, axes.forward);
+    double retreat_m = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        double offset[3];
+        cellar_dvec_box_corner(world->bounds_min, world->bounds_max, corner, offset);
+        cellar_dvec_advance(offset, camera->position, -1);
+        const double ahead_m = cellar_dvec_dot(offset, axes.forward);
+        retreat_m = fmax(retreat_m, cellar_dvec_dot(offset, side) / slope - ahead_m);
+    }
+    return retreat_m;
+}
+
+/* The same for two opposite edges. Perspective makes the near side bigger, so a camera that may
+ * slide along `side` needs less. */
+static double retreat_for_edges(cellar_camera *camera, const cellar_world_info *world,
+                                const double side[3], double slope, bool may_slide) {
+    const double first_m = retreat_for_edge(camera, world, side, slope);
+    const double second_m = retreat_for_edge(camera, world, side, -slope);
+    if (!may_slide) {
+        return fmax(first_m, second_m);
+    }
+    cellar_dvec_advance(camera->position, side, slope * (first_m - second_m) / 2);
+    return (first_m + second_m) / 2;
 }
 
 void cellar_camera_frame(cellar_camera *camera, const cellar_world_info *world,
@@ -56,16 +76,13 @@ void cellar_camera_frame(cellar_camera *camera, const cellar_world_info *world,
         cellar_bounds_center(world, camera->position);
     }
 
-    double distance_m = cellar_bounds_radius_m(world);
-    for (int corner = 0; corner < 8; corner++) {
-        double offset[3];
-        cellar_dvec_box_corner(world->bounds_min, world->bounds_max, corner, offset);
-        cellar_dvec_advance(offset, camera->position, -1);
-        distance_m = fmax(distance_m, distance_to_show(camera, offset, aspect));
-    }
-
     const cellar_camera_axes axes = cellar_camera_get_axes(camera);
-    cellar_dvec_advance(camera->position, axes.forward, -distance_m);
+    const double slope = cellar_camera_half_height(camera) * FRAMING_FILL;
+    const bool may_slide = target == NULL;
+    const double tall_m = retreat_for_edges(camera, world, axes.up, slope, may_slide);
+    const double wide_m = retreat_for_edges(camera, world, axes.right, slope * aspect, may_slide);
+    const double retreat_m = fmax(fmax(tall_m, wide_m), cellar_bounds_radius_m(world));
+    cellar_dvec_advance(camera->position, axes.forward, -retreat_m);
 }
 
 double cellar_camera_clearance_m(const cellar_camera *camera, const cellar_world *world) {

@@ -29,7 +29,7 @@ double cellar_camera_half_height(const cellar_camera *camera);
 void cellar_camera_look_at(cellar_camera *camera, const double target[3]);
 
 /* Looks down on `target` from the south-east, from just far enough to show all of the world in a
- * picture `aspect` times as wide as it is high. A NULL target is the world's centre. */
+ * picture `aspect` times as wide as it is high. With no target, the world is centred. */
 void cellar_camera_frame(cellar_camera *camera, const cellar_world_info *world,
                          const double *target, double aspect);
 

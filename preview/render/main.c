@@ -26,7 +26,7 @@ static void place_camera(cellar_render_request *request, const cellar_world *wor
     if (request->has_eye) {
         cellar_camera_look_at(&shot->camera, request->target);
     } else {
-        cellar_camera_frame(&shot->camera, &info, request->target,
+        cellar_camera_frame(&shot->camera, &info, request->has_target ? request->target : NULL,
                             (double)shot->width / shot->height);
     }
 }
