@@ -9,9 +9,6 @@ CellarWindow *driver_open(const char *path) {
         return NULL;
     }
 
-    /* The test's own cache is not passed on to the cook unless it is in the environment. */
-    g_setenv("XDG_CACHE_HOME", g_get_user_cache_dir(), TRUE);
-
     CellarApplication *application = cellar_application_new(path, &OPTIONS);
     g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
     g_application_activate(G_APPLICATION(application));

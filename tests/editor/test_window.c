@@ -164,12 +164,12 @@ static void test_the_command_refuses_what_is_not_there(void) {
     test_assert_contains(test_cellar("edit", "--help", NULL).out, "Example:");
 }
 
-/* The window needs none of the desktop's services, and finds `cellar` on the path. GTK starts
- * before the tests do, since they hide the system's icons and schemas. */
+/* The window needs none of the desktop's services, and finds `cellar` on the path. */
 static void start_gtk(void) {
     g_autofree char *folder = g_path_get_dirname(TEST_CELLAR_PROGRAM);
     g_autofree char *path = g_strjoin(G_SEARCHPATH_SEPARATOR_S, folder, g_getenv("PATH"), NULL);
     g_setenv("PATH", path, TRUE);
+    g_setenv("XDG_CACHE_HOME", TEST_EDITOR_CACHE, TRUE);
     g_setenv("GSK_RENDERER", "cairo", TRUE);
     g_setenv("GTK_A11Y", "none", TRUE);
     g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
