@@ -11,6 +11,9 @@ static const double FRAMING_YAW_DEGREES = 30;
 static const double FRAMING_PITCH_DEGREES = -35;
 /* The share of the picture that a framed world may fill. */
 static const double FRAMING_FILL = 0.95;
+/* Centres a world that is down to a twentieth of the picture's height or width. */
+static const double CENTERING_RATIO = 0.98;
+enum { CENTERING_STEPS = 150 };
 /* Stands for the size of a world that is empty, or a single point. */
 static const double EMPTY_RADIUS_M = 1;
 
@@ -66,6 +69,18 @@ static double retreat_for_edges(cellar_camera *camera, const cellar_world_info *
     return (first_m + second_m) / 2;
 }
 
+/* Where the picture has room to spare along `side`, narrowing it until the world just fits leaves
+ * equal margins. */
+static void center_along(cellar_camera *camera, const cellar_world_info *world,
+                         const double side[3], double slope, double retreat_m) {
+    for (int step = 0; step < CENTERING_STEPS; step++) {
+        if (retreat_for_edges(camera, world, side, slope, true) >= retreat_m) {
+            return;
+        }
+        slope *= CENTERING_RATIO;
+    }
+}
+
 void cellar_camera_frame(cellar_camera *camera, const cellar_world_info *world,
                          const double *target, double aspect) {
     camera->yaw_radians = FRAMING_YAW_DEGREES * RADIANS_PER_DEGREE;
@@ -82,6 +97,10 @@ void cellar_camera_frame(cellar_camera *camera, const cellar_world_info *world,
     const double tall_m = retreat_for_edges(camera, world, axes.up, slope, may_slide);
     const double wide_m = retreat_for_edges(camera, world, axes.right, slope * aspect, may_slide);
     const double retreat_m = fmax(fmax(tall_m, wide_m), cellar_bounds_radius_m(world));
+    if (may_slide) {
+        center_along(camera, world, axes.up, slope, retreat_m);
+        center_along(camera, world, axes.right, slope * aspect, retreat_m);
+    }
     cellar_dvec_advance(camera->position, axes.forward, -retreat_m);
 }
 
