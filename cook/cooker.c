@@ -2,7 +2,7 @@
 
 #include "cook/import/import.h"
 #include "cook/lod/collapse.h"
-#include "cook/pack/describe.h"
+#include "cook/pack/manifest.h"
 #include "cook/pack/paks.h"
 #include "cook/steps/io.h"
 
@@ -109,7 +109,7 @@ static bool pack(const cellar_cooker *cooker, const cellar_context *context,
     }
 
     g_autoptr(GBytes) manifest =
-        cellar_describe_world(context, graph, &layout, paks, cooker->versions, error);
+        cellar_pack_manifest(context, graph, &layout, paks, cooker->versions, error);
     if (manifest == NULL || !cellar_output_publish(output, manifest, paks, pak_count, error)) {
         return false;
     }

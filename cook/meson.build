@@ -12,7 +12,7 @@ cook_dep = declare_dependency(
     'geometry/trimesh.c',
     'lod/bake.c', 'lod/chain.c', 'lod/collapse.c', 'lod/encode.c', 'lod/hull.c', 'lod/paint.c',
     'lod/probes.c', 'lod/silhouette.c', 'lod/simplify.c', 'lod/tree.c',
-    'pack/closure.c', 'pack/describe.c', 'pack/layout.c', 'pack/output.c', 'pack/paks.c',
+    'pack/closure.c', 'pack/manifest.c', 'pack/layout.c', 'pack/output.c', 'pack/paks.c',
     'pack/tables.c',
     'partition/cut.c', 'partition/items.c', 'partition/region.c',
     'steps/draft.c', 'steps/io.c', 'steps/jobs.c', 'steps/key.c', 'steps/product.c',

@@ -1,4 +1,4 @@
-#include "cook/pack/describe.h"
+#include "cook/pack/manifest.h"
 
 #include "cook/pack/closure.h"
 #include "cook/pack/tables.h"
@@ -182,9 +182,9 @@ static void add_layer(const describer *self, const cellar_graph_layer *layer) {
     g_array_append_val(self->tables->layers, record);
 }
 
-GBytes *cellar_describe_world(const cellar_context *context, const cellar_graph *graph,
-                              const cellar_layout *layout, const cellar_pak_record *paks,
-                              const char *cooker, GError **error) {
+GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_graph *graph,
+                             const cellar_layout *layout, const cellar_pak_record *paks,
+                             const char *cooker, GError **error) {
     g_auto(cellar_tables) tables = cellar_tables_make(layout);
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) second_list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
