@@ -11,7 +11,6 @@
 #include <assimp/version.h>
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <meshoptimizer.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -53,9 +52,8 @@ bool cellar_import_file_is_current(const cellar_import_file *file) {
 }
 
 char *cellar_import_library_versions(void) {
-    return g_strdup_printf("assimp %u.%u.%u-%x, draco %s, meshoptimizer %d", aiGetVersionMajor(),
-                           aiGetVersionMinor(), aiGetVersionPatch(), aiGetVersionRevision(),
-                           cellar_draco_version(), MESHOPTIMIZER_VERSION);
+    return g_strdup_printf("assimp %u.%u.%u-%x, draco %s", aiGetVersionMajor(), aiGetVersionMinor(),
+                           aiGetVersionPatch(), aiGetVersionRevision(), cellar_draco_version());
 }
 
 static cellar_scene *import_into(const char *path, const cellar_import_options *options,

@@ -1,0 +1,102 @@
+#include "cook/geometry/bvh.h"
+#include "tests/support/support.h"
+
+static cellar_vec random_vec(float reach) {
+    cellar_vec vec;
+    for (int axis = 0; axis < 3; axis++) {
+        vec.at[axis] = g_test_rand_double_range(-reach, reach);
+    }
+    return vec;
+}
+
+static cellar_trimesh *random_soup(int count) {
+    cellar_trimesh_builder builder = cellar_trimesh_begin(-10, count);
+    for (int i = 0; i < count; i++) {
+        const cellar_vec centre = random_vec(10);
+        for (int corner = 0; corner < 3; corner++) {
+            cellar_vertex vertex = {0};
+            cellar_vertex_place(&vertex, cellar_vec_add(centre, random_vec(2)), 1.0f / 1024);
+            cellar_trimesh_add_corner(&builder, &vertex);
+        }
+    }
+    return cellar_trimesh_finish(&builder);
+}
+
+static cellar_vec point_of(const cellar_trimesh *mesh, uint32_t index, cellar_vec weights) {
+    const cellar_triangle triangle =
+        cellar_trimesh_triangle(mesh, index, cellar_trimesh_step(mesh));
+    return cellar_triangle_point(&triangle, weights);
+}
+
+static void test_no_point_of_the_mesh_is_nearer_than_the_nearest(void) {
+    g_autoptr(cellar_trimesh) mesh = random_soup(200);
+    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(mesh);
+    for (int round = 0; round < 50; round++) {
+        const cellar_vec from = random_vec(14);
+        const cellar_hit hit = cellar_bvh_nearest(bvh, from);
+        const cellar_vec found = point_of(mesh, hit.triangle, hit.weights);
+        g_assert_cmpfloat_with_epsilon(cellar_vec_length(cellar_vec_sub(found, from)), hit.distance,
+                                       1e-3);
+        for (uint32_t i = 0; i < 50 * mesh->triangle_count; i++) {
+            const cellar_vec other = point_of(mesh, i / 50, cellar_triangle_spread(i));
+            g_assert_cmpfloat(cellar_vec_length(cellar_vec_sub(other, from)), >,
+                              hit.distance - 1e-3);
+        }
+    }
+}
+
+static void test_a_ray_aimed_at_a_triangle_stops_there_or_sooner(void) {
+    g_autoptr(cellar_trimesh) mesh = random_soup(200);
+    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(mesh);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        const cellar_vec from = random_vec(14);
+        const cellar_vec to = cellar_vec_sub(point_of(mesh, i, cellar_triangle_spread(0)), from);
+        const cellar_hit hit = cellar_bvh_cast(bvh, from, cellar_vec_unit(to), 0, 100);
+        /* Rounding moves the hit by more, the more the ray grazes the triangle. */
+        const cellar_triangle aim = cellar_trimesh_triangle(mesh, i, cellar_trimesh_step(mesh));
+        const cellar_vec normal = cellar_vec_unit(cellar_triangle_cross(&aim));
+        const float cosine = fabsf(cellar_vec_dot(normal, cellar_vec_unit(to)));
+        g_assert_cmpfloat(hit.distance, <, cellar_vec_length(to) + 1e-4 / cosine);
+        const cellar_hit none =
+            cellar_bvh_cast(bvh, from, cellar_vec_unit(to), 0, hit.distance * 0.99f);
+        g_assert_cmpuint(none.triangle, ==, CELLAR_NO_INDEX);
+    }
+}
+
+static void test_stretch_bounds_every_length_and_inverse_undoes(void) {
+    for (int round = 0; round < 200; round++) {
+        cellar_affine affine;
+        for (int i = 0; i < 12; i++) {
+            affine.m[i / 4][i % 4] = g_test_rand_double_range(-3, 3);
+        }
+        const cellar_vec point = random_vec(1);
+        const cellar_vec moved = cellar_affine_apply_vec(&affine, point);
+        const cellar_vec origin = cellar_affine_apply_vec(&affine, (cellar_vec){{0}});
+        g_assert_cmpfloat(cellar_vec_length(cellar_vec_sub(moved, origin)), <=,
+                          cellar_vec_length(point) * cellar_affine_stretch(&affine) + 1e-5);
+
+        cellar_affine inverse;
+        g_assert_true(cellar_affine_invert(&affine, &inverse));
+        const cellar_affine both = cellar_affine_multiply(&inverse, &affine);
+        const cellar_vec back = cellar_affine_apply_vec(&both, point);
+        g_assert_cmpfloat(cellar_vec_length(cellar_vec_sub(back, point)), <, 1e-5);
+    }
+}
+
+static void test_numbers_survive_growth(void) {
+    g_auto(cellar_numbering) numbering = cellar_numbering_make(sizeof(uint64_t), 0);
+    for (uint64_t i = 0; i < 20000; i++) {
+        const uint64_t key = i % 10000 << 29;
+        g_assert_cmpuint(cellar_numbering_add(&numbering, &key), ==, i % 10000);
+    }
+    g_assert_cmpuint(cellar_numbering_find(&numbering, &(uint64_t){1}), ==, CELLAR_NO_INDEX);
+}
+
+int main(int argc, char **argv) {
+    test_init(&argc, &argv);
+    g_test_add_func("/geometry/nearest", test_no_point_of_the_mesh_is_nearer_than_the_nearest);
+    g_test_add_func("/geometry/ray", test_a_ray_aimed_at_a_triangle_stops_there_or_sooner);
+    g_test_add_func("/geometry/affine", test_stretch_bounds_every_length_and_inverse_undoes);
+    g_test_add_func("/geometry/numbering", test_numbers_survive_growth);
+    return g_test_run();
+}

@@ -1,0 +1,18 @@
+worlds_dep = declare_dependency(
+  link_with: [
+    static_library('test-worlds', 'whole/worlds.c', dependencies: [support_dep, export_dep]),
+    glb_reader_lib,
+  ],
+  dependencies: [support_dep, export_dep, cook_dep],
+)
+
+foreach source : [
+  'geometry/test_geometry.c', 'partition/test_region.c', 'steps/test_steps.c',
+  'whole/test_cook.c', 'whole/test_levels.c',
+]
+  name = 'cook-' + source.split('test_')[1].split('.')[0]
+  test(name, executable('test-' + name, source, dependencies: worlds_dep),
+    kwargs: test_options,
+    depends: cellar_program,
+  )
+endforeach

@@ -1,0 +1,109 @@
+#include "cook/steps/jobs.h"
+#include "cook/steps/steps.h"
+#include "tests/support/support.h"
+
+#include <stdatomic.h>
+
+enum { KEYS = 5, TURNS = 40 };
+
+typedef struct kitchen {
+    cellar_jobs *jobs;
+    cellar_store *store;
+    cellar_steps *steps;
+    atomic_int builds;
+    atomic_int inner_turns;
+} kitchen;
+
+static void open_kitchen(kitchen *self, const char *cache) {
+    self->jobs = cellar_jobs_new(4);
+    self->store = cellar_store_new(cache, (cellar_hash){0});
+    self->steps = cellar_steps_new(self->store);
+    self->builds = 0;
+    self->inner_turns = 0;
+}
+
+static void close_kitchen(kitchen *self) {
+    cellar_steps_free(self->steps);
+    cellar_store_free(self->store);
+    cellar_jobs_free(self->jobs);
+}
+
+static void count_turn(void *data, G_GNUC_UNUSED size_t index) {
+    ((kitchen *)data)->inner_turns++;
+    g_thread_yield();
+}
+
+static bool build(void *data, cellar_draft *draft, G_GNUC_UNUSED GError **error) {
+    kitchen *self = data;
+    self->builds++;
+    cellar_jobs_for_each(self->jobs, TURNS, count_turn, self);
+    cellar_draft_add_blob(draft, cellar_loose_blob_new(CELLAR_BLOB_DATA, "payload", 8, 8));
+    return true;
+}
+
+static void ask(void *data, size_t index) {
+    kitchen *self = data;
+    const cellar_product *product =
+        cellar_steps_run(self->steps, (cellar_hash){index % KEYS, 0}, build, self, NULL);
+    g_autofree char *payload = cellar_blob_ref_read_payload((cellar_blob_ref){product, 0}, NULL);
+    g_assert_cmpstr(payload, ==, "payload");
+}
+
+static int builds_with(const char *cache) {
+    kitchen self;
+    open_kitchen(&self, cache);
+    cellar_jobs_for_each(self.jobs, TURNS, ask, &self);
+    g_assert_cmpint(self.inner_turns, ==, self.builds * TURNS);
+    close_kitchen(&self);
+    return self.builds;
+}
+
+static void test_a_step_is_built_once_however_many_threads_ask(void) {
+    for (int round = 0; round < 20; round++) {
+        g_assert_cmpint(builds_with(NULL), ==, KEYS);
+    }
+}
+
+static const char *first_file(const char *path) {
+    while (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+        path = test_path(path, g_dir_read_name(folder));
+    }
+    return path;
+}
+
+static void test_a_damaged_entry_is_built_again(void) {
+    const char *cache = test_folder();
+    g_assert_cmpint(builds_with(cache), ==, KEYS);
+    g_assert_cmpint(builds_with(cache), ==, 0);
+
+    const char *entry = first_file(test_path(cache, "steps"));
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    g_assert_true(g_file_get_contents(entry, &bytes, &size, NULL));
+    for (gsize i = 0; i < size; i += 7) {
+        bytes[i] ^= 0x40;
+        test_write(entry, NULL, bytes, size);
+        g_assert_cmpint(builds_with(cache), ==, 1);
+        bytes[i] ^= 0x40;
+        test_write(entry, NULL, bytes, i);
+        g_assert_cmpint(builds_with(cache), ==, 1);
+    }
+}
+
+static void test_a_cache_that_cannot_be_written_costs_only_a_complaint(void) {
+    kitchen self;
+    open_kitchen(&self, test_write(test_folder(), "a-file", "", 0));
+    ask(&self, 0);
+    g_autofree char *complaint = cellar_store_take_complaint(self.store);
+    test_assert_contains(complaint, "a-file");
+    close_kitchen(&self);
+}
+
+int main(int argc, char **argv) {
+    test_init(&argc, &argv);
+    g_test_add_func("/steps/once", test_a_step_is_built_once_however_many_threads_ask);
+    g_test_add_func("/steps/damage", test_a_damaged_entry_is_built_again);
+    g_test_add_func("/steps/no-cache", test_a_cache_that_cannot_be_written_costs_only_a_complaint);
+    return g_test_run();
+}

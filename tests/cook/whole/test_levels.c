@@ -1,0 +1,174 @@
+/* Coarse levels are honest, closed, and look like what they stand for. */
+#include "tests/cook/whole/worlds.h"
+
+#include "cook/geometry/bvh.h"
+#include "cook/lod/limits.h"
+
+enum { LATTICE_LOG2 = -10 };
+
+static cellar_trimesh *weld(const GArray *triangles) {
+    cellar_trimesh_builder builder = cellar_trimesh_begin(LATTICE_LOG2, triangles->len);
+    for (guint i = 0; i < 3 * triangles->len; i++) {
+        const double *at = g_array_index(triangles, test_triangle, i / 3).corners[i % 3];
+        cellar_vertex vertex = {0};
+        cellar_vertex_place(&vertex, (cellar_vec){{at[0], at[1], at[2]}}, ldexpf(1, LATTICE_LOG2));
+        cellar_trimesh_add_corner(&builder, &vertex);
+    }
+    return cellar_trimesh_finish(&builder);
+}
+
+/* By area, on triangles picked at random. */
+static double share_within(const cellar_trimesh *authored, const GArray *level, double error_m) {
+    g_autoptr(cellar_trimesh) mesh = weld(level);
+    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(mesh);
+    double near = 0;
+    double all = 0;
+    for (uint32_t i = 0; i < 3000; i++) {
+        const uint32_t index = g_test_rand_int_range(0, authored->triangle_count);
+        const cellar_triangle triangle =
+            cellar_trimesh_triangle(authored, index, cellar_trimesh_step(authored));
+        const cellar_vec point = cellar_triangle_point(&triangle, cellar_triangle_spread(i));
+        const double area = cellar_triangle_area(&triangle);
+        near += cellar_bvh_nearest(bvh, point).distance <= error_m + 0.002 ? area : 0;
+        all += area;
+    }
+    return near / all;
+}
+
+static void assert_honest_levels(const char *source, size_t least_levels) {
+    const char *cooked = test_cook(source);
+    g_autoptr(json_t) report = test_cellar_json("inspect", cooked, NULL);
+    const json_t *levels = json_object_get(report, "levels");
+    g_assert_cmpuint(json_array_size(levels), >=, least_levels);
+
+    g_autoptr(cellar_trimesh) authored = weld(test_export_level(cooked, 0));
+    const GArray *coarse = NULL;
+    for (size_t i = 1; i < json_array_size(levels); i++) {
+        const double error_m = test_number(json_array_get(levels, i), "error");
+        coarse = test_export_level(cooked, (int)i);
+        g_assert_cmpfloat(share_within(authored, coarse, error_m), >=, 0.99);
+        g_assert_cmpfloat(error_m, <, 20);
+    }
+    g_assert_cmpuint(coarse->len, <, authored->triangle_count / 3);
+}
+
+static void test_errors_of_a_cut_model_are_honest(void) {
+    assert_honest_levels(test_write_hills(test_folder(), "hills.glb", 280), 3);
+}
+
+static void test_errors_of_a_crowd_are_honest(void) {
+    g_autofree char *csv = test_scatter(3000, 500);
+    assert_honest_levels(test_write_world(csv), 3);
+}
+
+/* Adds 1 for each edge of the cell, and takes 1 from the same edge run backward. */
+static void count_edges(const cellar_cooked *cooked, const cellar_cell_record *cell,
+                        cellar_numbering *edges, GArray *balance) {
+    const cellar_manifest *manifest = &cooked->manifest;
+    const cellar_range parts =
+        manifest->geometries[manifest->indices[cell->geometries.first]].parts;
+    for (uint32_t i = 0; i < parts.count; i++) {
+        g_auto(cellar_content) content = {0};
+        g_assert_true(
+            cellar_cooked_read_blob(cooked, manifest->parts[parts.first + i].mesh, &content, NULL));
+        const cellar_mesh_view *mesh = &content.mesh;
+        const size_t stride = cellar_mesh_offsets(mesh->channels).stride;
+        for (uint32_t k = 0; k < mesh->index_count; k++) {
+            const uint8_t *from = mesh->vertices + stride * mesh->indices[k];
+            const uint8_t *to = mesh->vertices + stride * mesh->indices[k - k % 3 + (k + 1) % 3];
+            const bool is_forward = memcmp(from, to, sizeof(cellar_vec)) < 0;
+            cellar_vec ends[2];
+            memcpy(&ends[!is_forward], from, sizeof(cellar_vec));
+            memcpy(&ends[is_forward], to, sizeof(cellar_vec));
+            const uint32_t edge = cellar_numbering_add(edges, ends);
+            g_array_set_size(balance, edges->count);
+            g_array_index(balance, int, edge) += is_forward ? 1 : -1;
+        }
+    }
+}
+
+static void count_random_cut(const cellar_cooked *cooked, uint32_t index, cellar_numbering *edges,
+                             GArray *balance) {
+    const cellar_cell_record *cell = &cooked->manifest.cells[index];
+    if (cell->level == 0 || (index > 0 && g_test_rand_bit())) {
+        count_edges(cooked, cell, edges, balance);
+        return;
+    }
+    for (uint32_t i = 0; i < cell->children.count; i++) {
+        count_random_cut(cooked, cell->children.first + i, edges, balance);
+    }
+}
+
+static void test_any_mix_of_levels_is_closed(void) {
+    enum { SIDE = 280 };
+    const char *folder = test_cook(test_write_hills(test_folder(), "hills.glb", SIDE));
+    g_autoptr(cellar_cooked) cooked = cellar_cooked_open(folder, NULL);
+    g_assert_cmpuint(cooked->manifest.cells[0].level, >=, 2);
+
+    for (int round = 0; round < 4; round++) {
+        g_auto(cellar_numbering) edges = cellar_numbering_make(2 * sizeof(cellar_vec), 0);
+        g_autoptr(GArray) balance = g_array_new(FALSE, TRUE, sizeof(int));
+        count_random_cut(cooked, 0, &edges, balance);
+        int open_edges = 0;
+        for (guint i = 0; i < balance->len; i++) {
+            open_edges += g_array_index(balance, int, i) != 0;
+        }
+        g_assert_cmpint(open_edges, ==, 4 * SIDE);
+    }
+}
+
+static double area_from_above(const cellar_mesh_view *mesh, double color_sum[3]) {
+    const cellar_vertex_offsets at = cellar_mesh_offsets(mesh->channels);
+    double area = 0;
+    for (uint32_t i = 0; i < mesh->index_count; i += 3) {
+        cellar_triangle triangle;
+        for (int k = 0; k < 3; k++) {
+            memcpy(&triangle.corners[k], mesh->vertices + at.stride * mesh->indices[i + k],
+                   sizeof(cellar_vec));
+        }
+        const double shown = fmax(cellar_triangle_cross(&triangle).at[1] / 2, 0);
+        for (int k = 0; k < 3; k++) {
+            color_sum[k] += shown * mesh->vertices[at.stride * mesh->indices[i] + at.color + k];
+        }
+        area += shown;
+    }
+    return area;
+}
+
+static void test_a_far_forest_keeps_its_cover_and_colour(void) {
+    enum { TREES = 20000 };
+    g_autoptr(GString) csv = g_string_new("asset,x,y,z\n");
+    for (int i = 0; i < TREES; i++) {
+        const int x = g_test_rand_int_range(2, 1000);
+        g_string_append_printf(csv, "ball,%d,0,%d\n", x, g_test_rand_int_range(2, 1000));
+    }
+    g_autoptr(cellar_cooked) cooked =
+        cellar_cooked_open(test_cook(test_write_world(csv->str)), NULL);
+    const cellar_manifest *manifest = &cooked->manifest;
+    const cellar_cell_record *root = manifest->cells;
+    g_assert_true(root->flags & CELLAR_CELL_RECORD_PROXY);
+    g_assert_cmpuint(root->triangles, <=, CELLAR_CELL_MAX_TRIANGLES);
+
+    double area = 0;
+    double color[3] = {0};
+    for (uint32_t i = 0; i < root->closure.count; i++) {
+        const uint32_t blob = manifest->indices[root->closure.first + i];
+        g_assert_cmpint(manifest->blobs[blob].kind, ==, CELLAR_BLOB_MESH);
+        g_auto(cellar_content) content = {0};
+        g_assert_true(cellar_cooked_read_blob(cooked, blob, &content, NULL));
+        area += area_from_above(&content.mesh, color);
+    }
+    g_assert_cmpfloat_with_epsilon(area / (TREES * G_PI), 1, 0.25);
+    g_assert_cmpfloat_with_epsilon(color[0] / area, 0x20, 3);
+    g_assert_cmpfloat_with_epsilon(color[1] / area, 0xc0, 3);
+    g_assert_cmpfloat_with_epsilon(color[2] / area, 0x40, 3);
+}
+
+int main(int argc, char **argv) {
+    test_init(&argc, &argv);
+    g_test_add_func("/levels/honest/cut-model", test_errors_of_a_cut_model_are_honest);
+    g_test_add_func("/levels/honest/crowd", test_errors_of_a_crowd_are_honest);
+    g_test_add_func("/levels/closed", test_any_mix_of_levels_is_closed);
+    g_test_add_func("/levels/forest", test_a_far_forest_keeps_its_cover_and_colour);
+    return g_test_run();
+}
