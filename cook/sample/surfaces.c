@@ -117,7 +117,7 @@ static cellar_rgb ripples(double u, double v) {
         const double phase = cellar_noise_white(wave, 1, SEED_RIPPLES);
         swell += sin(CELLAR_TURN * (u * across + v * along + phase));
     }
-    return cellar_rgb_between(0xdfe9ee, 0xffffff, cellar_ramp(-6, 9, swell));
+    return cellar_rgb_between(0xcfdde4, 0xffffff, cellar_ramp(-6, 9, swell));
 }
 
 static const recipe RECIPES[CELLAR_SURFACE_COUNT] = {
@@ -128,7 +128,7 @@ static const recipe RECIPES[CELLAR_SURFACE_COUNT] = {
     [CELLAR_SURFACE_PLANKS] = {"planks", planks, {3, 3, false}, 0.9F},
     [CELLAR_SURFACE_STONE] = {"stone", stone, {5, 5, false}, 1},
     [CELLAR_SURFACE_TILES] = {"tiles", tiles, {4, 4, false}, 0.8F},
-    [CELLAR_SURFACE_WATER] = {"water", ripples, {70, 70, false}, 0.15F},
+    [CELLAR_SURFACE_WATER] = {"water", ripples, {70, 70, false}, 0.36F},
 };
 
 static uint32_t add_texture(const recipe *surface, cellar_gltf *gltf) {

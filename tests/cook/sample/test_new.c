@@ -96,6 +96,30 @@ static void test_the_sample_is_the_same_every_time(void) {
     g_assert_true(json_equal(first_files, second_files));
 }
 
+static const char *cook_without_warnings(const char *folder, const json_t *made) {
+    const char *cooked = test_path(test_folder(), "world.cooked");
+    g_autoptr(json_t) result = test_cellar_json("cook", folder, "-o", cooked, NULL);
+    g_assert_cmpuint(json_array_size(json_object_get(result, "warnings")), ==, 0);
+    g_assert_cmpfloat(test_number(result, "placements"), ==, test_number(made, "placements"));
+    return cooked;
+}
+
+static void test_the_starter_cooks(void) {
+    const char *folder = test_folder();
+    g_autoptr(json_t) made = test_cellar_json("new", folder, NULL);
+    cook_without_warnings(folder, made);
+}
+
+static void test_the_sample_cooks_and_its_route_flies(void) {
+    const char *folder = test_folder();
+    g_autoptr(json_t) made = test_cellar_json("new", folder, "--sample", "--size", "1", NULL);
+    const char *cooked = cook_without_warnings(folder, made);
+
+    g_autoptr(json_t) flight = test_cellar_json("fly", cooked, "--route",
+                                                test_path(folder, "route.csv"), "--strict", NULL);
+    g_assert_cmpfloat(test_number(flight, "frames"), >, 1000);
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/new/starter-is-three-files", test_starter_is_three_files);
@@ -106,5 +130,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/new/a-wrong-size-writes-nothing", test_a_wrong_size_writes_nothing);
     g_test_add_func("/new/the-sample-is-the-same-every-time",
                     test_the_sample_is_the_same_every_time);
+    g_test_add_func("/new/the-starter-cooks", test_the_starter_cooks);
+    g_test_add_func("/new/the-sample-cooks-and-its-route-flies",
+                    test_the_sample_cooks_and_its_route_flies);
     return g_test_run();
 }
