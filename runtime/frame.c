@@ -171,7 +171,8 @@ static void watch_budgets(cellar_world *world) {
 /* Returns the share of the budget that this frame may use. */
 static double begin_frame(cellar_world *world) {
     const cellar_last_frame last = {
-        .counts = world->watchdog.frame > 0 && world->has_been_ready && !world->settled,
+        .in_play = world->has_been_ready,
+        .settled = world->settled,
         .update_ms = world->update_ms,
         .cell = cellar_cell_id_of(world->generation, world->urgent_cell),
         .cell_name = cellar_cell_name_of(world->generation, world->urgent_cell),

@@ -1,7 +1,13 @@
 #include "runtime/memory.h"
 
+#include "runtime/os/os.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+/* malloc keeps a heap for each worker, and holes in each: the process then outgrows the budget by
+ * a third. From this size on, rounding up to pages wastes less. */
+enum { MIN_MAPPED_BYTES = 128 << 10 };
 
 /* Two 64-bit fields, so that what follows is aligned as the allocator's own memory is. */
 typedef struct cellar_arena_block {
@@ -11,13 +17,16 @@ typedef struct cellar_arena_block {
 
 static void *system_allocate(void *user, size_t bytes) {
     (void)user;
-    return malloc(bytes);
+    return bytes >= MIN_MAPPED_BYTES ? cellar_os_map(bytes) : malloc(bytes);
 }
 
 static void system_release(void *user, void *memory, size_t bytes) {
     (void)user;
-    (void)bytes;
-    free(memory);
+    if (bytes >= MIN_MAPPED_BYTES) {
+        cellar_os_unmap(memory, bytes);
+    } else {
+        free(memory);
+    }
 }
 
 cellar_allocator cellar_allocator_choose(const cellar_allocator *given) {

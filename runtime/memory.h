@@ -4,7 +4,7 @@
 
 #include <cellar.h>
 
-/* A copy of `given`, or malloc and free if it is NULL or incomplete. */
+/* A copy of `given`, or the system's if it is NULL or incomplete. */
 cellar_allocator cellar_allocator_choose(const cellar_allocator *given);
 
 void *cellar_allocate(const cellar_allocator *allocator, size_t bytes);

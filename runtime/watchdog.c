@@ -52,7 +52,8 @@ double cellar_watchdog_begin_frame(cellar_watchdog *watchdog, double now_s,
     const double frame_ms = (now_s - watchdog->now_s) * 1000;
     watchdog->now_s = now_s;
     watchdog->frame++;
-    if (!last->counts || frame_ms < HITCH_MS) {
+    const double judged_ms = last->settled ? fmin(last->update_ms, frame_ms) : frame_ms;
+    if (!last->in_play || judged_ms < HITCH_MS) {
         watchdog->throttle = fmax(watchdog->throttle - RECOVERY_PER_FRAME, 0);
         return 1 - watchdog->throttle;
     }

@@ -38,7 +38,8 @@ void cellar_watchdog_raise(cellar_watchdog *watchdog, cellar_alarm alarm, const 
     CELLAR_PRINTF(3, 4);
 
 typedef struct cellar_last_frame {
-    bool counts; /* A host may stop its frames while all is settled: that is no hitch. */
+    bool in_play; /* Not on a loading screen. */
+    bool settled; /* The host may then stop its frames, so only a slow update is a hitch. */
     double update_ms;
     cellar_cell_id cell; /* The most urgent one that was loading, or 0. */
     const char *cell_name;

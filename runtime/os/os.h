@@ -8,6 +8,10 @@
 double cellar_os_now_s(void);
 uint32_t cellar_os_core_count(void);
 
+/* Whole pages, which go back to the system when freed. NULL on failure. */
+void *cellar_os_map(size_t bytes);
+void cellar_os_unmap(void *memory, size_t bytes);
+
 /* A lock with one condition. Opening returns NULL on failure; closing takes NULL. */
 typedef struct cellar_os_monitor cellar_os_monitor;
 cellar_os_monitor *cellar_os_monitor_open(const cellar_allocator *allocator);

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -35,6 +36,15 @@ double cellar_os_now_s(void) {
 uint32_t cellar_os_core_count(void) {
     const long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (uint32_t)count : 1;
+}
+
+void *cellar_os_map(size_t bytes) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memory != MAP_FAILED ? memory : NULL;
+}
+
+void cellar_os_unmap(void *memory, size_t bytes) {
+    munmap(memory, bytes);
 }
 
 cellar_os_monitor *cellar_os_monitor_open(const cellar_allocator *allocator) {

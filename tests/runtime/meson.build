@@ -1,0 +1,14 @@
+runtime_fixtures = static_library('runtime-fixtures', 'game.c', 'town.c',
+  dependencies: [support_dep, sim_dep],
+)
+
+foreach name : ['fly', 'promises', 'world']
+  test('runtime-' + name,
+    executable('test_' + name, 'test_' + name + '.c',
+      link_with: runtime_fixtures,
+      dependencies: [support_dep, sim_dep],
+    ),
+    kwargs: test_options,
+    depends: cellar_program,
+  )
+endforeach
