@@ -50,7 +50,7 @@ static void show_budget(GtkLabel *label, GtkProgressBar *bar, char *(*format)(ui
 }
 
 static const char *describe_activity(const cellar_stats *stats) {
-    if (stats->blobs_pending > 0 || stats->coarse) {
+    if (!stats->has_picture || stats->blobs_pending > 0 || stats->coarse) {
         return "Loading";
     }
     return stats->over_budget ? "Limited by a budget" : "Up to date";

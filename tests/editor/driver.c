@@ -2,23 +2,38 @@
 
 #include "editor/application.h"
 
-CellarWindow *driver_open(const char *path) {
+/* LeakSanitizer calls this. Fontconfig links its configuration by offsets, which it cannot follow.
+ */
+const char *__lsan_default_suppressions(void) {
+    return "leak:libfontconfig.so\n";
+}
+
+/* A process can register only one. */
+static GApplication *shared_application(void) {
     static const cellar_stream_options OPTIONS = {0};
+    static GApplication *application;
+    if (application == NULL) {
+        application = G_APPLICATION(cellar_application_new(NULL, &OPTIONS));
+        g_assert_true(g_application_register(application, NULL, NULL));
+    }
+    return application;
+}
+
+CellarWindow *driver_open(const char *path) {
     if (gdk_display_get_default() == NULL) {
         g_test_skip("there is no display; run the tests under xvfb-run");
         return NULL;
     }
 
-    CellarApplication *application = cellar_application_new(path, &OPTIONS);
-    g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
-    g_application_activate(G_APPLICATION(application));
+    GApplication *application = shared_application();
+    g_application_activate(application);
     GtkWindow *window = gtk_application_get_active_window(GTK_APPLICATION(application));
     driver_wait_until(gtk_widget_get_width(GTK_WIDGET(window)) > 0);
+    cellar_window_open(CELLAR_WINDOW(window), path);
     return CELLAR_WINDOW(window);
 }
 
 void driver_close(CellarWindow *window) {
-    g_autoptr(GtkApplication) application = gtk_window_get_application(GTK_WINDOW(window));
     gtk_window_destroy(GTK_WINDOW(window));
 }
 

@@ -6,7 +6,7 @@
 #include "editor/window.h"
 #include "tests/preview/fixtures.h"
 
-/* Starts the application on `path`, which may be NULL. Without a display it marks the test skipped
+/* Opens a window on `path`, which may be NULL. Without a display it marks the test skipped
  * and returns NULL. */
 CellarWindow *driver_open(const char *path);
 void driver_close(CellarWindow *window);

@@ -170,6 +170,7 @@ static void start_gtk(void) {
     g_autofree char *path = g_strjoin(G_SEARCHPATH_SEPARATOR_S, folder, g_getenv("PATH"), NULL);
     g_setenv("PATH", path, TRUE);
     g_setenv("XDG_CACHE_HOME", TEST_EDITOR_CACHE, TRUE);
+    g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
     g_setenv("GSK_RENDERER", "cairo", TRUE);
     g_setenv("GTK_A11Y", "none", TRUE);
     g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
