@@ -52,10 +52,12 @@ glib_dep = declare_dependency(
 jansson_dep = dependency('jansson')
 stb_dep = dependency('stb', include_type: 'system')
 
-fs = import('fs')
-foreach room : ['formats', 'runtime', 'cook/world', 'runtime/sim', 'cook/image', 'cook/terrain', 'cook/import', 'cook/export',
-                'cook/sample', 'cook', 'cook/cli', 'preview', 'editor', 'docs/examples', 'tests']
-  if fs.exists(room / 'meson.build')
-    subdir(room)
-  endif
-endforeach
+subdir('formats')
+subdir('runtime')
+subdir('runtime/sim')
+subdir('cook')
+subdir('preview')
+subdir('editor')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,3 +1,10 @@
+subdir('world')
+subdir('image')
+subdir('terrain')
+subdir('import')
+subdir('export')
+subdir('sample')
+
 cook_deps = [glib_dep, formats_dep, world_dep, image_dep, terrain_dep, import_dep]
 
 cook_dep = declare_dependency(
@@ -22,3 +29,5 @@ cook_dep = declare_dependency(
   ),
   dependencies: cook_deps,
 )
+
+subdir('cli')

@@ -22,8 +22,8 @@ test_environment = {
 }
 test_options = {'protocol': 'tap', 'timeout': 600, 'env': test_environment}
 
-foreach room : ['formats', 'runtime', 'cook/world', 'cook/image', 'cook/terrain', 'cook/import', 'cook/sample', 'cook/export', 'cook', 'preview', 'editor']
-  if fs.exists(room / 'meson.build')
-    subdir(room)
-  endif
-endforeach
+subdir('formats')
+subdir('runtime')
+subdir('cook')
+subdir('preview')
+subdir('editor')

@@ -50,7 +50,7 @@ const cellar_cooked_material *cellar_material_baked(bool is_double_sided) {
     return &materials[is_double_sided];
 }
 
-cellar_shape *cellar_shape_with_parts(uint32_t part_count) {
+cellar_shape *cellar_shape_new(uint32_t part_count) {
     cellar_shape *shape = g_malloc0(sizeof(*shape) + part_count * sizeof(*shape->parts));
     shape->part_count = part_count;
     return shape;
@@ -60,7 +60,7 @@ cellar_shape *cellar_shape_of_pieces(const cellar_product *product, cellar_range
                                      const cellar_cooked_material *const *materials,
                                      const cellar_cooked_material *baked) {
     const cellar_piece *all = CELLAR_PRODUCT_ARRAY(product, CELLAR_PIECES_TAG, cellar_piece, NULL);
-    cellar_shape *shape = cellar_shape_with_parts(pieces.count);
+    cellar_shape *shape = cellar_shape_new(pieces.count);
     for (uint32_t i = 0; i < pieces.count; i++) {
         const cellar_piece *piece = &all[pieces.first + i];
         shape->parts[i] = (cellar_shape_part){

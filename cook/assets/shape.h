@@ -37,7 +37,7 @@ typedef struct cellar_shape {
 } cellar_shape;
 
 /* Free it with g_free(). */
-cellar_shape *cellar_shape_with_parts(uint32_t part_count);
+cellar_shape *cellar_shape_new(uint32_t part_count);
 
 /* From a product's pieces. `materials` is indexed by paint. */
 cellar_shape *cellar_shape_of_pieces(const cellar_product *product, cellar_range pieces,

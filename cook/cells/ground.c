@@ -122,7 +122,7 @@ static bool fill_tile(tile_job *job, cellar_cell *cell, GError **error) {
         cell->error_m = fmaxf(cell->error_m, fmaxf(summary->error_m, (float)floor_m));
     }
 
-    cell->own_shape = cellar_shape_with_parts(1);
+    cell->own_shape = cellar_shape_new(1);
     cell->own_shape->triangles = summary->triangles;
     cell->own_shape->parts[0] = (cellar_shape_part){
         {product, TERRAIN_BLOB}, cell->own_material, summary->triangles, {INFINITY, INFINITY}};

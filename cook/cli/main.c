@@ -19,10 +19,8 @@ static const command COMMANDS[] = {
     {"inspect", cellar_command_inspect, "Show what a cooked world holds"},
     {"verify", cellar_command_verify, "Check every blob of a cooked world"},
     {"deps", cellar_command_deps, "Show what depends on what"},
-    {"diff", cellar_command_diff, "Compare two cooked worlds"},
     {"export", cellar_command_export, "Write a cooked world in another format"},
     {"fly", cellar_command_fly, "Stream a world along a route and report on it"},
-    {"replay", cellar_command_replay, "Fly a recorded flight again"},
     {"render", cellar_command_render, "Draw a picture of a cooked world"},
     {"edit", cellar_command_edit, "Open the editor"},
     {"import-worker", cellar_command_import_worker, NULL},
@@ -42,7 +40,7 @@ static void print_help(FILE *stream) {
 
 static int run_command(int argc, char **argv) {
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
-        if (strcmp(argv[0], COMMANDS[i].name) == 0 && COMMANDS[i].run != NULL) {
+        if (strcmp(argv[0], COMMANDS[i].name) == 0) {
             return COMMANDS[i].run(argc, argv);
         }
     }

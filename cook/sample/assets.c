@@ -5,7 +5,7 @@
 
 typedef struct single_model {
     const char *name;
-    void (*build)(cellar_shape *shape);
+    void (*build)(cellar_solid *shape);
 } single_model;
 
 static const single_model SINGLE_MODELS[] = {
@@ -19,7 +19,7 @@ static const single_model SINGLE_MODELS[] = {
 
 static bool write_single_models(cellar_staging *staging, json_t *assets, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(SINGLE_MODELS); i++) {
-        g_autoptr(cellar_shape) shape = cellar_shape_new();
+        g_autoptr(cellar_solid) shape = cellar_solid_new();
         SINGLE_MODELS[i].build(shape);
         if (!cellar_assets_write_model(staging, shape, SINGLE_MODELS[i].name, assets, error)) {
             return false;
@@ -30,7 +30,7 @@ static bool write_single_models(cellar_staging *staging, json_t *assets, GError 
 
 static bool write_houses(cellar_staging *staging, json_t *assets, GError **error) {
     for (int i = 0; i < CELLAR_HOUSE_STYLES; i++) {
-        g_autoptr(cellar_shape) shape = cellar_shape_new();
+        g_autoptr(cellar_solid) shape = cellar_solid_new();
         cellar_build_house(shape, &cellar_house_styles[i]);
         if (!cellar_assets_write_model(staging, shape, cellar_house_styles[i].name, assets,
                                        error)) {
@@ -42,7 +42,7 @@ static bool write_houses(cellar_staging *staging, json_t *assets, GError **error
 
 static bool write_plants(cellar_staging *staging, json_t *assets, GError **error) {
     for (int i = 0; i < CELLAR_PLANT_COUNT; i++) {
-        g_autoptr(cellar_shape) shape = cellar_shape_new();
+        g_autoptr(cellar_solid) shape = cellar_solid_new();
         cellar_build_plant(shape, &cellar_plant_styles[i]);
         if (!cellar_assets_write_model(staging, shape, cellar_plant_styles[i].name, assets,
                                        error)) {
@@ -63,12 +63,12 @@ static bool give_church_its_bell(cellar_staging *staging, json_t *assets, GError
     return cellar_staging_write(staging, file, sound->data, sound->len, error);
 }
 
-bool cellar_assets_write_model(cellar_staging *staging, const cellar_shape *shape, const char *name,
+bool cellar_assets_write_model(cellar_staging *staging, const cellar_solid *shape, const char *name,
                                json_t *assets, GError **error) {
     g_autofree char *file = g_strdup_printf("models/%s.glb", name);
     json_object_set_new(assets, name, json_string(file));
     g_autofree char *path = cellar_staging_path(staging, file, error);
-    return path != NULL && cellar_shape_save(shape, name, path, error);
+    return path != NULL && cellar_solid_save(shape, name, path, error);
 }
 
 bool cellar_assets_write_all(cellar_staging *staging, json_t *assets, GError **error) {

@@ -1,3 +1,10 @@
+subdir('world')
+subdir('image')
+subdir('terrain')
+subdir('import')
+subdir('export')
+subdir('sample')
+
 worlds_dep = declare_dependency(
   link_with: [
     static_library('test-worlds', 'whole/worlds.c', dependencies: [support_dep, export_dep]),
