@@ -6,6 +6,7 @@ struct _CellarApplication {
     AdwApplication parent_instance;
     const char *path;
     const cellar_stream_options *options;
+    const cellar_camera *start;
 };
 
 G_DEFINE_FINAL_TYPE(CellarApplication, cellar_application, ADW_TYPE_APPLICATION)
@@ -22,13 +23,14 @@ static const struct {
     {"win.overlay::residency", "<Alt>4"},
 };
 
-CellarApplication *cellar_application_new(const char *path, const cellar_stream_options *options) {
+CellarApplication *cellar_application_new(const char *path, const cellar_stream_options *options, const cellar_camera *start) {
     /* Each `cellar edit` is a process of its own, with its own options and budgets. */
     CellarApplication *self =
         g_object_new(CELLAR_TYPE_APPLICATION, "flags", G_APPLICATION_NON_UNIQUE,
                      "resource-base-path", "/cellar/editor", NULL);
     self->path = path;
     self->options = options;
+    self->start = start;
     return self;
 }
 
@@ -44,6 +46,7 @@ static void cellar_application_startup(GApplication *application) {
 static void cellar_application_activate(GApplication *application) {
     CellarApplication *self = CELLAR_APPLICATION(application);
     CellarWindow *window = cellar_window_new(GTK_APPLICATION(self), self->options);
+    cellar_window_start_at(window, self->start);
     cellar_window_open(window, self->path);
     gtk_window_present(GTK_WINDOW(window));
 }

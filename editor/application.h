@@ -9,8 +9,8 @@
 #define CELLAR_TYPE_APPLICATION cellar_application_get_type()
 G_DECLARE_FINAL_TYPE(CellarApplication, cellar_application, CELLAR, APPLICATION, AdwApplication)
 
-/* Activating it opens `path`, or the welcome page if that is NULL. Both arguments must outlive
- * the application. */
-CellarApplication *cellar_application_new(const char *path, const cellar_stream_options *options);
+/* Activating it opens `path`, or the welcome page if that is NULL. `start` is the first
+ * view, or NULL for the whole world. All must outlive the application. */
+CellarApplication *cellar_application_new(const char *path, const cellar_stream_options *options, const cellar_camera *start);
 
 #endif

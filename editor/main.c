@@ -2,14 +2,49 @@
 #include "editor/application.h"
 #include "preview/command_line.h"
 
-static bool parse(int argc, char **argv, cellar_stream_options *options, const char **path,
-                  GError **error) {
+typedef struct request {
+    cellar_stream_options options;
+    const char *path;
+    bool has_start;
+    cellar_camera start;
+} request;
+
+static bool read_start(const char *eye, const char *target, request *out, GError **error) {
+    if ((eye == NULL) != (target == NULL)) {
+        g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                            "--eye and --target go together");
+        return false;
+    }
+    out->has_start = eye != NULL;
+    if (!out->has_start) {
+        return true;
+    }
+
+    double point[3];
+    out->start = CELLAR_CAMERA_DEFAULT;
+    if (!cellar_parse_point(eye, out->start.position, error) ||
+        !cellar_parse_point(target, point, error)) {
+        return false;
+    }
+    cellar_camera_look_at(&out->start, point);
+    return true;
+}
+
+static bool parse(int argc, char **argv, request *out, GError **error) {
+    g_autofree char *eye = NULL;
+    g_autofree char *target = NULL;
+    const GOptionEntry entries[] = {
+        {"eye", 0, 0, G_OPTION_ARG_STRING, &eye, "Where the camera starts (far enough to see the whole world)", "X,Y,Z"},
+        {"target", 0, 0, G_OPTION_ARG_STRING, &target, "What it looks at from there", "X,Y,Z"},
+        G_OPTION_ENTRY_NULL,
+    };
     g_autoptr(GOptionContext) context = g_option_context_new("[SOURCE_OR_COOKED]");
     g_option_context_set_summary(context,
                                  "Open the editor: cook a world if need be, and fly through it.");
     g_option_context_set_description(context, "Example:\n  cellar edit valley --memory 256M\n");
-    g_option_context_set_main_group(context, cellar_stream_options_group(options));
-    return cellar_command_line_parse(context, argc, argv, path, error);
+    g_option_context_set_main_group(context, cellar_stream_options_group(&out->options));
+    g_option_context_add_main_entries(context, entries, NULL);
+    return cellar_command_line_parse(context, argc, argv, &out->path, error) && read_start(eye, target, out, error);
 }
 
 static bool check_exists(const char *path, GError **error) {
@@ -32,18 +67,22 @@ static bool open_display(GError **error) {
     return true;
 }
 
+static void clear_request(request *self) {
+    cellar_stream_options_clear(&self->options);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request, clear_request)
+
 int main(int argc, char **argv) {
     cellar_command_line_begin("cellar edit");
 
-    g_auto(cellar_stream_options) options = {0};
+    g_auto(request) asked = {0};
     g_autoptr(GError) error = NULL;
-    const char *path = NULL;
-    if (!parse(argc, argv, &options, &path, &error) || !check_exists(path, &error) ||
+    if (!parse(argc, argv, &asked, &error) || !check_exists(asked.path, &error) ||
         !open_display(&error)) {
         return cellar_command_line_fail(error);
     }
 
     g_set_application_name("Cellar");
-    g_autoptr(CellarApplication) application = cellar_application_new(path, &options);
+    g_autoptr(CellarApplication) application = cellar_application_new(asked.path, &asked.options, asked.has_start ? &asked.start : NULL);
     return g_application_run(G_APPLICATION(application), 0, NULL);
 }

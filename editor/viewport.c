@@ -26,6 +26,7 @@ struct _CellarViewport {
     guint tick_id;
     gint64 last_tick_us; /* 0 after a rest. */
     bool wants_framing;
+    const cellar_camera *start; /* Takes the place of the next framing. */
     bool needs_draw;   /* The user changed the picture. */
     bool has_streamed; /* Streaming may have. */
     bool just_drew;
@@ -124,6 +125,10 @@ static void move_and_stream(CellarViewport *self, double elapsed_s) {
     uint32_t pose_flags = 0;
     if (self->wants_framing) {
         frame_world(self);
+        if (self->start != NULL) {
+            self->shot.camera = *self->start;
+            self->start = NULL;
+        }
         pose_flags = CELLAR_POSE_TELEPORT;
         self->wants_framing = false;
         self->needs_draw = true;
@@ -239,6 +244,10 @@ void cellar_viewport_set_overlay(CellarViewport *self, cellar_overlay overlay) {
 void cellar_viewport_frame_world(CellarViewport *self) {
     self->wants_framing = true;
     wake(self);
+}
+
+void cellar_viewport_start_at(CellarViewport *self, const cellar_camera *camera) {
+    self->start = camera;
 }
 
 cellar_viewport_status cellar_viewport_get_status(CellarViewport *self) {

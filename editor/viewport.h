@@ -20,6 +20,9 @@ G_DECLARE_FINAL_TYPE(CellarViewport, cellar_viewport, CELLAR, VIEWPORT, GtkGLAre
 /* A session that is streaming, or NULL. The camera starts with the whole world in view. */
 void cellar_viewport_set_session(CellarViewport *self, CellarSession *session);
 
+/* Where the first world is seen from instead. The camera is borrowed, and may be NULL. */
+void cellar_viewport_start_at(CellarViewport *self, const cellar_camera *camera);
+
 void cellar_viewport_set_overlay(CellarViewport *self, cellar_overlay overlay);
 void cellar_viewport_frame_world(CellarViewport *self);
 cellar_viewport_status cellar_viewport_get_status(CellarViewport *self);

@@ -172,6 +172,10 @@ CellarWindow *cellar_window_new(GtkApplication *application, const cellar_stream
     return self;
 }
 
+void cellar_window_start_at(CellarWindow *self, const cellar_camera *camera) {
+    cellar_viewport_start_at(self->viewport, camera);
+}
+
 CellarSession *cellar_window_get_session(CellarWindow *self) {
     return self->session;
 }

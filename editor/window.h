@@ -18,6 +18,9 @@ CellarWindow *cellar_window_new(GtkApplication *application, const cellar_stream
 /* Opens a source or a cooked folder in place of the present world; NULL shows the welcome page. */
 void cellar_window_open(CellarWindow *self, const char *path);
 
+/* As cellar_viewport_start_at(). */
+void cellar_window_start_at(CellarWindow *self, const cellar_camera *camera);
+
 /* NULL on the welcome page. */
 CellarSession *cellar_window_get_session(CellarWindow *self);
 

@@ -116,6 +116,9 @@ static void locate_uniforms(cellar_program *program) {
     program->metallic = glGetUniformLocation(name, "metallic");
     program->roughness = glGetUniformLocation(name, "roughness");
     program->alpha_cutoff = glGetUniformLocation(name, "alpha_cutoff");
+    program->normal_scale = glGetUniformLocation(name, "normal_scale");
+    program->occlusion_strength = glGetUniformLocation(name, "occlusion_strength");
+    program->uv_transforms = glGetUniformLocation(name, "uv_transforms");
     program->second_uv_maps = glGetUniformLocation(name, "second_uv_maps");
 }
 

@@ -34,7 +34,10 @@ typedef struct cellar_program {
     GLint metallic;
     GLint roughness;
     GLint alpha_cutoff;
+    GLint normal_scale;
+    GLint occlusion_strength;
     GLint second_uv_maps;
+    GLint uv_transforms;
 } cellar_program;
 
 typedef struct cellar_programs cellar_programs;

@@ -3,6 +3,8 @@
 #include "preview/gpu_texture.h"
 #include "preview/queue.h"
 
+#include <math.h>
+
 enum { ADDRESS_COUNT = CELLAR_ADDRESS_MIRROR + 1 };
 
 static const GLint GL_WRAPS[ADDRESS_COUNT] = {
@@ -90,9 +92,21 @@ static uint32_t features_of(const cellar_queued_call *call, cellar_shader shader
     return features;
 }
 
-/* Returns the maps that read the second UVs, a bit each. */
-static GLint bind_maps(const cellar_surfaces *surfaces, const cellar_draw_material *material,
+/* Three columns of two. */
+static void write_uv_transform(const cellar_draw_map *map, float out[3][2]) {
+    const float cosine = cosf(map->uv_rotation_rad);
+    const float sine = sinf(map->uv_rotation_rad);
+    out[0][0] = map->uv_scale[0] * cosine;
+    out[0][1] = -map->uv_scale[0] * sine;
+    out[1][0] = map->uv_scale[1] * sine;
+    out[1][1] = map->uv_scale[1] * cosine;
+    out[2][0] = map->uv_offset[0];
+    out[2][1] = map->uv_offset[1];
+}
+
+static void bind_maps(const cellar_surfaces *surfaces, const cellar_program *program, const cellar_draw_material *material,
                        uint32_t features) {
+    float uv_transforms[CELLAR_SHADED_MAPS][3][2] = {0};
     GLint second_uv_maps = 0;
     for (GLuint slot = 0; slot < CELLAR_SHADED_MAPS; slot++) {
         if ((features & 1u << slot) != 0) {
@@ -101,9 +115,11 @@ static GLint bind_maps(const cellar_surfaces *surfaces, const cellar_draw_materi
             cellar_gpu_texture_bind(map->texture);
             glBindSampler(slot, surfaces->samplers[map->address_u][map->address_v][map->nearest]);
             second_uv_maps |= map->uv_set == 1 ? 1 << slot : 0;
+            write_uv_transform(map, uv_transforms[slot]);
         }
     }
-    return second_uv_maps;
+    glUniform1i(program->second_uv_maps, second_uv_maps);
+    glUniformMatrix3x2fv(program->uv_transforms, CELLAR_SHADED_MAPS, GL_FALSE, uv_transforms[0][0]);
 }
 
 static bool use_material(const cellar_surfaces *surfaces, const cellar_draw_material *material,
@@ -118,7 +134,9 @@ static bool use_material(const cellar_surfaces *surfaces, const cellar_draw_mate
     glUniform1f(program->metallic, material->metallic);
     glUniform1f(program->roughness, material->roughness);
     glUniform1f(program->alpha_cutoff, material->alpha_cutoff);
-    glUniform1i(program->second_uv_maps, bind_maps(surfaces, material, features));
+    glUniform1f(program->normal_scale, material->normal_scale);
+    glUniform1f(program->occlusion_strength, material->occlusion_strength);
+    bind_maps(surfaces, program, material, features);
 
     /* A wall or a roof with one side still keeps the sun out from behind. */
     if (material->double_sided || shader == CELLAR_SHADER_SHADOW) {

@@ -4,7 +4,10 @@ uniform vec3 emissive;
 uniform float metallic;
 uniform float roughness;
 uniform float alpha_cutoff;
+uniform float normal_scale;
+uniform float occlusion_strength;
 uniform int second_uv_maps;
+uniform mat3x2 uv_transforms[5];
 uniform sampler2D base_color_map;
 uniform sampler2D normal_map;
 uniform sampler2D metallic_roughness_map;
@@ -22,7 +25,8 @@ centroid in vec4 color;
 in vec4 uvs;
 
 vec2 uv_of(int map) {
-    return (second_uv_maps & (1 << map)) != 0 ? uvs.zw : uvs.xy;
+    vec2 uv = (second_uv_maps & (1 << map)) != 0 ? uvs.zw : uvs.xy;
+    return uv_transforms[map] * vec3(uv, 1.0);
 }
 
 vec4 surface_color() {

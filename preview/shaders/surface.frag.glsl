@@ -28,6 +28,7 @@ vec3 mapped_normal(vec3 normal) {
 
     vec2 lean = texture(normal_map, uv).xy * 2.0 - 1.0;
     float upright = sqrt(max(1.0 - dot(lean, lean), 0.0));
+    lean *= normal_scale;
     return unit_or(side * (along_u * lean.x - along_v * lean.y) + normal * upright, normal);
 }
 
@@ -42,7 +43,7 @@ Surface describe_surface(vec3 albedo, vec3 normal) {
     surface.metallic *= factors.b;
 #endif
 #if OCCLUSION_MAP
-    surface.occlusion = texture(occlusion_map, uv_of(MAP_OCCLUSION)).r;
+    surface.occlusion = mix(1.0, texture(occlusion_map, uv_of(MAP_OCCLUSION)).r, occlusion_strength);
 #endif
     return surface;
 }

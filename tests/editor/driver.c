@@ -13,7 +13,7 @@ static GApplication *shared_application(void) {
     static const cellar_stream_options OPTIONS = {0};
     static GApplication *application;
     if (application == NULL) {
-        application = G_APPLICATION(cellar_application_new(NULL, &OPTIONS));
+        application = G_APPLICATION(cellar_application_new(NULL, &OPTIONS, NULL));
         g_assert_true(g_application_register(application, NULL, NULL));
     }
     return application;

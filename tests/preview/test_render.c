@@ -67,6 +67,17 @@ static void test_textures_are_upright_and_masked(void) {
     g_assert_cmpfloat_with_epsilon(fixture_share(picture, BACKGROUND), 13.0 / 16, 0.01);
 }
 
+static void test_texture_transforms_and_wrap_modes_apply(void) {
+    /* A quarter turn: u' = v and v' = 1 - u, which leaves the picture and must repeat. */
+    g_autofree fixture_picture *picture =
+        render_squares("[{" UNLIT ", 'pbrMetallicRoughness': {'baseColorTexture': {'index': 0,"
+                       " 'extensions': {'KHR_texture_transform': {'rotation': 1.5707963}}}}}]",
+                       ONE_SQUARE, FACING FLAT);
+    assert_near(fixture_pixel(picture, 0.37, 0.37), BLUE);
+    assert_near(fixture_pixel(picture, 0.63, 0.37), RED);
+    assert_near(fixture_pixel(picture, 0.63, 0.63), GREEN);
+}
+
 static void test_a_mirrored_instance_keeps_its_front(void) {
     const char *cooked = fixture_cook(
         fixture_squares("[{" COLOR("0, 0.5, 0, 1") "}]",
@@ -262,6 +273,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/render/textures-are-upright-and-masked",
                     test_textures_are_upright_and_masked);
+    g_test_add_func("/render/texture-transforms-apply", test_texture_transforms_and_wrap_modes_apply);
     g_test_add_func("/render/a-mirrored-instance-keeps-its-front",
                     test_a_mirrored_instance_keeps_its_front);
     g_test_add_func("/render/a-double-sided-back-is-lit-as-a-back",
