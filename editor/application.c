@@ -23,7 +23,8 @@ static const struct {
     {"win.overlay::residency", "<Alt>4"},
 };
 
-CellarApplication *cellar_application_new(const char *path, const cellar_stream_options *options, const cellar_camera *start) {
+CellarApplication *cellar_application_new(const char *path, const cellar_stream_options *options,
+                                          const cellar_camera *start) {
     /* Each `cellar edit` is a process of its own, with its own options and budgets. */
     CellarApplication *self =
         g_object_new(CELLAR_TYPE_APPLICATION, "flags", G_APPLICATION_NON_UNIQUE,

@@ -11,6 +11,7 @@ G_DECLARE_FINAL_TYPE(CellarApplication, cellar_application, CELLAR, APPLICATION,
 
 /* Activating it opens `path`, or the welcome page if that is NULL. `start` is the first
  * view, or NULL for the whole world. All must outlive the application. */
-CellarApplication *cellar_application_new(const char *path, const cellar_stream_options *options, const cellar_camera *start);
+CellarApplication *cellar_application_new(const char *path, const cellar_stream_options *options,
+                                          const cellar_camera *start);
 
 #endif

@@ -34,7 +34,8 @@ static bool parse(int argc, char **argv, request *out, GError **error) {
     g_autofree char *eye = NULL;
     g_autofree char *target = NULL;
     const GOptionEntry entries[] = {
-        {"eye", 0, 0, G_OPTION_ARG_STRING, &eye, "Where the camera starts (far enough to see the whole world)", "X,Y,Z"},
+        {"eye", 0, 0, G_OPTION_ARG_STRING, &eye,
+         "Where the camera starts (far enough to see the whole world)", "X,Y,Z"},
         {"target", 0, 0, G_OPTION_ARG_STRING, &target, "What it looks at from there", "X,Y,Z"},
         G_OPTION_ENTRY_NULL,
     };
@@ -44,7 +45,8 @@ static bool parse(int argc, char **argv, request *out, GError **error) {
     g_option_context_set_description(context, "Example:\n  cellar edit valley --memory 256M\n");
     g_option_context_set_main_group(context, cellar_stream_options_group(&out->options));
     g_option_context_add_main_entries(context, entries, NULL);
-    return cellar_command_line_parse(context, argc, argv, &out->path, error) && read_start(eye, target, out, error);
+    return cellar_command_line_parse(context, argc, argv, &out->path, error) &&
+           read_start(eye, target, out, error);
 }
 
 static bool check_exists(const char *path, GError **error) {
@@ -83,6 +85,7 @@ int main(int argc, char **argv) {
     }
 
     g_set_application_name("Cellar");
-    g_autoptr(CellarApplication) application = cellar_application_new(asked.path, &asked.options, asked.has_start ? &asked.start : NULL);
+    g_autoptr(CellarApplication) application =
+        cellar_application_new(asked.path, &asked.options, asked.has_start ? &asked.start : NULL);
     return g_application_run(G_APPLICATION(application), 0, NULL);
 }

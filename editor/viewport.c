@@ -27,8 +27,8 @@ struct _CellarViewport {
     gint64 last_tick_us; /* 0 after a rest. */
     bool wants_framing;
     const cellar_camera *start; /* Takes the place of the next framing. */
-    bool needs_draw;   /* The user changed the picture. */
-    bool has_streamed; /* Streaming may have. */
+    bool needs_draw;            /* The user changed the picture. */
+    bool has_streamed;          /* Streaming may have. */
     bool just_drew;
     double frame_s;
     double since_draw_s;

@@ -18,15 +18,15 @@ struct cellar_surfaces {
     cellar_programs *programs;
     cellar_queue queue;
     GLuint instance_buffer;
-    GLuint samplers[ADDRESS_COUNT][ADDRESS_COUNT][2]; /* By U, V and `nearest`. */
+    GLuint samplers[ADDRESS_COUNT][ADDRESS_COUNT]; /* By U and V. */
 };
 
-static GLuint make_sampler(GLint wrap_u, GLint wrap_v, GLint magnify, bool anisotropic) {
+static GLuint make_sampler(GLint wrap_u, GLint wrap_v, bool anisotropic) {
     GLuint sampler = 0;
     glGenSamplers(1, &sampler);
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wrap_u);
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wrap_v);
-    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, magnify);
+    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     if (anisotropic) {
         glSamplerParameterf(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, ANISOTROPY);
@@ -41,16 +41,14 @@ cellar_surfaces *cellar_surfaces_new(cellar_programs *programs, bool anisotropic
     glGenBuffers(1, &surfaces->instance_buffer);
     for (int u = 0; u < ADDRESS_COUNT; u++) {
         for (int v = 0; v < ADDRESS_COUNT; v++) {
-            GLuint *pair = surfaces->samplers[u][v];
-            pair[false] = make_sampler(GL_WRAPS[u], GL_WRAPS[v], GL_LINEAR, anisotropic);
-            pair[true] = make_sampler(GL_WRAPS[u], GL_WRAPS[v], GL_NEAREST, false);
+            surfaces->samplers[u][v] = make_sampler(GL_WRAPS[u], GL_WRAPS[v], anisotropic);
         }
     }
     return surfaces;
 }
 
 void cellar_surfaces_free(cellar_surfaces *surfaces) {
-    glDeleteSamplers(sizeof(surfaces->samplers) / sizeof(GLuint), &surfaces->samplers[0][0][0]);
+    glDeleteSamplers(sizeof(surfaces->samplers) / sizeof(GLuint), &surfaces->samplers[0][0]);
     glDeleteBuffers(1, &surfaces->instance_buffer);
     cellar_queue_clear(&surfaces->queue);
     g_free(surfaces);
@@ -104,8 +102,8 @@ static void write_uv_transform(const cellar_draw_map *map, float out[3][2]) {
     out[2][1] = map->uv_offset[1];
 }
 
-static void bind_maps(const cellar_surfaces *surfaces, const cellar_program *program, const cellar_draw_material *material,
-                       uint32_t features) {
+static void bind_maps(const cellar_surfaces *surfaces, const cellar_program *program,
+                      const cellar_draw_material *material, uint32_t features) {
     float uv_transforms[CELLAR_SHADED_MAPS][3][2] = {0};
     GLint second_uv_maps = 0;
     for (GLuint slot = 0; slot < CELLAR_SHADED_MAPS; slot++) {
@@ -113,7 +111,7 @@ static void bind_maps(const cellar_surfaces *surfaces, const cellar_program *pro
             const cellar_draw_map *map = material->maps[slot];
             glActiveTexture(GL_TEXTURE0 + slot);
             cellar_gpu_texture_bind(map->texture);
-            glBindSampler(slot, surfaces->samplers[map->address_u][map->address_v][map->nearest]);
+            glBindSampler(slot, surfaces->samplers[map->address_u][map->address_v]);
             second_uv_maps |= map->uv_set == 1 ? 1 << slot : 0;
             write_uv_transform(map, uv_transforms[slot]);
         }

@@ -441,7 +441,6 @@ typedef struct cellar_draw_map {
     float uv_rotation_rad;
     cellar_address address_u;
     cellar_address address_v;
-    bool nearest; /* Magnify without filtering. */
 } cellar_draw_map;
 
 /* glTF's metallic-roughness model, with linear colours. */

@@ -273,7 +273,8 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/render/textures-are-upright-and-masked",
                     test_textures_are_upright_and_masked);
-    g_test_add_func("/render/texture-transforms-apply", test_texture_transforms_and_wrap_modes_apply);
+    g_test_add_func("/render/texture-transforms-apply",
+                    test_texture_transforms_and_wrap_modes_apply);
     g_test_add_func("/render/a-mirrored-instance-keeps-its-front",
                     test_a_mirrored_instance_keeps_its_front);
     g_test_add_func("/render/a-double-sided-back-is-lit-as-a-back",
