@@ -2,6 +2,7 @@
 #ifndef CELLAR_EDITOR_APPLICATION_H
 #define CELLAR_EDITOR_APPLICATION_H
 
+#include "preview/camera.h"
 #include "runtime/sim/options.h"
 
 #include <adwaita.h>
