@@ -216,3 +216,13 @@ double cellar_bounds_distance(const cellar_bounds *bounds, const double point[3]
     }
     return sqrt(squared);
 }
+
+bool cellar_bounds_are_behind(const cellar_bounds *bounds, const double point[3],
+                              const double direction[3]) {
+    double reach = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double corner = direction[axis] > 0 ? bounds->max[axis] : bounds->min[axis];
+        reach += (corner - point[axis]) * direction[axis];
+    }
+    return reach < 0;
+}

@@ -50,4 +50,8 @@ cellar_range cellar_catalog_roots(const cellar_catalog *catalog, uint32_t layer)
 /* 0 inside. */
 double cellar_bounds_distance(const cellar_bounds *bounds, const double point[3]);
 
+/* Whether the whole box is behind one who looks that way from there. */
+bool cellar_bounds_are_behind(const cellar_bounds *bounds, const double point[3],
+                              const double direction[3]);
+
 #endif

@@ -5,10 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-void cellar_cut_init(cellar_cut *cut, cellar_generation *generation, cellar_arena *arena) {
+void cellar_cut_init(cellar_cut *cut, cellar_generation *generation,
+                     const cellar_world_placement *placement, cellar_arena *arena) {
     /* A cell is never both drawn and fading. */
     const uint32_t capacity = generation->catalog.manifest.cell_count;
-    *cut = (cellar_cut){.generation = generation, .capacity = capacity};
+    *cut = (cellar_cut){.generation = generation, .placement = placement, .capacity = capacity};
     cut->listed = cellar_arena_take(arena, capacity, sizeof(*cut->listed));
     cut->shown.cells = cellar_arena_take(arena, capacity, sizeof(uint32_t));
     cut->next.cells = cellar_arena_take(arena, capacity, sizeof(uint32_t));
@@ -108,6 +109,13 @@ void cellar_cut_fade(cellar_cut *cut, double amount) {
     }
 }
 
+static cellar_draw_cell describe(const cellar_cut *cut, uint32_t cell) {
+    cellar_draw_cell drawn = cellar_batches_describe(cut->generation, cell);
+    cellar_placement_transform_out(cut->placement, drawn.frame);
+    cellar_placement_box_out(cut->placement, drawn.bounds_min, drawn.bounds_max);
+    return drawn;
+}
+
 static void start_fades(cellar_cut *cut) {
     cellar_generation *generation = cut->generation;
     for (uint32_t i = 0; i < cut->shown.count; i++) {
@@ -116,8 +124,7 @@ static void start_fades(cellar_cut *cut) {
             generation->cells[cell].fading = true;
             cellar_cell_hold(generation, cell, CELLAR_SIDE_DRAW, 0);
             set_fading_count(cut, cut->draws.fading_count + 1);
-            cut->listed[cut->capacity - cut->draws.fading_count] =
-                cellar_batches_describe(generation, cell);
+            cut->listed[cut->capacity - cut->draws.fading_count] = describe(cut, cell);
         }
     }
 }
@@ -132,7 +139,7 @@ static void list_cells(cellar_cut *cut) {
     cut->triangles = 0;
     cut->splats = 0;
     for (uint32_t i = 0; i < cut->shown.count; i++) {
-        cut->listed[i] = cellar_batches_describe(cut->generation, cut->shown.cells[i]);
+        cut->listed[i] = describe(cut, cut->shown.cells[i]);
         cut->triangles += cut->listed[i].triangles;
         cut->splats += cut->listed[i].splats;
     }
@@ -148,14 +155,15 @@ void cellar_cut_publish(cellar_cut *cut, bool fades) {
     for (uint32_t layer = 0; layer < cut->generation->catalog.manifest.layer_count; layer++) {
         choose_layer(cut, layer);
     }
-    if (cut->next.count == cut->shown.count &&
+    if (!cut->has_moved && cut->next.count == cut->shown.count &&
         memcmp(cut->next.cells, cut->shown.cells, cut->next.count * sizeof(uint32_t)) == 0) {
         return;
     }
 
     mark_drawn(cut->generation, cut->shown, false);
     mark_drawn(cut->generation, cut->next, true);
-    sweep_fades(cut, 0);
+    sweep_fades(cut, cut->has_moved ? 1 : 0);
+    cut->has_moved = false;
     if (fades) {
         start_fades(cut);
     }

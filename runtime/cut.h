@@ -6,9 +6,11 @@
 #define CELLAR_RUNTIME_CUT_H
 
 #include "runtime/generation.h"
+#include "runtime/placement.h"
 
 typedef struct cellar_cut {
     cellar_generation *generation;
+    const cellar_world_placement *placement;
     cellar_draws draws;
     cellar_draw_cell *listed; /* The cut from the front, and the fading cells from the back. */
     uint32_t capacity;
@@ -19,9 +21,11 @@ typedef struct cellar_cut {
     double clear_distance_m;
     bool coarse;
     bool has_picture;
+    bool has_moved; /* The placement has changed since the cells were listed. */
 } cellar_cut;
 
-void cellar_cut_init(cellar_cut *cut, cellar_generation *generation, cellar_arena *arena);
+void cellar_cut_init(cellar_cut *cut, cellar_generation *generation,
+                     const cellar_world_placement *placement, cellar_arena *arena);
 
 /* Call it when the plan, a cell's readiness or a hidden layer has changed. */
 void cellar_cut_publish(cellar_cut *cut, bool fades);

@@ -19,7 +19,8 @@ static void publish(cellar_world *world) {
 
 static void plan(cellar_world *world, double elapsed_s) {
     if (!world->settings.frozen) {
-        const cellar_viewers_news news = cellar_viewers_observe(&world->viewers, elapsed_s);
+        const cellar_viewers_news news = cellar_viewers_observe(
+            &world->viewers, &world->placement, world->settings.behind_penalty > 1, elapsed_s);
         world->needs_plan |= news.changed;
         world->rest_s = news.moved ? world->now_s + CELLAR_REST_S : world->rest_s;
     }
@@ -98,11 +99,13 @@ static bool judge_play(cellar_world *world) {
     bool is_pending = world->play.is_leaving;
     world->late = false;
     world->play_ready = true;
+    world->play_caught_up = !world->play.is_leaving;
     for (uint32_t i = 0; i < plan->play_count; i++) {
         const cellar_plan_play *play = &plan->plays[i];
         if (generation->cells[play->cell].active) {
             continue;
         }
+        world->play_caught_up = world->play_caught_up && !cellar_plan_activates(play);
         const bool is_coming = play->fits && !is_hopeless(generation, play->cell, CELLAR_SIDE_PLAY);
         is_pending |=
             is_coming && (cellar_plan_activates(play) ||
@@ -157,6 +160,22 @@ static void watch_budgets(cellar_world *world) {
                               budget, limit,
                               cellar_cell_name_of(world->generation, plan->limited_cell));
     }
+}
+
+/* What the host has not finished with, and nothing wants. */
+static uint64_t count_stranded_bytes(const cellar_residency *residency) {
+    uint64_t bytes = 0;
+    for (const cellar_resource *resource = residency->with_host.oldest; resource != NULL;
+         resource = resource->newer) {
+        bytes += resource->pins == 0 ? cellar_content_cost(resource->blob) : 0;
+    }
+    return bytes;
+}
+
+static void watch_growth(cellar_world *world) {
+    if (cellar_watchdog_wants_sample(&world->watchdog)) {
+        cellar_watchdog_sample_stranded(&world->watchdog, count_stranded_bytes(&world->residency));
+    }
 
     const uint64_t leaving_bytes = world->residency.leaving_bytes;
     if (leaving_bytes > world->residency.budget_bytes / GROWTH_DIVISOR) {
@@ -182,7 +201,8 @@ static double begin_frame(cellar_world *world) {
 
 static void run_units(cellar_world *world, double elapsed_s) {
     plan(world, elapsed_s);
-    cellar_loader_collect(&world->loader, world->now_s);
+    /* A game that stops its clock to wait for a load must not stop that load's retries. */
+    cellar_loader_collect(&world->loader, world->now_s + world->paused_s);
     cellar_play_deactivate(&world->play);
     make_room(world, elapsed_s);
 
@@ -216,6 +236,10 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
     world->now_s = now_s - world->first_update_s;
     world->in_callback = true;
     const double start_s = read_clock(world);
+    if (elapsed_s == 0 && world->watchdog.frame > 0) {
+        world->paused_s += start_s - world->last_update_s;
+    }
+    world->last_update_s = start_s;
     world->scheduler.deadline_s = start_s + budget_ms * begin_frame(world) / 1000;
     run_units(world, elapsed_s);
 
@@ -223,6 +247,7 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
     world->settled = world->planned_at_rest && !awaits_play && !awaits_cells(world->generation) &&
                      is_tidy(world);
     watch_budgets(world);
+    watch_growth(world);
     world->update_ms = (read_clock(world) - start_s) * 1000;
     world->in_callback = false;
     return CELLAR_OK;

@@ -40,9 +40,12 @@ double cellar_world_ready(const cellar_world *world, const double position[3], d
         return 0;
     }
     const cellar_generation *generation = world->generation;
-    readiness count = {.generation = generation, .position = position, .radius_m = radius_m};
+    double point[3];
+    cellar_placement_point_in(&world->placement, position, point);
+    readiness count = {
+        .generation = generation, .position = point, .radius_m = radius_m / world->placement.scale};
     for (uint32_t layer = 0; layer < generation->catalog.manifest.layer_count; layer++) {
-        if (layer_plays_at(generation, layer, position)) {
+        if (layer_plays_at(generation, layer, point)) {
             count_ready(&count, cellar_catalog_roots(&generation->catalog, layer));
         }
     }
@@ -91,18 +94,21 @@ static void search_cells(ground_search *search, cellar_range cells) {
 }
 
 cellar_ground cellar_world_ground(const cellar_world *world, double x, double z, double *height) {
-    if (world == NULL || height == NULL) {
+    if (world == NULL || height == NULL || !cellar_placement_is_upright(&world->placement)) {
         return CELLAR_GROUND_NONE;
     }
     const cellar_catalog *catalog = &world->generation->catalog;
-    ground_search search = {.generation = world->generation, .x = x, .z = z, .level = UINT32_MAX};
+    double point[3];
+    cellar_placement_point_in(&world->placement, (const double[3]){x, 0, z}, point);
+    ground_search search = {
+        .generation = world->generation, .x = point[0], .z = point[2], .level = UINT32_MAX};
     for (uint32_t layer = 0; layer < catalog->manifest.layer_count; layer++) {
         if ((catalog->manifest.layers[layer].flags & CELLAR_LAYER_RECORD_TERRAIN) != 0) {
             search_cells(&search, cellar_catalog_roots(catalog, layer));
         }
     }
     if (search.found != CELLAR_GROUND_NONE) {
-        *height = search.height;
+        *height = (search.height - point[1]) * world->placement.scale;
     }
     return search.found;
 }

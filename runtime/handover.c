@@ -1,6 +1,10 @@
 #include "runtime/handover.h"
 
-enum { MAX_ATTRIBUTES = CELLAR_ATTRIBUTE_COLOR + 1 };
+enum {
+    MAX_ATTRIBUTES = CELLAR_ATTRIBUTE_COLOR + 1,
+    /* The largest texture there can be, uncompressed, in the cooker's bands of 1 MiB. */
+    MAX_CHAIN_SLICES = 1400,
+};
 
 typedef struct attribute_form {
     cellar_component component;
@@ -85,24 +89,95 @@ static void describe_slices(const cellar_mips_view *mips, cellar_texture_slice *
     }
 }
 
-static cellar_answer upload_texture(const cellar_host *host, cellar_resource *resource) {
+static bool ends_its_mip(const cellar_mips_header *header) {
+    return header->first_row + header->row_count ==
+           cellar_mip_side(header->height, header->first_mip);
+}
+
+static cellar_texture_upload describe_texture(const cellar_resource *resource,
+                                              const cellar_texture_slice *slices, uint32_t count) {
     const cellar_mips_header *header = &resource->content->mips.header;
-    cellar_texture_slice slices[CELLAR_TEXELS_MAX_MIPS];
-    describe_slices(&resource->content->mips, slices);
-    const cellar_texture_upload upload = {
-        .size = sizeof(upload),
+    return (cellar_texture_upload){
+        .size = sizeof(cellar_texture_upload),
         .pixels = PIXELS[header->format],
         .srgb = (header->flags & CELLAR_TEXELS_SRGB) != 0,
         .first = resource->previous == NULL,
         .width = header->width,
         .height = header->height,
         .mip_count = header->texture_mip_count,
-        .slice_count = header->mip_count,
+        .slice_count = count,
         .slice_stride = sizeof(*slices),
         .slices = slices,
         .charged_bytes = cellar_content_cost(resource->blob),
         .ticket = resource->content->ticket,
     };
+}
+
+/* This resource's slices and those of all before it. With too many, it has none. */
+static cellar_texture_upload describe_chain(const cellar_resource *last,
+                                            cellar_texture_slice slices[MAX_CHAIN_SLICES]) {
+    uint32_t first = MAX_CHAIN_SLICES;
+    for (const cellar_resource *link = last; link != NULL; link = link->previous) {
+        if (link->content->mips.header.mip_count > first) {
+            return describe_texture(last, slices, 0);
+        }
+        first -= link->content->mips.header.mip_count;
+        describe_slices(&link->content->mips, &slices[first]);
+    }
+    return describe_texture(last, &slices[first], MAX_CHAIN_SLICES - first);
+}
+
+/* Returns the end of the chain without the mip that `last` completes, and that mip's cost. */
+static const cellar_resource *step_over_mip(const cellar_resource *last, uint64_t *cost_bytes) {
+    const cellar_resource *link = last;
+    *cost_bytes = 0;
+    while (link != NULL &&
+           link->content->mips.header.first_mip == last->content->mips.header.first_mip) {
+        *cost_bytes += cellar_content_cost(link->blob);
+        link = link->previous;
+    }
+    return link;
+}
+
+static cellar_answer upload_whole_chain(const cellar_host *host, cellar_resource *resource) {
+    if (!ends_its_mip(&resource->content->mips.header)) {
+        return CELLAR_ANSWER_DONE;
+    }
+    cellar_texture_slice slices[MAX_CHAIN_SLICES];
+    cellar_texture_upload upload = describe_chain(resource, slices);
+    upload.first = step_over_mip(resource, &upload.charged_bytes) == NULL;
+    if (upload.slice_count == 0) {
+        return CELLAR_ANSWER_REFUSED;
+    }
+    return host->upload_texture(host->user, &upload,
+                                &cellar_resource_chain_start(resource)->held.handle);
+}
+
+static cellar_answer release_from_whole_chain(const cellar_host *host, cellar_resource *resource,
+                                              cellar_release release) {
+    if (!ends_its_mip(&resource->content->mips.header)) {
+        return CELLAR_ANSWER_DONE;
+    }
+    cellar_texture_slice slices[MAX_CHAIN_SLICES];
+    cellar_texture_upload remaining;
+    const cellar_resource *rest = step_over_mip(resource, &release.charged_bytes);
+    release.last = rest == NULL;
+    if (rest != NULL) {
+        remaining = describe_chain(rest, slices);
+        release.first_mip = rest->content->mips.header.first_mip;
+        release.remaining = &remaining;
+    }
+    return host->release_texture(host->user, &release);
+}
+
+static cellar_answer upload_texture(const cellar_host *host, cellar_resource *resource) {
+    if (host->whole_chains) {
+        return upload_whole_chain(host, resource);
+    }
+    cellar_texture_slice slices[CELLAR_TEXELS_MAX_MIPS];
+    describe_slices(&resource->content->mips, slices);
+    const cellar_texture_upload upload =
+        describe_texture(resource, slices, resource->content->mips.header.mip_count);
     return host->upload_texture(host->user, &upload,
                                 &cellar_resource_chain_start(resource)->held.handle);
 }
@@ -144,11 +219,6 @@ cellar_answer cellar_handover_upload(const cellar_host *host, const cellar_manif
         return upload_data(host, manifest, resource);
     }
     return CELLAR_ANSWER_DONE;
-}
-
-static bool ends_its_mip(const cellar_mips_header *header) {
-    return header->first_row + header->row_count ==
-           cellar_mip_side(header->height, header->first_mip);
 }
 
 static bool mips_follow(const cellar_mips_header *header, const cellar_mips_header *before) {
@@ -218,6 +288,9 @@ cellar_answer cellar_handover_release(const cellar_host *host, cellar_resource *
         held->mip_count = header->texture_mip_count;
         release.first_mip = header->first_row == 0 ? held->first_mip : header->first_mip;
         callback = host->release_texture;
+        if (callback != NULL && host->whole_chains) {
+            return release_from_whole_chain(host, resource, release);
+        }
     }
     return callback != NULL ? callback(host->user, &release) : CELLAR_ANSWER_DONE;
 }

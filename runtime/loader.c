@@ -3,6 +3,7 @@
 #include "runtime/memory.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum {
     /* Longer reads gain little, and hold up what becomes urgent meanwhile. */
@@ -10,9 +11,12 @@ enum {
     /* Skipping this much costs less than a second read. */
     MAX_GAP_BYTES = 4 << 10,
     /* A longer queue would only grow stale. */
-    MAX_BUSY_BYTES = 16 << 20,
+    DEFAULT_BUSY_BYTES = 16 << 20,
     THRASH_LOADS = 4,
 };
+
+/* Under a limit on bytes a second, reads may run this far ahead of it: a few frames' worth. */
+static const double BURST_S = 0.05;
 
 static const double STALL_S = 2;
 static const double THRASH_INTERVAL_S = 2;
@@ -66,7 +70,7 @@ static void note_arrival(cellar_loader *loader, cellar_resource *resource, cella
 }
 
 /* Passes on each blob's result. One with neither content nor a problem was dropped unread. */
-static void end_load(cellar_loader *loader, cellar_load *load) {
+static void pass_on_blobs(cellar_loader *loader, cellar_load *load) {
     cellar_residency *residency = loader->residency;
     for (uint32_t i = 0; i < load->job.blob_count; i++) {
         const cellar_job_blob *blob = &load->job.blobs[i];
@@ -81,7 +85,11 @@ static void end_load(cellar_loader *loader, cellar_load *load) {
             cellar_resource_move(residency, resource, CELLAR_RESOURCE_ABSENT);
         }
     }
+}
 
+static void end_load(cellar_loader *loader, cellar_load *load) {
+    cellar_residency *residency = loader->residency;
+    pass_on_blobs(loader, load);
     cellar_free(residency->allocator, load->job.scratch, (size_t)buffer_bytes(load));
     cellar_residency_refund(residency, CELLAR_ACCOUNT_BUFFERS, buffer_bytes(load));
     loader->busy_bytes -= load->job.read.byte_count;
@@ -165,17 +173,35 @@ static void tend_source_load(cellar_loader *loader, cellar_load *load, double cl
     }
 }
 
-/* A blocking read cannot be taken from its worker, so its stall is only reported. */
+/* A blocking read cannot be taken from its worker, but its blobs can: they are free to be asked for
+ * again, and only the buffer waits for the read to return. */
+static void disown(cellar_loader *loader, cellar_load *load, const char *problem) {
+    if (!cellar_workers_disown(&loader->workers, &load->job)) {
+        return;
+    }
+    for (uint32_t i = 0; i < load->job.blob_count; i++) {
+        load->job.blobs[i].problem = problem;
+    }
+    pass_on_blobs(loader, load);
+    load->job.blob_count = 0;
+}
+
 static void tend_worker_load(cellar_loader *loader, cellar_load *load, double clock_s) {
-    if (!is_wanted(load) && cellar_workers_withdraw(&loader->workers, &load->job)) {
+    const bool is_unwanted = !is_wanted(load);
+    if (is_unwanted && cellar_workers_withdraw(&loader->workers, &load->job)) {
         end_load(loader, load);
     } else if (!load->job.is_read) {
         const bool is_queued = !cellar_workers_have_begun(&loader->workers, &load->job);
-        has_stalled(loader, load, is_queued, clock_s);
+        if (has_stalled(loader, load, is_queued, clock_s) || is_unwanted) {
+            disown(loader, load, is_unwanted ? NULL : "the read stalled");
+        }
     }
 }
 
 void cellar_loader_collect(cellar_loader *loader, double now_s) {
+    const double rate = (double)loader->settings->bytes_per_second;
+    const double paid_bytes = rate > 0 ? (now_s - loader->now_s) * rate : INFINITY;
+    loader->unpaid_bytes = fmax(loader->unpaid_bytes - paid_bytes, 0);
     loader->now_s = now_s;
     if (loader->busy_count == 0) {
         return;
@@ -237,6 +263,7 @@ static bool add_to_load(cellar_loader *loader, cellar_load *load, cellar_resourc
     cellar_resource_move(loader->residency, resource, CELLAR_RESOURCE_LOADING);
     read->byte_count += more_read;
     loader->busy_bytes += more_read;
+    loader->unpaid_bytes += (double)more_read;
     load->scratch_bytes += more_scratch;
     load->resources[load->job.blob_count] = resource;
     load->job.blobs[load->job.blob_count++] = (cellar_job_blob){.record = blob};
@@ -254,13 +281,23 @@ static bool can_merge(const cellar_load *load, const cellar_resource *resource) 
            offset + resource->blob->stored_bytes - read->offset <= MAX_MERGED_BYTES;
 }
 
+static bool is_at_byte_limit(const cellar_loader *loader) {
+    const cellar_settings *settings = loader->settings;
+    const uint64_t max_busy_bytes =
+        settings->bytes_in_flight > 0 ? settings->bytes_in_flight : DEFAULT_BUSY_BYTES;
+    return loader->busy_bytes >= max_busy_bytes ||
+           (settings->bytes_per_second > 0 &&
+            loader->unpaid_bytes >= (double)settings->bytes_per_second * BURST_S);
+}
+
 bool cellar_loader_is_full(const cellar_loader *loader) {
-    return loader->busy_count == CELLAR_LOADER_MAX_LOADS || loader->busy_bytes >= MAX_BUSY_BYTES ||
+    return loader->busy_count == CELLAR_LOADER_MAX_LOADS || is_at_byte_limit(loader) ||
            loader->with_source_count >= loader->source->window;
 }
 
 bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell) {
-    if (loader->gathering != NULL && can_merge(loader->gathering, resource)) {
+    if (loader->gathering != NULL && !is_at_byte_limit(loader) &&
+        can_merge(loader->gathering, resource)) {
         return add_to_load(loader, loader->gathering, resource);
     }
     cellar_loader_flush(loader);

@@ -29,6 +29,7 @@ typedef struct cellar_load {
 
 typedef struct cellar_loader {
     const char *path;
+    const cellar_settings *settings;
     const cellar_source *source;
     const cellar_clock *clock;
     cellar_residency *residency;
@@ -40,6 +41,7 @@ typedef struct cellar_loader {
     uint32_t with_source_count;
     uint64_t busy_bytes;
     double now_s;
+    double unpaid_bytes; /* Asked for beyond what the limit on bytes a second has allowed. */
 
     uint64_t bytes_read;
     uint64_t load_count;

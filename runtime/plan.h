@@ -7,11 +7,13 @@
 typedef struct cellar_plan_viewer {
     cellar_viewer id;
     double position[3];
-    double ahead[3]; /* Where its velocity is taking it. */
+    double ahead[3];     /* Where its velocity is taking it. */
+    double direction[3]; /* Zero unless there is a behind-penalty. */
     double range_m;
     double focal_px; /* The pixels that a metre covers from a metre away. */
     bool moving;     /* `ahead` differs from `position`. */
     bool blind;
+    bool preloads;
 } cellar_plan_viewer;
 
 typedef struct cellar_plan_cell {
@@ -22,6 +24,7 @@ typedef struct cellar_plan_cell {
     float distance_m; /* From the nearest viewer that sees, as it stands. */
     uint16_t viewer;  /* In the input: the one that asks the most. */
     uint8_t reason;   /* cellar_reason */
+    bool wanted;      /* It is too coarse, whether or not a budget let it be refined. */
     bool culled;      /* Beyond its layer's draw distance. */
 } cellar_plan_cell;
 

@@ -78,6 +78,10 @@ static double look_at(const cellar_plan_input *input, const cellar_cell_record *
         if (viewer->moving) {
             distance_m = fmin(distance_m, measure(input->settings, &cell->bounds, viewer->ahead));
         }
+        if (input->settings->behind_penalty > 1 &&
+            cellar_bounds_are_behind(&cell->bounds, viewer->position, viewer->direction)) {
+            distance_m *= input->settings->behind_penalty;
+        }
         distance_m = fmax(distance_m, MIN_DISTANCE_M);
         nearest_m = fmin(nearest_m, distance_m);
 
@@ -121,17 +125,19 @@ static void add_cell(cellar_planner *planner, uint32_t index, double urgency) {
     const double distance_m = look_at(planner->input, cell, entry);
     const double draw_distance_m = manifest->layers[cell->layer].draw_distance_m;
     entry->culled = draw_distance_m > 0 && entry->distance_m > draw_distance_m;
-    if (cell->children.count == 0 || (draw_distance_m > 0 && distance_m > draw_distance_m)) {
+    if (cell->children.count == 0 || (entry->culled && distance_m > draw_distance_m)) {
         return;
     }
 
-    double need = find_need(planner->input->settings, cell, entry->error_px, distance_m);
+    /* The threshold remembers what was wanted and the queue what was granted, so that a spell
+     * under a tight budget does not move the threshold. */
+    const cellar_settings *settings = planner->input->settings;
+    const double need = find_need(settings, cell, entry->error_px, distance_m);
     const cellar_plan_cell *before = cellar_plan_find_cell(planner->input->last, index);
-    if (before != NULL && before->first_child != CELLAR_NO_INDEX) {
-        need *= HYSTERESIS;
-    }
-    if (need > 1) {
-        cellar_heap_push(&planner->heap, need, place);
+    const bool was_refined = before != NULL && before->first_child != CELLAR_NO_INDEX;
+    entry->wanted = need * (before != NULL && before->wanted ? HYSTERESIS : 1) > 1;
+    if (entry->wanted || (settings->fill_budgets && need > 0)) {
+        cellar_heap_push(&planner->heap, was_refined ? need * HYSTERESIS : need, place);
     }
 }
 
@@ -224,7 +230,11 @@ static void refine(cellar_planner *planner) {
         outcome = charge(planner, children, weigh(planner, (cellar_range){entry->cell, 1}));
         entry->reason = (uint8_t)outcome;
         if (outcome != CELLAR_REASON_REFINED) {
-            cellar_planner_note_limit(planner, outcome, entry->cell);
+            plan->short_of_memory |= outcome == CELLAR_REASON_MEMORY;
+            /* Reaching a target is no cause for alarm. */
+            if (entry->wanted) {
+                cellar_planner_note_limit(planner, outcome, entry->cell);
+            }
             break;
         }
 

@@ -60,7 +60,7 @@ void cellar_planner_choose_layers(cellar_planner *planner) {
 static cellar_play_need need_of_viewer(const cellar_plan_viewer *viewer,
                                        const cellar_cell_record *cell, double range_m,
                                        double distance_m) {
-    if (distance_m <= range_m) {
+    if (distance_m <= range_m && !viewer->preloads) {
         return CELLAR_PLAY_REQUIRED;
     }
     if (distance_m <= range_m * (1 + EARLY_SHARE)) {

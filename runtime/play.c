@@ -14,8 +14,9 @@ static cellar_content *play_content(const cellar_generation *generation, uint32_
     return generation->resources[blob]->content;
 }
 
-static cellar_entity describe_entity(const cellar_generation *generation, uint32_t cell,
+static cellar_entity describe_entity(const cellar_play *play, uint32_t cell,
                                      const cellar_play_view *view, uint32_t index) {
+    const cellar_generation *generation = play->generation;
     const cellar_manifest *manifest = &generation->catalog.manifest;
     const cellar_entity_record *record = &view->entities[index];
     const uint32_t asset = cellar_manifest_find_asset(manifest, record->asset_id);
@@ -36,6 +37,7 @@ static cellar_entity describe_entity(const cellar_generation *generation, uint32
         }
         entity.transform[4 * row + 3] = record->position[row];
     }
+    cellar_placement_transform_out(play->placement, entity.transform);
     return entity;
 }
 
@@ -43,7 +45,7 @@ static void offer_next(cellar_play *play, uint32_t cell, cellar_content *content
     const cellar_host *host = play->scheduler->host;
     const uint32_t index = play->generation->cells[cell].offered_count++;
     if (host->activate != NULL) {
-        const cellar_entity entity = describe_entity(play->generation, cell, &content->play, index);
+        const cellar_entity entity = describe_entity(play, cell, &content->play, index);
         if (!host->activate(host->user, &entity)) {
             return;
         }
@@ -62,7 +64,7 @@ static void withdraw_last(cellar_play *play, uint32_t cell, cellar_content *cont
     content->accepted[index / CHAR_BIT] &= (uint8_t)~bit;
     play->active_count--;
     if (host->deactivate != NULL) {
-        const cellar_entity entity = describe_entity(play->generation, cell, &content->play, index);
+        const cellar_entity entity = describe_entity(play, cell, &content->play, index);
         host->deactivate(host->user, &entity);
     }
 }
@@ -112,12 +114,16 @@ void cellar_play_deactivate(cellar_play *play) {
 void cellar_play_activate(cellar_play *play) {
     cellar_generation *generation = play->generation;
     const cellar_plan *plan = generation->plan;
-    bool has_time = true;
+    const bool is_lockstep = play->settings->lockstep;
+    bool has_time = !(is_lockstep && play->is_leaving);
     for (uint32_t i = 0; has_time && i < plan->play_count; i++) {
         const uint32_t cell = plan->plays[i].cell;
         cellar_cell_status *status = &generation->cells[cell];
-        if (status->active || !cellar_plan_activates(&plan->plays[i]) ||
-            !cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_PLAY)) {
+        if (status->active || !cellar_plan_activates(&plan->plays[i])) {
+            continue;
+        }
+        if (!cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_PLAY)) {
+            has_time = !is_lockstep;
             continue;
         }
 

@@ -3,11 +3,14 @@
 #define CELLAR_RUNTIME_PLAY_H
 
 #include "runtime/generation.h"
+#include "runtime/placement.h"
 #include "runtime/scheduler.h"
 
 typedef struct cellar_play {
     cellar_generation *generation;
     cellar_scheduler *scheduler;
+    const cellar_settings *settings;
+    const cellar_world_placement *placement;
     uint64_t active_count;
     bool is_leaving; /* Deactivation ran out of time. */
 } cellar_play;
@@ -15,7 +18,7 @@ typedef struct cellar_play {
 /* Of the cells that the plan no longer wants active. Each keeps its blob until it is done. */
 void cellar_play_deactivate(cellar_play *play);
 
-/* In the plan's order, passing over the cells that have not arrived. */
+/* In the plan's order, passing over the cells that have not arrived unless in lockstep. */
 void cellar_play_activate(cellar_play *play);
 
 #endif

@@ -11,9 +11,11 @@ static const cellar_strategy STRATEGIES[] = {
     [CELLAR_LAYER_RECORD_TRIGGER] = CELLAR_STRATEGY_TRIGGER,
 };
 
-static void copy_bounds(const cellar_bounds *bounds, double min[3], double max[3]) {
+static void copy_bounds(const cellar_world *world, const cellar_bounds *bounds, double min[3],
+                        double max[3]) {
     memcpy(min, bounds->min, sizeof(bounds->min));
     memcpy(max, bounds->max, sizeof(bounds->max));
+    cellar_placement_box_out(&world->placement, min, max);
 }
 
 const cellar_draws *cellar_world_draws(const cellar_world *world) {
@@ -42,7 +44,7 @@ cellar_result cellar_world_describe(const cellar_world *world, cellar_world_info
         .cell_count = manifest->cell_count,
         .material_count = manifest->material_count,
     };
-    copy_bounds(&manifest->world->bounds, info.bounds_min, info.bounds_max);
+    copy_bounds(world, &manifest->world->bounds, info.bounds_min, info.bounds_max);
     return cellar_struct_write(out, &info, sizeof(info));
 }
 
@@ -56,13 +58,13 @@ cellar_result cellar_world_layer(const cellar_world *world, uint32_t layer,
     cellar_layer_info info = {
         .strategy = STRATEGIES[record->strategy],
         .name = generation->catalog.manifest.text + record->name,
-        .range_m = record->range_m,
-        .draw_distance_m = record->draw_distance_m,
+        .range_m = record->range_m * world->placement.scale,
+        .draw_distance_m = record->draw_distance_m * world->placement.scale,
         .triggered = generation->triggered[layer],
         .hidden = generation->hidden[layer],
         .drawn = cellar_cut_has_layer(&world->cut, layer) && !generation->hidden[layer],
     };
-    copy_bounds(&record->volume, info.volume_min, info.volume_max);
+    copy_bounds(world, &record->volume, info.volume_min, info.volume_max);
     return cellar_struct_write(out, &info, sizeof(info));
 }
 
@@ -86,12 +88,14 @@ static void explain(const cellar_world *world, uint32_t cell, cellar_cell_info *
     }
     info->reason = entry->reason;
     info->error_px = entry->error_px;
+    info->distance_m = entry->distance_m * world->placement.scale;
     info->viewer = entry->error_px > 0 ? world->viewers.planned[entry->viewer].id : 0;
 
     const cellar_range children = generation->catalog.manifest.cells[cell].children;
     for (uint32_t i = 0; entry->first_child != CELLAR_NO_INDEX && i < children.count; i++) {
         if (generation->cells[children.first + i].batches == NULL) {
             info->reason = CELLAR_REASON_WAITING;
+            info->waiting_for = cellar_cell_id_of(generation, children.first + i);
         }
     }
 }
@@ -107,7 +111,7 @@ static cellar_cell_info describe_cell(const cellar_world *world, uint32_t cell) 
         .child_count = record->children.count,
         .layer = record->layer,
         .name_id = record->id,
-        .error_m = record->error_m,
+        .error_m = record->error_m * world->placement.scale,
         .triangles = record->triangles,
         .splats = record->splats,
         .state = find_state(generation, cell),
@@ -115,9 +119,10 @@ static cellar_cell_info describe_cell(const cellar_world *world, uint32_t cell) 
         .drawn = generation->cells[cell].drawn,
         .has_play = record->play_closure.count > 0,
         .active = generation->cells[cell].active,
+        .due = cellar_plan_activates(cellar_plan_find_play(generation->plan, cell)),
     };
     snprintf(info.name, sizeof(info.name), "%s", cellar_cell_name_of(generation, cell));
-    copy_bounds(&record->bounds, info.bounds_min, info.bounds_max);
+    copy_bounds(world, &record->bounds, info.bounds_min, info.bounds_max);
     explain(world, cell, &info);
 
     const cellar_closure closure =
@@ -193,8 +198,38 @@ cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
         .cells_loading = world->generation->waiting.count,
         .blobs_pending = residency->missing_count,
         .update_ms = world->update_ms,
-        .clear_distance_m = world->cut.clear_distance_m,
+        .clear_distance_m = world->cut.clear_distance_m * world->placement.scale,
+        .play_caught_up = world->play_caught_up,
     };
+    return cellar_struct_write(out, &stats, sizeof(stats));
+}
+
+cellar_result cellar_world_level(const cellar_world *world, uint32_t level,
+                                 cellar_level_stats *out) {
+    if (world == NULL || level >= world->generation->catalog.level_count) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+    const cellar_generation *generation = world->generation;
+    cellar_level_stats stats = {0};
+    for (uint32_t i = 0; i < generation->plan->cell_count; i++) {
+        const uint32_t cell = generation->plan->cells[i].cell;
+        const cellar_cell_record *record = &generation->catalog.manifest.cells[cell];
+        if (record->level != level) {
+            continue;
+        }
+
+        stats.cells_planned++;
+        if (generation->cells[cell].batches != NULL) {
+            stats.cells_resident++;
+            stats.bytes += generation->catalog.cells[cell].sole_bytes[CELLAR_SIDE_DRAW];
+        }
+        if (generation->cells[cell].drawn) {
+            stats.cells_drawn++;
+            stats.triangles += record->triangles;
+            stats.splats += record->splats;
+        }
+    }
+    stats.cells_loading = stats.cells_planned - stats.cells_resident;
     return cellar_struct_write(out, &stats, sizeof(stats));
 }
 

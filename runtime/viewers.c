@@ -85,37 +85,46 @@ static bool same_point(const double a[3], const double b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
-static void find_velocity(const cellar_viewer_slot *slot, double elapsed_s, double velocity[3]) {
-    if ((slot->pose.flags & CELLAR_POSE_VELOCITY) != 0) {
-        memcpy(velocity, slot->pose.velocity, sizeof(slot->pose.velocity));
+/* An update that repeats the last one's time, as a paused or waiting game's does, keeps the
+ * velocity: dropping it would cancel the loads that the game is waiting for. */
+static void find_velocity(cellar_viewer_slot *slot, const double position[3], double scale,
+                          double elapsed_s) {
+    double step[3];
+    for (int axis = 0; axis < 3; axis++) {
+        step[axis] = position[axis] - slot->seen_position[axis];
+    }
+    const double step_m = scale * sqrt(step[0] * step[0] + step[1] * step[1] + step[2] * step[2]);
+    const bool may_have_travelled = slot->seen && (slot->pose.flags & CELLAR_POSE_TELEPORT) == 0;
+    if (may_have_travelled && elapsed_s == 0 && step_m == 0) {
         return;
     }
 
-    double step[3];
+    const bool travelled = may_have_travelled && step_m < MAX_SPEED_M_PER_S * elapsed_s;
     for (int axis = 0; axis < 3; axis++) {
-        step[axis] = slot->pose.position[axis] - slot->seen_position[axis];
-    }
-    const double step_m = sqrt(step[0] * step[0] + step[1] * step[1] + step[2] * step[2]);
-    const bool travelled = slot->seen && (slot->pose.flags & CELLAR_POSE_TELEPORT) == 0 &&
-                           step_m < MAX_SPEED_M_PER_S * elapsed_s;
-    for (int axis = 0; axis < 3; axis++) {
-        velocity[axis] = travelled ? step[axis] / elapsed_s : 0;
+        slot->seen_velocity[axis] = travelled ? step[axis] / elapsed_s : 0;
     }
 }
 
-static cellar_plan_viewer describe(const cellar_viewer_slot *slot, double elapsed_s) {
+static cellar_plan_viewer describe(cellar_viewer_slot *slot,
+                                   const cellar_world_placement *placement, double elapsed_s) {
     const double half_fov_rad = slot->desc.fov_degrees / 2 * PI / HALF_TURN_DEGREES;
     cellar_plan_viewer viewer = {
         .id = slot->id,
-        .range_m = slot->desc.range_m,
+        .range_m = slot->desc.range_m / placement->scale,
         .focal_px = slot->desc.picture_height_px / (2 * tan(half_fov_rad)),
         .blind = slot->desc.blind,
+        .preloads = slot->desc.preloads,
     };
-    double velocity[3];
-    find_velocity(slot, elapsed_s, velocity);
+    cellar_placement_point_in(placement, slot->pose.position, viewer.position);
+    cellar_placement_vector_in(placement, slot->pose.direction, slot->seen_direction);
+    if ((slot->pose.flags & CELLAR_POSE_VELOCITY) != 0) {
+        cellar_placement_vector_in(placement, slot->pose.velocity, slot->seen_velocity);
+    } else {
+        find_velocity(slot, viewer.position, placement->scale, elapsed_s);
+    }
+
     for (int axis = 0; axis < 3; axis++) {
-        viewer.position[axis] = slot->pose.position[axis];
-        viewer.ahead[axis] = viewer.position[axis] + velocity[axis] * LOOK_AHEAD_S;
+        viewer.ahead[axis] = viewer.position[axis] + slot->seen_velocity[axis] * LOOK_AHEAD_S;
     }
     viewer.moving = !same_point(viewer.position, viewer.ahead);
     return viewer;
@@ -123,11 +132,14 @@ static cellar_plan_viewer describe(const cellar_viewer_slot *slot, double elapse
 
 static bool same_viewer(const cellar_plan_viewer *a, const cellar_plan_viewer *b) {
     return a->id == b->id && a->range_m == b->range_m && a->focal_px == b->focal_px &&
-           a->blind == b->blind && same_point(a->position, b->position) &&
+           a->blind == b->blind && a->preloads == b->preloads &&
+           same_point(a->direction, b->direction) && same_point(a->position, b->position) &&
            same_point(a->ahead, b->ahead);
 }
 
-cellar_viewers_news cellar_viewers_observe(cellar_viewers *viewers, double elapsed_s) {
+cellar_viewers_news cellar_viewers_observe(cellar_viewers *viewers,
+                                           const cellar_world_placement *placement,
+                                           bool heeds_direction, double elapsed_s) {
     cellar_viewers_news news = {0};
     uint32_t count = 0;
     bool draws = false;
@@ -138,7 +150,11 @@ cellar_viewers_news cellar_viewers_observe(cellar_viewers *viewers, double elaps
             continue;
         }
 
-        const cellar_plan_viewer viewer = describe(slot, elapsed_s);
+        cellar_plan_viewer viewer = describe(slot, placement, elapsed_s);
+        if (heeds_direction) {
+            memcpy(viewer.direction, slot->seen_direction, sizeof(viewer.direction));
+            news.moved |= !same_point(viewer.direction, viewers->planned[count].direction);
+        }
         news.changed |= !same_viewer(&viewer, &viewers->planned[count]);
         news.moved |= slot->seen && !same_point(viewer.position, slot->seen_position);
         viewers->planned[count] = viewer;
@@ -159,11 +175,6 @@ bool cellar_viewers_look_away(const cellar_viewers *viewers, uint32_t planned,
     if (planned >= viewers->planned_count) {
         return false;
     }
-    const cellar_pose *pose = &viewers->planned_slots[planned]->pose;
-    double reach = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const double corner = pose->direction[axis] > 0 ? bounds->max[axis] : bounds->min[axis];
-        reach += (corner - pose->position[axis]) * pose->direction[axis];
-    }
-    return reach < 0;
+    const cellar_viewer_slot *slot = viewers->planned_slots[planned];
+    return cellar_bounds_are_behind(bounds, slot->seen_position, slot->seen_direction);
 }

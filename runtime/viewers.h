@@ -2,13 +2,17 @@
 #ifndef CELLAR_RUNTIME_VIEWERS_H
 #define CELLAR_RUNTIME_VIEWERS_H
 
+#include "runtime/placement.h"
 #include "runtime/plan.h"
 
 typedef struct cellar_viewer_slot {
     cellar_viewer id; /* 0 when free. */
     cellar_viewer_desc desc;
     cellar_pose pose;
-    double seen_position[3]; /* At the last update. */
+    /* At the last update, in the cooked world's space. */
+    double seen_position[3];
+    double seen_direction[3];
+    double seen_velocity[3];
     bool posed;
     bool seen;
 } cellar_viewer_slot;
@@ -34,11 +38,13 @@ cellar_result cellar_viewers_move(cellar_viewers *viewers, cellar_viewer id,
 cellar_result cellar_viewers_remove(cellar_viewers *viewers, cellar_viewer id);
 
 typedef struct cellar_viewers_news {
-    bool changed; /* The planner would see a difference. Turning makes none. */
+    bool changed; /* The planner would see a difference. Without a penalty, turning makes none. */
     bool moved;
 } cellar_viewers_news;
 
-cellar_viewers_news cellar_viewers_observe(cellar_viewers *viewers, double elapsed_s);
+cellar_viewers_news cellar_viewers_observe(cellar_viewers *viewers,
+                                           const cellar_world_placement *placement,
+                                           bool heeds_direction, double elapsed_s);
 
 /* Whether the whole box is behind that one of the planned viewers. */
 bool cellar_viewers_look_away(const cellar_viewers *viewers, uint32_t planned,

@@ -1,5 +1,6 @@
 #include "runtime/watchdog.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -14,6 +15,10 @@ static const double LULL_S = 3;
 static const double THROTTLE_STEP = 0.25;
 static const double MAX_THROTTLE = 0.75;
 static const double RECOVERY_PER_FRAME = 0.0125;
+
+/* A host that finishes its work a few frames late never shows this many rises without a fall. */
+static const double SAMPLE_S = 1;
+enum { GROWTH_RISES = 8 };
 
 /* Notes that the condition holds now, and returns whether it is new. */
 static bool note_condition(cellar_watchdog *watchdog, cellar_alarm alarm) {
@@ -78,6 +83,26 @@ void cellar_watchdog_time_job(cellar_watchdog *watchdog, double job_ms, const ch
         cellar_watchdog_raise(watchdog, alarm,
                               "the host took %.0f ms to %s; do that work off the frame", job_ms,
                               what);
+    }
+}
+
+bool cellar_watchdog_wants_sample(const cellar_watchdog *watchdog) {
+    return watchdog->now_s >= watchdog->next_sample_s;
+}
+
+void cellar_watchdog_sample_stranded(cellar_watchdog *watchdog, uint64_t bytes) {
+    watchdog->next_sample_s = watchdog->now_s + SAMPLE_S;
+    if (bytes != watchdog->stranded_bytes) {
+        watchdog->rise_count = bytes > watchdog->stranded_bytes ? watchdog->rise_count + 1 : 0;
+    }
+    watchdog->stranded_bytes = bytes;
+
+    if (watchdog->rise_count >= GROWTH_RISES) {
+        const cellar_alarm alarm = {.kind = CELLAR_ALERT_GROWTH, .figure = (double)bytes};
+        cellar_watchdog_raise(watchdog, alarm,
+                              "%" PRIu64 " bytes that nothing wants are still with the host, and "
+                              "rising; end each upload and release with cellar_world_finish()",
+                              bytes);
     }
 }
 

@@ -24,6 +24,9 @@ typedef struct cellar_watchdog {
     uint64_t frame;
     double now_s;
     double throttle; /* The share of the frame's budget that is withheld. */
+    double next_sample_s;
+    uint64_t stranded_bytes; /* At the last sample. */
+    uint32_t rise_count;     /* Since they last fell. */
 } cellar_watchdog;
 
 typedef struct cellar_alarm {
@@ -51,6 +54,11 @@ double cellar_watchdog_begin_frame(cellar_watchdog *watchdog, double now_s,
 
 /* `what` completes "the host took 9 ms to ". */
 void cellar_watchdog_time_job(cellar_watchdog *watchdog, double job_ms, const char *what);
+
+/* Once a second it wants to know the bytes that are charged although nothing wants them, the cache
+ * apart. If those keep rising it raises `growth`. */
+bool cellar_watchdog_wants_sample(const cellar_watchdog *watchdog);
+void cellar_watchdog_sample_stranded(cellar_watchdog *watchdog, uint64_t bytes);
 
 /* NULL if there is none. Valid until the next is raised. */
 const cellar_alert *cellar_watchdog_take(cellar_watchdog *watchdog);

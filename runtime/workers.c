@@ -18,7 +18,11 @@ static void run_job(const cellar_workers *workers, cellar_job *job) {
     if (!job->is_read) {
         job->result = workers->source->read(workers->source->user, &job->read);
     }
-    for (uint32_t i = 0; i < job->blob_count; i++) {
+    cellar_os_lock(workers->monitor);
+    job->is_decoding = !job->is_disowned;
+    cellar_os_unlock(workers->monitor);
+
+    for (uint32_t i = 0; job->is_decoding && i < job->blob_count; i++) {
         cellar_job_blob *blob = &job->blobs[i];
         if (job->result != CELLAR_OK) {
             blob->problem = cellar_result_text(job->result);
@@ -117,6 +121,14 @@ bool cellar_workers_have_begun(cellar_workers *workers, const cellar_job *job) {
     const bool is_queued = *find_link(&workers->queued, job) != NULL;
     cellar_os_unlock(workers->monitor);
     return !is_queued;
+}
+
+bool cellar_workers_disown(cellar_workers *workers, cellar_job *job) {
+    cellar_os_lock(workers->monitor);
+    job->is_disowned = !job->is_decoding;
+    const bool is_disowned = job->is_disowned;
+    cellar_os_unlock(workers->monitor);
+    return is_disowned;
 }
 
 cellar_job *cellar_workers_take(cellar_workers *workers) {

@@ -23,6 +23,8 @@ typedef struct cellar_job {
     void *scratch;
     bool is_read; /* The source has been at it, with this result. */
     cellar_result result;
+    bool is_decoding; /* These two are guarded by the workers' lock. */
+    bool is_disowned;
     cellar_job_blob blobs[CELLAR_JOB_MAX_BLOBS];
     uint32_t blob_count;
 } cellar_job;
@@ -49,6 +51,9 @@ void cellar_workers_submit(cellar_workers *workers, cellar_job *job);
 /* Takes a job back if no worker has begun it. */
 bool cellar_workers_withdraw(cellar_workers *workers, cellar_job *job);
 bool cellar_workers_have_begun(cellar_workers *workers, const cellar_job *job);
+
+/* Unless its decoding has begun: the worker will not look at the job's blobs again. */
+bool cellar_workers_disown(cellar_workers *workers, cellar_job *job);
 
 /* The finished jobs, oldest first, linked by `next`. */
 cellar_job *cellar_workers_take(cellar_workers *workers);

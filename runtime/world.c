@@ -26,7 +26,8 @@ static bool is_amount(double value) {
     return isfinite(value) && value >= 0;
 }
 
-static bool read_settings(const cellar_settings *given, cellar_settings *out) {
+static bool read_settings(const cellar_settings *given, cellar_settings *out,
+                          cellar_world_placement *placement) {
     cellar_struct_read(out, sizeof(*out), given);
     out->memory_bytes = out->memory_bytes != 0 ? out->memory_bytes : CELLAR_DEFAULT_MEMORY_BYTES;
     out->triangles = out->triangles != 0 ? out->triangles : CELLAR_DEFAULT_TRIANGLES;
@@ -34,7 +35,8 @@ static bool read_settings(const cellar_settings *given, cellar_settings *out) {
     out->pixel_error = out->pixel_error != 0 ? out->pixel_error : CELLAR_DEFAULT_PIXEL_ERROR;
     out->lod_distance_m = out->lod_distance_m != 0 ? out->lod_distance_m : CELLAR_DEFAULT_RANGE_M;
     return (unsigned)out->detail <= CELLAR_DETAIL_RINGS && is_amount(out->pixel_error) &&
-           is_amount(out->lod_distance_m) && is_amount(out->fade_s);
+           is_amount(out->lod_distance_m) && is_amount(out->fade_s) &&
+           is_amount(out->behind_penalty) && cellar_placement_make(out->placement, placement);
 }
 
 static cellar_result fail_for_memory(const cellar_world_desc *desc, cellar_error *error) {
@@ -67,6 +69,7 @@ static cellar_result choose_source(cellar_world *world, const cellar_world_desc 
 static void wire_units(cellar_world *world, const cellar_world_desc *desc) {
     snprintf(world->path, sizeof(world->path), "%s", desc->path);
     cellar_struct_read(&world->host, sizeof(world->host), desc->host);
+    world->host.keep_bytes |= world->host.whole_chains;
     cellar_struct_read(&world->clock, sizeof(world->clock), desc->clock);
     if (world->clock.now_s == NULL) {
         world->clock.now_s = system_now_s;
@@ -74,6 +77,7 @@ static void wire_units(cellar_world *world, const cellar_world_desc *desc) {
 
     world->arena.allocator = &world->allocator;
     world->residency.allocator = &world->allocator;
+    world->loader.settings = &world->settings;
     world->loader.path = world->path;
     world->loader.source = &world->source;
     world->loader.clock = &world->clock;
@@ -87,6 +91,8 @@ static void wire_units(cellar_world *world, const cellar_world_desc *desc) {
         .watchdog = &world->watchdog,
     };
     world->play.scheduler = &world->scheduler;
+    world->play.settings = &world->settings;
+    world->play.placement = &world->placement;
     world->urgent_cell = CELLAR_NO_INDEX;
     world->needs_plan = true;
 }
@@ -105,7 +111,7 @@ static cellar_result open_generation(cellar_world *world, const cellar_world_des
     if (result != CELLAR_OK) {
         return result;
     }
-    cellar_cut_init(&world->cut, generation, &world->arena);
+    cellar_cut_init(&world->cut, generation, &world->placement, &world->arena);
     if (world->arena.failed) {
         return fail_for_memory(desc, error);
     }
@@ -143,9 +149,10 @@ static uint32_t count_workers(const cellar_world *world, const cellar_world_desc
 static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
                             cellar_error *error) {
     wire_units(world, desc);
-    if (!read_settings(desc->settings, &world->settings)) {
+    if (!read_settings(desc->settings, &world->settings, &world->placement)) {
         return cellar_fail(error, CELLAR_ERROR_ARGUMENT,
-                           "a setting is negative, not a number, or an unknown mode");
+                           "a setting is negative, not a number or an unknown mode, or the "
+                           "placement does not scale evenly");
     }
     if (desc->memory_bytes != 0) {
         world->settings.memory_bytes = desc->memory_bytes;
@@ -231,6 +238,7 @@ cellar_result cellar_world_reset(cellar_world *world) {
     world->needs_plan = true;
     world->has_been_ready = false;
     world->play_ready = false;
+    world->play_caught_up = false;
     world->settled = false;
     return CELLAR_OK;
 }
@@ -272,13 +280,17 @@ cellar_result cellar_world_configure(cellar_world *world, const cellar_settings 
         return result;
     }
     cellar_settings copy;
-    if (!read_settings(settings, &copy)) {
+    cellar_world_placement placement;
+    if (!read_settings(settings, &copy, &placement)) {
         return CELLAR_ERROR_ARGUMENT;
     }
     if (copy.memory_bytes < world->min_memory_bytes) {
         return CELLAR_ERROR_BUDGET;
     }
+    const bool has_moved = !cellar_placement_equals(&placement, &world->placement);
     world->settings = copy;
+    world->placement = placement;
+    world->cut.has_moved |= has_moved;
     world->residency.budget_bytes = copy.memory_bytes;
     world->needs_plan = true;
     return CELLAR_OK;

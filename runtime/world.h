@@ -15,6 +15,7 @@ struct cellar_world {
     cellar_source *folder;               /* The default source, if that is in use. */
     char path[CELLAR_MESSAGE_BYTES / 2]; /* For messages. */
     cellar_settings settings;
+    cellar_world_placement placement; /* Of the settings. */
     cellar_arena arena;
 
     cellar_viewers viewers;
@@ -35,7 +36,9 @@ struct cellar_world {
     /* The game's clock is counted from the first update, so that floats can hold it. */
     double first_update_s;
     double now_s;
-    double rest_s; /* When the viewers will have been still for long enough. */
+    double paused_s;      /* The real time for which it has stood still. */
+    double last_update_s; /* By the world's clock. */
+    double rest_s;        /* When the viewers will have been still for long enough. */
     uint32_t urgent_cell;
 
     /* Of the last update. */
@@ -43,6 +46,7 @@ struct cellar_world {
     bool settled;
     bool late;
     bool play_ready;
+    bool play_caught_up;
 };
 
 #endif

@@ -199,6 +199,7 @@ typedef struct cellar_release {
     cellar_handle handle;
     uint64_t charged_bytes;
     uint64_t ticket;
+    const cellar_texture_upload *remaining; /* With `whole_chains`, and not `last`: what stays. */
 } cellar_release;
 
 typedef struct cellar_entity {
@@ -228,6 +229,9 @@ typedef enum cellar_answer {
 typedef struct cellar_host {
     uint32_t size;
     bool keep_bytes; /* Those bytes stay valid until the release, so the host need not copy them. */
+    /* For textures that cannot grow or shrink. Each upload lists all the mips that are in, and
+     * comes only when one is complete: make the texture anew from them. It implies `keep_bytes`. */
+    bool whole_chains;
     void *user;
     cellar_answer (*upload_mesh)(void *user, const cellar_mesh_upload *mesh, cellar_handle *handle);
     cellar_answer (*release_mesh)(void *user, const cellar_release *release);
@@ -318,11 +322,26 @@ typedef struct cellar_settings {
     uint64_t triangles;    /* In the cut, before culling; always-layers do not count. */
     uint64_t splats;
     double pixel_error;
-    double lod_distance_m; /* RINGS: level 0 reaches this far. Default: the default range. */
+    double lod_distance_m; /* RINGS: level 0 reaches this far in the cooked world. Default: 200. */
     double fade_s;         /* How long a replaced cell is listed as fading. Default: not at all. */
     uint32_t level;
     bool square_rings;
     bool frozen; /* Go on streaming for where the viewers were. */
+    /* Take the budgets as targets: refine past the pixel error or the rings until one is full. */
+    bool fill_budgets;
+    /* Activate entities strictly in the order in which they fall due, passing over none. A game
+     * that repeats the update, with the same time and poses, until `play_caught_up` then gets the
+     * same calls in the same order from any disk. */
+    bool lockstep;
+    /* Above 1: what is wholly behind a viewer may look this many times coarser. */
+    double behind_penalty;
+    /* Limits on reading; by default there are none to speak of. One read may pass either. */
+    uint64_t bytes_in_flight;
+    uint64_t bytes_per_second;
+    /* From the cooked world's space to the game's, in which all poses and results then are. It may
+     * move, turn and scale evenly. Active entities are not told of a change. Default: the identity.
+     */
+    double placement[12];
 } cellar_settings;
 
 typedef struct cellar_world_desc {
@@ -378,6 +397,7 @@ typedef struct cellar_viewer_desc {
     double range_m;     /* Entities are active within it. */
     double fov_degrees; /* Vertical. With the next, it turns metres of error into pixels. */
     uint32_t picture_height_px;
+    bool preloads; /* It stands where a teleport will end, so nothing in its range is late. */
 } cellar_viewer_desc;
 
 enum {
@@ -538,7 +558,7 @@ CELLAR_API cellar_result cellar_layer_trigger(cellar_world *world, const char *n
 CELLAR_API cellar_result cellar_layer_hide(cellar_world *world, const char *name, bool hidden);
 
 /* From 0 to 1: how much of the play within `radius_m` is active. It loads nothing: to prepare a
- * teleport, put a viewer there. */
+ * teleport, put a viewer that `preloads` there. */
 CELLAR_API double cellar_world_ready(const cellar_world *world, const double position[3],
                                      double radius_m);
 
@@ -548,6 +568,7 @@ typedef enum cellar_ground {
     CELLAR_GROUND_EXACT,  /* From a play blob: the authored heights. */
 } cellar_ground;
 
+/* A world that is placed at a tilt has no ground. */
 CELLAR_API cellar_ground cellar_world_ground(const cellar_world *world, double x, double z,
                                              double *height);
 
@@ -613,10 +634,18 @@ typedef struct cellar_cell_info {
     bool drawn;
     bool has_play; /* It holds entities or ground. */
     bool active;   /* All of that is in, and the host has been told. */
+    bool due;      /* It should be active. That depends on poses and time, and never on the disk. */
+    double distance_m;          /* From the nearest viewer that sees, if it is planned. */
+    cellar_cell_id waiting_for; /* With CELLAR_REASON_WAITING: a child that is not in. */
 } cellar_cell_info;
 
 CELLAR_API cellar_result cellar_world_cell(const cellar_world *world, cellar_cell_id cell,
                                            cellar_cell_info *out);
+
+/* A sentence that names the viewer, error, budget or load which has the cell drawn, or another in
+ * its place. It is cut to fit; CELLAR_MESSAGE_BYTES are enough. */
+CELLAR_API cellar_result cellar_world_why(const cellar_world *world, cellar_cell_id cell,
+                                          char *text, size_t text_bytes);
 
 /* Walks the trees, parents first. Return true to be shown the cell's children: stopping at
  * CELLAR_CELL_UNLOADED visits just what is streaming. */
@@ -654,9 +683,25 @@ typedef struct cellar_stats {
     uint32_t blobs_pending;
     double update_ms;        /* Of the last update, by the world's clock. */
     double clear_distance_m; /* Within it all is drawn as planned, for fog. May be infinite. */
+    bool play_caught_up;     /* Exactly the entities that are due have been offered to the host. */
 } cellar_stats;
 
 CELLAR_API cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out);
+
+typedef struct cellar_level_stats {
+    uint32_t size;
+    uint32_t cells_planned; /* The sum of the next two. */
+    uint32_t cells_resident;
+    uint32_t cells_loading;
+    uint32_t cells_drawn;
+    uint64_t triangles; /* Drawn. */
+    uint64_t splats;
+    uint64_t bytes; /* That its resident cells need to be drawn, and share with no other. */
+} cellar_level_stats;
+
+/* `level` is below cellar_world_info.level_count. */
+CELLAR_API cellar_result cellar_world_level(const cellar_world *world, uint32_t level,
+                                            cellar_level_stats *out);
 
 typedef enum cellar_alert_kind {
     CELLAR_ALERT_HITCH,
