@@ -6,7 +6,8 @@
 #include <math.h>
 
 static cellar_result read_manifest(cellar_manifest *manifest, const cellar_source *source,
-                                   cellar_arena *arena, const char **problem) {
+                                   const char *path, cellar_recorder *recorder, cellar_arena *arena,
+                                   const char **problem) {
     cellar_read read = CELLAR_STRUCT(cellar_read, .file = CELLAR_MANIFEST_NAME);
     cellar_result result = source->measure(source->user, read.file, &read.byte_count);
     if (result != CELLAR_OK) {
@@ -26,6 +27,7 @@ static cellar_result read_manifest(cellar_manifest *manifest, const cellar_sourc
         return result;
     }
 
+    cellar_recorder_manifest(recorder, 0, path, read.destination, (size_t)read.byte_count);
     const cellar_format_status status =
         cellar_manifest_read(read.destination, (size_t)read.byte_count, manifest);
     if (status != CELLAR_FORMAT_OK) {
@@ -167,9 +169,11 @@ static cellar_result derive_costs(cellar_catalog *catalog, cellar_arena *arena) 
 }
 
 cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_source *source,
-                                  const char *path, cellar_arena *arena, cellar_error *error) {
+                                  const char *path, cellar_recorder *recorder, cellar_arena *arena,
+                                  cellar_error *error) {
     const char *problem = NULL;
-    cellar_result result = read_manifest(&catalog->manifest, source, arena, &problem);
+    cellar_result result =
+        read_manifest(&catalog->manifest, source, path, recorder, arena, &problem);
     if (result == CELLAR_OK) {
         result = derive_costs(catalog, arena);
     }

@@ -5,6 +5,7 @@
 
 #include "formats/manifest.h"
 #include "runtime/memory.h"
+#include "runtime/recorder.h"
 
 /* The two independent things that a cell is wanted for. */
 typedef enum cellar_side { CELLAR_SIDE_DRAW, CELLAR_SIDE_PLAY, CELLAR_SIDE_COUNT } cellar_side;
@@ -36,7 +37,8 @@ typedef struct cellar_closure {
 
 /* Reads the manifest through `source`, into `arena`. `path` is for messages. */
 cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_source *source,
-                                  const char *path, cellar_arena *arena, cellar_error *error);
+                                  const char *path, cellar_recorder *recorder, cellar_arena *arena,
+                                  cellar_error *error);
 
 cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
                                       cellar_side side);

@@ -137,6 +137,23 @@ cellar_content *cellar_content_decode(const cellar_blob_record *blob, const void
     return content;
 }
 
+cellar_content *cellar_content_stand_in(const cellar_blob_record *blob,
+                                        const cellar_allocator *allocator) {
+    const size_t bytes = sizeof(cellar_content) + accepted_bytes(blob);
+    cellar_content *content = cellar_allocate(allocator, bytes);
+    if (content == NULL) {
+        return NULL;
+    }
+    memset(content, 0, bytes);
+    content->bytes = bytes;
+    content->accepted = (uint8_t *)content->kept;
+    if (blob->kind == CELLAR_BLOB_PLAY) {
+        content->play.text = "";
+        content->play.entity_count = blob->decoded_bytes / (uint32_t)sizeof(cellar_entity_record);
+    }
+    return content;
+}
+
 void cellar_content_shed(cellar_content *content, const cellar_allocator *allocator) {
     cellar_free(allocator, content->upload, content->upload_bytes);
     content->upload = NULL;

@@ -39,6 +39,11 @@ cellar_content *cellar_content_decode(const cellar_blob_record *blob, const void
                                       void *scratch, const cellar_allocator *allocator,
                                       const char **problem);
 
+/* For a dry run: content with empty views, or NULL when out of memory. A play blob's view has no
+ * entities, and counts as many as the blob has room for. */
+cellar_content *cellar_content_stand_in(const cellar_blob_record *blob,
+                                        const cellar_allocator *allocator);
+
 /* Frees `upload`, once the host has its own copy. */
 void cellar_content_shed(cellar_content *content, const cellar_allocator *allocator);
 

@@ -249,6 +249,7 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
     watch_budgets(world);
     watch_growth(world);
     world->update_ms = (read_clock(world) - start_s) * 1000;
+    cellar_recorder_frame(world->recorder, world, &world->watchdog, now_s, budget_ms, start_s);
     world->in_callback = false;
     return CELLAR_OK;
 }

@@ -43,13 +43,13 @@ static bool make_tables(cellar_generation *generation) {
 }
 
 cellar_result cellar_generation_open(cellar_generation *generation, const cellar_source *source,
-                                     const char *path, cellar_residency *residency,
-                                     cellar_error *error) {
+                                     const char *path, cellar_recorder *recorder,
+                                     cellar_residency *residency, cellar_error *error) {
     generation->residency = residency;
     generation->arena.allocator = residency->allocator;
     const cellar_catalog *catalog = &generation->catalog;
-    const cellar_result result =
-        cellar_catalog_load(&generation->catalog, source, path, &generation->arena, error);
+    const cellar_result result = cellar_catalog_load(&generation->catalog, source, path, recorder,
+                                                     &generation->arena, error);
     if (result != CELLAR_OK) {
         return result;
     }

@@ -94,7 +94,8 @@ static void search_cells(ground_search *search, cellar_range cells) {
 }
 
 cellar_ground cellar_world_ground(const cellar_world *world, double x, double z, double *height) {
-    if (world == NULL || height == NULL || !cellar_placement_is_upright(&world->placement)) {
+    if (world == NULL || height == NULL || world->loader.workers.dry_run != NULL ||
+        !cellar_placement_is_upright(&world->placement)) {
         return CELLAR_GROUND_NONE;
     }
     const cellar_catalog *catalog = &world->generation->catalog;

@@ -61,7 +61,7 @@ static cellar_answer upload_mesh(const cellar_host *host, cellar_resource *resou
         .size = sizeof(upload),
         .vertex_count = mesh->vertex_count,
         .index_count = mesh->index_count,
-        .attribute_count = describe_attributes(mesh, attributes),
+        .attribute_count = mesh->vertices != NULL ? describe_attributes(mesh, attributes) : 0,
         .attribute_stride = sizeof(*attributes),
         .attributes = attributes,
         .indices = mesh->indices,

@@ -88,6 +88,7 @@ static void pass_on_blobs(cellar_loader *loader, cellar_load *load) {
 }
 
 static void end_load(cellar_loader *loader, cellar_load *load) {
+    cellar_recorder_load(loader->recorder, &load->job, load->cell, load->start_s);
     cellar_residency *residency = loader->residency;
     pass_on_blobs(loader, load);
     cellar_free(residency->allocator, load->job.scratch, (size_t)buffer_bytes(load));
@@ -225,6 +226,7 @@ void cellar_loader_flush(cellar_loader *loader) {
         return;
     }
     loader->gathering = NULL;
+    load->start_s = read_clock(loader);
 
     /* The scratch space comes first, because decoders need it aligned. */
     uint8_t *buffer = cellar_allocate(loader->residency->allocator, (size_t)buffer_bytes(load));
@@ -234,7 +236,7 @@ void cellar_loader_flush(cellar_loader *loader) {
     }
     load->job.scratch = buffer;
     load->job.read.destination = buffer + load->scratch_bytes;
-    load->progress_s = read_clock(loader);
+    load->progress_s = load->start_s;
 
     if (loader->source->begin != NULL) {
         load->stage = CELLAR_LOAD_WITH_SOURCE;

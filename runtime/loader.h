@@ -3,6 +3,7 @@
 #ifndef CELLAR_RUNTIME_LOADER_H
 #define CELLAR_RUNTIME_LOADER_H
 
+#include "runtime/recorder.h"
 #include "runtime/residency.h"
 #include "runtime/watchdog.h"
 #include "runtime/workers.h"
@@ -24,6 +25,7 @@ typedef struct cellar_load {
     cellar_cell_id cell; /* That asked first. */
     uint32_t scratch_bytes;
     uint64_t bytes_done;
+    double start_s;
     double progress_s; /* When it last got any further, by the world's clock. */
 } cellar_load;
 
@@ -34,6 +36,7 @@ typedef struct cellar_loader {
     const cellar_clock *clock;
     cellar_residency *residency;
     cellar_watchdog *watchdog;
+    cellar_recorder *recorder;
     cellar_workers workers;
     cellar_load loads[CELLAR_LOADER_MAX_LOADS];
     cellar_load *gathering;

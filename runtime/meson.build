@@ -4,7 +4,7 @@ install_headers('include/cellar.h')
 cellar_libs = both_libraries('cellar',
   'batches.c', 'catalog.c', 'content.c', 'cut.c', 'error.c', 'folder.c', 'frame.c', 'generation.c',
   'ground.c', 'handover.c', 'heap.c', 'loader.c', 'memory.c', 'os/posix.c', 'placement.c', 'plan.c', 'planner.c',
-  'planner_play.c', 'play.c', 'queries.c', 'requests.c', 'residency.c', 'scheduler.c', 'tally.c',
+  'planner_play.c', 'play.c', 'queries.c', 'recorder.c', 'requests.c', 'residency.c', 'scheduler.c', 'tally.c',
   'unpack.c', 'viewers.c', 'watchdog.c', 'workers.c', 'why.c', 'world.c',
   c_args: [strict_args, '-DCELLAR_BUILDING_SHARED'],
   include_directories: [root_include, cellar_include],

@@ -14,11 +14,24 @@ static cellar_content *play_content(const cellar_generation *generation, uint32_
     return generation->resources[blob]->content;
 }
 
+/* In a dry run only the manifest knows. */
+static uint32_t count_entities(const cellar_generation *generation, uint32_t cell) {
+    const cellar_content *content = play_content(generation, cell);
+    if (content == NULL) {
+        return 0;
+    }
+    const uint32_t listed = generation->catalog.manifest.cells[cell].entities;
+    const bool is_stand_in = content->play.entities == NULL;
+    return is_stand_in && listed < content->play.entity_count ? listed : content->play.entity_count;
+}
+
 static cellar_entity describe_entity(const cellar_play *play, uint32_t cell,
                                      const cellar_play_view *view, uint32_t index) {
     const cellar_generation *generation = play->generation;
     const cellar_manifest *manifest = &generation->catalog.manifest;
-    const cellar_entity_record *record = &view->entities[index];
+    static const cellar_entity_record STAND_IN = {0};
+    const cellar_entity_record *record =
+        view->entities != NULL ? &view->entities[index] : &STAND_IN;
     const uint32_t asset = cellar_manifest_find_asset(manifest, record->asset_id);
     cellar_entity entity = {
         .size = sizeof(entity),
@@ -132,8 +145,7 @@ void cellar_play_activate(cellar_play *play) {
             generation->engaged.cells[generation->engaged.count++] = cell;
             cellar_cell_hold(generation, cell, CELLAR_SIDE_PLAY, 0);
         }
-        const cellar_content *content = play_content(generation, cell);
-        const uint32_t entity_count = content != NULL ? content->play.entity_count : 0;
+        const uint32_t entity_count = count_entities(generation, cell);
         has_time = work_towards(play, cell, entity_count);
         status->active = status->offered_count == entity_count;
     }

@@ -12,6 +12,7 @@ typedef struct cellar_scheduler {
     cellar_residency *residency;
     cellar_loader *loader;
     cellar_watchdog *watchdog;
+    cellar_recorder *recorder;
     double deadline_s;
     double slice_start_s;
     uint64_t last_ticket;

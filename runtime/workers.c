@@ -1,5 +1,7 @@
 #include "runtime/workers.h"
 
+#include <string.h>
+
 /* The queues hold a few dozen jobs at most, so they are simply walked. Returns the link that
  * points to `job`, or else the one at the end. */
 static cellar_job **find_link(cellar_job **list, const cellar_job *job) {
@@ -14,6 +16,32 @@ static void append(cellar_job **list, cellar_job *job) {
     *find_link(list, NULL) = job;
 }
 
+static void stand_in(const cellar_workers *workers, const cellar_job *job, cellar_job_blob *blob) {
+    const cellar_dry_run *dry_run = workers->dry_run;
+    if (dry_run->find_damage != NULL) {
+        blob->problem = dry_run->find_damage(dry_run->user, job->file, blob->record->offset);
+    }
+    if (blob->problem == NULL) {
+        blob->content = cellar_content_stand_in(blob->record, workers->allocator);
+    }
+    if (blob->problem == NULL && blob->content == NULL) {
+        blob->problem = cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY);
+    }
+}
+
+static void decode(const cellar_workers *workers, const cellar_job *job, cellar_job_blob *blob) {
+    if (workers->dry_run != NULL) {
+        stand_in(workers, job, blob);
+    } else {
+        const uint8_t *stored = job->read.destination;
+        stored += blob->record->offset - job->read.offset;
+        blob->content = cellar_content_decode(blob->record, stored, job->scratch,
+                                              workers->allocator, &blob->problem);
+    }
+    blob->is_damaged = blob->problem != NULL &&
+                       strcmp(blob->problem, cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY)) != 0;
+}
+
 static void run_job(const cellar_workers *workers, cellar_job *job) {
     if (!job->is_read) {
         job->result = workers->source->read(workers->source->user, &job->read);
@@ -26,12 +54,9 @@ static void run_job(const cellar_workers *workers, cellar_job *job) {
         cellar_job_blob *blob = &job->blobs[i];
         if (job->result != CELLAR_OK) {
             blob->problem = cellar_result_text(job->result);
-            continue;
+        } else {
+            decode(workers, job, blob);
         }
-        const uint8_t *stored = job->read.destination;
-        stored += blob->record->offset - job->read.offset;
-        blob->content = cellar_content_decode(blob->record, stored, job->scratch,
-                                              workers->allocator, &blob->problem);
     }
 }
 

@@ -13,6 +13,7 @@ typedef struct cellar_job_blob {
     const cellar_blob_record *record;
     cellar_content *content; /* The result, or NULL... */
     const char *problem;     /* ...and why. */
+    bool is_damaged;         /* The problem lies in bytes that were read. */
 } cellar_job_blob;
 
 /* One read of neighbouring blobs, and their decoding. */
@@ -32,7 +33,8 @@ typedef struct cellar_job {
 typedef struct cellar_workers {
     const cellar_allocator *allocator;
     const cellar_source *source;
-    cellar_os_monitor *monitor; /* Guards all but the threads. */
+    const cellar_dry_run *dry_run; /* Or NULL. Set it before the first job. */
+    cellar_os_monitor *monitor;    /* Guards all but the threads. */
     cellar_job *queued;
     cellar_job *done;
     uint32_t running_count;

@@ -97,6 +97,23 @@ static void wire_units(cellar_world *world, const cellar_world_desc *desc) {
     world->needs_plan = true;
 }
 
+static cellar_result start_recording(cellar_world *world, const cellar_world_desc *desc,
+                                     cellar_error *error) {
+    cellar_trace_sink sink;
+    cellar_struct_read(&sink, sizeof(sink), desc->trace);
+    if (sink.write == NULL) {
+        return cellar_fail(error, CELLAR_ERROR_ARGUMENT, "a trace's sink needs a write function");
+    }
+    world->recorder = cellar_recorder_open(&sink, &world->clock, &world->allocator);
+    if (world->recorder == NULL) {
+        return fail_for_memory(desc, error);
+    }
+    world->loader.recorder = world->recorder;
+    world->scheduler.recorder = world->recorder;
+    cellar_recorder_input(world->recorder, CELLAR_TRACE_SETTINGS, 0, &world->settings);
+    return CELLAR_OK;
+}
+
 static cellar_result open_generation(cellar_world *world, const cellar_world_desc *desc,
                                      cellar_error *error) {
     cellar_generation *generation = cellar_arena_take(&world->arena, 1, sizeof(*generation));
@@ -106,8 +123,8 @@ static cellar_result open_generation(cellar_world *world, const cellar_world_des
     world->generation = generation;
     world->play.generation = generation;
     generation->number = 1;
-    const cellar_result result =
-        cellar_generation_open(generation, &world->source, desc->path, &world->residency, error);
+    const cellar_result result = cellar_generation_open(generation, &world->source, desc->path,
+                                                        world->recorder, &world->residency, error);
     if (result != CELLAR_OK) {
         return result;
     }
@@ -159,6 +176,9 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
     }
 
     cellar_result result = choose_source(world, desc, error);
+    if (result == CELLAR_OK && desc->trace != NULL) {
+        result = start_recording(world, desc, error);
+    }
     if (result == CELLAR_OK) {
         result = open_generation(world, desc, error);
     }
@@ -167,11 +187,16 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
                               &world->allocator)) {
         result = fail_for_memory(desc, error);
     }
+    if (desc->dry_run != NULL) {
+        cellar_struct_read(&world->dry_run, sizeof(world->dry_run), desc->dry_run);
+        world->loader.workers.dry_run = &world->dry_run;
+    }
     return result;
 }
 
 static void destroy(cellar_world *world) {
     cellar_workers_stop(&world->loader.workers);
+    cellar_recorder_close(world->recorder);
     if (world->generation != NULL) {
         cellar_generation_close(world->generation);
     }
@@ -224,6 +249,7 @@ cellar_result cellar_world_reset(cellar_world *world) {
         return result;
     }
 
+    cellar_recorder_input(world->recorder, CELLAR_TRACE_RESET, 0, NULL);
     world->in_callback = true;
     world->scheduler.deadline_s = INFINITY;
     cellar_loader_abandon(&world->loader);
@@ -265,6 +291,14 @@ void cellar_world_wait(cellar_world *world, double timeout_ms) {
     }
 }
 
+cellar_result cellar_world_flush_trace(cellar_world *world) {
+    const cellar_result result = check_changeable(world);
+    if (result != CELLAR_OK) {
+        return result;
+    }
+    return cellar_recorder_flush(world->recorder) ? CELLAR_OK : CELLAR_ERROR_IO;
+}
+
 cellar_result cellar_world_finish(cellar_world *world, uint64_t ticket, bool succeeded) {
     const cellar_result result = check_changeable(world);
     if (result != CELLAR_OK) {
@@ -292,29 +326,53 @@ cellar_result cellar_world_configure(cellar_world *world, const cellar_settings 
     world->placement = placement;
     world->cut.has_moved |= has_moved;
     world->residency.budget_bytes = copy.memory_bytes;
+    cellar_recorder_input(world->recorder, CELLAR_TRACE_SETTINGS, 0, &world->settings);
     world->needs_plan = true;
     return CELLAR_OK;
 }
 
 cellar_viewer cellar_viewer_add(cellar_world *world, const cellar_viewer_desc *desc) {
-    return check_changeable(world) == CELLAR_OK ? cellar_viewers_add(&world->viewers, desc) : 0;
+    const cellar_viewer viewer =
+        check_changeable(world) == CELLAR_OK ? cellar_viewers_add(&world->viewers, desc) : 0;
+    if (viewer != 0) {
+        cellar_recorder_input(world->recorder, CELLAR_TRACE_VIEWER, viewer, desc);
+    }
+    return viewer;
 }
 
 cellar_result cellar_viewer_configure(cellar_world *world, cellar_viewer viewer,
                                       const cellar_viewer_desc *desc) {
-    const cellar_result result = check_changeable(world);
-    return result == CELLAR_OK ? cellar_viewers_configure(&world->viewers, viewer, desc) : result;
+    cellar_result result = check_changeable(world);
+    if (result == CELLAR_OK) {
+        result = cellar_viewers_configure(&world->viewers, viewer, desc);
+    }
+    if (result == CELLAR_OK) {
+        cellar_recorder_input(world->recorder, CELLAR_TRACE_VIEWER, viewer, desc);
+    }
+    return result;
 }
 
 cellar_result cellar_viewer_move(cellar_world *world, cellar_viewer viewer,
                                  const cellar_pose *pose) {
-    const cellar_result result = check_changeable(world);
-    return result == CELLAR_OK ? cellar_viewers_move(&world->viewers, viewer, pose) : result;
+    cellar_result result = check_changeable(world);
+    if (result == CELLAR_OK) {
+        result = cellar_viewers_move(&world->viewers, viewer, pose);
+    }
+    if (result == CELLAR_OK) {
+        cellar_recorder_input(world->recorder, CELLAR_TRACE_POSE, viewer, pose);
+    }
+    return result;
 }
 
 cellar_result cellar_viewer_remove(cellar_world *world, cellar_viewer viewer) {
-    const cellar_result result = check_changeable(world);
-    return result == CELLAR_OK ? cellar_viewers_remove(&world->viewers, viewer) : result;
+    cellar_result result = check_changeable(world);
+    if (result == CELLAR_OK) {
+        result = cellar_viewers_remove(&world->viewers, viewer);
+    }
+    if (result == CELLAR_OK) {
+        cellar_recorder_input(world->recorder, CELLAR_TRACE_VIEWER_GONE, viewer, NULL);
+    }
+    return result;
 }
 
 static cellar_result find_layer(const cellar_world *world, const char *name, uint32_t *layer) {
@@ -341,6 +399,7 @@ cellar_result cellar_layer_trigger(cellar_world *world, const char *name, bool o
         return CELLAR_ERROR_ARGUMENT;
     }
     world->generation->triggered[layer] = on;
+    cellar_recorder_layer(world->recorder, CELLAR_TRACE_LAYER_TRIGGER, name, on);
     world->needs_plan = true;
     return CELLAR_OK;
 }
@@ -350,6 +409,7 @@ cellar_result cellar_layer_hide(cellar_world *world, const char *name, bool hidd
     const cellar_result result = find_layer(world, name, &layer);
     if (result == CELLAR_OK) {
         world->generation->hidden[layer] = hidden;
+        cellar_recorder_layer(world->recorder, CELLAR_TRACE_LAYER_HIDE, name, hidden);
         world->needs_plan = true;
     }
     return result;

@@ -17,6 +17,8 @@ struct cellar_world {
     cellar_settings settings;
     cellar_world_placement placement; /* Of the settings. */
     cellar_arena arena;
+    cellar_dry_run dry_run;
+    cellar_recorder *recorder; /* NULL unless a trace is being recorded. */
 
     cellar_viewers viewers;
     cellar_residency residency;

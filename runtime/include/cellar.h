@@ -298,6 +298,30 @@ typedef struct cellar_source {
 CELLAR_API cellar_source *cellar_folder_open(const char *path, const cellar_allocator *allocator);
 CELLAR_API void cellar_folder_close(cellar_source *folder);
 
+/* What recording takes from the allocator, once, beside the budget. */
+enum { CELLAR_TRACE_MEMORY_BYTES = 64 << 10 };
+
+/* Where a trace goes, for `cellar replay`. `write` is called on the caller's thread, inside any
+ * call that changes the world: with the manifests as they are read, and otherwise with a full
+ * buffer every few seconds. Append the bytes to a file, or copy them to a thread that does. It
+ * must not call the world. Returning false ends the recording, and nothing else. */
+typedef struct cellar_trace_sink {
+    uint32_t size;
+    void *user;
+    bool (*write)(void *user, const void *bytes, size_t byte_count);
+} cellar_trace_sink;
+
+/* Streams by sizes alone, to see how a world would fare. A pak's reads need fill in nothing, and
+ * nothing is decoded: uploads are empty but for `charged_bytes`, entities but for `layer` and
+ * `cell`, and there is no ground. All else happens, and is charged, as it would be. */
+typedef struct cellar_dry_run {
+    uint32_t size;
+    void *user;
+    /* Optional; called by the workers. Returns NULL, or why the blob at this place would not have
+     * decoded, in a text that outlives the world. */
+    const char *(*find_damage)(void *user, const char *file, uint64_t offset);
+} cellar_dry_run;
+
 /* ---- Opening and updating -------------------------------------------------------------------- */
 
 #define CELLAR_DEFAULT_MEMORY_BYTES (UINT64_C(512) << 20)
@@ -358,6 +382,8 @@ typedef struct cellar_world_desc {
     /* Start no thread: reads and decoding happen in cellar_world_work(). With a clock and a source
      * of your own, the same calls then give the same results every time. */
     bool no_workers;
+    const cellar_trace_sink *trace; /* These two are optional and copied too. */
+    const cellar_dry_run *dry_run;
 } cellar_world_desc;
 
 /* Reads the manifest and nothing else. On failure returns NULL and fills `error`, if given. */
@@ -380,6 +406,10 @@ CELLAR_API cellar_result cellar_world_work(cellar_world *world);
 /* Blocks until the workers have something for the next update, at most for `timeout_ms`. Returns
  * at once if they are idle. For loading screens and tools, which have no frame rate to keep. */
 CELLAR_API void cellar_world_wait(cellar_world *world, double timeout_ms);
+
+/* Hands the trace's sink what has been recorded so far, as closing does. CELLAR_ERROR_IO if the
+ * recording has ended early. */
+CELLAR_API cellar_result cellar_world_flush_trace(cellar_world *world);
 
 /* Ends an upload or a release that was answered with LATER. A release always succeeds. */
 CELLAR_API cellar_result cellar_world_finish(cellar_world *world, uint64_t ticket, bool succeeded);

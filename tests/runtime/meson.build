@@ -12,3 +12,4 @@ foreach name : ['fly', 'promises', 'world']
     depends: cellar_program,
   )
 endforeach
+subdir('features')

@@ -1,0 +1,9 @@
+foreach name : ['loading', 'planning']
+  test('runtime-' + name,
+    executable('test_' + name, 'test_' + name + '.c', 'rig.c', '../town.c',
+      dependencies: [support_dep, sim_dep],
+    ),
+    kwargs: test_options,
+    depends: cellar_program,
+  )
+endforeach
