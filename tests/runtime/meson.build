@@ -13,3 +13,5 @@ foreach name : ['fly', 'promises', 'world']
   )
 endforeach
 subdir('features')
+
+subdir('simulation')

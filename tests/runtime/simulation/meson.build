@@ -1,0 +1,17 @@
+# Nothing of the cooker: a ThreadSanitizer build of test_threads compiles only the library.
+simulation_deps = [cellar_dep, formats_dep, glib_dep, threads_dep]
+simulation_lib = static_library('simulation',
+  'archive.c', 'dice.c', 'engine.c', 'judge.c', 'machine.c', 'realm.c', 'script.c', 'session.c',
+  'stock.c', 'trial.c',
+  dependencies: simulation_deps,
+)
+
+foreach name : ['simulation', 'threads']
+  test('runtime-' + name,
+    executable('test_' + name, 'test_' + name + '.c',
+      link_with: simulation_lib,
+      dependencies: simulation_deps,
+    ),
+    kwargs: test_options,
+  )
+endforeach

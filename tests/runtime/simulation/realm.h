@@ -1,0 +1,20 @@
+/* A random world: trees of any shape in layers of every strategy, over a shared stock of blobs. */
+#ifndef CELLAR_TESTS_SIMULATION_REALM_H
+#define CELLAR_TESTS_SIMULATION_REALM_H
+
+#include "tests/runtime/simulation/archive.h"
+
+enum {
+    REALM_HALF_M = 500, /* Cells lie within this of the origin. */
+    REALM_HEIGHT_M = 40,
+    REALM_MAX_LAYERS = 5,
+    REALM_MAX_CELLS = 400,
+    REALM_MAX_LEVEL = 5,
+    REALM_MAX_TEXTURES = 4,
+    REALM_MAX_DATA_ASSETS = 3,
+};
+
+/* The sealed world of this seed. A cell's name is its index; a layer's is "layer" and its index. */
+archive *realm_make(uint32_t seed);
+
+#endif

@@ -1,0 +1,220 @@
+#include "tests/runtime/simulation/session.h"
+
+#include "tests/runtime/simulation/judge.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Far more than any world here needs: to reach it is to hang. */
+enum { MAX_WAITING_FRAMES = 20000, WORKER_COUNT = 3 };
+
+static const double WAITING_FRAME_S = 0.25;
+
+#define ASSERT_OK(call) g_assert_cmpint((call), ==, CELLAR_OK)
+
+static cellar_world *open_world(session *self, cellar_error *error) {
+    const cellar_host host = engine_host(&self->engine);
+    const cellar_source source = machine_source(&self->machine);
+    const cellar_allocator allocator = machine_allocator(&self->machine);
+    const cellar_clock clock = machine_clock(&self->machine);
+    const cellar_world_desc desc =
+        CELLAR_WORLD_DESC(.path = "realm", .host = &host, .source = &source,
+                          .allocator = &allocator, .clock = &clock, .worker_count = WORKER_COUNT,
+                          .no_workers = !self->machine.threaded);
+    return cellar_world_open(&desc, error);
+}
+
+static bool note_cell(void *user, const cellar_cell_info *cell) {
+    session *self = user;
+    const unsigned long index = strtoul(cell->name, NULL, 10);
+    self->cell_ids[index] = cell->id;
+    g_hash_table_insert(self->cell_indices, &self->cell_ids[index], GUINT_TO_POINTER(index + 1));
+    return true;
+}
+
+void session_open(session *self, uint32_t seed) {
+    machine_start(&self->machine, seed);
+    self->engine.machine = &self->machine;
+    engine_start(&self->engine, seed);
+
+    cellar_error error = CELLAR_EMPTY(cellar_error);
+    self->world = open_world(self, &error);
+    if (self->world == NULL) {
+        g_assert_cmpint(self->machine.heap_bytes, ==, 0);
+        const bool was_healed = atomic_exchange(&self->machine.healed, true);
+        self->world = open_world(self, &error);
+        self->machine.healed = was_healed;
+    }
+    g_assert_cmpstr(error.message, ==, "");
+
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    ASSERT_OK(cellar_world_describe(self->world, &info));
+    self->min_memory_bytes = info.min_memory_bytes;
+    self->stats = CELLAR_EMPTY(cellar_stats);
+    ASSERT_OK(cellar_world_stats(self->world, &self->stats));
+    self->cell_indices = g_hash_table_new(g_int64_hash, g_int64_equal);
+    cellar_world_visit(self->world, note_cell, self);
+    self->machine.peak_bytes = 0;
+}
+
+void session_close(session *self) {
+    engine_begin_emptying(&self->engine);
+    cellar_world_close(self->world);
+    engine_end_emptying(&self->engine);
+    engine_stop(&self->engine);
+    machine_stop(&self->machine);
+    g_hash_table_unref(self->cell_indices);
+}
+
+void session_reset(session *self) {
+    engine_begin_emptying(&self->engine);
+    ASSERT_OK(cellar_world_reset(self->world));
+    engine_end_emptying(&self->engine);
+    const cellar_draws *draws = cellar_world_draws(self->world);
+    g_assert_cmpuint(draws->cell_count + draws->fading_count, ==, 0);
+    memset(self->layer_was_drawn, 0, sizeof(self->layer_was_drawn));
+}
+
+uint32_t session_cell_index(const session *self, cellar_cell_id id) {
+    const guint place = GPOINTER_TO_UINT(g_hash_table_lookup(self->cell_indices, &id));
+    g_assert_cmpuint(place, >, 0);
+    return place - 1;
+}
+
+double session_scale(const session *self) {
+    /* Placements here keep the world upright. */
+    const double scale = self->wanted.settings.placement[5];
+    return scale != 0 ? scale : 1;
+}
+
+static void place_vector(const session *self, const double vector[3], double out[3]) {
+    const double *matrix = self->wanted.settings.placement;
+    for (int row = 0; row < 3; row++) {
+        const double *m = &matrix[4 * row];
+        const double placed = m[0] * vector[0] + m[1] * vector[1] + m[2] * vector[2];
+        out[row] = matrix[5] != 0 ? placed : vector[row];
+    }
+}
+
+void session_place(const session *self, const double point[3], double out[3]) {
+    place_vector(self, point, out);
+    for (int row = 0; row < 3; row++) {
+        out[row] += self->wanted.settings.placement[4 * row + 3];
+    }
+}
+
+static void tell_player(session *self, int index) {
+    player *wanted = &self->wanted.players[index];
+    cellar_viewer *viewer = &self->viewers[index];
+    if (!wanted->present) {
+        if (*viewer != 0) {
+            ASSERT_OK(cellar_viewer_remove(self->world, *viewer));
+        }
+        *viewer = 0;
+        return;
+    }
+
+    cellar_viewer_desc desc = wanted->desc;
+    desc.range_m *= session_scale(self);
+    if (*viewer == 0) {
+        *viewer = cellar_viewer_add(self->world, &desc);
+    } else {
+        ASSERT_OK(cellar_viewer_configure(self->world, *viewer, &desc));
+    }
+
+    cellar_pose pose = wanted->pose;
+    session_place(self, wanted->pose.position, pose.position);
+    place_vector(self, wanted->pose.direction, pose.direction);
+    place_vector(self, wanted->pose.velocity, pose.velocity);
+    ASSERT_OK(cellar_viewer_move(self->world, *viewer, &pose));
+    wanted->pose.flags &= ~(uint32_t)CELLAR_POSE_TELEPORT;
+}
+
+/* Only what has changed, since each of these calls makes the runtime plan again. */
+static void tell_situation(session *self) {
+    const cellar_manifest *manifest = &self->machine.world->manifest;
+    const situation *wanted = &self->wanted;
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference does no harm. */
+    if (memcmp(&wanted->settings, &self->told.settings, sizeof(wanted->settings)) != 0) {
+        ASSERT_OK(cellar_world_configure(self->world, &wanted->settings));
+    }
+    for (uint32_t layer = 0; layer < manifest->layer_count; layer++) {
+        const char *name = manifest->text + manifest->layers[layer].name;
+        if (wanted->triggered[layer] != self->told.triggered[layer]) {
+            ASSERT_OK(cellar_layer_trigger(self->world, name, wanted->triggered[layer]));
+        }
+        if (wanted->hidden[layer] != self->told.hidden[layer]) {
+            ASSERT_OK(cellar_layer_hide(self->world, name, wanted->hidden[layer]));
+        }
+    }
+    for (int i = 0; i < SESSION_MAX_PLAYERS; i++) {
+        tell_player(self, i);
+    }
+
+    memcpy(&self->told, wanted, sizeof(*wanted));
+    if (!wanted->settings.frozen) {
+        memcpy(self->heeded, wanted->players, sizeof(self->heeded));
+    }
+}
+
+static void read_alerts(session *self) {
+    const char *lost_pak = self->machine.faults.lost_pak;
+    cellar_alert alert;
+    alert.size = sizeof(alert);
+    while (cellar_world_next_alert(self->world, &alert)) {
+        g_assert_cmpuint(alert.frame, <=, self->stats.frame);
+        self->lost_pak_was_named |= lost_pak != NULL && strstr(alert.message, lost_pak) != NULL;
+    }
+}
+
+static void update(session *self) {
+    const cellar_stats before = self->stats;
+    engine_finish_tickets(&self->engine, self->world);
+
+    const double start_s = self->machine.clock_s;
+    self->engine.may_be_called = true;
+    machine_forbid_blocking(true);
+    ASSERT_OK(cellar_world_update(self->world, self->game_s, self->budget_ms));
+    machine_forbid_blocking(false);
+    self->engine.may_be_called = false;
+    judge_time(self, self->machine.clock_s - start_s);
+
+    if (!self->machine.threaded) {
+        ASSERT_OK(cellar_world_work(self->world));
+    } else if (self->machine.healed || self->stats.frame % 2 == 0) {
+        cellar_world_wait(self->world, 100);
+    }
+    ASSERT_OK(cellar_world_stats(self->world, &self->stats));
+    read_alerts(self);
+    judge_frame(self, &before);
+}
+
+void session_frame(session *self, double elapsed_s) {
+    self->game_s += elapsed_s;
+    self->machine.clock_s += elapsed_s;
+    tell_situation(self);
+    update(self);
+
+    for (int frame = 0; self->wanted.settings.lockstep && !self->stats.play_caught_up; frame++) {
+        g_assert_cmpint(frame, <, MAX_WAITING_FRAMES);
+        self->machine.clock_s += WAITING_FRAME_S;
+        update(self);
+    }
+}
+
+void session_settle(session *self) {
+    self->machine.healed = true;
+    self->wanted.settings.frozen = false;
+    for (int i = 0; i < SESSION_MAX_PLAYERS; i++) {
+        cellar_pose *pose = &self->wanted.players[i].pose;
+        memset(pose->velocity, 0, sizeof(pose->velocity));
+    }
+
+    /* A world is settled while it waits to retry what has often failed, so that is not enough. */
+    const bool can_finish = self->machine.faults.lost_pak == NULL;
+    int frames = 0;
+    do {
+        g_assert_cmpint(frames++, <, MAX_WAITING_FRAMES);
+        session_frame(self, WAITING_FRAME_S);
+    } while (!self->stats.settled || (can_finish && self->stats.blobs_pending > 0));
+}

@@ -1,0 +1,121 @@
+/* The runtime's promises on random worlds, in the manner of TigerBeetle's simulator. The last seed
+ * printed is the one that failed; CELLAR_SEEDS runs it again. */
+#include "tests/runtime/simulation/judge.h"
+#include "tests/runtime/simulation/script.h"
+#include "tests/runtime/simulation/trial.h"
+
+#include <math.h>
+
+enum { SEED_COUNT = 400, SAMPLE_COUNT = 30, LAP_COUNT = 100, LAP_FRAMES = 24 };
+
+static void test_promises_hold_on_every_seed(void) {
+    trial_run_range(SEED_COUNT, false);
+}
+
+static uint64_t digest_rough_game(const archive *world, uint32_t seed) {
+    session rough = script_rough_session(world, seed);
+    session_open(&rough, seed);
+    script_play(&rough, seed, false, NULL);
+    const uint64_t digest = dice_digest(rough.engine.play_digest, rough.stats.bytes_read);
+    session_close(&rough);
+    return digest;
+}
+
+static void test_a_seed_repeats_exactly(void) {
+    for (uint32_t seed = 1; seed <= SAMPLE_COUNT; seed++) {
+        g_autoptr(archive) world = realm_make(seed);
+        g_assert_cmphex(digest_rough_game(world, seed), ==, digest_rough_game(world, seed));
+    }
+}
+
+static bool needs_pak(const archive *world, cellar_range cells, uint32_t pak) {
+    for (uint32_t cell = cells.first; cell < cells.first + cells.count; cell++) {
+        const cellar_range closure = world->manifest.cells[cell].closure;
+        for (uint32_t i = 0; i < closure.count; i++) {
+            if (world->manifest.blobs[archive_index(world, closure, i)].pak == pak) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Returns how many cells are drawn coarse for want of the pak. */
+static uint32_t fly_without_pak(const archive *world, uint32_t pak, uint32_t seed) {
+    char name[CELLAR_PAK_NAME_BYTES];
+    cellar_pak_name(&world->manifest.paks[pak], name);
+    session game = script_calm_session(world, seed);
+    game.machine.faults.lost_pak = name;
+    session_open(&game, seed);
+    game.wanted = script_plain_situation();
+    game.wanted.settings.detail = CELLAR_DETAIL_LEVEL;
+    session_settle(&game);
+
+    uint32_t coarse_count = 0;
+    for (uint32_t index = 0; index < world->manifest.cell_count; index++) {
+        const cellar_cell_record *cell = &world->manifest.cells[index];
+        if (game.drawn[index] && cell->level > 0) {
+            g_assert_true(needs_pak(world, cell->children, pak));
+            g_assert_true(game.lost_pak_was_named);
+            coarse_count++;
+        }
+    }
+    session_close(&game);
+    return coarse_count;
+}
+
+static void test_lost_pak_costs_only_its_detail(void) {
+    uint32_t coarse_count = 0;
+    for (uint32_t seed = 1; seed <= SAMPLE_COUNT; seed++) {
+        g_autoptr(archive) world = realm_make(seed);
+        if (world->manifest.pak_count > 0) {
+            coarse_count += fly_without_pak(world, world->manifest.pak_count / 2, seed);
+        }
+    }
+    g_assert_cmpuint(coarse_count, >, 0);
+}
+
+/* Returns the most that the heap and the engine held at the end of a frame. */
+static int64_t fly_lap(session *game) {
+    int64_t most_bytes = 0;
+    double *position = game->wanted.players[0].pose.position;
+    for (int frame = 0; frame < LAP_FRAMES; frame++) {
+        position[0] = REALM_HALF_M * cos(2 * G_PI * frame / LAP_FRAMES);
+        position[2] = REALM_HALF_M * sin(2 * G_PI * frame / LAP_FRAMES);
+        session_frame(game, 0.5);
+        most_bytes = MAX(most_bytes, game->machine.heap_bytes + game->machine.copied_bytes);
+    }
+    return most_bytes;
+}
+
+static void test_a_hundred_laps_leave_memory_flat(void) {
+    uint64_t reload_count = 0;
+    for (uint32_t seed = 1; seed <= 4; seed++) {
+        g_autoptr(archive) world = realm_make(seed);
+        session game = script_calm_session(world, seed);
+        session_open(&game, seed);
+        game.wanted = script_plain_situation();
+        game.wanted.settings.memory_bytes = game.min_memory_bytes + (40 << 10);
+
+        int64_t early_bytes = 0;
+        for (int lap = 0; lap < LAP_COUNT; lap++) {
+            const int64_t lap_bytes = fly_lap(&game);
+            early_bytes = lap < LAP_COUNT / 10 ? MAX(early_bytes, lap_bytes) : early_bytes;
+            g_assert_cmpint(lap_bytes, <=, early_bytes);
+        }
+        reload_count += game.stats.reloads;
+        session_close(&game);
+    }
+    g_assert_cmpuint(reload_count, >, LAP_COUNT);
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/simulation/seeds", test_promises_hold_on_every_seed);
+    g_test_add_func("/simulation/a-seed-repeats-exactly", test_a_seed_repeats_exactly);
+    g_test_add_func("/simulation/lost-pak-costs-only-its-detail",
+                    test_lost_pak_costs_only_its_detail);
+    g_test_add_func("/simulation/a-hundred-laps-leave-memory-flat",
+                    test_a_hundred_laps_leave_memory_flat);
+    return g_test_run();
+}
