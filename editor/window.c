@@ -183,6 +183,11 @@ CellarSession *cellar_window_get_session(CellarWindow *self) {
 static void cellar_window_dispose(GObject *object) {
     CellarWindow *self = CELLAR_WINDOW(object);
     g_clear_object(&self->chooser);
+    /* GTK 4.8 can keep a widget that had the focus, and with it this one's world. */
+    if (self->session != NULL) {
+        cellar_viewport_set_session(self->viewport, NULL);
+        cellar_figures_panel_follow(self->figures, NULL, NULL);
+    }
     g_clear_object(&self->session);
     G_OBJECT_CLASS(cellar_window_parent_class)->dispose(object);
 }

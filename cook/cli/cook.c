@@ -6,6 +6,7 @@
 #include "cook/steps/jobs.h"
 #include "runtime/sim/options.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct cook_options {
@@ -32,6 +33,16 @@ static void clear_options(cook_options *options) {
     g_free(options->textures);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cook_options, clear_options)
+
+/* GOption knows "-j 4", but not the "-j4" that people bring from make. */
+static void spell_out_jobs(int argc, char **argv, GStringChunk *texts) {
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        if (g_str_has_prefix(argv[i], "-j") && g_ascii_isdigit(argv[i][2])) {
+            g_autofree char *spelled = g_strconcat("--jobs=", argv[i] + 2, NULL);
+            argv[i] = g_string_chunk_insert(texts, spelled);
+        }
+    }
+}
 
 static bool parse_options(cook_options *options, int *argc, char ***argv) {
     const GOptionEntry entries[] = {
@@ -130,6 +141,8 @@ static char *default_output(const char *source) {
 }
 
 int cellar_command_cook(int argc, char **argv) {
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(BUFSIZ);
+    spell_out_jobs(argc, argv, texts);
     g_auto(cook_options) options = {0};
     if (!parse_options(&options, &argc, &argv)) {
         return CELLAR_EXIT_USAGE;

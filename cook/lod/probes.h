@@ -11,6 +11,8 @@ enum { CELLAR_PROBE_COUNT = 512 };
 typedef struct cellar_probe {
     cellar_vec position;
     cellar_vec color;
+    cellar_vec uv; /* Of the first set. */
+    uint32_t paint;
 } cellar_probe;
 
 typedef struct cellar_probes {

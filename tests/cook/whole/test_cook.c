@@ -61,11 +61,11 @@ static void test_bytes_do_not_depend_on_threads_folder_order_or_cache(void) {
         g_string_append_printf(reversed, "\n%s", lines[i]);
     }
     const char *elsewhere = test_write_world(reversed->str);
-    const char *threads[] = {"1", "7"};
+    const char *threads[] = {"-j1", "--jobs=7"};
     for (size_t i = 0; i < G_N_ELEMENTS(threads); i++) {
         const char *cooked = test_path(test_folder(), "out");
         g_autoptr(json_t) report =
-            test_cellar_json("cook", elsewhere, "-o", cooked, "-j", threads[i], NULL);
+            test_cellar_json("cook", elsewhere, "-o", cooked, threads[i], NULL);
         g_assert_cmpstr(test_digest(cooked), ==, wanted);
         g_assert_cmpfloat(test_number(report, i == 0 ? "reused" : "built"), ==, 0);
     }
