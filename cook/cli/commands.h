@@ -9,6 +9,7 @@ int cellar_command_verify(int argc, char **argv);
 int cellar_command_deps(int argc, char **argv);
 int cellar_command_export(int argc, char **argv);
 int cellar_command_fly(int argc, char **argv);
+int cellar_command_replay(int argc, char **argv);
 int cellar_command_render(int argc, char **argv);
 int cellar_command_edit(int argc, char **argv);
 

@@ -116,3 +116,11 @@ void cellar_flight_report_print(const cellar_flight_log *log, bool json) {
         print_text(log);
     }
 }
+
+int cellar_flight_report_judge(const cellar_flight_log *log, bool strict) {
+    if (strict && log->hole_frames + log->late_frames + log->hitches > 0) {
+        cellar_cli_print_error("the flight had a hole, a late frame or a hitch; see its alerts");
+        return CELLAR_EXIT_FAILED;
+    }
+    return CELLAR_EXIT_DONE;
+}

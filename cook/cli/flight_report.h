@@ -6,4 +6,7 @@
 
 void cellar_flight_report_print(const cellar_flight_log *log, bool json);
 
+/* The exit status. With `strict`, trouble fails the flight, with a message. */
+int cellar_flight_report_judge(const cellar_flight_log *log, bool strict);
+
 #endif

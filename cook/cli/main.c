@@ -21,6 +21,7 @@ static const command COMMANDS[] = {
     {"deps", cellar_command_deps, "Show what depends on what"},
     {"export", cellar_command_export, "Write a cooked world in another format"},
     {"fly", cellar_command_fly, "Stream a world along a route and report on it"},
+    {"replay", cellar_command_replay, "Fly a trace again, or ask what if"},
     {"render", cellar_command_render, "Draw a picture of a cooked world"},
     {"edit", cellar_command_edit, "Open the editor"},
     {"import-worker", cellar_command_import_worker, NULL},

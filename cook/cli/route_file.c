@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-/* A longer flight is more likely a column of timestamps in the wrong unit. */
-enum { MAX_HOURS = 24 };
 static const double MAX_COORDINATE_M = 1e12;
 
 static const char *const REQUIRED[] = {"t", "x", "y", "z", NULL};
@@ -81,9 +79,10 @@ static void read_rows(const route_reader *reader) {
         }
     }
 
-    if (cellar_route_duration_s(reader->route) > MAX_HOURS * 3600) {
+    if (cellar_route_duration_s(reader->route) > CELLAR_ROUTE_MAX_HOURS * 3600) {
         cellar_report_error(reader->report, reader->path, 0,
-                            "the route lasts more than %d hours; give t in seconds", MAX_HOURS);
+                            "the route lasts more than %d hours; give t in seconds",
+                            CELLAR_ROUTE_MAX_HOURS);
     } else if (cellar_route_viewer_count(reader->route) == 0 &&
                cellar_report_count(reader->report, CELLAR_SEVERITY_ERROR) == 0) {
         cellar_report_error(reader->report, reader->path, 0,

@@ -9,6 +9,11 @@ typedef struct pending_read {
     bool fails;
 } pending_read;
 
+typedef struct disk_share {
+    cellar_disk *disk;
+    const cellar_source *files;
+} disk_share;
+
 struct cellar_disk {
     cellar_disk_model model;
     const cellar_source *files;
@@ -16,6 +21,7 @@ struct cellar_disk {
     double served_s; /* The model has been run up to here. */
     GArray *reads;   /* Oldest first. */
     GRand *random;
+    GPtrArray *shares;
 };
 
 cellar_disk *cellar_disk_new(const cellar_disk_model *model, const cellar_source *files,
@@ -26,6 +32,7 @@ cellar_disk *cellar_disk_new(const cellar_disk_model *model, const cellar_source
     disk->clock_s = clock_s;
     disk->reads = g_array_new(FALSE, FALSE, sizeof(pending_read));
     disk->random = g_rand_new_with_seed(model->seed);
+    disk->shares = g_ptr_array_new_with_free_func(g_free);
     return disk;
 }
 
@@ -33,6 +40,7 @@ void cellar_disk_free(cellar_disk *disk) {
     if (disk != NULL) {
         g_array_unref(disk->reads);
         g_rand_free(disk->random);
+        g_ptr_array_unref(disk->shares);
         g_free(disk);
     }
 }
@@ -64,19 +72,21 @@ static guint find_read(const cellar_disk *disk, const cellar_read *read) {
 }
 
 static cellar_result measure_file(void *user, const char *file, uint64_t *byte_count) {
-    const cellar_disk *disk = user;
-    return disk->files->measure(disk->files->user, file, byte_count);
+    const disk_share *share = user;
+    return share->files->measure(share->files->user, file, byte_count);
 }
 
 static cellar_result read_now(void *user, const cellar_read *read) {
-    const cellar_disk *disk = user;
+    const disk_share *share = user;
+    const cellar_disk *disk = share->disk;
     *disk->clock_s +=
         disk->model.latency_ms / 1000 + (double)read->byte_count / (double)disk->model.bytes_per_s;
-    return disk->files->read(disk->files->user, read);
+    return share->files->read(share->files->user, read);
 }
 
 static void begin_read(void *user, const cellar_read *read) {
-    cellar_disk *disk = user;
+    const disk_share *share = user;
+    cellar_disk *disk = share->disk;
     const pending_read pending = {
         .read = read,
         .start_s = *disk->clock_s + disk->model.latency_ms / 1000,
@@ -86,7 +96,8 @@ static void begin_read(void *user, const cellar_read *read) {
 }
 
 static void poll_read(void *user, const cellar_read *read, cellar_read_status *status) {
-    cellar_disk *disk = user;
+    const disk_share *share = user;
+    cellar_disk *disk = share->disk;
     catch_up(disk);
     const guint index = find_read(disk, read);
     const pending_read pending = g_array_index(disk->reads, pending_read, index);
@@ -96,18 +107,26 @@ static void poll_read(void *user, const cellar_read *read, cellar_read_status *s
     status->ended = status->bytes_done == read->byte_count;
     if (status->ended) {
         status->result =
-            pending.fails ? CELLAR_ERROR_IO : disk->files->read(disk->files->user, read);
+            pending.fails ? CELLAR_ERROR_IO : share->files->read(share->files->user, read);
         g_array_remove_index(disk->reads, index);
     }
 }
 
 static void cancel_read(void *user, const cellar_read *read) {
-    cellar_disk *disk = user;
+    const disk_share *share = user;
+    cellar_disk *disk = share->disk;
     catch_up(disk);
     g_array_remove_index(disk->reads, find_read(disk, read));
 }
 
-cellar_source cellar_disk_source(cellar_disk *disk) {
-    return CELLAR_STRUCT(cellar_source, .user = disk, .measure = measure_file, .read = read_now,
+cellar_source cellar_disk_share(cellar_disk *disk, const cellar_source *files) {
+    disk_share *share = g_new(disk_share, 1);
+    *share = (disk_share){disk, files};
+    g_ptr_array_add(disk->shares, share);
+    return CELLAR_STRUCT(cellar_source, .user = share, .measure = measure_file, .read = read_now,
                          .begin = begin_read, .poll = poll_read, .cancel = cancel_read);
+}
+
+cellar_source cellar_disk_source(cellar_disk *disk) {
+    return cellar_disk_share(disk, disk->files);
 }

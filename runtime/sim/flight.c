@@ -1,6 +1,7 @@
 #include "runtime/sim/flight.h"
 
-#include "runtime/sim/witness.h"
+#include "runtime/sim/script.h"
+#include "runtime/sim/supply.h"
 
 #include <math.h>
 #include <time.h>
@@ -20,16 +21,17 @@ typedef struct flight {
     double opened_s;
     double frame_start_s;
     double route_s;
+    double game_s;      /* As given to the last update. */
+    double game_lead_s; /* Over the flight's clock: a recorded game's may pause or race. */
 
-    cellar_source *folder;
-    cellar_disk *disk;
+    cellar_logbook *logbook;
+    cellar_supply *supply;
     cellar_witness *witness;
     cellar_world *world;
+    cellar_crew crew;
     cellar_route *tour;
-    const cellar_route *route;
-    uint32_t viewer_count;
-    cellar_viewer viewers[CELLAR_MAX_VIEWERS];
-    cellar_pose poses[CELLAR_MAX_VIEWERS];
+    const cellar_route *route; /* NULL: the script is followed. */
+    cellar_script script;
     cellar_stats stats;
     GArray *update_times_ms;
 } flight;
@@ -47,27 +49,29 @@ static double now_s(void *user) {
 
 static bool open_world(flight *self, GError **error) {
     const cellar_flight_desc *desc = self->desc;
-    self->opened_s = now_s(self);
-    self->witness = cellar_witness_new(desc->realtime ? NULL : &self->virtual_s);
     const cellar_host host = cellar_witness_host(self->witness);
     const cellar_clock clock = CELLAR_STRUCT(cellar_clock, .user = self, .now_s = now_s);
-    cellar_world_desc world = CELLAR_WORLD_DESC(.path = desc->path, .host = &host, .clock = &clock,
-                                                .settings = &desc->options->settings);
-    cellar_source source;
-    if (!desc->realtime) {
-        self->folder = cellar_folder_open(desc->path, NULL);
-        self->disk = cellar_disk_new(&desc->disk, self->folder, &self->virtual_s);
-        source = cellar_disk_source(self->disk);
-        world.source = &source;
-        world.no_workers = true;
+    const cellar_trace_sink sink = cellar_logbook_sink(self->logbook);
+    cellar_settings settings = desc->options->settings;
+    if (desc->recording != NULL) {
+        settings = cellar_settings_changed(&desc->recording->settings, &desc->options->settings);
     }
+    cellar_world_desc world =
+        CELLAR_WORLD_DESC(.host = &host, .clock = &clock, .settings = &settings,
+                          .trace = self->logbook != NULL ? &sink : NULL);
+    cellar_supply_connect(self->supply, &world);
 
+    self->opened_s = now_s(self);
     cellar_error failure = CELLAR_EMPTY(cellar_error);
     self->world = cellar_world_open(&world, &failure);
     if (self->world == NULL) {
         g_set_error_literal(error, CELLAR_FLIGHT_ERROR, (int)failure.code, failure.message);
+        if (desc->recording != NULL) {
+            g_prefix_error(error, "%s: ", desc->path);
+        }
         return false;
     }
+    self->crew.world = self->world;
     cellar_witness_survey(self->witness, self->world);
     return true;
 }
@@ -83,44 +87,80 @@ static char *list_trigger_layers(const cellar_world *world) {
     return g_string_free(names, FALSE);
 }
 
-static bool trigger_layers(flight *self, GError **error) {
-    for (char **name = self->desc->options->layers; name != NULL && *name != NULL; name++) {
-        if (cellar_layer_trigger(self->world, *name, true) != CELLAR_OK) {
-            g_autofree char *names = list_trigger_layers(self->world);
-            g_set_error(error, CELLAR_FLIGHT_ERROR, CELLAR_ERROR_ARGUMENT,
-                        "%s: there is no trigger layer named \"%s\"; it has %s", self->desc->path,
-                        *name, names[0] != '\0' ? names : "none");
-            return false;
-        }
+static bool switch_layer(flight *self, const char *name, bool on, GError **error) {
+    if (cellar_layer_trigger(self->world, name, on) == CELLAR_OK) {
+        return true;
     }
-    return true;
+    g_autofree char *names = list_trigger_layers(self->world);
+    g_set_error(error, CELLAR_FLIGHT_ERROR, CELLAR_ERROR_ARGUMENT,
+                "%s: there is no trigger layer named \"%s\"; it has %s", self->desc->path, name,
+                names[0] != '\0' ? names : "none");
+    return false;
 }
 
-static bool add_viewers(flight *self, GError **error) {
-    self->route = self->desc->route;
-    if (self->route == NULL) {
-        self->tour = cellar_route_tour(self->world);
-        self->route = self->tour;
+static bool switch_layers(flight *self, GError **error) {
+    const cellar_flight_desc *desc = self->desc;
+    bool is_set = true;
+    for (guint i = 0; is_set && desc->recording != NULL && i < desc->recording->layers->len; i++) {
+        is_set = switch_layer(self, g_ptr_array_index(desc->recording->layers, i), true, error);
     }
-    self->viewer_count = cellar_route_viewer_count(self->route);
-    if (self->viewer_count == 0 || self->viewer_count > CELLAR_MAX_VIEWERS) {
-        g_set_error(error, CELLAR_FLIGHT_ERROR, CELLAR_ERROR_ARGUMENT,
-                    "a route needs from 1 to %d viewers", CELLAR_MAX_VIEWERS);
-        return false;
+    for (char **name = desc->options->layers; is_set && name != NULL && *name != NULL; name++) {
+        is_set = switch_layer(self, *name, true, error);
     }
-    const cellar_viewer_desc viewer = CELLAR_VIEWER_DESC(.range_m = self->desc->options->range_m);
-    for (uint32_t i = 0; i < self->viewer_count; i++) {
-        self->viewers[i] = cellar_viewer_add(self->world, &viewer);
+    for (char **name = desc->layers_off; is_set && name != NULL && *name != NULL; name++) {
+        is_set = switch_layer(self, *name, false, error);
     }
-    return true;
+    return is_set;
 }
 
 static void move_viewers(flight *self, double route_s) {
-    for (uint32_t i = 0; i < self->viewer_count; i++) {
-        self->poses[i] = cellar_route_pose(self->route, i, self->route_s, route_s);
-        cellar_viewer_move(self->world, self->viewers[i], &self->poses[i]);
+    for (uint32_t i = 0; i < self->crew.count; i++) {
+        const cellar_pose pose = cellar_route_pose(self->route, i, self->route_s, route_s);
+        cellar_crew_move(&self->crew, i, &pose);
     }
     self->route_s = route_s;
+}
+
+static bool start_route(flight *self, GError **error) {
+    const cellar_flight_desc *desc = self->desc;
+    cellar_viewer_desc viewer = CELLAR_VIEWER_DESC(.range_m = desc->options->range_m);
+    if (desc->recording != NULL && viewer.range_m == 0) {
+        viewer.range_m = desc->recording->range_m;
+    }
+    const uint32_t count = cellar_route_viewer_count(self->route);
+    bool is_set = count > 0;
+    for (uint32_t i = 0; is_set && i < count; i++) {
+        is_set = cellar_crew_configure(&self->crew, i, &viewer);
+    }
+    if (!is_set) {
+        g_set_error(error, CELLAR_FLIGHT_ERROR, CELLAR_ERROR_ARGUMENT,
+                    "%s: a route needs from 1 to %d viewers, and a range above zero", desc->path,
+                    CELLAR_MAX_VIEWERS);
+        return false;
+    }
+    move_viewers(self, 0);
+    return true;
+}
+
+static bool place_viewers(flight *self, GError **error) {
+    const cellar_flight_desc *desc = self->desc;
+    self->route = desc->route;
+    if (self->route == NULL && desc->recording != NULL) {
+        self->route = desc->recording->route;
+    } else if (self->route == NULL) {
+        self->tour = cellar_route_tour(self->world);
+        self->route = self->tour;
+    }
+    if (self->route != NULL) {
+        return start_route(self, error);
+    }
+
+    self->script = (cellar_script){.recording = desc->recording,
+                                   .changes = desc->options,
+                                   .layers_off = desc->layers_off,
+                                   .crew = &self->crew,
+                                   .witness = self->witness};
+    return cellar_script_start(&self->script, error);
 }
 
 static void take_alerts(flight *self) {
@@ -160,8 +200,9 @@ static void note_figures(flight *self) {
 /* Returns the real milliseconds that the update took. */
 static double update(flight *self, double budget_ms) {
     self->frame_start_s = now_s(self);
+    self->game_s = fmax(self->game_s, self->frame_start_s + self->game_lead_s);
     const double start_s = real_now_s();
-    cellar_world_update(self->world, self->frame_start_s, budget_ms);
+    cellar_world_update(self->world, self->game_s, budget_ms);
     const double update_ms = (real_now_s() - start_s) * 1000;
     if (!self->desc->realtime) {
         cellar_world_work(self->world);
@@ -174,8 +215,8 @@ static double update(flight *self, double budget_ms) {
     return update_ms;
 }
 
-static void wait_for_frame(flight *self) {
-    const double wait_s = fmax(self->frame_start_s + FRAME_S - now_s(self), 0);
+static void wait_for_frame(flight *self, double frame_s) {
+    const double wait_s = fmax(self->frame_start_s + frame_s - now_s(self), 0);
     if (self->desc->realtime) {
         g_usleep((gulong)(wait_s * G_USEC_PER_SEC));
     } else {
@@ -184,42 +225,52 @@ static void wait_for_frame(flight *self) {
 }
 
 static void show_loading_screen(flight *self) {
-    move_viewers(self, 0);
     update(self, LOADING_BUDGET_MS);
     while (!self->stats.play_ready || !(self->stats.has_picture || self->stats.settled)) {
         if (self->desc->realtime && self->stats.in_flight_bytes > 0) {
             cellar_world_wait(self->world, FRAME_S * 1000);
         } else {
-            wait_for_frame(self);
+            wait_for_frame(self, FRAME_S);
         }
         update(self, LOADING_BUDGET_MS);
     }
 }
 
-static void judge_frame(flight *self) {
-    const double given_m = self->desc->options->range_m;
-    const double range_m = given_m > 0 ? given_m : CELLAR_DEFAULT_RANGE_M;
-    bool is_late = false;
-    for (uint32_t i = 0; i < self->viewer_count && !is_late; i++) {
-        is_late = cellar_witness_sees_late(self->witness, &self->poses[i], range_m);
-    }
-    self->log->late_frames += is_late;
-    self->log->hole_frames +=
-        cellar_witness_sees_hole(self->witness, self->poses, self->viewer_count);
+static void fly_frame(flight *self, double budget_ms) {
+    self->log->frames++;
+    const double update_ms = update(self, budget_ms);
+    g_array_append_val(self->update_times_ms, update_ms);
+    self->log->late_frames += cellar_crew_is_late(&self->crew, self->witness);
+    self->log->hole_frames += cellar_crew_sees_hole(&self->crew, self->witness);
     self->log->coarse_frames += self->stats.coarse;
 }
 
-static void fly_route(flight *self) {
+static void follow_route(flight *self) {
     const double start_s = self->frame_start_s + FRAME_S;
     const double duration_s = cellar_route_duration_s(self->route);
     do {
-        wait_for_frame(self);
+        wait_for_frame(self, FRAME_S);
         move_viewers(self, fmax(now_s(self) - start_s, 0));
-        self->log->frames++;
-        const double update_ms = update(self, FRAME_BUDGET_MS);
-        g_array_append_val(self->update_times_ms, update_ms);
-        judge_frame(self);
-    } while (self->route_s < duration_s || !self->stats.settled);
+        fly_frame(self, FRAME_BUDGET_MS);
+    } while ((self->route_s < duration_s || !self->stats.settled) &&
+             !cellar_logbook_has_failed(self->logbook));
+}
+
+static bool follow_script(flight *self, GError **error) {
+    while (!cellar_script_has_ended(&self->script)) {
+        cellar_cue cue;
+        if (!cellar_script_next(&self->script, &cue, error)) {
+            return false;
+        }
+        wait_for_frame(self, cue.clock_step_s);
+        self->game_lead_s = self->game_s + cue.game_step_s - now_s(self);
+        fly_frame(self, cue.budget_ms);
+    }
+    while (!self->stats.settled || self->log->frames == 0) {
+        wait_for_frame(self, FRAME_S);
+        fly_frame(self, FRAME_BUDGET_MS);
+    }
+    return true;
 }
 
 static int compare_doubles(const void *a, const void *b) {
@@ -239,6 +290,24 @@ static void sum_up(flight *self) {
     self->log->generations = info.generation;
 }
 
+static bool fly(flight *self, GError **error) {
+    if (!open_world(self, error) || !switch_layers(self, error) || !place_viewers(self, error)) {
+        return false;
+    }
+    if (self->logbook != NULL) {
+        cellar_logbook_start(self->logbook, &self->desc->disk, self->desc->realtime, self->route);
+    }
+
+    show_loading_screen(self);
+    if (self->route != NULL) {
+        follow_route(self);
+    } else if (!follow_script(self, error)) {
+        return false;
+    }
+    sum_up(self);
+    return true;
+}
+
 static void clear_alert(void *alert) {
     g_free(((cellar_flight_alert *)alert)->message);
 }
@@ -249,21 +318,23 @@ bool cellar_flight_run(const cellar_flight_desc *desc, cellar_flight_log *log, G
     g_array_set_clear_func(log->alerts, clear_alert);
     g_autoptr(GArray) update_times_ms = g_array_new(FALSE, FALSE, sizeof(double));
     flight self = {.desc = desc, .log = log, .update_times_ms = update_times_ms};
+    self.logbook = desc->trace != NULL ? cellar_logbook_new(desc->trace) : NULL;
+    self.supply = cellar_supply_new(desc, self.logbook, &self.virtual_s);
+    self.witness = cellar_witness_new(desc->realtime ? NULL : &self.virtual_s);
 
-    const bool is_set =
-        open_world(&self, error) && trigger_layers(&self, error) && add_viewers(&self, error);
-    if (is_set) {
-        show_loading_screen(&self);
-        fly_route(&self);
-        sum_up(&self);
+    bool has_flown = fly(&self, error);
+    cellar_world_close(self.world);
+    if (has_flown && cellar_logbook_has_failed(self.logbook)) {
+        g_set_error_literal(error, CELLAR_FLIGHT_ERROR, CELLAR_ERROR_IO,
+                            "the trace cannot be written");
+        has_flown = false;
     }
 
-    cellar_world_close(self.world);
     cellar_route_free(self.tour);
     cellar_witness_free(self.witness);
-    cellar_disk_free(self.disk);
-    cellar_folder_close(self.folder);
-    return is_set;
+    cellar_supply_free(self.supply);
+    cellar_logbook_free(self.logbook);
+    return has_flown;
 }
 
 void cellar_flight_log_clear(cellar_flight_log *log) {

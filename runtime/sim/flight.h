@@ -4,17 +4,23 @@
 
 #include "runtime/sim/disk.h"
 #include "runtime/sim/options.h"
+#include "runtime/sim/recording.h"
 #include "runtime/sim/route.h"
 
 #define CELLAR_FLIGHT_ERROR (cellar_flight_error_quark())
 GQuark cellar_flight_error_quark(void); /* Its codes are cellar_result's. */
 
 typedef struct cellar_flight_desc {
-    const char *path;
+    const char *path; /* The cooked folder. With a recording, just a name for messages. */
     const cellar_stream_options *options;
-    const cellar_route *route; /* NULL: a tour. */
+    const cellar_route *route; /* NULL: as recorded, or else a tour. */
     bool realtime;             /* The real clock, threads and disk, in place of the model. */
     cellar_disk_model disk;
+    const cellar_trace_sink *trace; /* Optional. If it refuses a write, the flight fails. */
+
+    /* Optional: makes it a replay, by sizes alone, in which `options` are changes to the trace. */
+    const cellar_recording *recording;
+    char **layers_off; /* Trigger layers to keep off; NULL, or ended by NULL. */
 } cellar_flight_desc;
 
 typedef struct cellar_flight_alert {

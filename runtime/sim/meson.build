@@ -9,9 +9,11 @@ options_dep = declare_dependency(
 )
 
 sim_dep = declare_dependency(
-  link_with: static_library('cellar-sim', 'disk.c', 'flight.c', 'route.c', 'witness.c',
+  link_with: static_library('cellar-sim',
+    'crew.c', 'disk.c', 'flight.c', 'logbook.c', 'recording.c', 'route.c', 'script.c', 'supply.c',
+    'witness.c',
     c_args: strict_args,
-    dependencies: [options_dep, cellar_dep],
+    dependencies: [options_dep, cellar_dep, formats_dep],
   ),
-  dependencies: [options_dep, cellar_dep],
+  dependencies: [options_dep, cellar_dep, formats_dep],
 )

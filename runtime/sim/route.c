@@ -103,6 +103,13 @@ uint32_t cellar_route_viewer_count(const cellar_route *route) {
     return route->tracks->len;
 }
 
+const cellar_route_key *cellar_route_keys(const cellar_route *route, uint32_t viewer,
+                                          uint32_t *count) {
+    const GArray *track = g_ptr_array_index(route->tracks, viewer);
+    *count = track->len;
+    return &g_array_index(track, cellar_route_key, 0);
+}
+
 double cellar_route_duration_s(const cellar_route *route) {
     return route->tracks->len > 0 ? route->end_s - route->start_s : 0;
 }

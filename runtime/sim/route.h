@@ -5,6 +5,9 @@
 #include <cellar.h>
 #include <glib.h>
 
+/* A longer flight is more likely a column of timestamps in the wrong unit. */
+enum { CELLAR_ROUTE_MAX_HOURS = 24 };
+
 typedef struct cellar_route_key {
     double time_s;
     double position[3];
@@ -26,6 +29,10 @@ bool cellar_route_add(cellar_route *route, const char *viewer, const cellar_rout
 cellar_route *cellar_route_tour(const cellar_world *world);
 
 uint32_t cellar_route_viewer_count(const cellar_route *route);
+
+/* One viewer's keys, in order. Valid until the next is added. */
+const cellar_route_key *cellar_route_keys(const cellar_route *route, uint32_t viewer,
+                                          uint32_t *count);
 
 /* From the earliest key to the latest. */
 double cellar_route_duration_s(const cellar_route *route);

@@ -122,20 +122,27 @@ static cellar_answer release_mesh(void *user, const cellar_release *release) {
     return release_bytes(user, release);
 }
 
+/* An entity is known by its cell and its turn there: a dry run has those too, and no ids. */
+static uint64_t hash_last_entity(const known_cell *cell) {
+    return mix(cell->name_id + cell->active_count);
+}
+
 static bool activate(void *user, const cellar_entity *entity) {
     cellar_witness *witness = user;
-    find_cell(witness, entity->cell)->active_count++;
+    known_cell *cell = find_cell(witness, entity->cell);
+    cell->active_count++;
     witness->active_entities++;
-    witness->entities_hash += mix(entity->id);
+    witness->entities_hash += hash_last_entity(cell);
     spend(witness, ENTITY_S);
     return true;
 }
 
 static void deactivate(void *user, const cellar_entity *entity) {
     cellar_witness *witness = user;
-    find_cell(witness, entity->cell)->active_count--;
+    known_cell *cell = find_cell(witness, entity->cell);
+    witness->entities_hash -= hash_last_entity(cell);
+    cell->active_count--;
     witness->active_entities--;
-    witness->entities_hash -= mix(entity->id);
     spend(witness, ENTITY_S);
 }
 
@@ -152,16 +159,18 @@ static bool learn_cell(void *user, const cellar_cell_info *info) {
     cellar_witness *witness = user;
     known_cell **siblings = info->parent != 0 ? &find_cell(witness, info->parent)->first_child
                                               : &witness->roots[info->layer];
+    const known_cell *known = find_cell(witness, info->id);
     known_cell *cell = g_new(known_cell, 1);
     *cell = (known_cell){.id = info->id,
                          .name_id = info->name_id,
                          .next_sibling = *siblings,
                          .entity_count = info->entity_count,
+                         .active_count = known != NULL ? known->active_count : 0,
                          .has_play = info->has_play};
     memcpy(cell->min, info->bounds_min, sizeof(cell->min));
     memcpy(cell->max, info->bounds_max, sizeof(cell->max));
     *siblings = cell;
-    g_hash_table_insert(witness->cells, &cell->id, cell);
+    g_hash_table_replace(witness->cells, &cell->id, cell);
     return true;
 }
 
@@ -170,6 +179,7 @@ void cellar_witness_survey(cellar_witness *witness, const cellar_world *world) {
     cellar_world_describe(world, &info);
     witness->world = world;
     witness->layer_count = info.layer_count;
+    g_free(witness->roots);
     witness->roots = g_new0(known_cell *, info.layer_count);
     cellar_world_visit(world, learn_cell, witness);
 }

@@ -16,7 +16,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_witness, cellar_witness_free)
 
 cellar_host cellar_witness_host(cellar_witness *witness);
 
-/* Learns the world's layers and trees. Call it before the first update. */
+/* Learns the world's layers and trees. Call it before the first update, and when the world has
+ * been placed elsewhere. */
 void cellar_witness_survey(cellar_witness *witness, const cellar_world *world);
 
 /* Whether some part of a streamed layer is drawn by no cell, by two, or with a mesh that the host

@@ -1,0 +1,60 @@
+/* A trace, checked from end to end and summed up. It never changes, so threads may share it. */
+#ifndef CELLAR_RUNTIME_SIM_RECORDING_H
+#define CELLAR_RUNTIME_SIM_RECORDING_H
+
+#include "formats/trace.h"
+#include "runtime/sim/disk.h"
+#include "runtime/sim/route.h"
+
+#define CELLAR_RECORDING_ERROR (cellar_recording_error_quark())
+GQuark cellar_recording_error_quark(void); /* Its codes are cellar_format_status's. */
+
+/* One cooked folder, with the first manifest that was read from it. */
+typedef struct cellar_recorded_mount {
+    const struct cellar_recording *recording;
+    const char *path;
+    const void *manifest;
+    uint32_t manifest_bytes;
+} cellar_recorded_mount;
+
+/* Read only. Its texts and manifests point into `bytes`. */
+typedef struct cellar_recording {
+    char *name; /* For messages. */
+    GBytes *bytes;
+    const char *version; /* Of the library that recorded it. */
+    bool is_whole;       /* Otherwise it was cut short, and this is what came before the cut. */
+    GArray *mounts;      /* Of cellar_recorded_mount, the base first. */
+    uint32_t later_manifest_count;
+
+    uint64_t frame_count; /* At least 1. */
+    double first_start_s; /* Of the first update, by the world's clock. */
+    uint64_t ready_frame; /* From 1: the update that ended the loading screen. */
+
+    /* As they stood at that update. */
+    cellar_settings settings;
+    double range_m;    /* The first viewer's. */
+    GPtrArray *layers; /* The names of the trigger layers that were on. */
+
+    cellar_disk_model disk; /* A simulated flight's; otherwise the default. */
+    cellar_route *route;    /* NULL unless it is the whole trace of a flight. */
+    GHashTable *bad_blobs;
+    GHashTable *bad_reads;
+} cellar_recording;
+
+/* On failure both return NULL, with a message that names the trace. */
+cellar_recording *cellar_recording_load(const char *path, GError **error);
+cellar_recording *cellar_recording_new(const char *name, GBytes *bytes, GError **error);
+void cellar_recording_free(cellar_recording *recording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_recording, cellar_recording_free)
+
+/* To walk its records. */
+cellar_trace_reader cellar_recording_read(const cellar_recording *recording);
+
+/* Copies a record's public struct, of any age; fields that it lacks become zero. */
+void cellar_recorded_struct(const cellar_trace_record *record, void *out, uint32_t out_bytes);
+
+/* Together these stand in for the cooked folders, with the damage that was met in them. */
+cellar_source cellar_recording_source(const cellar_recording *recording, uint32_t mount);
+cellar_dry_run cellar_recording_dry_run(const cellar_recording *recording);
+
+#endif

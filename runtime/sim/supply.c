@@ -1,0 +1,104 @@
+#include "runtime/sim/supply.h"
+
+/* One cooked folder, from its files up. */
+typedef struct volume {
+    const char *path;
+    cellar_source *folder; /* NULL if a trace stands in for it. */
+    cellar_logbook *logbook;
+    cellar_source files;
+    cellar_source watched; /* The files, with their failures noted in the logbook. */
+    cellar_source modelled;
+    const cellar_source *source; /* What the world is given. NULL: it opens the folder itself. */
+} volume;
+
+struct cellar_supply {
+    const cellar_flight_desc *flight;
+    cellar_logbook *logbook;
+    cellar_disk *disk;
+    cellar_dry_run dry_run;
+    GPtrArray *volumes; /* The base first. */
+};
+
+static cellar_result measure_file(void *user, const char *file, uint64_t *byte_count) {
+    const volume *self = user;
+    return self->files.measure(self->files.user, file, byte_count);
+}
+
+static cellar_result read_file(void *user, const cellar_read *read) {
+    const volume *self = user;
+    const cellar_result result = self->files.read(self->files.user, read);
+    if (result != CELLAR_OK && self->logbook != NULL) {
+        cellar_logbook_add_bad_read(self->logbook, read, result);
+    }
+    return result;
+}
+
+/* `recorded` is NULL for a real folder. */
+static void add_volume(cellar_supply *supply, const char *path, const cellar_source *recorded) {
+    volume *self = g_new0(volume, 1);
+    g_ptr_array_add(supply->volumes, self);
+    self->path = path;
+    if (recorded != NULL) {
+        self->files = *recorded;
+        self->source = &self->files;
+    }
+    if (supply->disk == NULL) {
+        return;
+    }
+
+    if (recorded == NULL) {
+        self->folder = cellar_folder_open(path, NULL);
+        self->files = *self->folder;
+    }
+    self->logbook = supply->logbook;
+    self->watched =
+        CELLAR_STRUCT(cellar_source, .user = self, .measure = measure_file, .read = read_file);
+    self->modelled = cellar_disk_share(supply->disk, &self->watched);
+    self->source = &self->modelled;
+}
+
+static void free_volume(void *data) {
+    cellar_folder_close(((volume *)data)->folder);
+    g_free(data);
+}
+
+static void add_recorded_volumes(cellar_supply *supply, const cellar_recording *recording) {
+    supply->dry_run = cellar_recording_dry_run(recording);
+    for (guint i = 0; i < recording->mounts->len; i++) {
+        const cellar_source source = cellar_recording_source(recording, i);
+        add_volume(supply, g_array_index(recording->mounts, cellar_recorded_mount, i).path,
+                   &source);
+    }
+}
+
+cellar_supply *cellar_supply_new(const cellar_flight_desc *flight, cellar_logbook *logbook,
+                                 double *clock_s) {
+    cellar_supply *supply = g_new0(cellar_supply, 1);
+    supply->flight = flight;
+    supply->logbook = logbook;
+    supply->volumes = g_ptr_array_new_with_free_func(free_volume);
+    if (!flight->realtime) {
+        supply->disk = cellar_disk_new(&flight->disk, NULL, clock_s);
+    }
+
+    if (flight->recording != NULL) {
+        add_recorded_volumes(supply, flight->recording);
+    } else {
+        add_volume(supply, flight->path, NULL);
+    }
+    return supply;
+}
+
+void cellar_supply_free(cellar_supply *supply) {
+    cellar_disk_free(supply->disk);
+    g_ptr_array_unref(supply->volumes);
+    g_free(supply);
+}
+
+void cellar_supply_connect(const cellar_supply *supply, cellar_world_desc *world) {
+    const volume *base = g_ptr_array_index(supply->volumes, 0);
+    world->path = base->path;
+    world->source = base->source;
+    world->no_workers = supply->disk != NULL;
+    world->dry_run = supply->flight->recording != NULL ? &supply->dry_run : NULL;
+}
