@@ -13,6 +13,9 @@ enum {
 static const float SHARED_COSINE = 0.82f;
 static const float SHARED_CONTRAST = 0.08f;
 
+/* Of a ray, for the corner that is farthest from it. */
+static const float LEAST_WEIGHT = 0.01f;
+
 /* Sums, weighted by rays or by area. */
 typedef struct tone {
     cellar_vec color;
@@ -47,31 +50,40 @@ static bool look_along(const cellar_original *original, cellar_vec point, cellar
     return false;
 }
 
-static tone view_face(const cellar_triangle *face, const cellar_original *original, float reach,
-                      uint32_t ray_count) {
+/* Each corner leans toward what is seen near it, so that a wall keeps its lighter top. */
+static void view_face(const cellar_triangle *face, const cellar_original *original, float reach,
+                      uint32_t ray_count, tone corners[3]) {
     const cellar_vec normal = cellar_vec_unit(cellar_triangle_cross(face));
     const cellar_vec inward = cellar_vec_scale(normal, -1);
-    tone sum = {0};
+    tone sums[3] = {0};
     for (uint32_t i = 0; i < ray_count; i++) {
-        const cellar_vec point = cellar_triangle_point(face, cellar_triangle_spread(i));
+        const cellar_vec weights = cellar_triangle_spread(i);
+        const cellar_vec point = cellar_triangle_point(face, weights);
         cellar_look look;
         if (look_along(original, point, inward, reach, &look)) {
             /* The back of a leaf is lit as if it faced the eye. */
             const float side = cellar_vec_dot(look.normal, normal) < 0 ? -1 : 1;
-            add_tone(&sum, look.color, cellar_vec_scale(look.normal, side), 1);
+            for (int k = 0; k < 3; k++) {
+                add_tone(&sums[k], look.color, cellar_vec_scale(look.normal, side),
+                         weights.at[k] * weights.at[k] + LEAST_WEIGHT);
+            }
         }
     }
 
-    if (sum.weight == 0) {
+    if (sums[0].weight == 0) {
         const cellar_vec centre = cellar_triangle_point(face, cellar_triangle_spread(0));
         const cellar_hit hit = cellar_bvh_nearest(original->bvh, centre);
         const cellar_vec color =
             hit.triangle != CELLAR_NO_INDEX
                 ? cellar_palette_look(original->palette, original->mesh, &hit).color
                 : (cellar_vec){{0}};
-        add_tone(&sum, color, normal, 1);
+        sums[0] = (tone){color, normal, 1};
+        sums[1] = sums[0];
+        sums[2] = sums[0];
     }
-    return mean_tone(&sum);
+    for (int k = 0; k < 3; k++) {
+        corners[k] = mean_tone(&sums[k]);
+    }
 }
 
 /* The faces around one position that share a vertex. */
@@ -134,11 +146,11 @@ cellar_trimesh *cellar_bake(const cellar_trimesh *shape, const cellar_original *
     for (uint32_t i = 0; i < shape->triangle_count; i++) {
         const cellar_triangle face = cellar_trimesh_triangle(shape, i, step);
         const float share = whole_area > 0 ? cellar_triangle_area(&face) / whole_area : 0;
-        const tone seen =
-            view_face(&face, original, reach, MIN_FACE_RAYS + (uint32_t)(share * SHARED_RAYS));
+        tone seen[3];
+        view_face(&face, original, reach, MIN_FACE_RAYS + (uint32_t)(share * SHARED_RAYS), seen);
         for (int corner = 0; corner < 3; corner++) {
             fan_of[3 * (size_t)i + (size_t)corner] =
-                join_fan(&set, cellar_trimesh_corner(shape, i, corner), &seen, share + 1e-12f);
+                join_fan(&set, cellar_trimesh_corner(shape, i, corner), &seen[corner], share + 1e-12f);
         }
     }
     cellar_numbering_clear(&set.places);

@@ -21,6 +21,13 @@ static const double STALLED_SHARE = 0.8;
 /* Shares of the model's extent. */
 static const float MAX_COLLAPSE_ERROR = 0.125f;
 static const float MIN_BAKE_REACH = 0.01f;
+static const float PIN_REACH = 0.03f;
+
+/* A tile covers this share of its bounds from above. */
+static const double TILE_COVER = 0.97;
+
+/* In choosing a corner's vertex, height counts this much beside being outermost. */
+static const double PIN_HEIGHT_WEIGHT = 0.25;
 
 typedef struct offer {
     cellar_trimesh *mesh; /* NULL for the base. */
@@ -33,6 +40,7 @@ typedef struct chain_builder {
     cellar_original original;
     cellar_silhouette silhouette;
     float extent;
+    cellar_numbering pins; /* Lattice positions that no level moves. */
     GArray *offers;
 } chain_builder;
 
@@ -62,6 +70,41 @@ static bool has_progressed(const cellar_trimesh *after, const cellar_trimesh *be
            after->triangle_count <= STALLED_SHARE * before->triangle_count;
 }
 
+/* A model that fills its rectangle is laid edge to edge with others, and gaps would open between
+ * them if its corners moved. Of those at one corner, the outermost high and low ones stay. */
+static void pin_tile_corners(chain_builder *builder) {
+    const cellar_bounds *bounds = &builder->silhouette.bounds;
+    const double rectangle = cellar_bounds_size(bounds, 0) * cellar_bounds_size(bounds, 2);
+    if (builder->desc->is_cut || builder->silhouette.along[1].area < TILE_COVER * rectangle) {
+        return;
+    }
+
+    const cellar_trimesh *base = builder->desc->base;
+    const float step = cellar_trimesh_step(base);
+    for (int corner = 0; corner < 8; corner++) {
+        const double x = (corner & 1) ? bounds->max[0] : bounds->min[0];
+        const double z = (corner & 2) ? bounds->max[2] : bounds->min[2];
+        const double upward = (corner & 4) ? PIN_HEIGHT_WEIGHT : -PIN_HEIGHT_WEIGHT;
+        const cellar_vertex *best = NULL;
+        double best_score = -INFINITY;
+        for (const cellar_vertex *vertex = base->vertices; vertex < base->vertices + base->vertex_count; vertex++) {
+            const cellar_vec at = cellar_vertex_position(vertex, step);
+            const double gap = fabs(at.at[0] - x) + fabs(at.at[2] - z);
+            if (gap < builder->extent * PIN_REACH && upward * at.at[1] - gap > best_score) {
+                best = vertex;
+                best_score = upward * at.at[1] - gap;
+            }
+        }
+        if (best != NULL) {
+            cellar_numbering_add(&builder->pins, best->packed.position);
+        }
+    }
+}
+
+static bool is_pinned(const void *pins, const int32_t position[3]) {
+    return cellar_numbering_find(pins, position) != CELLAR_NO_INDEX;
+}
+
 /* The mesh is NULL if the method has stalled. */
 static cellar_simplified reduce(const chain_builder *builder, const cellar_trimesh *mesh,
                                 cellar_simplify_method method, uint32_t target) {
@@ -69,12 +112,15 @@ static cellar_simplified reduce(const chain_builder *builder, const cellar_trime
         .method = method,
         .target_triangles = target,
         .max_error = builder->extent * MAX_COLLAPSE_ERROR,
+        .is_locked = builder->pins.count > 0 ? is_pinned : NULL,
+        .lock_data = &builder->pins,
     };
 
     /* A big model's open edges usually meet another tile's, so they are kept while they can be. */
     const bool may_lock = builder->desc->is_cut && method != CELLAR_SIMPLIFY_ON_GRID;
     for (int attempt = may_lock ? 0 : 1; attempt < 2; attempt++) {
         desc.lock_borders = attempt == 0;
+        desc.may_prune = !desc.lock_borders;
         const cellar_simplified result = cellar_simplify(mesh, builder->desc->palette, &desc);
         if (has_progressed(result.mesh, mesh)) {
             return result;
@@ -103,7 +149,7 @@ static void offer_textured_levels(chain_builder *builder) {
 
 static void offer_baked(chain_builder *builder, const cellar_trimesh *shape, float reach) {
     cellar_trimesh *baked = cellar_bake(shape, &builder->original, reach);
-    if (!builder->desc->is_cut && shape != builder->desc->base) {
+    if (!builder->desc->is_cut && builder->pins.count == 0 && shape != builder->desc->base) {
         cellar_silhouette_restore(&builder->silhouette, baked);
     }
     add_offer(builder, baked, baked_uses(builder));
@@ -219,9 +265,11 @@ void cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft) {
         .desc = desc,
         .original = {desc->base, bvh, desc->palette},
         .extent = (float)cellar_bounds_extent(&bounds),
+        .pins = cellar_numbering_make(3 * sizeof(int32_t), 0),
         .offers = offers,
     };
     cellar_silhouette_trace(&builder.original, &bounds, &builder.silhouette);
+    pin_tile_corners(&builder);
 
     const offer base = {.level = desc->base_level, .fit_for = CELLAR_LEVEL_FOR_INSTANCES};
     g_array_append_val(offers, base);
@@ -235,6 +283,8 @@ void cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft) {
     offer_baked_levels(&builder);
     offer_hulls(&builder);
     offer_last_resort(&builder);
+
+    cellar_numbering_clear(&builder.pins);
 
     choose_levels(offers);
     commit_levels(&builder, draft);

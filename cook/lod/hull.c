@@ -2,9 +2,6 @@
 
 enum { SIDE = CELLAR_SILHOUETTE_SIDE, MAX_QUADS = 6 };
 
-/* Low rows narrower than this share of the widest are a trunk, and would blunt the crown. */
-static const float TRUNK_SHARE = 0.35f;
-
 /* A top with less than this share of the bottom's area becomes a point. */
 static const float POINT_SHARE = 0.06f;
 
@@ -75,50 +72,72 @@ static row_span measure_row(const cellar_silhouette *silhouette, int axis, int r
     return (row_span){size * (float)covered / SIDE, covered > 0 ? sum / (float)covered : 0};
 }
 
-static int first_row_above_trunk(const cellar_silhouette *silhouette) {
-    float widths[SIDE];
-    float widest = 0;
-    for (int row = 0; row < SIDE; row++) {
-        widths[row] = measure_row(silhouette, 0, row).width + measure_row(silhouette, 2, row).width;
-        widest = MAX(widest, widths[row]);
-    }
-    int row = 0;
-    while (row < SIDE / 2 && widths[row] < TRUNK_SHARE * widest) {
-        row++;
-    }
-    return row;
-}
+/* Some rows of the side views, and the block through them. */
+typedef struct block_fit {
+    ring bottom;
+    ring top;
+    float misfit; /* The widths by which it and the model differ, over all rows. */
+} block_fit;
 
 /* A least-squares line through the rows' widths, which keeps the area seen from the side. */
-static void fit_taper(const cellar_silhouette *silhouette, int side, int first_row, ring *bottom,
-                      ring *top) {
+static void fit_taper(const cellar_silhouette *silhouette, const row_span spans[SIDE], int side,
+                      cellar_range rows, block_fit *fit) {
     const int axis = 2 * side;
-    const float rows = (float)(SIDE - first_row);
+    float offsets[SIDE];
     float total = 0;
     float moment = 0;
     float spread = 0;
     float centre_sum = 0;
-    for (int row = first_row; row < SIDE; row++) {
-        const row_span span = measure_row(silhouette, axis, row);
-        const float offset = ((float)(row - first_row) + 0.5f) / rows - 0.5f;
-        total += span.width;
-        moment += span.width * offset;
-        spread += offset * offset;
-        centre_sum += span.centre * span.width;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const row_span *span = &spans[rows.first + i];
+        offsets[i] = ((float)i + 0.5f) / (float)rows.count - 0.5f;
+        total += span->width;
+        moment += span->width * offsets[i];
+        spread += offsets[i] * offsets[i];
+        centre_sum += span->centre * span->width;
     }
 
     const float size = (float)cellar_bounds_size(&silhouette->bounds, axis);
-    const float mean = total > 0 ? total / rows : size;
+    const float mean = total > 0 ? total / (float)rows.count : size;
     const float max_change = MIN(mean, MAX(size - mean, 0));
     const float change = CLAMP(moment / spread / 2, -max_change, max_change);
-    bottom->size[side] = mean - change;
-    top->size[side] = mean + change;
+    fit->bottom.size[side] = mean - change;
+    fit->top.size[side] = mean + change;
+    for (uint32_t row = 0; row < SIDE; row++) {
+        const uint32_t i = row - rows.first;
+        const float width = i < rows.count ? mean + 2 * change * offsets[i] : 0;
+        fit->misfit += fabsf(spans[row].width - width);
+    }
 
     const float middle = (float)cellar_bounds_centre(&silhouette->bounds, axis);
     const float slack = MAX(size - mean - fabsf(change), 0) / 2;
     const float centre = total > 0 ? centre_sum / total : middle;
-    bottom->centre[side] = CLAMP(centre, middle - slack, middle + slack);
-    top->centre[side] = bottom->centre[side];
+    fit->bottom.centre[side] = CLAMP(centre, middle - slack, middle + slack);
+    fit->top.centre[side] = fit->bottom.centre[side];
+}
+
+/* A trunk or a chimney would bend the taper, so every run of rows is tried. */
+static block_fit fit_block(const cellar_silhouette *silhouette, bool is_on_tile) {
+    row_span spans[2][SIDE];
+    for (int i = 0; i < 2 * SIDE; i++) {
+        /* The lowest row of a model on a tile is the tile, which gets a plate of its own. */
+        const int row = is_on_tile ? MAX(i % SIDE, 1) : i % SIDE;
+        spans[i / SIDE][i % SIDE] = measure_row(silhouette, 2 * (i / SIDE), row);
+    }
+
+    const cellar_bounds *bounds = &silhouette->bounds;
+    const double row_height = cellar_bounds_size(bounds, 1) / SIDE;
+    block_fit best = {.misfit = INFINITY};
+    for (uint32_t first = 0; first < SIDE / 2; first++) {
+        for (uint32_t end = SIDE; end > SIDE / 2; end--) {
+            block_fit fit = {.bottom.y = (float)(bounds->min[1] + row_height * first),
+                             .top.y = (float)(bounds->min[1] + row_height * end)};
+            fit_taper(silhouette, spans[0], 0, (cellar_range){first, end - first}, &fit);
+            fit_taper(silhouette, spans[1], 1, (cellar_range){first, end - first}, &fit);
+            best = fit.misfit < best.misfit ? fit : best;
+        }
+    }
+    return best;
 }
 
 /* The plate through those points of the view from above that lie at or below `ceiling`. Returns
@@ -156,12 +175,11 @@ static bool find_tile(const cellar_silhouette *silhouette, ring *plate) {
 }
 
 cellar_trimesh *cellar_hull_block(const cellar_silhouette *silhouette, int32_t lattice_log2) {
-    const cellar_bounds *bounds = &silhouette->bounds;
-    const int first_row = first_row_above_trunk(silhouette);
-    ring bottom = {.y = (float)(bounds->min[1] + cellar_bounds_size(bounds, 1) * first_row / SIDE)};
-    ring top = {.y = (float)bounds->max[1]};
-    fit_taper(silhouette, 0, first_row, &bottom, &top);
-    fit_taper(silhouette, 1, first_row, &bottom, &top);
+    ring plate;
+    const bool is_on_tile = find_tile(silhouette, &plate);
+    const block_fit fit = fit_block(silhouette, is_on_tile);
+    const ring bottom = fit.bottom;
+    ring top = fit.top;
     if (top.size[0] * top.size[1] < POINT_SHARE * bottom.size[0] * bottom.size[1]) {
         top.size[0] = 0;
         top.size[1] = 0;
@@ -173,8 +191,7 @@ cellar_trimesh *cellar_hull_block(const cellar_silhouette *silhouette, int32_t l
                  ring_corner(&top, i + 1), ring_corner(&top, i));
     }
     add_lid(&builder, &top);
-    ring plate;
-    if (find_tile(silhouette, &plate)) {
+    if (is_on_tile) {
         add_lid(&builder, &plate);
     }
     return cellar_trimesh_finish(&builder);

@@ -244,8 +244,7 @@ cellar_simplified cellar_simplify(const cellar_trimesh *mesh, const cellar_palet
         .target_index_count = 3 * ((size_t)desc->target_triangles + result.border_triangles),
         .max_error = desc->max_error,
         .lock_borders = desc->lock_borders,
-        /* A small part at a cut may be a scrap of a large surface, and would leave a hole. */
-        .may_prune = !desc->lock_borders && desc->is_locked == NULL,
+        .may_prune = desc->may_prune,
     };
 
     g_autofree uint32_t *indices = g_new(uint32_t, tied.index_count + 1);

@@ -22,6 +22,8 @@ typedef struct cellar_simplify_desc {
     /* Whether a lattice position must stay. May be NULL. */
     bool (*is_locked)(const void *data, const int32_t position[3]);
     const void *lock_data;
+    /* Small loose parts may go whole. At a cut one may be a scrap of a large surface. */
+    bool may_prune;
 } cellar_simplify_desc;
 
 typedef struct cellar_simplified {

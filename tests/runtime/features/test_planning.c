@@ -35,7 +35,7 @@ static uint64_t triangles_beyond(const rig *self, double side) {
 }
 
 static void test_direction_changes_detail_only_with_a_penalty(void) {
-    g_auto(rig) self = {0};
+    g_auto(rig) self = {.settings = {.pixel_error = 0.5}};
     rig_open(&self, town_cook());
     rig_move(&self, 20, 30, 0, 1);
     rig_settle(&self);
