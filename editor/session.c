@@ -36,6 +36,7 @@ static void copy_options(const cellar_stream_options *from, cellar_stream_option
     *to = *from;
     to->settings.size = sizeof(to->settings);
     to->layers = g_strdupv(from->layers);
+    to->mounts = g_strdupv(from->mounts);
 }
 
 static void free_job(gpointer data) {
@@ -86,6 +87,7 @@ static void open_stage(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
         .settings = &work->options.settings,
         .range_m = work->options.range_m,
         .layers = (const char *const *)work->options.layers,
+        .mounts = (const char *const *)work->options.mounts,
     };
     GError *error = NULL;
     cellar_stage *stage = cellar_stage_open(&desc, &error);

@@ -3,6 +3,7 @@
 #include "preview/error.h"
 #include "preview/gpu_mesh.h"
 #include "preview/gpu_texture.h"
+#include "runtime/sim/options.h"
 
 #include <string.h>
 
@@ -38,8 +39,11 @@ cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error) {
         CELLAR_HOST(.upload_mesh = cellar_gpu_mesh_upload, .release_mesh = cellar_gpu_mesh_release,
                     .upload_texture = cellar_gpu_texture_upload,
                     .release_texture = cellar_gpu_texture_release);
+    uint32_t mount_count = 0;
+    g_autofree cellar_mount *mounts = cellar_mounts_new(desc->mounts, &mount_count);
     const cellar_world_desc world_desc =
-        CELLAR_WORLD_DESC(.path = desc->path, .settings = desc->settings, .host = &host);
+        CELLAR_WORLD_DESC(.path = desc->path, .settings = desc->settings, .host = &host,
+                          .mounts = mounts, .mount_count = mount_count);
     cellar_error failure = CELLAR_EMPTY(cellar_error);
 
     g_autoptr(cellar_stage) stage = g_new0(cellar_stage, 1);

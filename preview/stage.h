@@ -9,6 +9,7 @@ typedef struct cellar_stage_desc {
     const cellar_settings *settings;
     double range_m;
     const char *const *layers; /* Trigger layers to switch on; NULL, or ended by NULL. */
+    const char *const *mounts; /* Cooked folders to mount, likewise. */
 } cellar_stage_desc;
 
 typedef struct cellar_stage {

@@ -4,7 +4,7 @@
 #define CELLAR_RUNTIME_CATALOG_H
 
 #include "formats/manifest.h"
-#include "runtime/memory.h"
+#include "runtime/origins.h"
 #include "runtime/recorder.h"
 
 /* The two independent things that a cell is wanted for. */
@@ -17,6 +17,8 @@ typedef struct cellar_catalog_cell {
 
 /* A texture's blobs, and a data asset's, form a chain that the host gets in order. */
 typedef struct cellar_catalog_blob {
+    const cellar_origin *origin;
+    uint64_t chain; /* A hash of its whole chain, or 0. */
     uint32_t cost_bytes;
     uint32_t previous; /* In its chain, or CELLAR_NO_INDEX. */
 } cellar_catalog_blob;
@@ -35,10 +37,17 @@ typedef struct cellar_closure {
     uint32_t count;
 } cellar_closure;
 
-/* Reads the manifest through `source`, into `arena`. `path` is for messages. */
-cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_source *source,
-                                  const char *path, cellar_recorder *recorder, cellar_arena *arena,
+/* Reads the origins' manifests into `arena`, and merges them. */
+cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_origins *origins,
+                                  cellar_recorder *recorder, cellar_arena *arena,
                                   cellar_error *error);
+
+/* Adds the costs to a catalog that has its manifest and its blobs. False when out of memory. */
+bool cellar_catalog_price(cellar_catalog *catalog, cellar_arena *arena, cellar_arena *scratch);
+
+/* Equal for blobs of two catalogs that can stand for each other. Equal bytes are not enough in a
+ * chain, which the host holds as one object: all of it must be equal. */
+cellar_hash cellar_catalog_identity(const cellar_catalog *catalog, uint32_t blob);
 
 cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
                                       cellar_side side);
@@ -55,5 +64,7 @@ double cellar_bounds_distance(const cellar_bounds *bounds, const double point[3]
 /* Whether the whole box is behind one who looks that way from there. */
 bool cellar_bounds_are_behind(const cellar_bounds *bounds, const double point[3],
                               const double direction[3]);
+
+void cellar_bounds_widen(cellar_bounds *bounds, const cellar_bounds *other);
 
 #endif

@@ -33,3 +33,8 @@ const char *cellar_result_text(cellar_result result) {
     }
     return "unknown error";
 }
+
+cellar_result cellar_fail_for_memory(cellar_error *error, const char *path) {
+    return cellar_fail(error, CELLAR_ERROR_OUT_OF_MEMORY, "%s: %s", path,
+                       cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY));
+}

@@ -15,4 +15,6 @@
 cellar_result cellar_fail(cellar_error *error, cellar_result code, const char *format, ...)
     CELLAR_PRINTF(3, 4);
 
+cellar_result cellar_fail_for_memory(cellar_error *error, const char *path);
+
 #endif

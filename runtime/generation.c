@@ -13,7 +13,9 @@ static bool make_resources(cellar_generation *generation) {
             return false;
         }
         const cellar_blob_record *blob = &manifest->blobs[i];
-        *resource = (cellar_resource){.blob = blob, .pak = &manifest->paks[blob->pak]};
+        *resource = (cellar_resource){.blob = blob,
+                                      .pak = &manifest->paks[blob->pak],
+                                      .origin = generation->catalog.blobs[i].origin};
         generation->resources[i] = resource;
     }
 
@@ -42,20 +44,19 @@ static bool make_tables(cellar_generation *generation) {
     return !arena->failed && make_resources(generation) && cellar_materials_make(generation);
 }
 
-cellar_result cellar_generation_open(cellar_generation *generation, const cellar_source *source,
-                                     const char *path, cellar_recorder *recorder,
-                                     cellar_residency *residency, cellar_error *error) {
+cellar_result cellar_generation_open(cellar_generation *generation, const cellar_origins *origins,
+                                     cellar_recorder *recorder, cellar_residency *residency,
+                                     cellar_error *error) {
     generation->residency = residency;
     generation->arena.allocator = residency->allocator;
     const cellar_catalog *catalog = &generation->catalog;
-    const cellar_result result = cellar_catalog_load(&generation->catalog, source, path, recorder,
-                                                     &generation->arena, error);
+    const cellar_result result =
+        cellar_catalog_load(&generation->catalog, origins, recorder, &generation->arena, error);
     if (result != CELLAR_OK) {
         return result;
     }
     if (!make_tables(generation)) {
-        return cellar_fail(error, CELLAR_ERROR_OUT_OF_MEMORY, "%s: %s", path,
-                           cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY));
+        return cellar_fail_for_memory(error, origins->items[0].folder.path);
     }
 
     generation->fixed_bytes =

@@ -51,9 +51,9 @@ typedef struct cellar_generation {
 } cellar_generation;
 
 /* `generation` is zeroed, and must not move afterwards. Close it even if this fails. */
-cellar_result cellar_generation_open(cellar_generation *generation, const cellar_source *source,
-                                     const char *path, cellar_recorder *recorder,
-                                     cellar_residency *residency, cellar_error *error);
+cellar_result cellar_generation_open(cellar_generation *generation, const cellar_origins *origins,
+                                     cellar_recorder *recorder, cellar_residency *residency,
+                                     cellar_error *error);
 
 /* Its resources must be absent. */
 void cellar_generation_close(cellar_generation *generation);

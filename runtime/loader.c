@@ -43,8 +43,9 @@ void cellar_loader_fail(cellar_loader *loader, cellar_resource *resource, cellar
     cellar_watchdog_raise(loader->watchdog, alarm,
                           "%s/%s: the %s blob at byte %" PRIu32 ": %s; it will be tried again, and "
                           "`cellar verify` shows whether the file is damaged",
-                          loader->path, file, cellar_blob_kind_name(resource->blob->kind),
-                          resource->blob->offset, problem);
+                          resource->origin->folder.path, file,
+                          cellar_blob_kind_name(resource->blob->kind), resource->blob->offset,
+                          problem);
 }
 
 static void note_arrival(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell) {
@@ -138,12 +139,12 @@ static bool has_stalled(cellar_loader *loader, cellar_load *load, bool progresse
     cellar_watchdog_raise(loader->watchdog, alarm,
                           "%s/%s: a read has made no progress for %.0f ms; check the disk or the "
                           "connection",
-                          loader->path, load->job.file, idle_ms);
+                          load->job.origin->folder.path, load->job.file, idle_ms);
     return true;
 }
 
 static void cancel_read(cellar_loader *loader, cellar_load *load) {
-    loader->source->cancel(loader->source->user, &load->job.read);
+    load->job.origin->source.cancel(load->job.origin->source.user, &load->job.read);
     loader->with_source_count--;
 }
 
@@ -155,7 +156,7 @@ static void tend_source_load(cellar_loader *loader, cellar_load *load, double cl
     }
 
     cellar_read_status status = CELLAR_EMPTY(cellar_read_status);
-    loader->source->poll(loader->source->user, &load->job.read, &status);
+    load->job.origin->source.poll(load->job.origin->source.user, &load->job.read, &status);
     if (status.ended) {
         loader->with_source_count--;
         loader->bytes_read += status.result == CELLAR_OK ? load->job.read.byte_count : 0;
@@ -238,10 +239,10 @@ void cellar_loader_flush(cellar_loader *loader) {
     load->job.read.destination = buffer + load->scratch_bytes;
     load->progress_s = load->start_s;
 
-    if (loader->source->begin != NULL) {
+    if (load->job.origin->source.begin != NULL) {
         load->stage = CELLAR_LOAD_WITH_SOURCE;
         loader->with_source_count++;
-        loader->source->begin(loader->source->user, &load->job.read);
+        load->job.origin->source.begin(load->job.origin->source.user, &load->job.read);
     } else {
         load->stage = CELLAR_LOAD_WITH_WORKERS;
         cellar_workers_submit(&loader->workers, &load->job);
@@ -294,7 +295,7 @@ static bool is_at_byte_limit(const cellar_loader *loader) {
 
 bool cellar_loader_is_full(const cellar_loader *loader) {
     return loader->busy_count == CELLAR_LOADER_MAX_LOADS || is_at_byte_limit(loader) ||
-           loader->with_source_count >= loader->source->window;
+           loader->with_source_count >= loader->window;
 }
 
 bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell) {
@@ -311,7 +312,7 @@ bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cel
     while (load->stage != CELLAR_LOAD_FREE) {
         load++;
     }
-    *load = (cellar_load){.cell = cell};
+    *load = (cellar_load){.job.origin = resource->origin, .cell = cell};
     load->job.read =
         CELLAR_STRUCT(cellar_read, .file = load->job.file, .offset = resource->blob->offset);
     if (!add_to_load(loader, load, resource)) {

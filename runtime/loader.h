@@ -30,9 +30,8 @@ typedef struct cellar_load {
 } cellar_load;
 
 typedef struct cellar_loader {
-    const char *path;
     const cellar_settings *settings;
-    const cellar_source *source;
+    uint32_t window; /* Reads that may be with the sources at once. */
     const cellar_clock *clock;
     cellar_residency *residency;
     cellar_watchdog *watchdog;

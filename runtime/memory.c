@@ -68,6 +68,12 @@ void *cellar_arena_take(cellar_arena *arena, size_t count, size_t element_bytes)
     return block + 1;
 }
 
+char *cellar_arena_copy_text(cellar_arena *arena, const char *text) {
+    const size_t bytes = strlen(text) + 1;
+    char *copy = cellar_arena_take(arena, bytes, 1);
+    return copy != NULL ? memcpy(copy, text, bytes) : NULL;
+}
+
 void cellar_arena_clear(cellar_arena *arena) {
     while (arena->blocks != NULL) {
         cellar_arena_block *block = arena->blocks;

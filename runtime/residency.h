@@ -7,6 +7,7 @@
 
 #include "formats/pak.h"
 #include "runtime/content.h"
+#include "runtime/origins.h"
 
 /* After this many failures in a row a load is still retried, but no longer waited for. */
 enum { CELLAR_HOPELESS_FAILURES = 10 };
@@ -24,6 +25,7 @@ typedef enum cellar_resource_state {
 typedef struct cellar_resource {
     const cellar_blob_record *blob;
     const cellar_pak_record *pak;
+    const cellar_origin *origin;
     struct cellar_resource *previous; /* In its chain. Pinned while the host has this one. */
     struct cellar_resource *older;
     struct cellar_resource *newer;

@@ -44,7 +44,7 @@ static void decode(const cellar_workers *workers, const cellar_job *job, cellar_
 
 static void run_job(const cellar_workers *workers, cellar_job *job) {
     if (!job->is_read) {
-        job->result = workers->source->read(workers->source->user, &job->read);
+        job->result = job->origin->source.read(job->origin->source.user, &job->read);
     }
     cellar_os_lock(workers->monitor);
     job->is_decoding = !job->is_disowned;
@@ -91,9 +91,9 @@ static void run_worker(void *user) {
 }
 
 bool cellar_workers_start(cellar_workers *workers, uint32_t thread_count,
-                          const cellar_source *source, const cellar_allocator *allocator) {
-    *workers = (cellar_workers){
-        .allocator = allocator, .source = source, .monitor = cellar_os_monitor_open(allocator)};
+                          const cellar_allocator *allocator) {
+    *workers =
+        (cellar_workers){.allocator = allocator, .monitor = cellar_os_monitor_open(allocator)};
     if (workers->monitor == NULL) {
         return false;
     }

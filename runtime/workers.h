@@ -5,7 +5,7 @@
 
 #include "formats/pak.h"
 #include "runtime/content.h"
-#include "runtime/os/os.h"
+#include "runtime/origins.h"
 
 enum { CELLAR_JOB_MAX_BLOBS = 32, CELLAR_MAX_WORKERS = 16 };
 
@@ -19,6 +19,7 @@ typedef struct cellar_job_blob {
 /* One read of neighbouring blobs, and their decoding. */
 typedef struct cellar_job {
     struct cellar_job *next;
+    const cellar_origin *origin;
     char file[CELLAR_PAK_NAME_BYTES];
     cellar_read read;
     void *scratch;
@@ -32,7 +33,6 @@ typedef struct cellar_job {
 
 typedef struct cellar_workers {
     const cellar_allocator *allocator;
-    const cellar_source *source;
     const cellar_dry_run *dry_run; /* Or NULL. Set it before the first job. */
     cellar_os_monitor *monitor;    /* Guards all but the threads. */
     cellar_job *queued;
@@ -45,7 +45,7 @@ typedef struct cellar_workers {
 
 /* `workers` must not move afterwards. Stop them even if this fails. */
 bool cellar_workers_start(cellar_workers *workers, uint32_t thread_count,
-                          const cellar_source *source, const cellar_allocator *allocator);
+                          const cellar_allocator *allocator);
 void cellar_workers_stop(cellar_workers *workers);
 
 void cellar_workers_submit(cellar_workers *workers, cellar_job *job);

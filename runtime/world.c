@@ -4,10 +4,9 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-enum { DEFAULT_WINDOW = 8, MIN_DEFAULT_WORKERS = 2, MAX_DEFAULT_WORKERS = 8 };
+enum { MIN_DEFAULT_WORKERS = 2, MAX_DEFAULT_WORKERS = 8 };
 
 const char *cellar_version(void) {
     return CELLAR_VERSION_TEXT;
@@ -39,35 +38,7 @@ static bool read_settings(const cellar_settings *given, cellar_settings *out,
            is_amount(out->behind_penalty) && cellar_placement_make(out->placement, placement);
 }
 
-static cellar_result fail_for_memory(const cellar_world_desc *desc, cellar_error *error) {
-    return cellar_fail(error, CELLAR_ERROR_OUT_OF_MEMORY, "%s: %s", desc->path,
-                       cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY));
-}
-
-static cellar_result choose_source(cellar_world *world, const cellar_world_desc *desc,
-                                   cellar_error *error) {
-    if (desc->source == NULL) {
-        world->folder = cellar_folder_open(desc->path, &world->allocator);
-        if (world->folder == NULL) {
-            return fail_for_memory(desc, error);
-        }
-    }
-
-    cellar_source *source = &world->source;
-    cellar_struct_read(source, sizeof(*source), desc->source ? desc->source : world->folder);
-    const bool polls = source->begin != NULL;
-    if (source->measure == NULL || source->read == NULL || (source->poll != NULL) != polls ||
-        (source->cancel != NULL) != polls) {
-        return cellar_fail(error, CELLAR_ERROR_ARGUMENT,
-                           "a source needs measure and read, and all or none of begin, poll and "
-                           "cancel");
-    }
-    source->window = source->window != 0 ? source->window : DEFAULT_WINDOW;
-    return CELLAR_OK;
-}
-
 static void wire_units(cellar_world *world, const cellar_world_desc *desc) {
-    snprintf(world->path, sizeof(world->path), "%s", desc->path);
     cellar_struct_read(&world->host, sizeof(world->host), desc->host);
     world->host.keep_bytes |= world->host.whole_chains;
     cellar_struct_read(&world->clock, sizeof(world->clock), desc->clock);
@@ -78,8 +49,6 @@ static void wire_units(cellar_world *world, const cellar_world_desc *desc) {
     world->arena.allocator = &world->allocator;
     world->residency.allocator = &world->allocator;
     world->loader.settings = &world->settings;
-    world->loader.path = world->path;
-    world->loader.source = &world->source;
     world->loader.clock = &world->clock;
     world->loader.residency = &world->residency;
     world->loader.watchdog = &world->watchdog;
@@ -106,7 +75,7 @@ static cellar_result start_recording(cellar_world *world, const cellar_world_des
     }
     world->recorder = cellar_recorder_open(&sink, &world->clock, &world->allocator);
     if (world->recorder == NULL) {
-        return fail_for_memory(desc, error);
+        return cellar_fail_for_memory(error, desc->path);
     }
     world->loader.recorder = world->recorder;
     world->scheduler.recorder = world->recorder;
@@ -118,22 +87,23 @@ static cellar_result open_generation(cellar_world *world, const cellar_world_des
                                      cellar_error *error) {
     cellar_generation *generation = cellar_arena_take(&world->arena, 1, sizeof(*generation));
     if (generation == NULL) {
-        return fail_for_memory(desc, error);
+        return cellar_fail_for_memory(error, desc->path);
     }
     world->generation = generation;
     world->play.generation = generation;
     generation->number = 1;
-    const cellar_result result = cellar_generation_open(generation, &world->source, desc->path,
+    const cellar_result result = cellar_generation_open(generation, &world->origins,
                                                         world->recorder, &world->residency, error);
     if (result != CELLAR_OK) {
         return result;
     }
     cellar_cut_init(&world->cut, generation, &world->placement, &world->arena);
     if (world->arena.failed) {
-        return fail_for_memory(desc, error);
+        return cellar_fail_for_memory(error, desc->path);
     }
 
-    const uint64_t own_bytes = sizeof(*world) + world->arena.bytes;
+    const uint64_t own_bytes =
+        sizeof(*world) + world->arena.bytes + cellar_origins_bytes(&world->origins);
     world->min_memory_bytes = own_bytes + generation->min_memory_bytes;
     if (world->settings.memory_bytes < world->min_memory_bytes) {
         return cellar_fail(error, CELLAR_ERROR_BUDGET,
@@ -159,8 +129,8 @@ static uint32_t count_workers(const cellar_world *world, const cellar_world_desc
         count = count < MAX_DEFAULT_WORKERS ? count : MAX_DEFAULT_WORKERS;
     }
     /* Each worker is one blocking read. */
-    const bool reads = world->source.begin == NULL;
-    return reads && count > world->source.window ? world->source.window : count;
+    const cellar_origins *origins = &world->origins;
+    return origins->blocks && count > origins->window ? origins->window : count;
 }
 
 static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
@@ -175,7 +145,8 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
         world->settings.memory_bytes = desc->memory_bytes;
     }
 
-    cellar_result result = choose_source(world, desc, error);
+    cellar_result result = cellar_origins_open(&world->origins, desc, &world->allocator, error);
+    world->loader.window = world->origins.window;
     if (result == CELLAR_OK && desc->trace != NULL) {
         result = start_recording(world, desc, error);
     }
@@ -183,9 +154,9 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
         result = open_generation(world, desc, error);
     }
     if (result == CELLAR_OK &&
-        !cellar_workers_start(&world->loader.workers, count_workers(world, desc), &world->source,
+        !cellar_workers_start(&world->loader.workers, count_workers(world, desc),
                               &world->allocator)) {
-        result = fail_for_memory(desc, error);
+        result = cellar_fail_for_memory(error, desc->path);
     }
     if (desc->dry_run != NULL) {
         cellar_struct_read(&world->dry_run, sizeof(world->dry_run), desc->dry_run);
@@ -200,8 +171,8 @@ static void destroy(cellar_world *world) {
     if (world->generation != NULL) {
         cellar_generation_close(world->generation);
     }
+    cellar_origins_close(&world->origins);
     cellar_arena_clear(&world->arena);
-    cellar_folder_close(world->folder);
     const cellar_allocator allocator = world->allocator;
     cellar_free(&allocator, world, sizeof(*world));
 }
@@ -214,7 +185,7 @@ static cellar_world *create(const cellar_world_desc *desc, cellar_error *error) 
     const cellar_allocator allocator = cellar_allocator_choose(desc->allocator);
     cellar_world *world = cellar_allocate(&allocator, sizeof(*world));
     if (world == NULL) {
-        fail_for_memory(desc, error);
+        cellar_fail_for_memory(error, desc->path);
         return NULL;
     }
 

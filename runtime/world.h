@@ -11,9 +11,7 @@ struct cellar_world {
     cellar_allocator allocator;
     cellar_host host;
     cellar_clock clock;
-    cellar_source source;
-    cellar_source *folder;               /* The default source, if that is in use. */
-    char path[CELLAR_MESSAGE_BYTES / 2]; /* For messages. */
+    cellar_origins origins;
     cellar_settings settings;
     cellar_world_placement placement; /* Of the settings. */
     cellar_arena arena;

@@ -121,6 +121,10 @@ static bool export_cut(const char *folder, const cellar_stream_options *options,
 /* NULL if the options make sense together. */
 static const char *find_misuse(const char *path, bool has_eye,
                                const cellar_stream_options *options) {
+    if (options->mounts != NULL) {
+        return "--mount does not apply: export writes one cooked folder; export the mount by "
+               "itself";
+    }
     if (path == NULL) {
         return "it needs -o FILE.glb";
     }

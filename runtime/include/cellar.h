@@ -42,6 +42,7 @@ extern "C" {
 #define CELLAR_VIEWER_DESC(...) CELLAR_STRUCT(cellar_viewer_desc, __VA_ARGS__)
 #define CELLAR_SETTINGS(...) CELLAR_STRUCT(cellar_settings, __VA_ARGS__)
 #define CELLAR_HOST(...) CELLAR_STRUCT(cellar_host, __VA_ARGS__)
+#define CELLAR_MOUNT(...) CELLAR_STRUCT(cellar_mount, __VA_ARGS__)
 #define CELLAR_POSE(...) CELLAR_STRUCT(cellar_pose, __VA_ARGS__)
 
 typedef struct cellar_world cellar_world;
@@ -293,8 +294,10 @@ typedef struct cellar_source {
     void (*cancel)(void *user, const cellar_read *read);
 } cellar_source;
 
-/* The local files of a cooked folder, to wrap in a source of your own. Borrows `allocator`, which
- * may be NULL. Returns NULL when out of memory. */
+enum { CELLAR_DEFAULT_OPEN_FILES = 32, CELLAR_MAX_MOUNTS = 256 };
+
+/* The local files of a cooked folder, to wrap in a source of your own. It keeps up to
+ * CELLAR_DEFAULT_OPEN_FILES open. `allocator` may be NULL. Returns NULL when out of memory. */
 CELLAR_API cellar_source *cellar_folder_open(const char *path, const cellar_allocator *allocator);
 CELLAR_API void cellar_folder_close(cellar_source *folder);
 
@@ -321,6 +324,14 @@ typedef struct cellar_dry_run {
      * decoded, in a text that outlives the world. */
     const char *(*find_damage)(void *user, const char *file, uint64_t offset);
 } cellar_dry_run;
+
+/* A patch or a mod: a cooked folder whose layers replace the earlier ones of the same name, or are
+ * added to them. Each layer is drawn with the assets of its own folder. */
+typedef struct cellar_mount {
+    uint32_t size;
+    const char *path;            /* Required. With `source`, just a name. */
+    const cellar_source *source; /* Default: local files. */
+} cellar_mount;
 
 /* ---- Opening and updating -------------------------------------------------------------------- */
 
@@ -384,6 +395,10 @@ typedef struct cellar_world_desc {
     bool no_workers;
     const cellar_trace_sink *trace; /* These two are optional and copied too. */
     const cellar_dry_run *dry_run;
+    /* For all local folders together. Default: CELLAR_DEFAULT_OPEN_FILES; at most 256. */
+    uint32_t max_open_files;
+    uint32_t mount_count;
+    const cellar_mount *mounts; /* An array, later over earlier. Copied. */
 } cellar_world_desc;
 
 /* Reads the manifest and nothing else. On failure returns NULL and fills `error`, if given. */

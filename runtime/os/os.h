@@ -30,9 +30,19 @@ cellar_os_thread *cellar_os_thread_start(void (*run)(void *user), void *user,
                                          const cellar_allocator *allocator);
 void cellar_os_thread_join(cellar_os_thread *thread, const cellar_allocator *allocator);
 
+typedef struct cellar_os_file_facts {
+    uint64_t device; /* With `node` it tells the file from all others, for as long as it is open. */
+    uint64_t node;
+    uint64_t byte_count;
+} cellar_os_file_facts;
+
+/* Of the regular file that has this path now. */
+cellar_result cellar_os_file_examine(const char *path, cellar_os_file_facts *facts);
+
 /* A regular file, open for reading. Several threads may read it at once. */
 typedef intptr_t cellar_os_file;
-cellar_result cellar_os_file_open(const char *path, cellar_os_file *file, uint64_t *byte_count);
+cellar_result cellar_os_file_open(const char *path, cellar_os_file *file,
+                                  cellar_os_file_facts *facts);
 void cellar_os_file_close(cellar_os_file file);
 
 /* A file that ends too soon is CELLAR_ERROR_DAMAGED. */

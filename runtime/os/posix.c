@@ -121,11 +121,31 @@ void cellar_os_thread_join(cellar_os_thread *thread, const cellar_allocator *all
     cellar_free(allocator, thread, sizeof(*thread));
 }
 
-cellar_result cellar_os_file_open(const char *path, cellar_os_file *file, uint64_t *byte_count) {
+static cellar_result result_of_errno(void) {
+    return errno == ENOENT || errno == ENOTDIR ? CELLAR_ERROR_NOT_FOUND : CELLAR_ERROR_IO;
+}
+
+static cellar_os_file_facts facts_of(const struct stat *status) {
+    return (cellar_os_file_facts){.device = (uint64_t)status->st_dev,
+                                  .node = (uint64_t)status->st_ino,
+                                  .byte_count = (uint64_t)status->st_size};
+}
+
+cellar_result cellar_os_file_examine(const char *path, cellar_os_file_facts *facts) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return result_of_errno();
+    }
+    *facts = facts_of(&status);
+    return S_ISREG(status.st_mode) ? CELLAR_OK : CELLAR_ERROR_IO;
+}
+
+cellar_result cellar_os_file_open(const char *path, cellar_os_file *file,
+                                  cellar_os_file_facts *facts) {
     /* Without O_NONBLOCK, a pipe in a file's place would hang the caller. */
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0) {
-        return errno == ENOENT || errno == ENOTDIR ? CELLAR_ERROR_NOT_FOUND : CELLAR_ERROR_IO;
+        return result_of_errno();
     }
 
     struct stat status;
@@ -134,7 +154,7 @@ cellar_result cellar_os_file_open(const char *path, cellar_os_file *file, uint64
         return CELLAR_ERROR_IO;
     }
     *file = descriptor;
-    *byte_count = (uint64_t)status.st_size;
+    *facts = facts_of(&status);
     return CELLAR_OK;
 }
 

@@ -173,6 +173,8 @@ GOptionGroup *cellar_stream_options_group(cellar_stream_options *options) {
          "Draw the coarsest cells of this level or below", "N"},
         {"layer", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->layers,
          "Switch a trigger layer on; may be repeated", "NAME"},
+        {"mount", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->mounts,
+         "Mount a patch or a mod over the world; may be repeated", "COOKED"},
         G_OPTION_ENTRY_NULL,
     };
     GOptionGroup *group = g_option_group_new(
@@ -181,6 +183,16 @@ GOptionGroup *cellar_stream_options_group(cellar_stream_options *options) {
     return group;
 }
 
+cellar_mount *cellar_mounts_new(const char *const *paths, uint32_t *count) {
+    *count = paths != NULL ? g_strv_length((char **)paths) : 0;
+    cellar_mount *mounts = g_new(cellar_mount, *count);
+    for (uint32_t i = 0; i < *count; i++) {
+        mounts[i] = CELLAR_MOUNT(.path = paths[i]);
+    }
+    return mounts;
+}
+
 void cellar_stream_options_clear(cellar_stream_options *options) {
     g_clear_pointer(&options->layers, g_strfreev);
+    g_clear_pointer(&options->mounts, g_strfreev);
 }

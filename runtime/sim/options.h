@@ -29,11 +29,15 @@ typedef struct cellar_stream_options {
     cellar_settings settings;
     double range_m;
     char **layers; /* Trigger layers to switch on; NULL, or ended by NULL. */
+    char **mounts; /* Cooked folders to mount, likewise. */
 } cellar_stream_options;
 
 /* A group that fills `options`, which must outlive the parse. Use it as the context's main group,
  * or add it. Callbacks of entries added to it later are given `options` as their data. */
 GOptionGroup *cellar_stream_options_group(cellar_stream_options *options);
+
+/* For cellar_world_desc. It borrows `paths`, which may be NULL. The caller frees it. */
+cellar_mount *cellar_mounts_new(const char *const *paths, uint32_t *count);
 
 void cellar_stream_options_clear(cellar_stream_options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_stream_options, cellar_stream_options_clear)

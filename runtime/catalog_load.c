@@ -1,0 +1,177 @@
+/* Reads the manifests of a world's origins into one catalog. */
+#include "runtime/catalog.h"
+#include "runtime/error.h"
+#include "runtime/merge.h"
+
+static cellar_result read_manifest(cellar_manifest *manifest, const cellar_origin *origin,
+                                   cellar_recorder *recorder, cellar_arena *arena,
+                                   const char **problem) {
+    const cellar_source *source = &origin->source;
+    cellar_read read = CELLAR_STRUCT(cellar_read, .file = CELLAR_MANIFEST_NAME);
+    cellar_result result = source->measure(source->user, read.file, &read.byte_count);
+    if (result != CELLAR_OK) {
+        return result;
+    }
+    if (read.byte_count > CELLAR_MANIFEST_MAX_BYTES) {
+        *problem = "it is too long to be a manifest";
+        return CELLAR_ERROR_DAMAGED;
+    }
+
+    read.destination = cellar_arena_take(arena, (size_t)read.byte_count, 1);
+    if (read.destination == NULL) {
+        return CELLAR_ERROR_OUT_OF_MEMORY;
+    }
+    result = source->read(source->user, &read);
+    if (result != CELLAR_OK) {
+        return result;
+    }
+
+    cellar_recorder_manifest(recorder, origin->number, origin->folder.path, read.destination,
+                             (size_t)read.byte_count);
+    const cellar_format_status status =
+        cellar_manifest_read(read.destination, (size_t)read.byte_count, manifest);
+    if (status != CELLAR_FORMAT_OK) {
+        *problem = cellar_format_status_text(status);
+        return CELLAR_ERROR_DAMAGED;
+    }
+    return CELLAR_OK;
+}
+
+static uint64_t hash_chain(const cellar_manifest *manifest, cellar_range chain) {
+    cellar_hash hash = {0};
+    for (uint32_t i = 0; i < chain.count; i++) {
+        const cellar_hash both[] = {hash, manifest->blobs[manifest->indices[chain.first + i]].hash};
+        hash = cellar_hash_bytes(both, sizeof(both));
+    }
+    return hash.low | 1;
+}
+
+/* A blob may be met again only in the same place, which also rules out a ring. */
+static bool link_chain(cellar_catalog *catalog, cellar_range chain, cellar_blob_kind kind) {
+    const uint64_t hash = hash_chain(&catalog->manifest, chain);
+    uint32_t previous = CELLAR_NO_INDEX;
+    for (uint32_t i = 0; i < chain.count; i++) {
+        const uint32_t index = catalog->manifest.indices[chain.first + i];
+        cellar_catalog_blob *blob = &catalog->blobs[index];
+        if (catalog->manifest.blobs[index].kind != kind ||
+            (blob->chain != 0 && blob->previous != previous)) {
+            return false;
+        }
+        blob->previous = previous;
+        blob->chain = hash;
+        previous = index;
+    }
+    return true;
+}
+
+static bool link_chains(cellar_catalog *catalog) {
+    const cellar_manifest *manifest = &catalog->manifest;
+    for (uint32_t i = 0; i < manifest->texture_count; i++) {
+        if (!link_chain(catalog, manifest->textures[i].blobs, CELLAR_BLOB_MIPS)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < manifest->asset_count; i++) {
+        const cellar_asset_record *asset = &manifest->assets[i];
+        if (asset->kind == CELLAR_ASSET_RECORD_DATA &&
+            !link_chain(catalog, asset->blobs, CELLAR_BLOB_DATA)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The blobs after a gap in a chain could never be handed over. */
+static bool has_no_gap(const cellar_catalog *catalog, cellar_range closure) {
+    for (uint32_t i = 0; i < closure.count; i++) {
+        const uint32_t blob = catalog->manifest.indices[closure.first + i];
+        const uint32_t previous = catalog->blobs[blob].previous;
+        if (previous != CELLAR_NO_INDEX &&
+            !cellar_manifest_closure_has(&catalog->manifest, closure, previous)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static cellar_result link_blobs(cellar_catalog *catalog, const cellar_origin *origin,
+                                cellar_arena *arena) {
+    const cellar_manifest *manifest = &catalog->manifest;
+    catalog->blobs = cellar_arena_take(arena, manifest->blob_count, sizeof(*catalog->blobs));
+    if (catalog->blobs == NULL) {
+        return CELLAR_ERROR_OUT_OF_MEMORY;
+    }
+    for (uint32_t i = 0; i < manifest->blob_count; i++) {
+        catalog->blobs[i] = (cellar_catalog_blob){.origin = origin, .previous = CELLAR_NO_INDEX};
+    }
+
+    bool is_sound = link_chains(catalog);
+    for (uint32_t i = 0; is_sound && i < manifest->cell_count; i++) {
+        is_sound = has_no_gap(catalog, manifest->cells[i].closure) &&
+                   has_no_gap(catalog, manifest->cells[i].play_closure);
+    }
+    return is_sound ? CELLAR_OK : CELLAR_ERROR_DAMAGED;
+}
+
+static cellar_result load_origin(cellar_catalog *catalog, const cellar_origin *origin,
+                                 cellar_recorder *recorder, cellar_arena *arena,
+                                 cellar_error *error) {
+    const char *problem = NULL;
+    cellar_result result = read_manifest(&catalog->manifest, origin, recorder, arena, &problem);
+    if (result == CELLAR_OK) {
+        result = link_blobs(catalog, origin, arena);
+    }
+    if (result == CELLAR_OK) {
+        return CELLAR_OK;
+    }
+
+    const char *remedy = "";
+    if (result == CELLAR_ERROR_NOT_FOUND) {
+        remedy = "; name a folder that `cellar cook` wrote";
+    } else if (result == CELLAR_ERROR_DAMAGED) {
+        remedy = "; cook the world again";
+    }
+    return cellar_fail(error, result, "%s/%s: %s%s", origin->folder.path, CELLAR_MANIFEST_NAME,
+                       problem != NULL ? problem : cellar_result_text(result), remedy);
+}
+
+static cellar_result load_merged(cellar_catalog *catalog, const cellar_origins *origins,
+                                 cellar_recorder *recorder, cellar_arena *arena,
+                                 cellar_arena *scratch, cellar_error *error) {
+    const char *path = origins->items[0].folder.path;
+    cellar_catalog *parts = cellar_arena_take(scratch, origins->count, sizeof(*parts));
+    if (parts == NULL) {
+        return cellar_fail_for_memory(error, path);
+    }
+    for (uint32_t i = 0; i < origins->count; i++) {
+        const cellar_result result =
+            load_origin(&parts[i], &origins->items[i], recorder, scratch, error);
+        if (result != CELLAR_OK) {
+            return result;
+        }
+    }
+
+    const cellar_result result = cellar_catalogs_merge(parts, origins->count, arena, catalog);
+    if (result == CELLAR_ERROR_ARGUMENT) {
+        return cellar_fail(error, result,
+                           "%s: with its mounts it is more than one manifest can hold (%d cells, "
+                           "%d layers); mount less",
+                           path, CELLAR_MANIFEST_MAX_CELLS, UINT16_MAX);
+    }
+    return result == CELLAR_OK ? CELLAR_OK : cellar_fail_for_memory(error, path);
+}
+
+cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_origins *origins,
+                                  cellar_recorder *recorder, cellar_arena *arena,
+                                  cellar_error *error) {
+    cellar_arena scratch = {.allocator = arena->allocator};
+    cellar_result result = origins->count == 1
+                               ? load_origin(catalog, &origins->items[0], recorder, arena, error)
+                               : load_merged(catalog, origins, recorder, arena, &scratch, error);
+    cellar_arena_clear(&scratch);
+    if (result == CELLAR_OK && !cellar_catalog_price(catalog, arena, &scratch)) {
+        result = cellar_fail_for_memory(error, origins->items[0].folder.path);
+    }
+    cellar_arena_clear(&scratch);
+    return result;
+}

@@ -1,0 +1,81 @@
+#include "runtime/origins.h"
+
+#include "runtime/error.h"
+
+enum { DEFAULT_WINDOW = 8 };
+
+static cellar_result add_origin(cellar_origins *origins, const cellar_mount *mount,
+                                cellar_error *error) {
+    cellar_origin *origin = &origins->items[origins->count];
+    origin->number = origins->count++;
+    origin->folder =
+        (cellar_folder){cellar_arena_copy_text(&origins->arena, mount->path), &origins->files};
+    if (origin->folder.path == NULL) {
+        return cellar_fail_for_memory(error, mount->path);
+    }
+
+    cellar_source *source = &origin->source;
+    const cellar_source files = cellar_folder_source(&origin->folder);
+    cellar_struct_read(source, sizeof(*source), mount->source != NULL ? mount->source : &files);
+    const bool polls = source->begin != NULL;
+    if (source->measure == NULL || source->read == NULL || (source->poll != NULL) != polls ||
+        (source->cancel != NULL) != polls) {
+        return cellar_fail(error, CELLAR_ERROR_ARGUMENT,
+                           "%s: a source needs measure and read, and all or none of begin, poll "
+                           "and cancel",
+                           mount->path);
+    }
+
+    const uint32_t window = source->window != 0 ? source->window : DEFAULT_WINDOW;
+    origins->window = window < origins->window ? window : origins->window;
+    origins->blocks |= !polls;
+    return CELLAR_OK;
+}
+
+static cellar_result add_mounts(cellar_origins *origins, const cellar_world_desc *desc,
+                                cellar_error *error) {
+    cellar_result result = CELLAR_OK;
+    for (uint32_t i = 0; i < desc->mount_count && result == CELLAR_OK; i++) {
+        cellar_mount mount;
+        cellar_struct_read(&mount, sizeof(mount),
+                           CELLAR_AT(cellar_mount, desc->mounts, desc->mounts->size, i));
+        if (mount.path == NULL || mount.path[0] == '\0') {
+            return cellar_fail(error, CELLAR_ERROR_ARGUMENT, "the path of mount %u is missing",
+                               (unsigned)i + 1);
+        }
+        result = add_origin(origins, &mount, error);
+    }
+    return result;
+}
+
+cellar_result cellar_origins_open(cellar_origins *origins, const cellar_world_desc *desc,
+                                  const cellar_allocator *allocator, cellar_error *error) {
+    if (desc->mount_count > CELLAR_MAX_MOUNTS) {
+        return cellar_fail(error, CELLAR_ERROR_ARGUMENT, "%s: a world may have %d mounts, not %u",
+                           desc->path, CELLAR_MAX_MOUNTS, (unsigned)desc->mount_count);
+    }
+    if (desc->mount_count > 0 && desc->mounts == NULL) {
+        return cellar_fail(error, CELLAR_ERROR_ARGUMENT, "mount_count is set, and mounts is not");
+    }
+
+    origins->arena.allocator = allocator;
+    origins->window = UINT32_MAX;
+    origins->items =
+        cellar_arena_take(&origins->arena, 1 + desc->mount_count, sizeof(*origins->items));
+    if (!cellar_files_open(&origins->files, desc->max_open_files, &origins->arena)) {
+        return cellar_fail_for_memory(error, desc->path);
+    }
+    const cellar_mount base = CELLAR_MOUNT(.path = desc->path, .source = desc->source);
+    const cellar_result result = add_origin(origins, &base, error);
+    return result == CELLAR_OK ? add_mounts(origins, desc, error) : result;
+}
+
+void cellar_origins_close(cellar_origins *origins) {
+    cellar_files_close(&origins->files);
+    cellar_arena_clear(&origins->arena);
+}
+
+uint64_t cellar_origins_bytes(const cellar_origins *origins) {
+    return CELLAR_FILES_MAX_BYTES +
+           origins->count * (sizeof(cellar_origin) + CELLAR_MAX_PATH_BYTES);
+}
