@@ -1,7 +1,7 @@
 gnome = import('gnome')
 
 preview_deps = [
-  cellar_dep, glib_dep, math_dep,
+  cellar_dep, glib_dep, math_dep, options_dep,
   dependency('epoxy', include_type: 'system'),
   # Only its inline functions are used.
   dependency('cglm', include_type: 'system').partial_dependency(compile_args: true, includes: true),

@@ -139,8 +139,10 @@ static const char *find_misuse(const char *path, bool has_eye,
     }
     const bool is_streamed = settings->memory_bytes != 0 || settings->triangles != 0 ||
                              settings->splats != 0 || settings->pixel_error != 0 ||
-                             options->range_m != 0 || options->layers != NULL;
-    return is_streamed ? "budgets, --pixel-error, --range and --layer need --eye" : NULL;
+                             options->range_m != 0 || options->layers != NULL ||
+                             settings->fill_budgets || settings->detail == CELLAR_DETAIL_RINGS ||
+                             settings->behind_penalty != 0;
+    return is_streamed ? "budgets, --pixel-error, --rings, --range and --layer need --eye" : NULL;
 }
 
 int cellar_command_export(int argc, char **argv) {

@@ -120,14 +120,41 @@ static bool parse_memory(const char *text, uint64_t *out, GError **error) {
     return true;
 }
 
+static bool parse_limit(const char *text, uint64_t *out, GError **error) {
+    uint64_t bytes = 0;
+    if (!cellar_parse_size(text, &bytes, error)) {
+        return false;
+    }
+    if (bytes == 0) {
+        return refuse(error, text, "a size above zero");
+    }
+    *out = bytes;
+    return true;
+}
+
+static bool choose_detail(cellar_settings *settings, cellar_detail detail, GError **error) {
+    if (settings->detail != CELLAR_DETAIL_PIXEL_ERROR && settings->detail != detail) {
+        g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                            "give --level or --rings, not both");
+        return false;
+    }
+    settings->detail = detail;
+    return true;
+}
+
+static bool parse_rings(const char *text, cellar_settings *settings, GError **error) {
+    return cellar_parse_number(text, MIN_POSITIVE, MAX_COORDINATE_M, &settings->lod_distance_m,
+                               error) &&
+           choose_detail(settings, CELLAR_DETAIL_RINGS, error);
+}
+
 static bool parse_level(const char *text, cellar_settings *settings, GError **error) {
     uint64_t level = 0;
     if (!cellar_parse_count(text, 0, G_MAXINT32, &level, error)) {
         return false;
     }
-    settings->detail = CELLAR_DETAIL_LEVEL;
     settings->level = (uint32_t)level;
-    return true;
+    return choose_detail(settings, CELLAR_DETAIL_LEVEL, error);
 }
 
 static bool parse_value(const char *name, const char *text, cellar_stream_options *options,
@@ -148,6 +175,18 @@ static bool parse_value(const char *name, const char *text, cellar_stream_option
     if (g_str_has_suffix(name, "range")) {
         return cellar_parse_number(text, MIN_POSITIVE, MAX_COORDINATE_M, &options->range_m, error);
     }
+    if (g_str_has_suffix(name, "behind-penalty")) {
+        return cellar_parse_number(text, 1, 1e9, &settings->behind_penalty, error);
+    }
+    if (g_str_has_suffix(name, "max-read-rate")) {
+        return parse_limit(text, &settings->bytes_per_second, error);
+    }
+    if (g_str_has_suffix(name, "max-in-flight")) {
+        return parse_limit(text, &settings->bytes_in_flight, error);
+    }
+    if (g_str_has_suffix(name, "rings")) {
+        return parse_rings(text, settings, error);
+    }
     return parse_level(text, settings, error);
 }
 
@@ -156,6 +195,13 @@ static gboolean on_value(const char *name, const char *text, gpointer options, G
         g_prefix_error(error, "%s: ", name);
         return FALSE;
     }
+    return TRUE;
+}
+
+static gboolean on_fill_budgets(const char *name G_GNUC_UNUSED, const char *text G_GNUC_UNUSED,
+                                gpointer data, GError **error G_GNUC_UNUSED) {
+    cellar_stream_options *options = data;
+    options->settings.fill_budgets = true;
     return TRUE;
 }
 
@@ -171,6 +217,16 @@ GOptionGroup *cellar_stream_options_group(cellar_stream_options *options) {
          "Entities are active within this distance (200)", "M"},
         {"level", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
          "Draw the coarsest cells of this level or below", "N"},
+        {"rings", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
+         "Choose detail by distance: level 0 reaches this far", "M"},
+        {"fill-budgets", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, on_fill_budgets,
+         "Refine until a budget is full", NULL},
+        {"behind-penalty", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
+         "What is behind a viewer may be this many times coarser (1)", "F"},
+        {"max-read-rate", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "Read at most this much a second",
+         "SIZE"},
+        {"max-in-flight", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
+         "Start no read while this much is under way (16M)", "SIZE"},
         {"layer", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->layers,
          "Switch a trigger layer on; may be repeated", "NAME"},
         {"mount", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->mounts,
