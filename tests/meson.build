@@ -18,6 +18,7 @@ support_dep = declare_dependency(
 test_environment = {
   'ASAN_OPTIONS': 'exitcode=99',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1:exitcode=99',
+  'TSAN_OPTIONS': 'halt_on_error=1:exitcode=99',
   'G_SLICE': 'always-malloc',
 }
 test_options = {'protocol': 'tap', 'timeout': 600, 'env': test_environment}
@@ -27,3 +28,4 @@ subdir('runtime')
 subdir('cook')
 subdir('preview')
 subdir('editor')
+subdir('bench')

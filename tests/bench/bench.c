@@ -1,0 +1,83 @@
+#include "tests/bench/bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+void bench_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "bench: %s\n", message);
+    exit(2);
+}
+
+void bench_write(const char *folder, const char *name, const char *text) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(GError) error = NULL;
+    g_mkdir_with_parents(folder, 0777);
+    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &error)) {
+        bench_fail("%s", error->message);
+    }
+}
+
+bench_world *bench_cook(const bench *self, const char *authored) {
+    bench_world *world = g_new(bench_world, 1);
+    world->authored = g_canonicalize_filename(authored, NULL);
+    world->name = g_path_get_basename(world->authored);
+    /* Two worlds may have one name. */
+    world->cooked = g_strdup_printf("%s/%s-%08x.cooked", self->work_folder, world->name,
+                                    g_str_hash(world->authored));
+
+    fprintf(stderr, "bench: cooking %s\n", world->authored);
+    g_autofree char *cache = g_build_filename(self->work_folder, "cache", NULL);
+    char *arguments[] = {BENCH_CELLAR_PROGRAM, "cook",    world->authored, "-o",
+                         world->cooked,        "--cache", cache,           NULL};
+    g_autoptr(GError) error = NULL;
+    int status = 0;
+    if (!g_spawn_sync(NULL, arguments, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL,
+                      &status, &error) ||
+        !g_spawn_check_wait_status(status, &error)) {
+        bench_fail("%s could not be cooked: %s", world->authored, error->message);
+    }
+    return world;
+}
+
+void bench_world_free(bench_world *world) {
+    g_free(world->name);
+    g_free(world->authored);
+    g_free(world->cooked);
+    g_free(world);
+}
+
+double bench_thread_ms(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    const double left = *(const double *)a;
+    const double right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+double bench_quantile(GArray *values, double share) {
+    g_assert(values->len > 0);
+    g_array_sort(values, compare_doubles);
+    return g_array_index(values, double, MIN((guint)(share * values->len), values->len - 1));
+}
+
+void bench_report(bench *self, bench_figure figure) {
+    printf("%-12s %-40s %10.3f %-6s", figure.subject, figure.what, figure.value, figure.unit);
+    if (figure.at_most > 0 || figure.at_least > 0) {
+        const bool is_ceiling = figure.at_most > 0;
+        const double target = is_ceiling ? figure.at_most : figure.at_least;
+        const bool is_met = is_ceiling ? figure.value <= target : figure.value >= target;
+        printf(" at %s %g: %s", is_ceiling ? "most" : "least", target, is_met ? "ok" : "MISSED");
+        self->missed_count += !is_met;
+    }
+    printf("\n");
+    fflush(stdout);
+}

@@ -1,0 +1,54 @@
+/* What the benchmarks share: worlds, clocks, and the table of figures. Any failure ends the program
+ * with a message and status 2. */
+#ifndef CELLAR_TESTS_BENCH_H
+#define CELLAR_TESTS_BENCH_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct bench_world {
+    char *name;
+    char *authored; /* Folders. */
+    char *cooked;
+} bench_world;
+
+typedef struct bench {
+    const char *work_folder;
+    /* Of bench_world, cooked. Unless the user chose them: a city, and ten times that city. */
+    GPtrArray *worlds;
+    bool worlds_were_chosen;
+    unsigned missed_count;
+} bench;
+
+G_NORETURN void bench_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Writes FOLDER/NAME, making the folder. */
+void bench_write(const char *folder, const char *name, const char *text);
+
+/* Cooks into the work folder. The caller owns the result. */
+bench_world *bench_cook(const bench *self, const char *authored);
+void bench_world_free(bench_world *world);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(bench_world, bench_world_free)
+
+/* The processor time of the calling thread, which other load on the machine does not add to. */
+double bench_thread_ms(void);
+
+/* Sorts an array of doubles, and returns the one at this share of it. */
+double bench_quantile(GArray *values, double share);
+
+typedef struct bench_figure {
+    const char *subject;
+    const char *what;
+    double value;
+    const char *unit; /* "x" for a ratio, which is always of two things measured in this run. */
+    double at_most;   /* The target; 0 if it has none. */
+    double at_least;
+} bench_figure;
+
+void bench_report(bench *self, bench_figure figure);
+
+/* The benchmarks, a file each. */
+void bench_update(bench *self);
+void bench_crowd(bench *self);
+
+#endif
