@@ -178,13 +178,23 @@ static void read_product(cellar_model *model) {
         CELLAR_PRODUCT_ARRAY(product, CELLAR_BRANCHES_TAG, cellar_branch, &model->branch_count);
 }
 
-static void make_shapes(cellar_model *model, const model_step *step, uint64_t asset_id) {
-    for (uint32_t i = 0; i < step->model->paints.count; i++) {
-        if (step->materials[i]->record.flags & CELLAR_MATERIAL_RECORD_DOUBLE_SIDED) {
-            model->is_double_sided = true;
+static const cellar_cooked_material *find_baked_material(const cellar_model *model,
+                                                         const model_step *step) {
+    uint32_t count = 0;
+    const cellar_piece *pieces =
+        CELLAR_PRODUCT_ARRAY(model->product, CELLAR_PIECES_TAG, cellar_piece, &count);
+    cellar_finish finish = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (pieces[i].paint != CELLAR_PAINT_BAKED) {
+            cellar_finish_add(&finish, step->materials[pieces[i].paint], pieces[i].triangles);
         }
     }
-    const cellar_cooked_material *baked = cellar_material_baked(model->is_double_sided);
+    return cellar_material_baked(&finish);
+}
+
+static void make_shapes(cellar_model *model, const model_step *step, uint64_t asset_id) {
+    model->baked_material = find_baked_material(model, step);
+    const cellar_cooked_material *baked = model->baked_material;
 
     model->level_meshes = g_new0(cellar_trimesh *, model->level_count);
     model->level_shapes = g_new(cellar_shape *, model->level_count);

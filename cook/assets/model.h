@@ -11,7 +11,7 @@ typedef struct cellar_model {
     const cellar_product *product;
     bool was_built;
     bool is_dynamic;
-    bool is_double_sided;
+    const cellar_cooked_material *baked_material;
     int32_t lattice_log2;
     cellar_bounds bounds;
     uint32_t triangles; /* As authored. */

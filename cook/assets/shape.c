@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum { FINISH_STEPS = 10 };
+
+static const double MAPPED_ROUGHNESS = 0.7;
+
 cellar_cooked_material cellar_material_plain(const char *name) {
     cellar_cooked_material material = {
         .record = {.base_color = {1, 1, 1, 1},
@@ -36,18 +40,37 @@ void cellar_material_identify(cellar_cooked_material *material) {
     material->record.id = cellar_key_finish(&key).low;
 }
 
-const cellar_cooked_material *cellar_material_baked(bool is_double_sided) {
-    static cellar_cooked_material materials[2];
-    static gsize is_made;
-    if (g_once_init_enter(&is_made)) {
-        for (size_t i = 0; i < G_N_ELEMENTS(materials); i++) {
-            materials[i] = cellar_material_plain("cellar_baked");
-            materials[i].record.flags = i == 1 ? CELLAR_MATERIAL_RECORD_DOUBLE_SIDED : 0;
-            cellar_material_identify(&materials[i]);
-        }
-        g_once_init_leave(&is_made, 1);
+void cellar_finish_add(cellar_finish *finish, const cellar_cooked_material *material,
+                       double weight) {
+    /* With a map the factors are only upper bounds, and most of most maps is dull and no metal. */
+    const bool is_mapped = material->textures[CELLAR_SLOT_RECORD_METAL_ROUGHNESS].product != NULL;
+    const cellar_material_record *record = &material->record;
+    finish->weight += weight;
+    finish->roughness +=
+        weight * CLAMP(record->roughness, 0, 1) * (is_mapped ? MAPPED_ROUGHNESS : 1);
+    finish->metallic += is_mapped ? 0 : weight * CLAMP(record->metallic, 0, 1);
+    finish->is_double_sided |= (record->flags & CELLAR_MATERIAL_RECORD_DOUBLE_SIDED) != 0;
+}
+
+const cellar_cooked_material *cellar_material_baked(const cellar_finish *finish) {
+    static cellar_cooked_material materials[FINISH_STEPS + 1][FINISH_STEPS + 1][2];
+    static GMutex lock;
+    const bool is_known = finish->weight > 0;
+    const long roughness =
+        is_known ? lround(finish->roughness / finish->weight * FINISH_STEPS) : FINISH_STEPS;
+    const long metallic = is_known ? lround(finish->metallic / finish->weight * FINISH_STEPS) : 0;
+
+    cellar_cooked_material *material = &materials[roughness][metallic][finish->is_double_sided];
+    g_mutex_lock(&lock);
+    if (material->name == NULL) {
+        *material = cellar_material_plain("cellar_baked");
+        material->record.roughness = (float)roughness / FINISH_STEPS;
+        material->record.metallic = (float)metallic / FINISH_STEPS;
+        material->record.flags = finish->is_double_sided ? CELLAR_MATERIAL_RECORD_DOUBLE_SIDED : 0;
+        cellar_material_identify(material);
     }
-    return &materials[is_double_sided];
+    g_mutex_unlock(&lock);
+    return material;
 }
 
 cellar_shape *cellar_shape_new(uint32_t part_count) {

@@ -18,8 +18,20 @@ cellar_cooked_material cellar_material_plain(const char *name);
 /* Sets record.id, once all else is final. */
 void cellar_material_identify(cellar_cooked_material *material);
 
-/* For meshes whose colours are in their vertices. */
-const cellar_cooked_material *cellar_material_baked(bool is_double_sided);
+/* What several materials come to together, colour apart. Start from zero. */
+typedef struct cellar_finish {
+    double weight;
+    double roughness; /* Sums, like the next. */
+    double metallic;
+    bool is_double_sided;
+} cellar_finish;
+
+void cellar_finish_add(cellar_finish *finish, const cellar_cooked_material *material,
+                       double weight);
+
+/* For meshes whose colours are in their vertices: the nearest of a few that all models share. A
+ * sheen is part of how a far city looks, so it is kept. */
+const cellar_cooked_material *cellar_material_baked(const cellar_finish *finish);
 
 typedef struct cellar_shape_part {
     cellar_blob_ref mesh;

@@ -11,6 +11,9 @@ static const float BINS_PER_ERROR = 3;
 /* A model with less top than this share of its side is a card, and grows by its side instead. */
 static const float CARD_SHARE = 0.05f;
 
+/* Members that cover this much of their bounds are tiles, and their clump covers all of it. */
+static const float PAVED_SHARE = 0.75f;
+
 /* One thing in the crowd, relative to the cell's origin. */
 typedef struct member {
     const cellar_item *item;
@@ -131,7 +134,8 @@ typedef struct bin_sums {
     cellar_bounds bounds;
     float top_area;
     float side_area;
-    cellar_vec foot; /* The middle of its underside, by weight. */
+    float footprint;
+    cellar_vec foot; /* The middle of its underside, by footprint. */
     float height;    /* By side area, like the side's colour. */
     cellar_vec top_color;
     cellar_vec side_color;
@@ -139,6 +143,10 @@ typedef struct bin_sums {
 
 static cellar_vec foot_of(const member *one) {
     return (cellar_vec){{centre_of(one, 0), one->low.at[1], centre_of(one, 2)}};
+}
+
+static float footprint_of(const member *one) {
+    return fmaxf(one->top_area, CARD_SHARE * one->side_area);
 }
 
 static void add_member(bin_sums *sums, const member *one) {
@@ -150,7 +158,8 @@ static void add_member(bin_sums *sums, const member *one) {
     cellar_bounds_add_vec(&sums->bounds, cellar_vec_add(one->low, one->size));
     sums->top_area += one->top_area;
     sums->side_area += one->side_area;
-    sums->foot = cellar_vec_add_scaled(sums->foot, foot_of(one), weight_of(one));
+    sums->foot = cellar_vec_add_scaled(sums->foot, foot_of(one), footprint_of(one));
+    sums->footprint += footprint_of(one);
     sums->height += one->size.at[1] * one->side_area;
     sums->top_color = cellar_vec_add_scaled(sums->top_color, outline->top_color, one->top_area);
     sums->side_color = cellar_vec_add_scaled(sums->side_color, outline->side_color, one->side_area);
@@ -160,8 +169,15 @@ static float ratio(float a, float b) {
     return b > 0 ? a / b : 1;
 }
 
-/* The clump never outgrows its members' bounds. Tiles that fill those give a clump that does. */
-static cellar_vec growth_of(const bin_sums *sums, const member *leader) {
+/* Things strewn at random hide one another, which clumps, one to a bin, hardly do. */
+static float left_by_overlap(const bin_sums *sums, float bin_m) {
+    const float density = sums->top_area / (bin_m * bin_m);
+    return ratio(-expm1f(-density), density);
+}
+
+/* The clump is no wider than its members' bounds, and tiles that fill those give a clump that does.
+ * To hide as much of the ground behind it as they did, it may be taller by the error. */
+static cellar_vec growth_of(const bin_sums *sums, const member *leader, float bin_m) {
     cellar_vec room;
     for (int axis = 0; axis < 3; axis++) {
         room.at[axis] =
@@ -172,14 +188,19 @@ static cellar_vec growth_of(const bin_sums *sums, const member *leader) {
     const float area_growth =
         is_card ? side_growth * side_growth : ratio(sums->top_area, leader->top_area);
 
+    const bool is_paved = sums->top_area >= PAVED_SHARE * cellar_bounds_size(&sums->bounds, 0) *
+                                                cellar_bounds_size(&sums->bounds, 2);
+    const float cover = is_paved ? INFINITY : area_growth * left_by_overlap(sums, bin_m);
+
     cellar_vec growth;
-    growth.at[2] = fminf(sqrtf(area_growth), room.at[2]);
-    growth.at[0] = fminf(ratio(area_growth, growth.at[2]), room.at[0]);
-    growth.at[2] = fminf(ratio(area_growth, growth.at[0]), room.at[2]);
+    growth.at[2] = fminf(sqrtf(cover), room.at[2]);
+    growth.at[0] = fminf(ratio(cover, growth.at[2]), room.at[0]);
+    growth.at[2] = fminf(ratio(cover, growth.at[0]), room.at[2]);
 
     const float mean_height = ratio(sums->height, sums->side_area);
     const float to_keep_side = ratio(side_growth, (growth.at[0] + growth.at[2]) / 2);
-    growth.at[1] = fminf(fminf(to_keep_side, ratio(mean_height, leader->size.at[1])), room.at[1]);
+    const float greatest_height = mean_height + (is_paved ? 0 : bin_m / BINS_PER_ERROR);
+    growth.at[1] = fminf(to_keep_side, ratio(greatest_height, leader->size.at[1]));
     return growth;
 }
 
@@ -190,16 +211,19 @@ static cellar_vec tint_toward(cellar_vec color_sum, float weight, cellar_vec own
     return cellar_vec_sub(cellar_vec_scale(color_sum, 1 / weight), own_color);
 }
 
-static void grow_clump(cellar_clump *clump, const bin_sums *sums, const member *leader) {
-    const cellar_vec growth = growth_of(sums, leader);
+static void grow_clump(cellar_clump *clump, const bin_sums *sums, const member *leader,
+                       float bin_m) {
+    const cellar_vec growth = growth_of(sums, leader, bin_m);
     const cellar_vec own_foot = foot_of(leader);
     cellar_affine grow = {0};
     for (int axis = 0; axis < 3; axis++) {
         const double size = leader->size.at[axis] * growth.at[axis];
-        const double below_foot = axis == 1 ? 0 : size / 2;
-        const double mean = sums->foot.at[axis] / (sums->top_area + sums->side_area);
-        const double foot = fmax(fmin(mean, sums->bounds.max[axis] - size + below_foot),
-                                 sums->bounds.min[axis] + below_foot);
+        const double mean = sums->foot.at[axis] / sums->footprint;
+        /* Means lie near the middle of their bins, and would stand in rows like an orchard. */
+        const double wish = (mean + own_foot.at[axis]) / 2;
+        const double inside =
+            fmax(fmin(wish, sums->bounds.max[axis] - size / 2), sums->bounds.min[axis] + size / 2);
+        const double foot = axis == 1 ? mean : inside;
         grow.m[axis][axis] = growth.at[axis];
         grow.m[axis][3] = foot - (double)own_foot.at[axis] * growth.at[axis];
     }
@@ -213,7 +237,8 @@ static void grow_clump(cellar_clump *clump, const bin_sums *sums, const member *
 GArray *cellar_crowd_clump(const cellar_crowd *crowd, double error_m) {
     g_autofree uint32_t *leaders = g_new(uint32_t, crowd->count);
     g_autofree uint32_t *bin_of = g_new(uint32_t, crowd->count);
-    const uint32_t bin_count = fill_bins(crowd, (float)error_m * BINS_PER_ERROR, leaders, bin_of);
+    const float bin_m = (float)error_m * BINS_PER_ERROR;
+    const uint32_t bin_count = fill_bins(crowd, bin_m, leaders, bin_of);
     g_autofree bin_sums *sums = g_new0(bin_sums, bin_count);
     for (uint32_t i = 0; i < crowd->count; i++) {
         add_member(&sums[bin_of[i]], &crowd->members[i]);
@@ -231,7 +256,7 @@ GArray *cellar_crowd_clump(const cellar_crowd *crowd, double error_m) {
         clump.for_normals = cellar_affine_for_normals(&clump.matrix);
         clump.error_m = clump.model->levels[clump.level].error * leader->scale;
         if (sums[i].count > 1 && weight_of(leader) > 0) {
-            grow_clump(&clump, &sums[i], leader);
+            grow_clump(&clump, &sums[i], leader, bin_m);
             clump.error_m = MAX(clump.error_m, (float)error_m);
         }
         g_array_append_val(clumps, clump);

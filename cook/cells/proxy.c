@@ -3,6 +3,7 @@
 #include "cook/cells/crowd.h"
 
 #define ERROR_TAG "EROR"
+#define BOUNDS_TAG "BNDS"
 
 /* The lattice is the error over two to this power: fine enough to keep a kerb above its road. */
 enum { LATTICE_BITS_BELOW_ERROR = 5 };
@@ -103,6 +104,13 @@ static bool build_proxy(void *data, cellar_draft *draft, GError **error) {
     }
     CELLAR_DRAFT_ADD(draft, ERROR_TAG, error_m);
 
+    const double *origin = step->origin;
+    const cellar_affine to_world = {
+        {{1, 0, 0, origin[0]}, {0, 1, 0, origin[1]}, {0, 0, 1, origin[2]}}};
+    const cellar_bounds own = cellar_trimesh_bounds(proxy);
+    const cellar_bounds bounds = cellar_bounds_transform(&own, &to_world);
+    CELLAR_DRAFT_ADD(draft, BOUNDS_TAG, bounds);
+
     cellar_encoded encoded = cellar_encode(proxy, NULL);
     cellar_encoded_commit(&encoded, draft);
     return true;
@@ -114,11 +122,15 @@ bool cellar_proxy_build(cellar_cell *cell, const cellar_context *context, cellar
     cellar_key_add_hash(&key, cell->content);
     cellar_key_add_bytes(&key, cell->origin, sizeof(cell->origin));
     cellar_key_add_bytes(&key, aim, sizeof(*aim));
-    bool is_double_sided = false;
+    cellar_finish finish = {0};
     for (guint i = 0; i < cell->tallies->len; i++) {
-        const cellar_model *model = g_array_index(cell->tallies, cellar_tally, i).model;
+        const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
+        const cellar_model *model = tally->model;
         cellar_key_add_hash(&key, model->is_dynamic ? (cellar_hash){0} : model->product->key);
-        is_double_sided = is_double_sided || (model->is_double_sided && !model->is_dynamic);
+        if (!model->is_dynamic) {
+            const double area = model->area * tally->greatest_scale * tally->greatest_scale;
+            cellar_finish_add(&finish, model->baked_material, (double)tally->count * area);
+        }
     }
 
     proxy_step step = {items, cell->origin, aim};
@@ -129,9 +141,11 @@ bool cellar_proxy_build(cellar_cell *cell, const cellar_context *context, cellar
     }
 
     cell->is_proxy = true;
+    cellar_bounds_add(&cell->bounds,
+                      CELLAR_PRODUCT_ARRAY(product, BOUNDS_TAG, cellar_bounds, NULL));
     cell->error_m = fmaxf(cell->error_m, *CELLAR_PRODUCT_ARRAY(product, ERROR_TAG, float, NULL));
     cell->own_shape = cellar_shape_of_pieces(product, (cellar_range){0, product->blob_count}, NULL,
-                                             cellar_material_baked(is_double_sided));
+                                             cellar_material_baked(&finish));
     cellar_cell_draw(cell, cell->own_shape, 1, 1);
     return true;
 }

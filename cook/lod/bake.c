@@ -7,6 +7,8 @@ enum {
     SHARED_RAYS = 768,
     MIN_FACE_RAYS = 2,
     MAX_SEE_THROUGH_LAYERS = 8,
+    /* So few faces have no edge where the colour changes, only diagonals that must not show. */
+    MAX_BLENDED_TRIANGLES = 12,
 };
 
 /* Faces that meet at a vertex share it when they are this alike, which halves the vertices. */
@@ -98,6 +100,7 @@ typedef struct fan_set {
     uint32_t *first_at_place;
     fan *fans;
     uint32_t count;
+    float shared_contrast;
 } fan_set;
 
 static uint32_t join_fan(fan_set *set, const cellar_vertex *vertex, const tone *face, float area) {
@@ -108,9 +111,10 @@ static uint32_t join_fan(fan_set *set, const cellar_vertex *vertex, const tone *
     }
 
     uint32_t index = set->first_at_place[place];
-    while (index != CELLAR_NO_INDEX &&
-           (cellar_vec_dot(set->fans[index].first.normal, face->normal) < SHARED_COSINE ||
-            cellar_color_contrast(set->fans[index].first.color, face->color) > SHARED_CONTRAST)) {
+    while (
+        index != CELLAR_NO_INDEX &&
+        (cellar_vec_dot(set->fans[index].first.normal, face->normal) < SHARED_COSINE ||
+         cellar_color_contrast(set->fans[index].first.color, face->color) > set->shared_contrast)) {
         index = set->fans[index].next;
     }
     if (index == CELLAR_NO_INDEX) {
@@ -141,7 +145,7 @@ cellar_trimesh *cellar_bake(const cellar_trimesh *shape, const cellar_original *
     g_autofree uint32_t *first_at_place = g_new(uint32_t, shape->vertex_count);
     g_autofree fan *fans = g_new(fan, corner_count);
     fan_set set = {cellar_numbering_make(3 * sizeof(int32_t), shape->vertex_count), first_at_place,
-                   fans, 0};
+                   fans, 0, shape->triangle_count <= MAX_BLENDED_TRIANGLES ? 1 : SHARED_CONTRAST};
 
     for (uint32_t i = 0; i < shape->triangle_count; i++) {
         const cellar_triangle face = cellar_trimesh_triangle(shape, i, step);
@@ -149,8 +153,8 @@ cellar_trimesh *cellar_bake(const cellar_trimesh *shape, const cellar_original *
         tone seen[3];
         view_face(&face, original, reach, MIN_FACE_RAYS + (uint32_t)(share * SHARED_RAYS), seen);
         for (int corner = 0; corner < 3; corner++) {
-            fan_of[3 * (size_t)i + (size_t)corner] =
-                join_fan(&set, cellar_trimesh_corner(shape, i, corner), &seen[corner], share + 1e-12f);
+            fan_of[3 * (size_t)i + (size_t)corner] = join_fan(
+                &set, cellar_trimesh_corner(shape, i, corner), &seen[corner], share + 1e-12f);
         }
     }
     cellar_numbering_clear(&set.places);

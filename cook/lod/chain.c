@@ -18,6 +18,9 @@ static const double STEP_SHARE = 0.45;
 /* A method has stalled when it keeps more than this share. */
 static const double STALLED_SHARE = 0.8;
 
+/* A face that is only deeper shows less than one that has moved across the picture. */
+static const float DEPTH_SHARE = 0.5f;
+
 /* Shares of the model's extent. */
 static const float MAX_COLLAPSE_ERROR = 0.125f;
 static const float MIN_BAKE_REACH = 0.01f;
@@ -51,7 +54,9 @@ static void add_offer(chain_builder *builder, cellar_trimesh *mesh, uint32_t fit
         return;
     }
     const cellar_chain_desc *desc = builder->desc;
-    const float error = cellar_probes_error(desc->probes, mesh, desc->palette);
+    const float error =
+        fmaxf(cellar_probes_error(desc->probes, mesh, desc->palette),
+              DEPTH_SHARE * cellar_silhouette_error(&builder->silhouette, mesh, desc->palette));
     const offer made = {
         .mesh = mesh,
         .level = {.triangles = mesh->triangle_count, .error = MAX(error, desc->base_level.error)},
@@ -87,7 +92,8 @@ static void pin_tile_corners(chain_builder *builder) {
         const double upward = (corner & 4) ? PIN_HEIGHT_WEIGHT : -PIN_HEIGHT_WEIGHT;
         const cellar_vertex *best = NULL;
         double best_score = -INFINITY;
-        for (const cellar_vertex *vertex = base->vertices; vertex < base->vertices + base->vertex_count; vertex++) {
+        for (const cellar_vertex *vertex = base->vertices;
+             vertex < base->vertices + base->vertex_count; vertex++) {
             const cellar_vec at = cellar_vertex_position(vertex, step);
             const double gap = fabs(at.at[0] - x) + fabs(at.at[2] - z);
             if (gap < builder->extent * PIN_REACH && upward * at.at[1] - gap > best_score) {
@@ -245,16 +251,18 @@ static void commit_levels(const chain_builder *builder, cellar_draft *draft) {
 }
 
 static cellar_outline outline_of(const cellar_silhouette *silhouette) {
-    const cellar_silhouette_view *along = silhouette->along;
-    const float both_sides = along[0].area + along[2].area;
-    const float share = both_sides > 0 ? along[0].area / both_sides : 0.5f;
-    return (cellar_outline){
-        .top_area = along[1].area,
-        .side_area = both_sides / 2,
-        .top_color = along[1].color,
-        .side_color = cellar_vec_add_scaled(cellar_vec_scale(along[0].color, share), along[2].color,
-                                            1 - share),
-    };
+    cellar_outline outline = {.top_area = silhouette->along[1].area,
+                              .top_color = silhouette->along[1].color};
+    float all_sides = 0;
+    for (int i = 0; i < CELLAR_SILHOUETTE_VIEWS; i++) {
+        const float area = i != 1 ? silhouette->along[i].area : 0;
+        outline.side_color =
+            cellar_vec_add_scaled(outline.side_color, silhouette->along[i].color, area);
+        all_sides += area;
+    }
+    outline.side_color = cellar_vec_scale(outline.side_color, all_sides > 0 ? 1 / all_sides : 0);
+    outline.side_area = all_sides / (CELLAR_SILHOUETTE_VIEWS - 1);
+    return outline;
 }
 
 void cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft) {

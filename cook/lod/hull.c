@@ -5,6 +5,9 @@ enum { SIDE = CELLAR_SILHOUETTE_SIDE, MAX_QUADS = 6 };
 /* A top with less than this share of the bottom's area becomes a point. */
 static const float POINT_SHARE = 0.06f;
 
+/* A circle covers a little less of its square, but a crown is seen partly from above. */
+static const double CIRCLE_FILL = 0.83;
+
 /* A model stands on a tile if it covers this much of its bounds, and this much of that is low. */
 static const float TILE_COVER = 0.7f;
 static const float TILE_LOW_SHARE = 0.12f;
@@ -174,12 +177,26 @@ static bool find_tile(const cellar_silhouette *silhouette, ring *plate) {
            silhouette->along[1].area >= TILE_COVER * whole;
 }
 
+/* The side views fix the widths along X and Z. Seen from between, a square is wider than the round
+ * crown that it stands for, so it shrinks by what the crown leaves of it from above. */
+static void round_off(const cellar_silhouette *silhouette, ring *bottom, ring *top) {
+    const cellar_bounds *bounds = &silhouette->bounds;
+    const double rectangle = cellar_bounds_size(bounds, 0) * cellar_bounds_size(bounds, 2);
+    const double fill = rectangle > 0 ? silhouette->along[1].area / rectangle : 1;
+    const float scale = (float)CLAMP(fill, CIRCLE_FILL, 1);
+    for (int side = 0; side < 2; side++) {
+        bottom->size[side] *= scale;
+        top->size[side] *= scale;
+    }
+}
+
 cellar_trimesh *cellar_hull_block(const cellar_silhouette *silhouette, int32_t lattice_log2) {
     ring plate;
     const bool is_on_tile = find_tile(silhouette, &plate);
     const block_fit fit = fit_block(silhouette, is_on_tile);
-    const ring bottom = fit.bottom;
+    ring bottom = fit.bottom;
     ring top = fit.top;
+    round_off(silhouette, &bottom, &top);
     if (top.size[0] * top.size[1] < POINT_SHARE * bottom.size[0] * bottom.size[1]) {
         top.size[0] = 0;
         top.size[1] = 0;

@@ -1,6 +1,13 @@
 #include "cook/lod/silhouette.h"
 
+#include "cook/lod/probes.h"
+
 enum { SIDE = CELLAR_SILHOUETTE_SIDE, MAX_SEE_THROUGH_LAYERS = 16 };
+
+static const int VIEW_AXIS[CELLAR_SILHOUETTE_VIEWS] = {0, 1, 2, 0, 2};
+
+/* Along an outline a ray meets another face after the least shift, so a fifth of them may. */
+static const double DEPTH_PERCENTILE = 0.8;
 
 static const int ROW_AXIS[3] = {1, 2, 1};
 static const int COLUMN_AXIS[3] = {2, 0, 0};
@@ -17,10 +24,11 @@ float cellar_silhouette_line(const cellar_silhouette *silhouette, int axis, int 
     return (float)(silhouette->bounds.min[axis] + size * (index + 0.5) / SIDE);
 }
 
-static float trace_ray(const cellar_original *model, cellar_vec origin, int axis, float length,
+static float trace_ray(const cellar_original *model, cellar_vec origin, int view, float length,
                        cellar_vec *color_sum) {
+    const int axis = VIEW_AXIS[view];
     cellar_vec direction = {{0}};
-    direction.at[axis] = -1;
+    direction.at[axis] = view == axis ? -1 : 1;
     float from = -length;
     for (int layer = 0; layer < MAX_SEE_THROUGH_LAYERS; layer++) {
         const cellar_hit hit = cellar_bvh_cast(model->bvh, origin, direction, from, length);
@@ -30,20 +38,21 @@ static float trace_ray(const cellar_original *model, cellar_vec origin, int axis
         const cellar_look look = cellar_palette_look(model->palette, model->mesh, &hit);
         if (!look.is_see_through) {
             *color_sum = cellar_vec_add(*color_sum, look.color);
-            return origin.at[axis] - hit.distance;
+            return origin.at[axis] + hit.distance * direction.at[axis];
         }
         from = hit.distance + length / 4096;
     }
     return NAN;
 }
 
-static void trace_view(const cellar_original *model, cellar_silhouette *silhouette, int axis) {
+static void trace_view(const cellar_original *model, cellar_silhouette *silhouette, int index) {
+    const int axis = VIEW_AXIS[index];
     const cellar_bounds *bounds = &silhouette->bounds;
     const int row_axis = ROW_AXIS[axis];
     const int column_axis = COLUMN_AXIS[axis];
     const float row_size = (float)cellar_bounds_size(bounds, row_axis) / SIDE;
     const float column_size = (float)cellar_bounds_size(bounds, column_axis) / SIDE;
-    cellar_silhouette_view *view = &silhouette->along[axis];
+    cellar_silhouette_view *view = &silhouette->along[index];
     int covered = 0;
 
     for (int row = 0; row < SIDE; row++) {
@@ -56,7 +65,7 @@ static void trace_view(const cellar_original *model, cellar_silhouette *silhouet
             origin.at[column_axis] =
                 cellar_silhouette_line(silhouette, column_axis, column) + shift * column_size;
             view->depth[row][column] =
-                trace_ray(model, origin, axis, (float)cellar_bounds_extent(bounds), &view->color);
+                trace_ray(model, origin, index, (float)cellar_bounds_extent(bounds), &view->color);
             covered += !isnan(view->depth[row][column]);
         }
     }
@@ -67,9 +76,33 @@ static void trace_view(const cellar_original *model, cellar_silhouette *silhouet
 void cellar_silhouette_trace(const cellar_original *model, const cellar_bounds *bounds,
                              cellar_silhouette *out) {
     *out = (cellar_silhouette){.bounds = *bounds};
-    for (int axis = 0; axis < 3; axis++) {
-        trace_view(model, out, axis);
+    for (int view = 0; view < CELLAR_SILHOUETTE_VIEWS; view++) {
+        trace_view(model, out, view);
     }
+}
+
+static void trace_level(const cellar_silhouette *wanted, const cellar_trimesh *level,
+                        const cellar_palette *palette, cellar_silhouette *out) {
+    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(level);
+    cellar_silhouette_trace(&(cellar_original){level, bvh, palette}, &wanted->bounds, out);
+}
+
+float cellar_silhouette_error(const cellar_silhouette *wanted, const cellar_trimesh *level,
+                              const cellar_palette *palette) {
+    cellar_silhouette found;
+    trace_level(wanted, level, palette, &found);
+    float error = 0;
+    for (int view = 0; view < CELLAR_SILHOUETTE_VIEWS; view++) {
+        float misses[SIDE * SIDE];
+        size_t count = 0;
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            misses[count] = fabsf(found.along[view].depth[i / SIDE][i % SIDE] -
+                                  wanted->along[view].depth[i / SIDE][i % SIDE]);
+            count += !isnan(misses[count]);
+        }
+        error = fmaxf(error, cellar_percentile(misses, count, DEPTH_PERCENTILE));
+    }
+    return error;
 }
 
 static float area_ratio(float wanted, float found) {
@@ -81,9 +114,8 @@ static float limit_stretch(float stretch) {
 }
 
 void cellar_silhouette_restore(const cellar_silhouette *wanted, cellar_trimesh *level) {
-    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(level);
     cellar_silhouette found;
-    cellar_silhouette_trace(&(cellar_original){level, bvh, NULL}, &wanted->bounds, &found);
+    trace_level(wanted, level, NULL, &found);
 
     const float from_above = area_ratio(wanted->along[1].area, found.along[1].area);
     const float from_aside = area_ratio(wanted->along[0].area + wanted->along[2].area,

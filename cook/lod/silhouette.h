@@ -4,10 +4,14 @@
 
 #include "cook/lod/bake.h"
 
-enum { CELLAR_SILHOUETTE_SIDE = 16 };
+enum {
+    CELLAR_SILHOUETTE_SIDE = 16,
+    /* From +X, +Y and +Z, so that these are numbered as their axes; then from -X and -Z. */
+    CELLAR_SILHOUETTE_VIEWS = 5,
+};
 
 typedef struct cellar_silhouette_view {
-    /* Where a ray from the positive side first meets the model, along the view's axis; NAN where it
+    /* Where a ray first meets the model, along the view's axis; NAN where it
      * does not. Seen along X, rows are Y and columns Z; along Y, Z and X; along Z, Y and X. */
     float depth[CELLAR_SILHOUETTE_SIDE][CELLAR_SILHOUETTE_SIDE];
     float area;
@@ -16,7 +20,7 @@ typedef struct cellar_silhouette_view {
 
 typedef struct cellar_silhouette {
     cellar_bounds bounds; /* What the grids span. */
-    cellar_silhouette_view along[3];
+    cellar_silhouette_view along[CELLAR_SILHOUETTE_VIEWS];
 } cellar_silhouette;
 
 void cellar_silhouette_trace(const cellar_original *model, const cellar_bounds *bounds,
@@ -24,6 +28,11 @@ void cellar_silhouette_trace(const cellar_original *model, const cellar_bounds *
 
 /* The coordinate, along `axis`, of the middle of a row or column. */
 float cellar_silhouette_line(const cellar_silhouette *silhouette, int axis, int index);
+
+/* How much deeper or shallower much of the level looks from some side. Losing a roof leaves every
+ * point near a wall, so only this tells such a level from a good one. */
+float cellar_silhouette_error(const cellar_silhouette *wanted, const cellar_trimesh *level,
+                              const cellar_palette *palette);
 
 /* Collapsing edges shrinks a model, and a forest of shrunken trees is a thinner forest. This
  * stretches a baked level until it covers what the original does. */
