@@ -2,9 +2,13 @@
 
 #include "cook/cli/cli.h"
 
+#include <errno.h>
 #include <math.h>
+#include <stdio.h>
 
 enum { PROCESS = 1 };
+/* Nanoseconds over a day, without a double's noise digits. */
+enum { TIME_DIGITS = 15 };
 typedef enum track { TRACK_UPDATES = 1, TRACK_HOST, TRACK_ALERTS } track;
 typedef enum counter { MEMORY, TRIANGLES, CELLS, ENTITIES, COUNTER_COUNT } counter;
 
@@ -12,7 +16,8 @@ static const char *const COUNTER_NAMES[COUNTER_COUNT] = {
     [MEMORY] = "memory", [TRIANGLES] = "drawn", [CELLS] = "cells", [ENTITIES] = "entities"};
 
 typedef struct timeline {
-    GString *text;
+    FILE *file;
+    const char *separator; /* Before the next event. */
     double origin_s;
     json_int_t frame_count;
     json_int_t read_count;
@@ -28,11 +33,6 @@ static json_t *microseconds(double seconds) {
     return number(round(seconds * 1e9) / 1e3);
 }
 
-static int append_text(const char *bytes, size_t size, void *text) {
-    g_string_append_len(text, bytes, (gssize)size);
-    return 0;
-}
-
 /* Takes `args`. */
 static json_t *new_event(const char *phase, const char *name, track on, json_t *args) {
     return json_pack("{s:s, s:o, s:i, s:i, s:o}", "ph", phase, "name", cellar_cli_json_text(name),
@@ -42,8 +42,9 @@ static json_t *new_event(const char *phase, const char *name, track on, json_t *
 /* Takes `event`. */
 static void add_event(timeline *self, json_t *event, double at_s) {
     json_object_set_new(event, "ts", microseconds(at_s - self->origin_s));
-    json_dump_callback(event, append_text, self->text, JSON_COMPACT | JSON_REAL_PRECISION(15));
-    g_string_append(self->text, ",\n");
+    fputs(self->separator, self->file);
+    json_dumpf(event, self->file, JSON_COMPACT | JSON_REAL_PRECISION(TIME_DIGITS));
+    self->separator = ",\n";
     json_decref(event);
 }
 
@@ -152,10 +153,11 @@ static void release_json(void *value) {
     json_decref(value);
 }
 
-bool cellar_perfetto_write(const cellar_recording *recording, const char *path, GError **error) {
-    g_autoptr(GString) text = g_string_new("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n");
+static void write_timeline(const cellar_recording *recording, FILE *file) {
     g_autoptr(GPtrArray) alerts = g_ptr_array_new_with_free_func(release_json);
-    timeline self = {.text = text, .origin_s = recording->first_start_s, .alerts = alerts};
+    timeline self = {
+        .file = file, .separator = "\n", .origin_s = recording->first_start_s, .alerts = alerts};
+    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[", file);
     add_name(&self, "process_name", TRACK_UPDATES,
              g_array_index(recording->mounts, cellar_recorded_mount, 0).path);
     add_name(&self, "thread_name", TRACK_UPDATES, "Updates");
@@ -165,8 +167,22 @@ bool cellar_perfetto_write(const cellar_recording *recording, const char *path, 
     for (counter which = 0; which < COUNTER_COUNT; which++) {
         json_decref(self.counters[which]);
     }
+    fputs("\n]}\n", file);
+}
 
-    g_string_truncate(text, text->len - (sizeof(",\n") - 1));
-    g_string_append(text, "\n]}\n");
-    return g_file_set_contents(path, text->str, (gssize)text->len, error);
+bool cellar_perfetto_write(const cellar_recording *recording, const char *path, GError **error) {
+    FILE *file = fopen(path, "wb");
+    bool is_written = file != NULL;
+    if (file != NULL) {
+        write_timeline(recording, file);
+        is_written = ferror(file) == 0;
+        is_written = fclose(file) == 0 && is_written;
+    }
+    if (!is_written) {
+        const int failure = errno;
+        g_set_error(error, G_FILE_ERROR, (int)g_file_error_from_errno(failure),
+                    "%s: the timeline cannot be written: %s; name another place", path,
+                    g_strerror(failure));
+    }
+    return is_written;
 }

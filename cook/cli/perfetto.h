@@ -4,7 +4,7 @@
 
 #include "runtime/sim/recording.h"
 
-/* Replaces the file whole, or leaves it as it was. */
+/* Writes in place, so `path` may be a link or a pipe. */
 bool cellar_perfetto_write(const cellar_recording *recording, const char *path, GError **error);
 
 #endif

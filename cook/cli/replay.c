@@ -6,6 +6,7 @@
 #include "runtime/sim/script.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 typedef struct replay_options {
     cellar_flight_options flight;
@@ -42,6 +43,13 @@ static bool parse_options(replay_options *options, int *argc, char ***argv) {
     return cellar_flight_options_parse(&options->flight, &usage, argc, argv);
 }
 
+static bool is_same_file(const char *path, const char *other) {
+    struct stat first;
+    struct stat second;
+    return other != NULL && stat(path, &first) == 0 && stat(other, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 static bool asks_what_if(const replay_options *options) {
     const cellar_flight_options *flight = &options->flight;
     const cellar_stream_options *streaming = &flight->streaming;
@@ -49,7 +57,7 @@ static bool asks_what_if(const replay_options *options) {
                               flight->disk_faults != NULL || flight->seed != NULL ||
                               flight->realtime;
     return changes_disk || flight->route != NULL || options->layers_off != NULL ||
-           streaming->layers != NULL || streaming->range_m != 0 ||
+           streaming->layers != NULL || streaming->mounts != NULL || streaming->range_m != 0 ||
            cellar_settings_change_anything(&streaming->settings);
 }
 
@@ -105,6 +113,10 @@ int cellar_command_replay(int argc, char **argv) {
     g_auto(replay_options) options = {0};
     if (!parse_options(&options, &argc, &argv)) {
         return CELLAR_EXIT_USAGE;
+    }
+    if (is_same_file(argv[1], options.chrome) || is_same_file(argv[1], options.flight.trace)) {
+        return cellar_cli_usage_error("replay", "%s would be overwritten; name another output",
+                                      argv[1]);
     }
 
     g_autoptr(GError) error = NULL;

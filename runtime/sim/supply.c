@@ -16,7 +16,8 @@ struct cellar_supply {
     cellar_logbook *logbook;
     cellar_disk *disk;
     cellar_dry_run dry_run;
-    GPtrArray *volumes; /* The base first. */
+    GPtrArray *volumes;   /* The base first. */
+    cellar_mount *mounts; /* The others, as the world takes them. */
 };
 
 static cellar_result measure_file(void *user, const char *file, uint64_t *byte_count) {
@@ -71,6 +72,15 @@ static void add_recorded_volumes(cellar_supply *supply, const cellar_recording *
     }
 }
 
+static cellar_mount *list_mounts(const GPtrArray *volumes) {
+    cellar_mount *mounts = g_new(cellar_mount, volumes->len - 1);
+    for (guint i = 1; i < volumes->len; i++) {
+        const volume *mounted = g_ptr_array_index(volumes, i);
+        mounts[i - 1] = CELLAR_MOUNT(.path = mounted->path, .source = mounted->source);
+    }
+    return mounts;
+}
+
 cellar_supply *cellar_supply_new(const cellar_flight_desc *flight, cellar_logbook *logbook,
                                  double *clock_s) {
     cellar_supply *supply = g_new0(cellar_supply, 1);
@@ -86,12 +96,17 @@ cellar_supply *cellar_supply_new(const cellar_flight_desc *flight, cellar_logboo
     } else {
         add_volume(supply, flight->path, NULL);
     }
+    for (char **path = flight->options->mounts; path != NULL && *path != NULL; path++) {
+        add_volume(supply, *path, NULL);
+    }
+    supply->mounts = list_mounts(supply->volumes);
     return supply;
 }
 
 void cellar_supply_free(cellar_supply *supply) {
     cellar_disk_free(supply->disk);
     g_ptr_array_unref(supply->volumes);
+    g_free(supply->mounts);
     g_free(supply);
 }
 
@@ -99,6 +114,8 @@ void cellar_supply_connect(const cellar_supply *supply, cellar_world_desc *world
     const volume *base = g_ptr_array_index(supply->volumes, 0);
     world->path = base->path;
     world->source = base->source;
+    world->mounts = supply->mounts;
+    world->mount_count = supply->volumes->len - 1;
     world->no_workers = supply->disk != NULL;
     world->dry_run = supply->flight->recording != NULL ? &supply->dry_run : NULL;
 }

@@ -2,7 +2,9 @@
 #include "tests/runtime/town.h"
 
 #include <glib/gstdio.h>
+#include <stdbool.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char DRIVE[] = "t,x,y,z,viewer,tx,ty,tz\n0,-400,30,0,a,,,\n6,50,30,0,a,,,\n"
                             "6,400,30,300,a,,,\n1,0,60,-300,b,0,0,0\n8,90,60,-300,b,9,0,-900\n";
@@ -80,6 +82,11 @@ static void test_what_if_is_the_flight_with_that_option(void) {
         {"--disk-latency", "50"},
         {"--disk-faults", "0"},
         {"--seed", "5"},
+        {"--rings", "40"},
+        {"--behind-penalty", "8"},
+        {"--max-read-rate", "10K"},
+        {"--max-in-flight", "1"},
+        {"--fill-budgets", NULL},
         {"--route", write_route("t,x,y,z\n0,300,30,-400\n3,0,30,400\n")},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
@@ -101,6 +108,31 @@ static void test_what_if_undoes_a_layer_and_a_level(void) {
     assert_same_report(
         test_cellar_json("fly", town, NULL),
         test_cellar_json("replay", trace, "--no-layer", "fair", "--pixel-error", "4", NULL));
+}
+
+static void test_mounts_are_carried_or_added(void) {
+    const char *source = test_folder();
+    test_write(source, "flag.obj", "v 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n", -1);
+    test_write(source, "flags.csv", "asset,x,y,z\nflag,0,30,0\n", -1);
+    test_write(source, "world.json",
+               "{\"assets\": {\"flag\": \"flag.obj\"}, "
+               "\"layers\": [{\"name\": \"flags\", \"placements\": [\"flags.csv\"]}]}",
+               -1);
+    const char *mod = new_path("mod.cooked");
+    json_decref(test_cellar_json("cook", source, "-o", mod, "--no-cache", NULL));
+
+    const char *town = town_cook();
+    const char *route = write_route("t,x,y,z\n0,-300,30,0\n2,0,30,0\n");
+    const char *plain = new_path("plain.trace");
+    const char *modded = new_path("modded.trace");
+    g_autoptr(json_t) alone =
+        test_cellar_json("fly", town, "--route", route, "--trace", plain, NULL);
+    json_t *flown =
+        test_cellar_json("fly", town, "--route", route, "--mount", mod, "--trace", modded, NULL);
+    g_assert_cmpfloat(test_number(flown, "active_end"), ==, test_number(alone, "active_end") + 1);
+    assert_same_report(json_incref(flown), test_cellar_json("replay", plain, "--mount", mod, NULL));
+    g_assert_cmpint(g_rename(mod, new_path("gone")), ==, 0);
+    assert_same_report(flown, test_cellar_json("replay", modded, NULL));
 }
 
 static void spoil_paks(const char *town, bool cut) {
@@ -209,9 +241,9 @@ static void test_the_timeline_agrees_with_the_report(void) {
     g_assert_cmpint(g_rename(town_cook(), town), ==, 0);
     const char *trace = new_path("a.trace");
     const char *chrome = new_path("a.json");
-    json_decref(test_cellar_json("fly", town, "--disk-faults", "0.3", "--trace", trace, NULL));
+    json_decref(test_cellar_json("fly", town, "--disk-faults", "0.6", "--trace", trace, NULL));
 
-    const char *const what_ifs[] = {NULL, "--level=2"};
+    const char *const what_ifs[] = {NULL, "--range=900"};
     for (size_t i = 0; i < G_N_ELEMENTS(what_ifs); i++) {
         g_autoptr(json_t) report =
             test_cellar_json("replay", trace, "--chrome", chrome, what_ifs[i], NULL);
@@ -224,6 +256,24 @@ static void test_the_timeline_agrees_with_the_report(void) {
         g_assert_cmpfloat(sum_events(timeline, "take an upload", "slices"), >, 0);
         g_assert_cmpfloat(sum_events(timeline, "memory", "meshes"), >, 0);
     }
+}
+
+static void test_outputs_replace_neither_a_link_nor_the_trace(void) {
+    const char *trace = new_path("a.trace");
+    json_decref(test_cellar_json("fly", town_cook(), "--trace", trace, NULL));
+    g_assert_cmpint(test_cellar("replay", trace, "--chrome", trace, NULL).status, ==, 2);
+    g_assert_cmpint(test_cellar("replay", trace, "--trace", trace, NULL).status, ==, 2);
+
+    const char *target = test_write(test_folder(), "target.json", "", -1);
+    const char *link = new_path("link.json");
+    g_assert_cmpint(symlink(target, link), ==, 0);
+    json_decref(test_cellar_json("replay", trace, "--chrome", link, NULL));
+    g_autoptr(json_t) timeline = json_load_file(target, 0, NULL);
+    g_assert_nonnull(timeline);
+
+    const test_run run = test_cellar("replay", trace, "--chrome", new_path("no/a.json"), NULL);
+    g_assert_cmpint(run.status, ==, 1);
+    test_assert_contains(run.err, "no/a.json: the timeline cannot be written");
 }
 
 int main(int argc, char **argv) {
@@ -246,5 +296,8 @@ int main(int argc, char **argv) {
                     test_a_flight_that_cannot_start_keeps_the_old_trace);
     g_test_add_func("/replay/the-timeline-agrees-with-the-report",
                     test_the_timeline_agrees_with_the_report);
+    g_test_add_func("/replay/mounts-are-carried-or-added", test_mounts_are_carried_or_added);
+    g_test_add_func("/replay/outputs-replace-neither-a-link-nor-the-trace",
+                    test_outputs_replace_neither_a_link_nor_the_trace);
     return g_test_run();
 }
