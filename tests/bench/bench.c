@@ -70,7 +70,7 @@ double bench_quantile(GArray *values, double share) {
 }
 
 void bench_report(bench *self, bench_figure figure) {
-    printf("%-12s %-40s %10.3f %-6s", figure.subject, figure.what, figure.value, figure.unit);
+    printf("%-12s %-40s %10.4g %-6s", figure.subject, figure.what, figure.value, figure.unit);
     if (figure.at_most > 0 || figure.at_least > 0) {
         const bool is_ceiling = figure.at_most > 0;
         const double target = is_ceiling ? figure.at_most : figure.at_least;

@@ -4,12 +4,13 @@
 
 #include <math.h>
 
-enum { BLOCK_M = 80, LOTS_A_SIDE = 5, MODEL_COUNT = 16, ROUND_SIDES = 16, FLOOR_M = 3 };
+enum { BLOCK_M = 80, LOTS_A_SIDE = 5, MODEL_COUNT = 16, ROUND_SIDES = 32, FLOOR_M = 3 };
 
 /* 3.2 km through the streets at 30 m/s, with two turns. */
 static const char ROUTE[] = "t,x,y,z\n0,-1500,3,0\n50,0,3,0\n80,0,3,900\n106.67,800,3,900\n";
 
-/* A tower with a ledge at each floor, so that simplifying it has something to lose. */
+/* A tower with a ledge at each floor, so that simplifying it has something to lose. They are heavy
+ * enough for the smaller city to fill the default triangle budget, as the larger one does. */
 static void write_model(const char *folder, const char *name, int floor_count) {
     const int ring_count = 2 * floor_count + 2;
     g_autoptr(GString) text = g_string_new(NULL);

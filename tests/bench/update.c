@@ -11,6 +11,7 @@ static const double MAX_GROWTH = 1.5;
 typedef struct samples {
     GArray *p50_ms; /* One for each round. */
     GArray *p99_ms;
+    uint32_t cells_planned; /* At the end of the route. */
 } samples;
 
 static cellar_route *read_route(const bench_world *world) {
@@ -54,6 +55,7 @@ static void fly(const bench_world *world, samples *into) {
     const double p99_ms = bench_quantile(game.updates_ms, 0.99);
     g_array_append_val(into->p50_ms, p50_ms);
     g_array_append_val(into->p99_ms, p99_ms);
+    into->cells_planned = game.stats.cells_planned;
     player_close(&game);
 }
 
@@ -61,6 +63,7 @@ static void report(bench *self, guint index, const samples *all) {
     const char *name = ((const bench_world *)self->worlds->pdata[index])->name;
     const bool has_targets = !self->worlds_were_chosen;
     const double p99_ms = bench_quantile(all[index].p99_ms, 0.5);
+    bench_report(self, (bench_figure){name, "planned", all[index].cells_planned, .unit = "cells"});
     bench_report(self, (bench_figure){name, "update, p50", bench_quantile(all[index].p50_ms, 0.5),
                                       .unit = "ms"});
     bench_report(self, (bench_figure){name, "update, p99", p99_ms, .unit = "ms",

@@ -116,29 +116,29 @@ static void deactivate(void *user, const cellar_entity *entity) {
 
 static cellar_result measure_file(void *user, const char *file, uint64_t *byte_count) {
     const game *self = user;
-    return self->inner_source.measure(self->disk, file, byte_count);
+    return self->inner_source.measure(self->inner_source.user, file, byte_count);
 }
 
 static cellar_result read_file(void *user, const cellar_read *read) {
     const game *self = user;
-    return self->inner_source.read(self->disk, read);
+    return self->inner_source.read(self->inner_source.user, read);
 }
 
 static void begin_read(void *user, const cellar_read *read) {
     const game *self = user;
-    self->inner_source.begin(self->disk, read);
+    self->inner_source.begin(self->inner_source.user, read);
 }
 
 static void poll_read(void *user, const cellar_read *read, cellar_read_status *status) {
     const game *self = user;
     if (!self->stuck) {
-        self->inner_source.poll(self->disk, read, status);
+        self->inner_source.poll(self->inner_source.user, read, status);
     }
 }
 
 static void cancel_read(void *user, const cellar_read *read) {
     const game *self = user;
-    self->inner_source.cancel(self->disk, read);
+    self->inner_source.cancel(self->inner_source.user, read);
 }
 
 static void make_parts(game *self, const char *path) {
@@ -226,6 +226,7 @@ void game_frame(game *self) {
     cellar_alert alert = CELLAR_EMPTY(cellar_alert);
     while (cellar_world_next_alert(self->world, &alert)) {
         self->alert_counts[alert.kind]++;
+        self->last_alerts[alert.kind] = alert;
     }
     self->clock_s = MAX(self->clock_s, start_s + 1.0 / 60);
 }

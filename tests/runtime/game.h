@@ -23,6 +23,7 @@ typedef struct game {
     cellar_witness *witness;
     double clock_s;
     uint32_t alert_counts[CELLAR_ALERT_GROWTH + 1];
+    cellar_alert last_alerts[CELLAR_ALERT_GROWTH + 1];
     gssize allocated_bytes;
     gint allocation_count;
     uint64_t data_bytes;

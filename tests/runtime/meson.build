@@ -2,7 +2,7 @@ runtime_fixtures = static_library('runtime-fixtures', 'game.c', 'town.c',
   dependencies: [support_dep, sim_dep],
 )
 
-foreach name : ['fly', 'promises', 'world']
+foreach name : ['alerts', 'fly', 'promises', 'world']
   test('runtime-' + name,
     executable('test_' + name, 'test_' + name + '.c',
       link_with: runtime_fixtures,
@@ -12,6 +12,7 @@ foreach name : ['fly', 'promises', 'world']
     depends: cellar_program,
   )
 endforeach
-subdir('features')
 
+subdir('features')
 subdir('simulation')
+subdir('trace')

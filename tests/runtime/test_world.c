@@ -90,48 +90,6 @@ static void test_reset_streams_the_same_again(void) {
     game_close(&self);
 }
 
-static void hop(game *self, int count, int frames) {
-    for (int i = 0; i < count * frames; i++) {
-        game_move(self, i / frames % 2 ? -400 : 400, 30, 0);
-        game_frame(self);
-    }
-}
-
-static void test_each_alert_can_be_provoked(void) {
-    const char *path = town_cook();
-    game self = {0};
-    game_open(&self, path);
-    game_settle(&self);
-    for (int kind = 0; kind <= CELLAR_ALERT_GROWTH; kind++) {
-        g_assert_cmpuint(self.alert_counts[kind], ==, 0);
-    }
-
-    self.stuck = true;
-    hop(&self, 1, 150);
-    self.stuck = false;
-    self.activation_s = 0.01;
-    game_settle(&self);
-    self.activation_s = 0;
-
-    self.settings.memory_bytes = game_min_memory(path) + TOWN_DATA_BYTES + (2 << 20);
-    self.settings.pixel_error = 0.1;
-    cellar_world_configure(self.world, &self.settings);
-    hop(&self, 16, 40);
-
-    self.later_share = 1;
-    game_move(&self, 0, 5000, 0);
-    self.settings.memory_bytes = game_min_memory(path);
-    cellar_world_configure(self.world, &self.settings);
-    for (int frame = 0; frame < 200; frame++) {
-        game_frame(&self);
-    }
-    for (int kind = 0; kind <= CELLAR_ALERT_GROWTH; kind++) {
-        g_test_message("%s", cellar_alert_name(kind));
-        g_assert_cmpuint(self.alert_counts[kind], >, 0);
-    }
-    game_close(&self);
-}
-
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/world/play-arrives-with-data-and-ground",
@@ -141,6 +99,5 @@ int main(int argc, char **argv) {
                     test_blind_viewer_loads_nothing_to_draw);
     g_test_add_func("/world/misuse-is-refused", test_misuse_is_refused);
     g_test_add_func("/world/reset-streams-the-same-again", test_reset_streams_the_same_again);
-    g_test_add_func("/world/each-alert-can-be-provoked", test_each_alert_can_be_provoked);
     return g_test_run();
 }
