@@ -58,6 +58,7 @@ subdir('runtime/sim')
 subdir('cook')
 subdir('preview')
 subdir('editor')
+subdir('docs/examples')
 if get_option('tests')
   subdir('tests')
 endif

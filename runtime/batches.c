@@ -125,13 +125,19 @@ static void add_geometry(batch_writer *writer, uint32_t geometry, const void *in
     const cellar_range parts = manifest->geometries[geometry].parts;
     for (uint32_t i = 0; i < parts.count && writer->next < writer->end; i++) {
         const cellar_part_record *part = &manifest->parts[parts.first + i];
+        const cellar_resource *mesh = generation->resources[part->mesh];
+        /* A provider's part has only a bound. */
+        const bool is_provided = mesh->recipe != NULL;
+        if (is_provided && mesh->content->mesh.index_count == 0) {
+            continue;
+        }
         *writer->next++ = (cellar_draw_batch){
-            .mesh = generation->resources[part->mesh]->held.handle,
+            .mesh = mesh->held.handle,
             .material = &generation->materials[part->material],
             .instances = instances,
             .instance_count = instance_count,
             .instance_stride = sizeof(cellar_draw_instance),
-            .triangles = part->triangles,
+            .triangles = is_provided ? mesh->content->mesh.index_count / 3 : part->triangles,
             .mirrored = mirrored != writer->frame_mirrors,
         };
     }

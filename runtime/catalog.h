@@ -18,7 +18,8 @@ typedef struct cellar_catalog_cell {
 /* A texture's blobs, and a data asset's, form a chain that the host gets in order. */
 typedef struct cellar_catalog_blob {
     const cellar_origin *origin;
-    uint64_t chain; /* A hash of its whole chain, or 0. */
+    const cellar_provided_cell *recipe; /* What a provider makes it from, or NULL. */
+    uint64_t chain;                     /* A hash of its whole chain, or 0. */
     uint32_t cost_bytes;
     uint32_t previous; /* In its chain, or CELLAR_NO_INDEX. */
 } cellar_catalog_blob;
@@ -37,7 +38,7 @@ typedef struct cellar_closure {
     uint32_t count;
 } cellar_closure;
 
-/* Reads the origins' manifests into `arena`, and merges them. */
+/* Reads the origins' manifests into `arena`, and merges them. A provider's starts empty. */
 cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_origins *origins,
                                   cellar_recorder *recorder, cellar_arena *arena,
                                   cellar_error *error);

@@ -2,6 +2,7 @@
 #include "runtime/catalog.h"
 #include "runtime/error.h"
 #include "runtime/merge.h"
+#include "runtime/window.h"
 
 static cellar_result read_manifest(cellar_manifest *manifest, const cellar_origin *origin,
                                    cellar_recorder *recorder, cellar_arena *arena,
@@ -164,13 +165,20 @@ static cellar_result load_merged(cellar_catalog *catalog, const cellar_origins *
 cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_origins *origins,
                                   cellar_recorder *recorder, cellar_arena *arena,
                                   cellar_error *error) {
+    const cellar_origin *base = &origins->items[0];
+    if (base->provider != NULL) {
+        return cellar_window_make_blank(catalog, base, 0, arena)
+                   ? CELLAR_OK
+                   : cellar_fail_for_memory(error, base->folder.path);
+    }
+
     cellar_arena scratch = {.allocator = arena->allocator};
     cellar_result result = origins->count == 1
-                               ? load_origin(catalog, &origins->items[0], recorder, arena, error)
+                               ? load_origin(catalog, base, recorder, arena, error)
                                : load_merged(catalog, origins, recorder, arena, &scratch, error);
     cellar_arena_clear(&scratch);
     if (result == CELLAR_OK && !cellar_catalog_price(catalog, arena, &scratch)) {
-        result = cellar_fail_for_memory(error, origins->items[0].folder.path);
+        result = cellar_fail_for_memory(error, base->folder.path);
     }
     cellar_arena_clear(&scratch);
     return result;

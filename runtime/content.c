@@ -42,8 +42,8 @@ static cellar_format_status find_kept_bytes(const cellar_blob_record *blob, cons
                                                            : CELLAR_FORMAT_MALFORMED;
 }
 
-static cellar_content *allocate_content(const cellar_blob_record *blob, size_t kept_bytes,
-                                        const cellar_allocator *allocator) {
+cellar_content *cellar_content_new(const cellar_blob_record *blob, size_t kept_bytes,
+                                   const cellar_allocator *allocator) {
     const size_t bytes = sizeof(cellar_content) + kept_bytes + accepted_bytes(blob);
     cellar_content *content = cellar_allocate(allocator, bytes);
     if (content == NULL) {
@@ -122,7 +122,7 @@ cellar_content *cellar_content_decode(const cellar_blob_record *blob, const void
         return NULL;
     }
 
-    cellar_content *content = allocate_content(blob, kept_bytes, allocator);
+    cellar_content *content = cellar_content_new(blob, kept_bytes, allocator);
     if (content == NULL) {
         *problem = cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY);
         return NULL;

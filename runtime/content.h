@@ -34,6 +34,10 @@ uint64_t cellar_content_cost(const cellar_blob_record *blob);
 /* The room that decoding needs beside the stored bytes and the content. */
 uint32_t cellar_content_scratch_bytes(const cellar_blob_record *blob);
 
+/* With room for `kept_bytes`, and for the rest of the blob in `upload`. NULL when out of memory. */
+cellar_content *cellar_content_new(const cellar_blob_record *blob, size_t kept_bytes,
+                                   const cellar_allocator *allocator);
+
 /* Returns NULL on failure, with *problem set to a static text that completes "FILE: ". */
 cellar_content *cellar_content_decode(const cellar_blob_record *blob, const void *stored,
                                       void *scratch, const cellar_allocator *allocator,

@@ -25,13 +25,14 @@ static void plan(cellar_world *world, double elapsed_s) {
         world->rest_s = news.moved ? world->now_s + CELLAR_REST_S : world->rest_s;
     }
     const bool at_rest = world->now_s >= world->rest_s;
+    cellar_succession_advance(world, at_rest);
     if (!world->needs_plan && at_rest == world->planned_at_rest) {
         return;
     }
 
     cellar_generation *generation = world->generation;
     const cellar_residency *residency = &world->residency;
-    const cellar_plan_input input = {
+    cellar_plan_input input = {
         .viewers = world->viewers.planned,
         .viewer_count = world->viewers.planned_count,
         .draws = world->viewers.draws,
@@ -42,9 +43,11 @@ static void plan(cellar_world *world, double elapsed_s) {
         .last = at_rest ? NULL : generation->plan,
         .now_s = world->now_s,
     };
-    const cellar_plan *old = cellar_generation_replan(generation, &input);
-    publish(world);
-    cellar_generation_drop_plan(generation, old);
+    if (!cellar_succession_swap(world, &input)) {
+        const cellar_plan *old = cellar_generation_replan(generation, &input);
+        publish(world);
+        cellar_generation_drop_plan(generation, old);
+    }
     world->needs_plan = false;
     world->planned_at_rest = at_rest;
 }
@@ -92,6 +95,18 @@ static void report_late(cellar_world *world, const cellar_plan_play *play) {
                                      : "raise the memory budget, or shorten the range");
 }
 
+/* A provider's cells around some viewer are not even known yet. */
+static void judge_outrun(cellar_world *world) {
+    world->late = world->viewers.planned_count > 0;
+    world->play_ready = world->play_ready && cellar_succession_is_refused(world);
+    world->play_caught_up = world->play_caught_up && !cellar_succession_is_busy(world);
+    if (world->late && world->has_been_ready) {
+        cellar_watchdog_raise(&world->watchdog, (cellar_alarm){.kind = CELLAR_ALERT_LATE},
+                              "a viewer has left the part of the map that is known; slow down, or "
+                              "put a viewer ahead of a teleport");
+    }
+}
+
 /* Returns whether any play is still to come. */
 static bool judge_play(cellar_world *world) {
     cellar_generation *generation = world->generation;
@@ -117,6 +132,9 @@ static bool judge_play(cellar_world *world) {
             world->late = true;
             world->play_ready = world->play_ready && !is_coming;
         }
+    }
+    if (!cellar_succession_covers_viewers(world)) {
+        judge_outrun(world);
     }
     world->has_been_ready |= world->play_ready && world->viewers.planned_count > 0;
     return is_pending;
@@ -204,6 +222,7 @@ static void run_units(cellar_world *world, double elapsed_s) {
     /* A game that stops its clock to wait for a load must not stop that load's retries. */
     cellar_loader_collect(&world->loader, world->now_s + world->paused_s);
     cellar_play_deactivate(&world->play);
+    cellar_succession_retire(world);
     make_room(world, elapsed_s);
 
     /* Entities come before uploads, which can fill any budget, and again for what those brought. */
@@ -215,6 +234,7 @@ static void run_units(cellar_world *world, double elapsed_s) {
         read_clock(world) < world->scheduler.deadline_s) {
         cellar_play_activate(&world->play);
     }
+    cellar_succession_request(world);
     world->urgent_cell = cellar_requests_make(world->generation, &world->viewers, &world->loader);
 }
 
@@ -245,7 +265,7 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
 
     const bool awaits_play = judge_play(world);
     world->settled = world->planned_at_rest && !awaits_play && !awaits_cells(world->generation) &&
-                     is_tidy(world);
+                     is_tidy(world) && !cellar_succession_is_busy(world);
     watch_budgets(world);
     watch_growth(world);
     world->update_ms = (read_clock(world) - start_s) * 1000;

@@ -5,23 +5,44 @@
 
 #include <assert.h>
 
-static bool make_resources(cellar_generation *generation) {
+void cellar_generation_claim(cellar_generation *generation, uint32_t blob) {
+    const cellar_catalog *catalog = &generation->catalog;
+    cellar_resource *resource = generation->resources[blob];
+    resource->blob = &catalog->manifest.blobs[blob];
+    resource->origin = catalog->blobs[blob].origin;
+    resource->recipe = catalog->blobs[blob].recipe;
+    resource->pak = resource->recipe == NULL ? &catalog->manifest.paks[resource->blob->pak] : NULL;
+}
+
+bool cellar_generation_owns(const cellar_generation *generation, uint32_t blob) {
+    const cellar_resource *resource = generation->resources[blob];
+    return resource != NULL && resource->blob == &generation->catalog.manifest.blobs[blob];
+}
+
+bool cellar_generation_has_record(const cellar_generation *generation,
+                                  const cellar_blob_record *record) {
     const cellar_manifest *manifest = &generation->catalog.manifest;
-    for (uint32_t i = 0; i < manifest->blob_count; i++) {
+    return (uintptr_t)record - (uintptr_t)manifest->blobs < manifest->blob_count * sizeof(*record);
+}
+
+static bool make_resources(cellar_generation *generation) {
+    const uint32_t blob_count = generation->catalog.manifest.blob_count;
+    for (uint32_t i = 0; i < blob_count; i++) {
+        if (generation->resources[i] != NULL) {
+            continue;
+        }
         cellar_resource *resource = cellar_allocate(generation->arena.allocator, sizeof(*resource));
         if (resource == NULL) {
             return false;
         }
-        const cellar_blob_record *blob = &manifest->blobs[i];
-        *resource = (cellar_resource){.blob = blob,
-                                      .pak = &manifest->paks[blob->pak],
-                                      .origin = generation->catalog.blobs[i].origin};
+        *resource = (cellar_resource){0};
         generation->resources[i] = resource;
+        cellar_generation_claim(generation, i);
     }
 
-    for (uint32_t i = 0; i < manifest->blob_count; i++) {
+    for (uint32_t i = 0; i < blob_count; i++) {
         const uint32_t previous = generation->catalog.blobs[i].previous;
-        if (previous != CELLAR_NO_INDEX) {
+        if (previous != CELLAR_NO_INDEX && cellar_generation_owns(generation, i)) {
             generation->resources[i]->previous = generation->resources[previous];
         }
     }
@@ -31,7 +52,6 @@ static bool make_resources(cellar_generation *generation) {
 static bool make_tables(cellar_generation *generation) {
     const cellar_manifest *manifest = &generation->catalog.manifest;
     cellar_arena *arena = &generation->arena;
-    generation->resources = cellar_arena_take(arena, manifest->blob_count, sizeof(void *));
     generation->cells = cellar_arena_take(arena, manifest->cell_count, sizeof(cellar_cell_status));
     generation->triggered = cellar_arena_take(arena, manifest->layer_count, sizeof(bool));
     generation->hidden = cellar_arena_take(arena, manifest->layer_count, sizeof(bool));
@@ -44,34 +64,45 @@ static bool make_tables(cellar_generation *generation) {
     return !arena->failed && make_resources(generation) && cellar_materials_make(generation);
 }
 
+bool cellar_generation_furnish(cellar_generation *generation) {
+    if (!make_tables(generation)) {
+        return false;
+    }
+    const cellar_catalog *catalog = &generation->catalog;
+    generation->fixed_bytes =
+        generation->arena.bytes + catalog->manifest.blob_count * sizeof(cellar_resource);
+    generation->base_bytes = cellar_planner_base_bytes(&generation->planner);
+    generation->min_memory_bytes =
+        generation->fixed_bytes + catalog->load_bytes + generation->base_bytes;
+    return true;
+}
+
 cellar_result cellar_generation_open(cellar_generation *generation, const cellar_origins *origins,
                                      cellar_recorder *recorder, cellar_residency *residency,
                                      cellar_error *error) {
     generation->residency = residency;
     generation->arena.allocator = residency->allocator;
-    const cellar_catalog *catalog = &generation->catalog;
     const cellar_result result =
         cellar_catalog_load(&generation->catalog, origins, recorder, &generation->arena, error);
     if (result != CELLAR_OK) {
         return result;
     }
-    if (!make_tables(generation)) {
+    generation->resources = cellar_arena_take(
+        &generation->arena, generation->catalog.manifest.blob_count, sizeof(void *));
+    if (!cellar_generation_furnish(generation)) {
         return cellar_fail_for_memory(error, origins->items[0].folder.path);
     }
-
-    generation->fixed_bytes =
-        generation->arena.bytes + catalog->manifest.blob_count * sizeof(cellar_resource);
-    generation->min_memory_bytes = generation->fixed_bytes + catalog->load_bytes +
-                                   cellar_planner_base_bytes(&generation->planner);
     return CELLAR_OK;
 }
 
 void cellar_generation_close(cellar_generation *generation) {
     const uint32_t blob_count = generation->catalog.manifest.blob_count;
     for (uint32_t i = 0; generation->resources != NULL && i < blob_count; i++) {
-        cellar_resource *resource = generation->resources[i];
-        assert(resource == NULL || resource->state == CELLAR_RESOURCE_ABSENT);
-        cellar_free(generation->arena.allocator, resource, sizeof(*resource));
+        if (cellar_generation_owns(generation, i)) {
+            assert(generation->resources[i]->state == CELLAR_RESOURCE_ABSENT);
+            cellar_free(generation->arena.allocator, generation->resources[i],
+                        sizeof(cellar_resource));
+        }
     }
     cellar_arena_clear(&generation->arena);
 }

@@ -47,6 +47,7 @@ typedef struct cellar_generation {
     cellar_cell_list engaged; /* Activation has begun, and deactivation has not ended. */
 
     uint64_t fixed_bytes;
+    uint64_t base_bytes;       /* What each of its plans holds. */
     uint64_t min_memory_bytes; /* Without the world's own. */
 } cellar_generation;
 
@@ -55,7 +56,17 @@ cellar_result cellar_generation_open(cellar_generation *generation, const cellar
                                      cellar_recorder *recorder, cellar_residency *residency,
                                      cellar_error *error);
 
-/* Its resources must be absent. */
+/* The rest of opening, for one that has its catalog and the array `resources`, in which those that
+ * it shares with another are filled in. False when out of memory. */
+bool cellar_generation_furnish(cellar_generation *generation);
+
+/* A resource is owned by the generation whose records it points to: the last that claimed it. */
+void cellar_generation_claim(cellar_generation *generation, uint32_t blob);
+bool cellar_generation_owns(const cellar_generation *generation, uint32_t blob);
+bool cellar_generation_has_record(const cellar_generation *generation,
+                                  const cellar_blob_record *record);
+
+/* The resources that it owns must be absent, and the owner of the others still open. */
 void cellar_generation_close(cellar_generation *generation);
 
 /* Makes a new plan and holds what it lists; with no input, an empty plan. Returns the old plan,

@@ -42,6 +42,9 @@ double cellar_world_ready(const cellar_world *world, const double position[3], d
     const cellar_generation *generation = world->generation;
     double point[3];
     cellar_placement_point_in(&world->placement, position, point);
+    if (!cellar_succession_covers(world, point)) {
+        return 0;
+    }
     readiness count = {
         .generation = generation, .position = point, .radius_m = radius_m / world->placement.scale};
     for (uint32_t layer = 0; layer < generation->catalog.manifest.layer_count; layer++) {

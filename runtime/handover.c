@@ -202,7 +202,11 @@ static cellar_answer upload_data(const cellar_host *host, const cellar_manifest 
                              &cellar_resource_chain_start(resource)->held.handle);
 }
 
+/* A provider may leave a mesh empty, which is then none of the host's business. */
 static bool is_mesh(const cellar_resource *resource) {
+    if (resource->recipe != NULL && resource->blob->kind == CELLAR_BLOB_MESH) {
+        return resource->content->mesh.index_count > 0;
+    }
     return resource->blob->kind == CELLAR_BLOB_MESH || resource->blob->kind == CELLAR_BLOB_TERRAIN;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/loader.h"
 
 #include "runtime/memory.h"
+#include "runtime/window.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -29,10 +30,26 @@ static uint64_t buffer_bytes(const cellar_load *load) {
     return load->job.read.byte_count + load->scratch_bytes;
 }
 
+static void report_unmade(cellar_loader *loader, const cellar_resource *resource,
+                          cellar_cell_id cell, const char *problem) {
+    char name[CELLAR_WINDOW_NAME_BYTES];
+    cellar_window_name_cell(resource->recipe, name);
+    const cellar_alarm alarm = {CELLAR_ALERT_LOAD_FAILED, .cell = cell,
+                                .figure = resource->failures};
+    cellar_watchdog_raise(
+        loader->watchdog, alarm,
+        "%s: cell %s: %s; it will be tried again, so look at the provider if this lasts",
+        resource->origin->folder.path, name, problem);
+}
+
 void cellar_loader_fail(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell,
                         const char *problem) {
     cellar_resource_fail(loader->residency, resource, loader->now_s);
     loader->failure_count++;
+    if (resource->recipe != NULL) {
+        report_unmade(loader, resource, cell, problem);
+        return;
+    }
 
     char file[CELLAR_PAK_NAME_BYTES];
     cellar_pak_name(resource->pak, file);
@@ -228,6 +245,12 @@ void cellar_loader_flush(cellar_loader *loader) {
     }
     loader->gathering = NULL;
     load->start_s = read_clock(loader);
+    if (load->job.origin->provider != NULL) {
+        load->job.is_read = true;
+        load->stage = CELLAR_LOAD_WITH_WORKERS;
+        cellar_workers_submit(&loader->workers, &load->job);
+        return;
+    }
 
     /* The scratch space comes first, because decoders need it aligned. */
     uint8_t *buffer = cellar_allocate(loader->residency->allocator, (size_t)buffer_bytes(load));
@@ -269,7 +292,8 @@ static bool add_to_load(cellar_loader *loader, cellar_load *load, cellar_resourc
     loader->unpaid_bytes += (double)more_read;
     load->scratch_bytes += more_scratch;
     load->resources[load->job.blob_count] = resource;
-    load->job.blobs[load->job.blob_count++] = (cellar_job_blob){.record = blob};
+    load->job.blobs[load->job.blob_count++] =
+        (cellar_job_blob){.record = blob, .recipe = resource->recipe};
     return true;
 }
 
@@ -279,8 +303,8 @@ static bool can_merge(const cellar_load *load, const cellar_resource *resource) 
     const cellar_read *read = &load->job.read;
     const uint64_t offset = resource->blob->offset;
     return load->job.blob_count < CELLAR_JOB_MAX_BLOBS && first->pak == resource->pak &&
-           first->failures == 0 && resource->failures == 0 && offset >= read->offset &&
-           offset <= read->offset + read->byte_count + MAX_GAP_BYTES &&
+           first->pak != NULL && first->failures == 0 && resource->failures == 0 &&
+           offset >= read->offset && offset <= read->offset + read->byte_count + MAX_GAP_BYTES &&
            offset + resource->blob->stored_bytes - read->offset <= MAX_MERGED_BYTES;
 }
 
@@ -318,7 +342,9 @@ bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cel
     if (!add_to_load(loader, load, resource)) {
         return false;
     }
-    cellar_pak_name(resource->pak, load->job.file);
+    if (resource->pak != NULL) {
+        cellar_pak_name(resource->pak, load->job.file);
+    }
     load->stage = CELLAR_LOAD_GATHERING;
     loader->gathering = load;
     loader->busy_count++;

@@ -2,11 +2,12 @@ cellar_include = include_directories('include')
 install_headers('include/cellar.h')
 
 cellar_libs = both_libraries('cellar',
-  'batches.c', 'catalog.c', 'content.c', 'cut.c', 'error.c', 'folder.c', 'frame.c', 'generation.c',
-  'ground.c', 'handover.c', 'heap.c', 'loader.c', 'memory.c', 'os/posix.c', 'placement.c', 'plan.c', 'planner.c',
-  'planner_play.c', 'play.c', 'queries.c', 'recorder.c', 'requests.c', 'residency.c', 'scheduler.c', 'tally.c',
-  'unpack.c', 'viewers.c', 'watchdog.c', 'workers.c', 'why.c', 'world.c',
-  'catalog_load.c', 'lookup.c', 'merge.c', 'origins.c',
+  'batches.c', 'catalog.c', 'catalog_load.c', 'content.c', 'cut.c', 'error.c', 'folder.c',
+  'frame.c', 'generation.c', 'ground.c', 'handover.c', 'heap.c', 'heir.c', 'loader.c', 'lookup.c',
+  'memory.c', 'merge.c', 'origins.c', 'os/posix.c', 'placement.c', 'plan.c', 'planner.c',
+  'planner_play.c', 'play.c', 'provided.c', 'queries.c', 'recorder.c', 'requests.c', 'residency.c',
+  'scheduler.c', 'succession.c', 'tally.c', 'unpack.c', 'viewers.c', 'watchdog.c', 'why.c',
+  'window.c', 'workers.c', 'world.c',
   c_args: [strict_args, '-DCELLAR_BUILDING_SHARED'],
   include_directories: [root_include, cellar_include],
   objects: formats_lib.extract_all_objects(recursive: true),

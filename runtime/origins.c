@@ -2,6 +2,8 @@
 
 #include "runtime/error.h"
 
+#include <float.h>
+
 enum { DEFAULT_WINDOW = 8 };
 
 static cellar_result add_origin(cellar_origins *origins, const cellar_mount *mount,
@@ -48,6 +50,33 @@ static cellar_result add_mounts(cellar_origins *origins, const cellar_world_desc
     return result;
 }
 
+static cellar_result add_provider(cellar_origins *origins, const cellar_world_desc *desc,
+                                  cellar_error *error) {
+    if (desc->source != NULL || desc->mount_count > 0 || desc->trace != NULL ||
+        desc->dry_run != NULL) {
+        return cellar_fail(error, CELLAR_ERROR_ARGUMENT,
+                           "%s: a provider goes with no source, mount, trace or dry run",
+                           desc->path);
+    }
+    cellar_provider *provider = &origins->provider;
+    cellar_struct_read(provider, sizeof(*provider), desc->provider);
+    if (provider->list_roots == NULL ||
+        !(provider->horizon_m >= FLT_MIN && provider->horizon_m <= FLT_MAX) ||
+        provider->max_cells > CELLAR_MAX_PROVIDED_CELLS) {
+        return cellar_fail(
+            error, CELLAR_ERROR_ARGUMENT,
+            "%s: a provider needs list_roots, a horizon above 0, and max_cells of at "
+            "most %d",
+            desc->path, CELLAR_MAX_PROVIDED_CELLS);
+    }
+    if (provider->max_cells == 0) {
+        provider->max_cells = CELLAR_DEFAULT_PROVIDED_CELLS;
+    }
+    origins->items[0].provider = provider;
+    origins->blocks = false;
+    return CELLAR_OK;
+}
+
 cellar_result cellar_origins_open(cellar_origins *origins, const cellar_world_desc *desc,
                                   const cellar_allocator *allocator, cellar_error *error) {
     if (desc->mount_count > CELLAR_MAX_MOUNTS) {
@@ -67,7 +96,10 @@ cellar_result cellar_origins_open(cellar_origins *origins, const cellar_world_de
     }
     const cellar_mount base = CELLAR_MOUNT(.path = desc->path, .source = desc->source);
     const cellar_result result = add_origin(origins, &base, error);
-    return result == CELLAR_OK ? add_mounts(origins, desc, error) : result;
+    if (result != CELLAR_OK) {
+        return result;
+    }
+    return (desc->provider != NULL ? add_provider : add_mounts)(origins, desc, error);
 }
 
 void cellar_origins_close(cellar_origins *origins) {

@@ -8,7 +8,8 @@
 typedef struct cellar_origin {
     cellar_folder folder; /* Its path is for messages too. */
     cellar_source source;
-    uint32_t number; /* 0 for the base. */
+    const cellar_provider *provider; /* In place of the source, or NULL. */
+    uint32_t number;                 /* 0 for the base. */
 } cellar_origin;
 
 typedef struct cellar_origins {
@@ -16,6 +17,7 @@ typedef struct cellar_origins {
     uint32_t count;
     uint32_t window; /* Reads that may be under way at once: the least that any source allows. */
     bool blocks;     /* Some reads keep a worker waiting. */
+    cellar_provider provider;
     cellar_files files;
     cellar_arena arena;
 } cellar_origins;

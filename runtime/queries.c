@@ -170,11 +170,12 @@ cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
     }
     const cellar_residency *residency = &world->residency;
     const cellar_stats stats = {
-        .has_picture = world->cut.has_picture,
+        .has_picture = world->cut.has_picture && cellar_succession_covers_viewers(world),
         .settled = world->settled && !world->needs_plan,
         .coarse = world->cut.coarse,
         .late = world->late,
-        .over_budget = world->generation->plan->limit != CELLAR_REASON_FINE_ENOUGH,
+        .over_budget = world->generation->plan->limit != CELLAR_REASON_FINE_ENOUGH ||
+                       cellar_succession_is_refused(world),
         .play_ready = world->play_ready,
         .frame = world->watchdog.frame,
         .memory_bytes = residency->charged_bytes,

@@ -24,7 +24,8 @@ typedef enum cellar_resource_state {
 
 typedef struct cellar_resource {
     const cellar_blob_record *blob;
-    const cellar_pak_record *pak;
+    const cellar_pak_record *pak;       /* Where it is read from, or else... */
+    const cellar_provided_cell *recipe; /* ...what it is made from. */
     const cellar_origin *origin;
     struct cellar_resource *previous; /* In its chain. Pinned while the host has this one. */
     struct cellar_resource *older;

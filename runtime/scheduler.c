@@ -21,13 +21,17 @@ static void release(cellar_scheduler *scheduler, cellar_resource *resource) {
     }
 }
 
+bool cellar_scheduler_release(cellar_scheduler *scheduler, cellar_resource *resource) {
+    cellar_scheduler_begin_slice(scheduler);
+    release(scheduler, resource);
+    return cellar_scheduler_end_slice(scheduler, "release a resource");
+}
+
 void cellar_scheduler_evict(cellar_scheduler *scheduler) {
     cellar_residency *residency = scheduler->residency;
     bool has_time = true;
     while (has_time && residency->cached.oldest != NULL && cellar_residency_is_crowded(residency)) {
-        cellar_scheduler_begin_slice(scheduler);
-        release(scheduler, residency->cached.oldest);
-        has_time = cellar_scheduler_end_slice(scheduler, "release a resource");
+        has_time = cellar_scheduler_release(scheduler, residency->cached.oldest);
     }
 }
 

@@ -24,6 +24,9 @@ void cellar_scheduler_begin_slice(cellar_scheduler *scheduler);
 /* Tells the watchdog how long it took the host to do `what`. Returns whether time is left. */
 bool cellar_scheduler_end_slice(cellar_scheduler *scheduler, const char *what);
 
+/* Of a cached resource, as one slice. Returns whether time is left. */
+bool cellar_scheduler_release(cellar_scheduler *scheduler, cellar_resource *resource);
+
 /* Releases the least recently wanted resources for as long as memory is crowded. */
 void cellar_scheduler_evict(cellar_scheduler *scheduler);
 

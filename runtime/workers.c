@@ -1,5 +1,7 @@
 #include "runtime/workers.h"
 
+#include "runtime/provided.h"
+
 #include <string.h>
 
 /* The queues hold a few dozen jobs at most, so they are simply walked. Returns the link that
@@ -32,6 +34,9 @@ static void stand_in(const cellar_workers *workers, const cellar_job *job, cella
 static void decode(const cellar_workers *workers, const cellar_job *job, cellar_job_blob *blob) {
     if (workers->dry_run != NULL) {
         stand_in(workers, job, blob);
+    } else if (blob->recipe != NULL) {
+        blob->content = cellar_provided_make(job->origin->provider, blob->recipe, blob->record,
+                                             workers->allocator, &blob->problem);
     } else {
         const uint8_t *stored = job->read.destination;
         stored += blob->record->offset - job->read.offset;
@@ -60,9 +65,30 @@ static void run_job(const cellar_workers *workers, cellar_job *job) {
     }
 }
 
-/* Entered and left with the lock held. */
+static bool has_queued_work(const cellar_workers *workers) {
+    return workers->queued != NULL || workers->task_stage == CELLAR_TASK_QUEUED;
+}
+
+/* These two are entered and left with the lock held. */
+static void run_task(cellar_workers *workers) {
+    workers->task_stage = CELLAR_TASK_RUNNING;
+    workers->running_count++;
+
+    cellar_os_unlock(workers->monitor);
+    workers->task(workers->task_user);
+    cellar_os_lock(workers->monitor);
+
+    workers->running_count--;
+    workers->task_stage = CELLAR_TASK_DONE;
+    cellar_os_wake_all(workers->monitor);
+}
+
 static void run_queued_jobs(cellar_workers *workers) {
-    while (workers->queued != NULL) {
+    while (has_queued_work(workers)) {
+        if (workers->task_stage == CELLAR_TASK_QUEUED) {
+            run_task(workers);
+            continue;
+        }
         cellar_job *job = workers->queued;
         workers->queued = job->next;
         workers->running_count++;
@@ -81,7 +107,7 @@ static void run_worker(void *user) {
     cellar_workers *workers = user;
     cellar_os_lock(workers->monitor);
     while (!workers->stopping) {
-        if (workers->queued != NULL) {
+        if (has_queued_work(workers)) {
             run_queued_jobs(workers);
         } else {
             cellar_os_wait(workers->monitor);
@@ -164,6 +190,25 @@ cellar_job *cellar_workers_take(cellar_workers *workers) {
     return done;
 }
 
+void cellar_workers_start_task(cellar_workers *workers, void (*task)(void *user), void *user) {
+    cellar_os_lock(workers->monitor);
+    workers->task = task;
+    workers->task_user = user;
+    workers->task_stage = CELLAR_TASK_QUEUED;
+    cellar_os_wake_all(workers->monitor);
+    cellar_os_unlock(workers->monitor);
+}
+
+bool cellar_workers_end_task(cellar_workers *workers) {
+    cellar_os_lock(workers->monitor);
+    const bool is_done = workers->task_stage == CELLAR_TASK_DONE;
+    if (is_done) {
+        workers->task_stage = CELLAR_TASK_NONE;
+    }
+    cellar_os_unlock(workers->monitor);
+    return is_done;
+}
+
 void cellar_workers_help(cellar_workers *workers) {
     cellar_os_lock(workers->monitor);
     run_queued_jobs(workers);
@@ -172,8 +217,9 @@ void cellar_workers_help(cellar_workers *workers) {
 
 void cellar_workers_wait(cellar_workers *workers, double timeout_s) {
     cellar_os_lock(workers->monitor);
-    const bool is_busy = workers->queued != NULL || workers->running_count > 0;
-    if (workers->thread_count > 0 && is_busy && workers->done == NULL) {
+    const bool is_busy = has_queued_work(workers) || workers->running_count > 0;
+    const bool has_news = workers->done != NULL || workers->task_stage == CELLAR_TASK_DONE;
+    if (workers->thread_count > 0 && is_busy && !has_news) {
         cellar_os_wait_for(workers->monitor, timeout_s);
     }
     cellar_os_unlock(workers->monitor);

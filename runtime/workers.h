@@ -11,9 +11,10 @@ enum { CELLAR_JOB_MAX_BLOBS = 32, CELLAR_MAX_WORKERS = 16 };
 
 typedef struct cellar_job_blob {
     const cellar_blob_record *record;
-    cellar_content *content; /* The result, or NULL... */
-    const char *problem;     /* ...and why. */
-    bool is_damaged;         /* The problem lies in bytes that were read. */
+    const cellar_provided_cell *recipe; /* If it is made, not read. */
+    cellar_content *content;            /* The result, or NULL... */
+    const char *problem;                /* ...and why. */
+    bool is_damaged;                    /* The problem lies in bytes that were read. */
 } cellar_job_blob;
 
 /* One read of neighbouring blobs, and their decoding. */
@@ -31,12 +32,22 @@ typedef struct cellar_job {
     uint32_t blob_count;
 } cellar_job;
 
+typedef enum cellar_task_stage {
+    CELLAR_TASK_NONE,
+    CELLAR_TASK_QUEUED,
+    CELLAR_TASK_RUNNING,
+    CELLAR_TASK_DONE,
+} cellar_task_stage;
+
 typedef struct cellar_workers {
     const cellar_allocator *allocator;
     const cellar_dry_run *dry_run; /* Or NULL. Set it before the first job. */
     cellar_os_monitor *monitor;    /* Guards all but the threads. */
     cellar_job *queued;
     cellar_job *done;
+    void (*task)(void *user);
+    void *task_user;
+    cellar_task_stage task_stage;
     uint32_t running_count;
     bool stopping;
     cellar_os_thread *threads[CELLAR_MAX_WORKERS];
@@ -60,7 +71,12 @@ bool cellar_workers_disown(cellar_workers *workers, cellar_job *job);
 /* The finished jobs, oldest first, linked by `next`. */
 cellar_job *cellar_workers_take(cellar_workers *workers);
 
-/* Does the queued jobs on this thread. */
+/* Work of any other kind, one piece at a time, which goes before the jobs. Ending it returns false
+ * until it is done. One that has not begun when the workers stop may never run. */
+void cellar_workers_start_task(cellar_workers *workers, void (*task)(void *user), void *user);
+bool cellar_workers_end_task(cellar_workers *workers);
+
+/* Does the queued work on this thread. */
 void cellar_workers_help(cellar_workers *workers);
 
 /* Until a job has finished or none is under way. It may end early. */

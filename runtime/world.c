@@ -98,12 +98,12 @@ static cellar_result open_generation(cellar_world *world, const cellar_world_des
         return result;
     }
     cellar_cut_init(&world->cut, generation, &world->placement, &world->arena);
-    if (world->arena.failed) {
+    uint64_t reserved_bytes = cellar_origins_bytes(&world->origins);
+    if (world->arena.failed || !cellar_succession_open(world, &reserved_bytes)) {
         return cellar_fail_for_memory(error, desc->path);
     }
 
-    const uint64_t own_bytes =
-        sizeof(*world) + world->arena.bytes + cellar_origins_bytes(&world->origins);
+    const uint64_t own_bytes = sizeof(*world) + world->arena.bytes + reserved_bytes;
     world->min_memory_bytes = own_bytes + generation->min_memory_bytes;
     if (world->settings.memory_bytes < world->min_memory_bytes) {
         return cellar_fail(error, CELLAR_ERROR_BUDGET,
@@ -168,6 +168,7 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
 static void destroy(cellar_world *world) {
     cellar_workers_stop(&world->loader.workers);
     cellar_recorder_close(world->recorder);
+    cellar_succession_close(world);
     if (world->generation != NULL) {
         cellar_generation_close(world->generation);
     }
@@ -229,6 +230,7 @@ cellar_result cellar_world_reset(cellar_world *world) {
     cellar_cut_fade(&world->cut, 1);
     cellar_generation_drop_plan(world->generation, old);
     cellar_play_deactivate(&world->play);
+    cellar_succession_halt(world);
     cellar_scheduler_empty(&world->scheduler);
     world->in_callback = false;
 

@@ -5,6 +5,7 @@
 
 #include "runtime/cut.h"
 #include "runtime/play.h"
+#include "runtime/succession.h"
 #include "runtime/viewers.h"
 
 struct cellar_world {
@@ -24,6 +25,7 @@ struct cellar_world {
     cellar_loader loader;
     cellar_scheduler scheduler;
     cellar_generation *generation;
+    cellar_succession *succession; /* NULL without a provider. */
     cellar_cut cut;
     cellar_play play;
 

@@ -43,6 +43,7 @@ extern "C" {
 #define CELLAR_SETTINGS(...) CELLAR_STRUCT(cellar_settings, __VA_ARGS__)
 #define CELLAR_HOST(...) CELLAR_STRUCT(cellar_host, __VA_ARGS__)
 #define CELLAR_MOUNT(...) CELLAR_STRUCT(cellar_mount, __VA_ARGS__)
+#define CELLAR_PROVIDER(...) CELLAR_STRUCT(cellar_provider, __VA_ARGS__)
 #define CELLAR_POSE(...) CELLAR_STRUCT(cellar_pose, __VA_ARGS__)
 
 typedef struct cellar_world cellar_world;
@@ -333,6 +334,73 @@ typedef struct cellar_mount {
     const cellar_source *source; /* Default: local files. */
 } cellar_mount;
 
+/* ---- Providers: maps that the game makes as it goes ------------------------------------------ */
+
+enum {
+    CELLAR_DEFAULT_PROVIDED_CELLS = 4096,
+    CELLAR_MAX_PROVIDED_CELLS = 1 << 20,
+    CELLAR_MAX_PROVIDED_VERTICES = 65535, /* These three are of one cell. */
+    CELLAR_MAX_PROVIDED_TRIANGLES = 80000,
+    CELLAR_MAX_PROVIDED_ENTITY_BYTES = 4 << 20, /* 88 an entity, and their text. */
+};
+
+/* Cells that are described alike are taken to have the same content. */
+typedef struct cellar_provided_cell {
+    uint32_t size;
+    uint32_t level;       /* Below its parent's, and below 64. Level 0 has no children. */
+    int64_t key[3];       /* Yours to choose: with the level it tells the cell from all others. */
+    double bounds_min[3]; /* Inside its parent's. */
+    double bounds_max[3];
+    double origin[3]; /* Its vertices are relative to this. */
+    double error_m;   /* At most its parent's. */
+    /* What budgets and statistics count. Content that passes one of them is a failed load. */
+    uint32_t max_vertices;
+    uint32_t max_triangles; /* 0: it has no mesh. */
+    uint32_t max_entities;
+    uint32_t max_text_bytes; /* Of its entities' names and properties, with their zero bytes. */
+} cellar_provided_cell;
+
+typedef struct cellar_provided_vertex {
+    uint32_t size;
+    float position[3];
+    float normal[3]; /* Of any length. Default: up. */
+    float uv[2];
+    uint8_t color[3]; /* sRGB. */
+} cellar_provided_vertex;
+
+/* Where a provider's callback puts what it makes. Valid until that callback returns. */
+typedef struct cellar_cell_sink cellar_cell_sink;
+typedef struct cellar_mesh_sink cellar_mesh_sink;
+typedef struct cellar_entity_sink cellar_entity_sink;
+
+/* These copy what they are given. After false, there is no point in giving more: the runtime has
+ * noted why, and raises an alert if it is a fault. */
+CELLAR_API bool cellar_provide_cell(cellar_cell_sink *sink, const cellar_provided_cell *cell);
+CELLAR_API bool cellar_provide_vertex(cellar_mesh_sink *sink, const cellar_provided_vertex *vertex);
+
+/* Of vertices that have been given, counted from 0, counter-clockwise from the front. */
+CELLAR_API bool cellar_provide_triangle(cellar_mesh_sink *sink, uint32_t a, uint32_t b, uint32_t c);
+
+/* Takes `id`, which is required, `name`, `asset_id`, `transform` and the properties. */
+CELLAR_API bool cellar_provide_entity(cellar_entity_sink *sink, const cellar_entity *entity);
+
+/* The callbacks run on the workers, several at once, and must not call the world. Asked the same,
+ * they must answer the same. The map is one grid layer, named "world". */
+typedef struct cellar_provider {
+    uint32_t size;
+    uint32_t max_cells; /* Known at once, the biggest-looking first. Default: see above. */
+    void *user;
+    double horizon_m; /* Required. Nothing farther from every viewer is drawn. */
+    /* Required. Gives at least the roots that meet the box. */
+    void (*list_roots)(void *user, const double min[3], const double max[3],
+                       cellar_cell_sink *sink);
+    /* Gives all the cells that together replace `parent`; none makes it a leaf. */
+    void (*list_children)(void *user, const cellar_provided_cell *parent, cellar_cell_sink *sink);
+    /* For cells that state a bound above 0. False is a failed load, which is tried again. */
+    bool (*make_mesh)(void *user, const cellar_provided_cell *cell, cellar_mesh_sink *sink);
+    bool (*make_entities)(void *user, const cellar_provided_cell *cell, cellar_entity_sink *sink);
+} cellar_provider;
+
 /* ---- Opening and updating -------------------------------------------------------------------- */
 
 #define CELLAR_DEFAULT_MEMORY_BYTES (UINT64_C(512) << 20)
@@ -399,6 +467,9 @@ typedef struct cellar_world_desc {
     uint32_t max_open_files;
     uint32_t mount_count;
     const cellar_mount *mounts; /* An array, later over earlier. Copied. */
+    /* In place of a cooked folder: `path` is then just a name. Copied. It goes with no source,
+     * mount, trace or dry run. */
+    const cellar_provider *provider;
 } cellar_world_desc;
 
 /* Reads the manifest and nothing else. On failure returns NULL and fills `error`, if given. */
