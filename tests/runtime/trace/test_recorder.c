@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double FRAME_S = 1.0 / 30;
+static const double FRAME_S = 1.0 / 40;
 
 /* A game with its own frame rate and clock, on the real disk. */
 typedef struct session {
@@ -83,10 +83,11 @@ static void play(session *game) {
     cellar_world *world = game->world;
     const cellar_viewer player = cellar_viewer_add(world, NULL);
     walk(game, player, -300, -300, 30);
-    walk(game, player, -300, -200, 60);
+    walk(game, player, -300, -200, 59);
+    game->now_s += 0.5;
+    walk(game, player, -200, -199, 1);
     const cellar_viewer guest = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.blind = true));
     walk(game, guest, 400, 400, 10);
-    game->now_s += 0.5;
     cellar_world_reset(world);
     cellar_viewer_remove(world, guest);
     cellar_layer_trigger(world, "fair", true);
@@ -119,6 +120,7 @@ static void test_a_game_replays_to_the_same_state(void) {
     g_assert_cmphex(log.state_hash, ==, end.state_hash);
     g_assert_cmpuint(log.active_end, ==, end.active_entities);
     g_assert_cmpuint(log.triangles_end, ==, end.triangles);
+    g_assert_cmpuint(log.hitches, ==, 1);
     g_assert_cmpuint(log.reloads, >, 0);
     g_assert_cmpuint(log.frames, >=, 250);
     g_assert_cmpuint(log.frames, <, 280);
@@ -181,6 +183,48 @@ static void test_a_refused_write_ends_only_the_recording(void) {
     g_assert_cmpuint(game.write_count, ==, opening_writes + 1);
 }
 
+/* Spoils one byte of the last piece, and makes its checksums right again. */
+static GBytes *mutate_last_piece(GBytes *sound, size_t piece_offset) {
+    const size_t size = g_bytes_get_size(sound);
+    uint8_t *copy = g_memdup2(g_bytes_get_data(sound, NULL), size);
+    uint8_t *body = copy + piece_offset + sizeof(cellar_trace_piece);
+    const uint32_t body_bytes = (uint32_t)(copy + size - body);
+    body[g_test_rand_int_range(0, (gint32)body_bytes)] = (uint8_t)g_test_rand_int();
+    const cellar_trace_piece piece =
+        cellar_trace_make_piece(CELLAR_TRACE_TAG_RECORDS, body, body_bytes);
+    memcpy(copy + piece_offset, &piece, sizeof(piece));
+    return g_bytes_new_take(copy, size);
+}
+
+static void test_mutated_inputs_replay_or_are_refused_by_name(void) {
+    enum { TRIES = 200 };
+    session game;
+    open_session(&game, town_cook(), true);
+    const size_t piece_offset = game.trace->len;
+    cellar_layer_trigger(game.world, "fair", true);
+    walk(&game, cellar_viewer_add(game.world, NULL), 0, 10, 8);
+    g_autoptr(GBytes) sound = close_session(&game);
+
+    int flown_count = 0;
+    for (int i = 0; i < TRIES; i++) {
+        g_autoptr(GBytes) trace = mutate_last_piece(sound, piece_offset);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(cellar_recording) recording = cellar_recording_new("odd.trace", trace, &error);
+        const cellar_flight_desc desc = {.path = "odd.trace",
+                                         .options = &(cellar_stream_options){0},
+                                         .disk = CELLAR_DISK_DEFAULT_MODEL,
+                                         .recording = recording};
+        g_auto(cellar_flight_log) log = {0};
+        if (recording != NULL && cellar_flight_run(&desc, &log, &error)) {
+            flown_count++;
+        } else {
+            test_assert_contains(error->message, "odd.trace");
+        }
+    }
+    g_assert_cmpint(flown_count, >, 0);
+    g_assert_cmpint(flown_count, <, TRIES);
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/recorder/a-game-replays-to-the-same-state",
@@ -193,5 +237,7 @@ int main(int argc, char **argv) {
                     test_a_flush_saves_every_update_so_far);
     g_test_add_func("/recorder/a-refused-write-ends-only-the-recording",
                     test_a_refused_write_ends_only_the_recording);
+    g_test_add_func("/recorder/mutated-inputs-replay-or-are-refused-by-name",
+                    test_mutated_inputs_replay_or_are_refused_by_name);
     return g_test_run();
 }
