@@ -16,3 +16,4 @@ endforeach
 subdir('features')
 subdir('simulation')
 subdir('trace')
+subdir('sources')

@@ -1,0 +1,14 @@
+test('runtime-mounts',
+  executable('test_mounts', 'test_mounts.c', '../town.c', dependencies: [support_dep, sim_dep]),
+  kwargs: test_options,
+  depends: cellar_program,
+)
+
+test('runtime-provider',
+  executable('test_provider', 'test_provider.c', 'plains.c', 'rover.c',
+    dependencies: [support_dep, cellar_dep, math_dep],
+  ),
+  kwargs: test_options,
+)
+
+test('example-endless', endless_example, timeout: 120)
