@@ -104,9 +104,9 @@ static void paint(const cellar_terrain_tile *tile, float height_m, float upness,
 static void make_normal(float slope_x, float slope_z, int8_t out[4]) {
     const float scale = 127 / sqrtf(slope_x * slope_x + 1 + slope_z * slope_z);
     const bool is_sheer = !(scale > 0);
-    out[0] = is_sheer ? 0 : (int8_t)(-slope_x * scale);
-    out[1] = is_sheer ? 127 : (int8_t)lrintf(scale);
-    out[2] = is_sheer ? 0 : (int8_t)(-slope_z * scale);
+    out[0] = (int8_t)(is_sheer ? 0 : -slope_x * scale);
+    out[1] = (int8_t)(is_sheer ? 127 : lrintf(scale));
+    out[2] = (int8_t)(is_sheer ? 0 : -slope_z * scale);
     out[3] = 0;
 }
 

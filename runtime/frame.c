@@ -9,6 +9,10 @@
 /* Releases that the host has left open are piling up once they hold this share of the budget. */
 enum { GROWTH_DIVISOR = 4 };
 
+/* The rest of the budget is for what follows the host's turn: one step of each later stage, and
+ * starting loads. Without it every busy frame would end just late. */
+static const double HOST_SHARE = 0.85;
+
 static double read_clock(const cellar_world *world) {
     return world->clock.now_s(world->clock.user);
 }
@@ -260,7 +264,7 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
         world->paused_s += start_s - world->last_update_s;
     }
     world->last_update_s = start_s;
-    world->scheduler.deadline_s = start_s + budget_ms * begin_frame(world) / 1000;
+    world->scheduler.deadline_s = start_s + budget_ms * HOST_SHARE * begin_frame(world) / 1000;
     run_units(world, elapsed_s);
 
     const bool awaits_play = judge_play(world);

@@ -11,6 +11,8 @@ typedef struct requester {
     cellar_loader *loader;
     uint32_t urgent_cell;
     bool is_full;
+    uint32_t max_failures;   /* Blobs that have failed more often are put off. */
+    uint32_t fewest_put_off; /* The fewest failures among those; UINT32_MAX if there are none. */
 } requester;
 
 static void request_cell(requester *self, uint32_t cell, cellar_side side) {
@@ -26,7 +28,14 @@ static void request_cell(requester *self, uint32_t cell, cellar_side side) {
     for (uint32_t i = generation->cells[cell].holds[side].arrived_count;
          i < closure.count && !self->is_full; i++) {
         cellar_resource *resource = generation->resources[closure.blobs[i]];
-        if (cellar_resource_may_load(resource, self->loader->now_s)) {
+        if (!cellar_resource_may_load(resource, self->loader->now_s)) {
+            continue;
+        }
+        if (resource->failures > self->max_failures) {
+            if (resource->failures < self->fewest_put_off) {
+                self->fewest_put_off = resource->failures;
+            }
+        } else {
             self->is_full =
                 !cellar_loader_request(self->loader, resource, cellar_cell_id_of(generation, cell));
         }
@@ -83,17 +92,34 @@ static void request_refinements(requester *self, const cellar_viewers *viewers, 
     heap->count = 0;
 }
 
+static void request_all(requester *self, const cellar_viewers *viewers) {
+    const uint32_t root_count = request_roots(self);
+    request_play(self, CELLAR_PLAY_ALWAYS, CELLAR_PLAY_GRACE);
+    request_refinements(self, viewers, root_count);
+    request_play(self, CELLAR_PLAY_AHEAD, CELLAR_PLAY_AHEAD);
+}
+
 uint32_t cellar_requests_make(cellar_generation *generation, const cellar_viewers *viewers,
                               cellar_loader *loader) {
     if (generation->residency->missing_count == 0) {
         return CELLAR_NO_INDEX;
     }
 
-    requester self = {.generation = generation, .loader = loader, .urgent_cell = CELLAR_NO_INDEX};
-    const uint32_t root_count = request_roots(&self);
-    request_play(&self, CELLAR_PLAY_ALWAYS, CELLAR_PLAY_GRACE);
-    request_refinements(&self, viewers, root_count);
-    request_play(&self, CELLAR_PLAY_AHEAD, CELLAR_PLAY_AHEAD);
+    requester self = {
+        .generation = generation,
+        .loader = loader,
+        .urgent_cell = CELLAR_NO_INDEX,
+        .max_failures = CELLAR_HOPELESS_FAILURES - 1,
+        .fewest_put_off = UINT32_MAX,
+    };
+    request_all(&self, viewers);
+
+    /* Hopeless blobs get what room is left, and take turns: in their place in the order, the
+     * retries of one lost pak could fill the source's window for ever. */
+    if (self.fewest_put_off != UINT32_MAX) {
+        self.max_failures = self.fewest_put_off;
+        request_all(&self, viewers);
+    }
     cellar_loader_flush(loader);
     return self.urgent_cell;
 }

@@ -10,7 +10,8 @@ bool cellar_scheduler_end_slice(cellar_scheduler *scheduler, const char *what) {
     const double now_s = scheduler->clock->now_s(scheduler->clock->user);
     cellar_watchdog_time_job(scheduler->watchdog, (now_s - scheduler->slice_start_s) * 1000, what);
     cellar_recorder_slice(scheduler->recorder, what, scheduler->slice_start_s, now_s);
-    return now_s < scheduler->deadline_s;
+    /* The next slice will likely take as long as this one. */
+    return now_s + (now_s - scheduler->slice_start_s) < scheduler->deadline_s;
 }
 
 static void release(cellar_scheduler *scheduler, cellar_resource *resource) {

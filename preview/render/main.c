@@ -6,6 +6,7 @@
 #include "preview/stage.h"
 
 #include <epoxy/gl.h>
+#include <gio/gio.h>
 #include <stb_image_write.h>
 
 enum { CHANNELS = 3 };
@@ -89,7 +90,10 @@ static bool write_png(const char *path, int width, int height, GError **error) {
                     "%s: there is no memory left to encode it; lower --size", path);
         return false;
     }
-    if (!g_file_set_contents(path, (const char *)png->data, png->len, error)) {
+    /* Unlike g_file_set_contents(), this follows a link and never replaces a device. */
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    if (!g_file_replace_contents(file, (const char *)png->data, png->len, NULL, FALSE,
+                                 G_FILE_CREATE_NONE, NULL, NULL, error)) {
         g_prefix_error(error, "%s cannot be written: ", path);
         return false;
     }
