@@ -28,7 +28,7 @@ struct cellar_succession {
     cellar_result result;
     bool is_ripe;
     bool is_refused;
-    uint64_t needed_bytes;     /* The budget that would have held the one refused. */
+    uint64_t needed_bytes;     /* The least budget for the last one that was built. */
     double retry_s;            /* When to build again although nothing has changed. */
     uint64_t min_memory_bytes; /* Of the world's generation alone. */
     uint32_t retired_count;    /* Of the other's blobs, from the start. */
@@ -191,15 +191,22 @@ static void begin_loading(cellar_world *world) {
     };
     cellar_generation_drop_plan(self->other, cellar_generation_replan(self->other, &input));
     self->stage = LOADING;
-    self->min_memory_bytes = world->min_memory_bytes;
-    world->min_memory_bytes = self->needed_bytes;
     world->needs_plan = true;
+
+    /* With no room for both bases it takes over at once. What it lacks is beyond the horizon, or
+     * where the old one has nothing to draw either. */
+    const uint64_t both_bytes = world->min_memory_bytes + self->heir.extra_bytes;
+    self->is_ripe = both_bytes > world->residency.budget_bytes;
+    self->min_memory_bytes = world->min_memory_bytes;
+    world->min_memory_bytes = both_bytes;
 }
 
 static void end_building(cellar_world *world) {
     cellar_succession *self = world->succession;
     const bool is_built = self->result == CELLAR_OK;
-    self->needed_bytes = is_built ? world->min_memory_bytes + self->heir.extra_bytes : UINT64_MAX;
+    const uint64_t fixed_bytes =
+        world->residency.accounts[CELLAR_ACCOUNT_FIXED] + world->residency.buffer_bytes;
+    self->needed_bytes = is_built ? fixed_bytes + self->other->base_bytes : UINT64_MAX;
     self->is_refused = self->needed_bytes > world->residency.budget_bytes;
     if (self->result == CELLAR_ERROR_OUT_OF_MEMORY) {
         self->is_refused = false;
@@ -240,7 +247,7 @@ void cellar_succession_advance(cellar_world *world, bool at_rest) {
     } else if (self->stage == BUILDING && cellar_workers_end_task(&world->loader.workers)) {
         end_building(world);
     }
-    if (self->stage == LOADING) {
+    if (self->stage == LOADING && !self->is_ripe) {
         self->is_ripe = !show_arrived(self->other);
         world->needs_plan |= self->is_ripe;
     }
@@ -280,8 +287,7 @@ bool cellar_succession_swap(cellar_world *world, cellar_plan_input *input) {
     world->generation = generation;
     world->play.generation = generation;
     world->urgent_cell = CELLAR_NO_INDEX;
-    world->min_memory_bytes = world->residency.accounts[CELLAR_ACCOUNT_FIXED] +
-                              world->residency.buffer_bytes + generation->base_bytes;
+    world->min_memory_bytes = self->needed_bytes;
     self->places = self->asked;
     swap_pictures(world, before);
     return true;

@@ -30,7 +30,7 @@ typedef struct rover {
     uint32_t leaves_drawn;
     gssize allocated_bytes;
 
-    GHashTable *meshes;   /* Of the floats x, level and z, which are also the handle. */
+    GHashTable *meshes;   /* By handle: the floats x, level and z. */
     GHashTable *entities; /* Of the ids that are active. */
     GArray *tickets;
 } rover;

@@ -174,6 +174,15 @@ static void test_a_viewer_ahead_prepares_a_teleport(void) {
     rover_close(&self);
 }
 
+static void test_a_teleport_needs_no_room_for_two_sets_of_roots(void) {
+    rover self = {.memory_bytes = find_tight_budget() - (600 << 10)};
+    start(&self);
+    self.x = 1 << 20;
+    rover_settle(&self);
+    g_assert_true(self.stats.has_picture);
+    rover_close(&self);
+}
+
 static void test_bad_content_costs_only_itself(void) {
     const struct {
         plains_fault fault;
@@ -292,6 +301,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/provider/real-workers-do-the-making", test_real_workers_do_the_making);
     g_test_add_func("/provider/a-viewer-ahead-prepares-a-teleport",
                     test_a_viewer_ahead_prepares_a_teleport);
+    g_test_add_func("/provider/a-teleport-needs-no-room-for-two-sets-of-roots",
+                    test_a_teleport_needs_no_room_for_two_sets_of_roots);
     g_test_add_func("/provider/bad-content-costs-only-itself", test_bad_content_costs_only_itself);
     g_test_add_func("/provider/an-empty-mesh-never-reaches-the-host",
                     test_an_empty_mesh_never_reaches_the_host);
