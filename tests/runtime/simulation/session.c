@@ -17,9 +17,11 @@ static cellar_world *open_world(session *self, cellar_error *error) {
     const cellar_source source = machine_source(&self->machine);
     const cellar_allocator allocator = machine_allocator(&self->machine);
     const cellar_clock clock = machine_clock(&self->machine);
+    const cellar_mount mount = CELLAR_MOUNT(.path = "patch", .source = &source);
     const cellar_world_desc desc =
         CELLAR_WORLD_DESC(.path = "realm", .host = &host, .source = &source,
-                          .allocator = &allocator, .clock = &clock, .worker_count = WORKER_COUNT,
+                          .allocator = &allocator, .clock = &clock, .mounts = &mount,
+                          .mount_count = self->is_mounted, .worker_count = WORKER_COUNT,
                           .no_workers = !self->machine.threaded);
     return cellar_world_open(&desc, error);
 }

@@ -26,6 +26,7 @@ typedef struct session {
     engine engine;
     situation wanted; /* Change it freely: each frame passes on what is new. */
     double budget_ms;
+    bool is_mounted; /* Over itself, so that each layer is replaced by its equal. */
 
     cellar_world *world;
     uint64_t min_memory_bytes;

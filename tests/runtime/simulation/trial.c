@@ -3,8 +3,14 @@
 #include "tests/runtime/simulation/judge.h"
 #include "tests/runtime/simulation/script.h"
 
-/* One seed in so many is played a second time without faults, and half of those in lockstep. */
-enum { TWIN_STRIDE = 4, RESTING_FRAMES = 5 };
+/* One seed in so many has each of these. They share no factor, so that all mixtures come up. */
+enum {
+    TWIN_STRIDE = 4,   /* Played a second time without faults; half of these in lockstep. */
+    ABRUPT_STRIDE = 7, /* Closed in mid-flight. */
+    LOST_PAK_STRIDE = 11,
+};
+
+enum { RESTING_FRAMES = 5 };
 
 static void check_play_ignores_faults(const session *rough, uint32_t seed, uint64_t rough_due) {
     const bool lockstep = rough->wanted.settings.lockstep;
@@ -47,26 +53,37 @@ static void check_rest_costs_nothing(session *self) {
     g_assert_cmpuint(self->engine.call_count, ==, call_count);
 }
 
+/* Without one of its paks a world must still settle, but is not as it was asked to be. */
+static void check_rest(session *rough, uint32_t seed) {
+    session_settle(rough);
+    g_assert_cmpuint(rough->stats.memory_bytes, <=, rough->wanted.settings.memory_bytes);
+    if (rough->machine.faults.lost_pak == NULL) {
+        judge_rest(rough);
+        check_state_ignores_route(rough, seed);
+        check_rest_costs_nothing(rough);
+    }
+}
+
 void trial_run(uint32_t seed, bool threaded) {
     g_test_message("CELLAR_SEEDS=%u", seed);
     g_autoptr(archive) world = realm_make(seed);
     session rough = script_rough_session(world, seed);
     rough.machine.threaded = threaded;
+    const bool has_twin = seed % TWIN_STRIDE == 0;
+    char lost_pak[CELLAR_PAK_NAME_BYTES];
+    if (seed % LOST_PAK_STRIDE == 0 && !has_twin && world->manifest.pak_count > 0) {
+        cellar_pak_name(&world->manifest.paks[seed % world->manifest.pak_count], lost_pak);
+        rough.machine.faults.lost_pak = lost_pak;
+    }
     session_open(&rough, seed);
 
-    const bool has_twin = seed % TWIN_STRIDE == 0;
     uint64_t due_digest = 0;
     script_play(&rough, seed, seed % (2 * TWIN_STRIDE) == 0, has_twin ? &due_digest : NULL);
     if (has_twin) {
         check_play_ignores_faults(&rough, seed, due_digest);
     }
-
-    /* The others are closed in mid-flight. */
-    if (seed % 7 != 0) {
-        session_settle(&rough);
-        judge_rest(&rough);
-        check_state_ignores_route(&rough, seed);
-        check_rest_costs_nothing(&rough);
+    if (seed % ABRUPT_STRIDE != 0) {
+        check_rest(&rough, seed);
     }
     session_close(&rough);
 }
