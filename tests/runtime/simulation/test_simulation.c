@@ -12,6 +12,15 @@ static void test_promises_hold_on_every_seed(void) {
     trial_run_range(SEED_COUNT, false);
 }
 
+/* Seeds that have failed. A change to how worlds or games are made gives them another meaning: take
+ * the fault's fix out, and find new ones. */
+static void test_retries_of_a_lost_pak_starve_nothing(void) {
+    static const uint32_t SEEDS[] = {429, 671, 1287, 1474, 3267, 3630, 3993, 5907};
+    for (size_t i = 0; i < G_N_ELEMENTS(SEEDS); i++) {
+        trial_run(SEEDS[i], false);
+    }
+}
+
 static uint64_t digest_rough_game(const archive *world, uint32_t seed) {
     session rough = script_rough_session(world, seed);
     session_open(&rough, seed);
@@ -112,6 +121,8 @@ static void test_a_hundred_laps_leave_memory_flat(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/simulation/seeds", test_promises_hold_on_every_seed);
+    g_test_add_func("/simulation/retries-of-a-lost-pak-starve-nothing",
+                    test_retries_of_a_lost_pak_starve_nothing);
     g_test_add_func("/simulation/a-seed-repeats-exactly", test_a_seed_repeats_exactly);
     g_test_add_func("/simulation/lost-pak-costs-only-its-detail",
                     test_lost_pak_costs_only_its_detail);
