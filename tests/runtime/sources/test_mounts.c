@@ -202,6 +202,17 @@ static void test_a_data_asset_that_differs_in_one_page_arrives_whole(void) {
     g_assert_cmpuint(other.stats.data_bytes, >=, same.stats.data_bytes + TOWN_DATA_BYTES);
 }
 
+static void test_an_empty_layer_removes_the_content(void) {
+    const char *town = town_cook();
+    g_autofree char *folder = g_path_get_dirname(town);
+    test_write(folder, "none.csv", "asset,x,y,z\n", -1);
+    const char *patch =
+        cook_layers(town, "patch", "{'name': 'world', 'placements': ['none.csv']}," SKY);
+    const outcome emptied = stream_over(town, patch, NULL);
+    g_assert_true(emptied.stats.has_picture);
+    g_assert_cmpuint(emptied.stats.active_entities, ==, 2);
+}
+
 static void test_min_memory_counts_the_mounts(void) {
     const char *town = town_cook();
     const char *base = cook_layers(town, "base", SKY);
@@ -357,6 +368,8 @@ int main(int argc, char **argv) {
                     test_mounted_layers_stream_as_if_cooked_together);
     g_test_add_func("/mounts/a-data-asset-that-differs-in-one-page-arrives-whole",
                     test_a_data_asset_that_differs_in_one_page_arrives_whole);
+    g_test_add_func("/mounts/an-empty-layer-removes-the-content",
+                    test_an_empty_layer_removes_the_content);
     g_test_add_func("/mounts/min-memory-counts-the-mounts", test_min_memory_counts_the_mounts);
     g_test_add_func("/mounts/errors-name-the-folder-at-fault",
                     test_errors_name_the_folder_at_fault);
