@@ -170,7 +170,7 @@ cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
     }
     const cellar_residency *residency = &world->residency;
     const cellar_stats stats = {
-        .has_picture = world->cut.has_picture && cellar_succession_covers_viewers(world),
+        .has_picture = cellar_succession_has_picture(world),
         .settled = world->settled && !world->needs_plan,
         .coarse = world->cut.coarse,
         .late = world->late,

@@ -10,9 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The viewers go on meanwhile, so a root that keeps failing is not waited for long. */
-enum { PATIENT_FAILURES = 5 };
-
 /* After an allocation has failed. */
 static const double RETRY_S = 0.05;
 
@@ -28,6 +25,8 @@ struct cellar_succession {
     cellar_result result;
     bool is_ripe;
     bool is_refused;
+    bool looks_ahead; /* The last one that was built has the places that viewers are heading for. */
+    bool is_cramped;  /* Such a one did not fit, so the next does without. */
     uint64_t needed_bytes;     /* The least budget for the last one that was built. */
     double retry_s;            /* When to build again although nothing has changed. */
     uint64_t min_memory_bytes; /* Of the world's generation alone. */
@@ -133,12 +132,21 @@ static bool is_outdated(const cellar_world *world, bool at_rest) {
     return false;
 }
 
-static void begin_building(cellar_world *world) {
+static void add_place(cellar_places *places, const double point[3]) {
+    memcpy(places->points[places->count++], point, sizeof(*places->points));
+}
+
+static void begin_building(cellar_world *world, bool at_rest) {
     cellar_succession *self = world->succession;
-    self->asked.count = world->viewers.planned_count;
-    for (uint32_t i = 0; i < self->asked.count; i++) {
-        memcpy(self->asked.points[i], world->viewers.planned[i].position, sizeof(double[3]));
+    self->asked.count = 0;
+    for (uint32_t i = 0; i < world->viewers.planned_count; i++) {
+        const cellar_plan_viewer *viewer = &world->viewers.planned[i];
+        add_place(&self->asked, viewer->position);
+        if (viewer->moving && !at_rest && !self->is_cramped) {
+            add_place(&self->asked, viewer->ahead);
+        }
     }
+    self->looks_ahead = self->asked.count > world->viewers.planned_count;
     self->retry_s = INFINITY;
     self->stage = BUILDING;
     begin_generation(world, self->other);
@@ -208,6 +216,14 @@ static void end_building(cellar_world *world) {
         world->residency.accounts[CELLAR_ACCOUNT_FIXED] + world->residency.buffer_bytes;
     self->needed_bytes = is_built ? fixed_bytes + self->other->base_bytes : UINT64_MAX;
     self->is_refused = self->needed_bytes > world->residency.budget_bytes;
+    self->is_cramped = self->is_refused && self->looks_ahead;
+    if (self->is_cramped) {
+        self->is_refused = false;
+        self->retry_s = world->now_s;
+        begin_disposing(world);
+        return;
+    }
+
     if (self->result == CELLAR_ERROR_OUT_OF_MEMORY) {
         self->is_refused = false;
         self->retry_s = world->now_s + RETRY_S;
@@ -216,7 +232,8 @@ static void end_building(cellar_world *world) {
     (is_built && !self->is_refused ? begin_loading : begin_disposing)(world);
 }
 
-/* Returns whether a cell is still worth waiting for. */
+/* Returns whether a cell is still worth waiting for. The viewers go on meanwhile, so one that has
+ * failed is not: it is tried again after the swap. */
 static bool show_arrived(cellar_generation *generation) {
     cellar_cell_list *waiting = &generation->waiting;
     bool is_pending = false;
@@ -226,8 +243,7 @@ static bool show_arrived(cellar_generation *generation) {
         if (!cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_DRAW) ||
             !cellar_batches_make(generation, cell)) {
             waiting->cells[kept++] = cell;
-            is_pending |=
-                cellar_cell_failures(generation, cell, CELLAR_SIDE_DRAW) < PATIENT_FAILURES;
+            is_pending |= cellar_cell_failures(generation, cell, CELLAR_SIDE_DRAW) == 0;
         }
     }
     waiting->count = kept;
@@ -243,7 +259,7 @@ void cellar_succession_advance(cellar_world *world, bool at_rest) {
         self->stage = IDLE;
     }
     if (self->stage == IDLE && is_outdated(world, at_rest)) {
-        begin_building(world);
+        begin_building(world, at_rest);
     } else if (self->stage == BUILDING && cellar_workers_end_task(&world->loader.workers)) {
         end_building(world);
     }
@@ -369,4 +385,20 @@ bool cellar_succession_covers_viewers(const cellar_world *world) {
         }
     }
     return world->succession->places.count > 0;
+}
+
+/* A root in the margin may still be missing: it is not drawn yet anyway. */
+bool cellar_succession_has_picture(const cellar_world *world) {
+    if (world->succession == NULL) {
+        return world->cut.has_picture;
+    }
+    const cellar_generation *generation = world->generation;
+    const cellar_range roots = cellar_catalog_roots(&generation->catalog, 0);
+    for (uint32_t cell = roots.first; cell < roots.first + roots.count; cell++) {
+        const cellar_plan_cell *root = cellar_plan_find_cell(generation->plan, cell);
+        if (root == NULL || (!root->culled && generation->cells[cell].batches == NULL)) {
+            return false;
+        }
+    }
+    return cellar_succession_covers_viewers(world);
 }

@@ -45,4 +45,7 @@ bool cellar_succession_is_refused(const cellar_world *world);
 bool cellar_succession_covers(const cellar_world *world, const double point[3]);
 bool cellar_succession_covers_viewers(const cellar_world *world);
 
+/* As cellar_stats has it. With a provider: all within the horizon is drawn. */
+bool cellar_succession_has_picture(const cellar_world *world);
+
 #endif

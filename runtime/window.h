@@ -9,7 +9,7 @@
 enum { CELLAR_WINDOW_NAME_BYTES = 72 };
 
 typedef struct cellar_places {
-    double points[CELLAR_MAX_VIEWERS][3];
+    double points[2 * CELLAR_MAX_VIEWERS][3]; /* Where viewers are, and are heading. */
     uint32_t count;
 } cellar_places;
 

@@ -19,7 +19,8 @@ static uint64_t find_tight_budget(void) {
 }
 
 static void test_a_long_drive_is_calm_and_leaves_memory_flat(void) {
-    rover self = {0};
+    /* So much that it is not the budget that keeps memory flat. */
+    rover self = {.memory_bytes = 32 << 20};
     start(&self);
     g_assert_cmpuint(self.leaves_drawn, >, 0);
     rover_drive(&self, 4096, 0, 300);
@@ -129,6 +130,25 @@ static void test_no_hole_when_a_fifth_of_the_content_fails(void) {
     start(&self);
     rover_drive(&self, 3000, 3000, 300);
     g_assert_cmpuint(self.stats.failures, >, 100);
+    rover_close(&self);
+}
+
+static void test_a_root_missing_beyond_the_horizon_spoils_no_picture(void) {
+    rover self = {0};
+    start(&self);
+    const double known_x = rover_info(&self).bounds_max[0];
+    self.map.fails_every = 1;
+    rover_drive(&self, 150, 0, 20);
+    g_assert_cmpfloat(rover_info(&self).bounds_max[0], >, known_x);
+    g_assert_true(self.stats.coarse);
+    rover_close(&self);
+}
+
+static void test_roots_get_room_from_the_detail(void) {
+    rover self = {.memory_bytes = find_tight_budget() - (400 << 10)};
+    start(&self);
+    g_assert_true(self.stats.over_budget);
+    rover_drive(&self, 3000, 1000, 300);
     rover_close(&self);
 }
 
@@ -298,6 +318,10 @@ int main(int argc, char **argv) {
                     test_promises_hold_through_faults_teleports_and_resets);
     g_test_add_func("/provider/no-hole-when-a-fifth-of-the-content-fails",
                     test_no_hole_when_a_fifth_of_the_content_fails);
+    g_test_add_func("/provider/a-root-missing-beyond-the-horizon-spoils-no-picture",
+                    test_a_root_missing_beyond_the_horizon_spoils_no_picture);
+    g_test_add_func("/provider/roots-get-room-from-the-detail",
+                    test_roots_get_room_from_the_detail);
     g_test_add_func("/provider/real-workers-do-the-making", test_real_workers_do_the_making);
     g_test_add_func("/provider/a-viewer-ahead-prepares-a-teleport",
                     test_a_viewer_ahead_prepares_a_teleport);
