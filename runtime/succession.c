@@ -25,8 +25,7 @@ struct cellar_succession {
     cellar_result result;
     bool is_ripe;
     bool is_refused;
-    bool looks_ahead; /* The last one that was built has the places that viewers are heading for. */
-    bool is_cramped;  /* Such a one did not fit, so the next does without. */
+    bool is_cramped; /* The last one did not fit with the roots ahead, so the next does without. */
     uint64_t needed_bytes;     /* The least budget for the last one that was built. */
     double retry_s;            /* When to build again although nothing has changed. */
     uint64_t min_memory_bytes; /* Of the world's generation alone. */
@@ -119,7 +118,9 @@ void cellar_succession_halt(cellar_world *world) {
 static bool is_outdated(const cellar_world *world, bool at_rest) {
     const cellar_succession *self = world->succession;
     const cellar_viewers *viewers = &world->viewers;
-    if (world->now_s >= self->retry_s || (at_rest && viewers->planned_count != self->asked.count) ||
+    const bool has_other_places =
+        viewers->planned_count != self->asked.count || self->asked.ahead_count > 0;
+    if (world->now_s >= self->retry_s || (at_rest && has_other_places) ||
         (self->is_refused && world->residency.budget_bytes >= self->needed_bytes)) {
         return true;
     }
@@ -132,21 +133,22 @@ static bool is_outdated(const cellar_world *world, bool at_rest) {
     return false;
 }
 
-static void add_place(cellar_places *places, const double point[3]) {
-    memcpy(places->points[places->count++], point, sizeof(*places->points));
+static void list_places(const cellar_viewers *viewers, bool looks_ahead, cellar_places *places) {
+    places->count = viewers->planned_count;
+    places->ahead_count = 0;
+    for (uint32_t i = 0; i < places->count; i++) {
+        const cellar_plan_viewer *viewer = &viewers->planned[i];
+        memcpy(places->points[i], viewer->position, sizeof(viewer->position));
+        if (looks_ahead && viewer->moving) {
+            memcpy(places->points[places->count + places->ahead_count++], viewer->ahead,
+                   sizeof(viewer->ahead));
+        }
+    }
 }
 
 static void begin_building(cellar_world *world, bool at_rest) {
     cellar_succession *self = world->succession;
-    self->asked.count = 0;
-    for (uint32_t i = 0; i < world->viewers.planned_count; i++) {
-        const cellar_plan_viewer *viewer = &world->viewers.planned[i];
-        add_place(&self->asked, viewer->position);
-        if (viewer->moving && !at_rest && !self->is_cramped) {
-            add_place(&self->asked, viewer->ahead);
-        }
-    }
-    self->looks_ahead = self->asked.count > world->viewers.planned_count;
+    list_places(&world->viewers, !at_rest && !self->is_cramped, &self->asked);
     self->retry_s = INFINITY;
     self->stage = BUILDING;
     begin_generation(world, self->other);
@@ -216,7 +218,7 @@ static void end_building(cellar_world *world) {
         world->residency.accounts[CELLAR_ACCOUNT_FIXED] + world->residency.buffer_bytes;
     self->needed_bytes = is_built ? fixed_bytes + self->other->base_bytes : UINT64_MAX;
     self->is_refused = self->needed_bytes > world->residency.budget_bytes;
-    self->is_cramped = self->is_refused && self->looks_ahead;
+    self->is_cramped = self->is_refused && self->asked.ahead_count > 0;
     if (self->is_cramped) {
         self->is_refused = false;
         self->retry_s = world->now_s;

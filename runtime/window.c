@@ -164,7 +164,8 @@ bool cellar_provide_cell(cellar_cell_sink *sink, const cellar_provided_cell *cel
 
 static void list_roots(cellar_cell_sink *sink) {
     sink->parent = CELLAR_NO_INDEX;
-    for (sink->place = 0; sink->place < sink->places->count && !sink->is_full; sink->place++) {
+    const uint32_t place_count = sink->places->count + sink->places->ahead_count;
+    for (sink->place = 0; sink->place < place_count && !sink->is_full; sink->place++) {
         cellar_bounds box;
         for (int axis = 0; axis < 3; axis++) {
             box.min[axis] = sink->places->points[sink->place][axis] - reach_m(sink->provider);

@@ -9,8 +9,9 @@
 enum { CELLAR_WINDOW_NAME_BYTES = 72 };
 
 typedef struct cellar_places {
-    double points[2 * CELLAR_MAX_VIEWERS][3]; /* Where viewers are, and are heading. */
-    uint32_t count;
+    double points[2 * CELLAR_MAX_VIEWERS][3];
+    uint32_t count;       /* Where the viewers are... */
+    uint32_t ahead_count; /* ...and after those, where they are heading. These get only roots. */
 } cellar_places;
 
 typedef struct cellar_window_report {

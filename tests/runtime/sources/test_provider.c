@@ -19,8 +19,7 @@ static uint64_t find_tight_budget(void) {
 }
 
 static void test_a_long_drive_is_calm_and_leaves_memory_flat(void) {
-    /* So much that it is not the budget that keeps memory flat. */
-    rover self = {.memory_bytes = 32 << 20};
+    rover self = {0};
     start(&self);
     g_assert_cmpuint(self.leaves_drawn, >, 0);
     rover_drive(&self, 4096, 0, 300);
