@@ -7,7 +7,7 @@
 /* The share of a frame that streaming may take. */
 static const double UPDATE_BUDGET_MS = 4;
 /* What a software renderer can draw a few times a second. */
-static const uint64_t SOFTWARE_TRIANGLES = 400000;
+static const uint64_t SOFTWARE_TRIANGLES = 800000;
 /* At the first speed, crossing the world takes this long. */
 static const double CROSSING_S = 16;
 /* Stands for the frame before the first, after a rest. */
