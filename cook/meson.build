@@ -17,7 +17,7 @@ cook_dep = declare_dependency(
     'cells/proxy.c',
     'geometry/bvh.c', 'geometry/numbering.c', 'geometry/space.c', 'geometry/surface.c',
     'geometry/trimesh.c',
-    'lod/bake.c', 'lod/chain.c', 'lod/collapse.c', 'lod/encode.c', 'lod/hull.c', 'lod/paint.c',
+    'lod/bake.c', 'lod/chain.c', 'lod/collapse.c', 'lod/encode.c', 'lod/hull.c', 'lod/loose.c', 'lod/paint.c',
     'lod/probes.c', 'lod/silhouette.c', 'lod/simplify.c', 'lod/tree.c',
     'pack/closure.c', 'pack/manifest.c', 'pack/layout.c', 'pack/output.c', 'pack/paks.c',
     'pack/tables.c',

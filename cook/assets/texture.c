@@ -10,7 +10,7 @@ enum {
     TAIL_SIDE = 64,
     /* Well below the limit of a blob, so that one band is a short upload. */
     BAND_BYTES = 1 << 20,
-    THUMBNAIL_SIDE = 256,
+    THUMBNAIL_SIDE = 512,
 };
 
 typedef struct thumbnail_record {

@@ -8,7 +8,6 @@
 enum {
     /* Below this only the fitted hulls look like the model. */
     MIN_COLLAPSED_TRIANGLES = 12,
-    /* A model up to this size is also baked as it is, for proxies that are seen from near. */
     MAX_BAKED_WHOLE_TRIANGLES = 256,
     MAX_BAKED_TRIANGLES = 8192,
 };
@@ -24,6 +23,7 @@ static const float DEPTH_SHARE = 0.5f;
 /* Shares of the model's extent. */
 static const float MAX_COLLAPSE_ERROR = 0.125f;
 static const float MIN_BAKE_REACH = 0.01f;
+static const float NEAR_ERROR = 0.01f;
 static const float PIN_REACH = 0.03f;
 
 /* A tile covers this share of its bounds from above. */
@@ -164,9 +164,6 @@ static void offer_baked(chain_builder *builder, const cellar_trimesh *shape, flo
 static void offer_baked_levels(chain_builder *builder) {
     const cellar_trimesh *mesh = builder->desc->base;
     float reach = builder->extent * MIN_BAKE_REACH;
-    if (mesh->triangle_count <= MAX_BAKED_WHOLE_TRIANGLES) {
-        offer_baked(builder, mesh, reach);
-    }
 
     g_autoptr(cellar_trimesh) shape = NULL;
     while (next_target(mesh) >= MIN_COLLAPSED_TRIANGLES) {
@@ -199,17 +196,22 @@ static void offer_hulls(chain_builder *builder) {
     }
 }
 
-/* A model whose triangles have no area gets no other baked level. */
-static void offer_last_resort(chain_builder *builder) {
+/* A proxy is as wrong as its worst model. So one that no method could keep near its shape, or that
+ * costs little, is also baked as it is. */
+static void offer_baked_whole(chain_builder *builder) {
+    float least_error = INFINITY;
     for (guint i = 0; i < builder->offers->len; i++) {
-        if (g_array_index(builder->offers, offer, i).fit_for & CELLAR_LEVEL_FOR_PROXIES) {
-            return;
+        const offer *made = &g_array_index(builder->offers, offer, i);
+        if (made->fit_for & CELLAR_LEVEL_FOR_PROXIES) {
+            least_error = fminf(least_error, made->level.error);
         }
     }
-    cellar_trimesh first_triangle = *builder->desc->base;
-    first_triangle.triangle_count = 1;
-    add_offer(builder, cellar_bake(&first_triangle, &builder->original, builder->extent),
-              CELLAR_LEVEL_FOR_PROXIES);
+    const cellar_trimesh *base = builder->desc->base;
+    if (base->triangle_count <= MAX_BAKED_WHOLE_TRIANGLES || isinf(least_error) ||
+        (least_error > builder->extent * NEAR_ERROR &&
+         base->triangle_count <= MAX_BAKED_TRIANGLES)) {
+        offer_baked(builder, base, builder->extent * MIN_BAKE_REACH);
+    }
 }
 
 static gint compare_offers(gconstpointer a, gconstpointer b) {
@@ -290,7 +292,7 @@ void cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft) {
     }
     offer_baked_levels(&builder);
     offer_hulls(&builder);
-    offer_last_resort(&builder);
+    offer_baked_whole(&builder);
 
     cellar_numbering_clear(&builder.pins);
 

@@ -12,6 +12,7 @@ static const float SUITABLE_COSINE = 0.707f;
 
 enum {
     GRID_SEARCH_STEPS = 8,
+    MIN_TRIANGLES_PER_BORDER = 4,
     /* Bounds the choice at a pole where thousands of faces meet. */
     MAX_CANDIDATES = 32,
 };
@@ -221,12 +222,30 @@ static size_t search_grid(const knots *tied, float extent, size_t target_index_c
     return merge_on_grid(tied, coarse_enough, out);
 }
 
-/* By Euler's formula, a sheet with V vertices and F faces has about 2V - F open edges, and each of
- * those needs a triangle. */
+/* Each open edge needs a triangle, and there are as many of those as of positions on them. Round
+ * any other position, the corners that come before it and those that come after are the same. */
 static uint32_t count_border_triangles(const knots *tied) {
-    const size_t triangles = tied->index_count / 3;
-    const size_t twice_knots = 2 * (size_t)tied->count;
-    return (uint32_t)(twice_knots > triangles ? MIN(twice_knots - triangles, triangles / 4) : 0);
+    g_auto(cellar_numbering) places = cellar_numbering_make(sizeof(cellar_vec), tied->count);
+    g_autofree uint32_t *place_of = g_new(uint32_t, tied->count);
+    for (uint32_t i = 0; i < tied->count; i++) {
+        place_of[i] = cellar_numbering_add(&places, &tied->positions[i]);
+    }
+
+    g_autofree uint32_t *imbalance = g_new0(uint32_t, places.count);
+    for (size_t i = 0; i < tied->index_count; i += 3) {
+        const uint32_t a = place_of[tied->indices[i]];
+        const uint32_t b = place_of[tied->indices[i + 1]];
+        const uint32_t c = place_of[tied->indices[i + 2]];
+        imbalance[a] += b - c;
+        imbalance[b] += c - a;
+        imbalance[c] += a - b;
+    }
+    size_t open_count = 0;
+    for (uint32_t i = 0; i < places.count; i++) {
+        open_count += imbalance[i] != 0;
+    }
+    /* A mesh of cards is all border, and must still be made to shrink. */
+    return (uint32_t)MIN(open_count, tied->index_count / 3 / MIN_TRIANGLES_PER_BORDER);
 }
 
 cellar_simplified cellar_simplify(const cellar_trimesh *mesh, const cellar_palette *palette,

@@ -2,6 +2,7 @@
 
 #include "cook/lod/bake.h"
 #include "cook/lod/limits.h"
+#include "cook/lod/loose.h"
 #include "cook/lod/simplify.h"
 
 /* Giving up the materials must save at least this share of the triangles. */
@@ -58,15 +59,14 @@ typedef struct reduction {
     bool needs_baking;
 } reduction;
 
-static reduction try_attempt(const tree_node *node, const cellar_trimesh *joined, size_t index) {
+static reduction try_attempt(const tree_node *node, const cellar_trimesh *joined, uint32_t target,
+                             size_t index) {
     const attempt *way = &ATTEMPTS[index];
     const double error_limit =
         cellar_bounds_extent(&node->branch.bounds) / CELLAR_WIDTHS_PER_ERROR_LIMIT;
-    const uint32_t quarter = joined->triangle_count / CELLAR_PARENT_REDUCTION;
     const cellar_simplify_desc desc = {
         .method = way->method,
-        .target_triangles = way->error_limits == 1 ? MIN(quarter, CELLAR_CELL_MAX_TRIANGLES)
-                                                   : CELLAR_CELL_MAX_TRIANGLES,
+        .target_triangles = way->error_limits == 1 ? target : CELLAR_CELL_MAX_TRIANGLES,
         .max_error = (float)error_limit * way->error_limits,
         .lock_borders = way->lock_borders,
         /* A cut is an open edge, so locked borders include it. */
@@ -81,15 +81,15 @@ static bool fits_a_cell(const cellar_simplified *result) {
     return result->mesh->triangle_count <= CELLAR_CELL_MAX_TRIANGLES + result->border_triangles;
 }
 
-static reduction reduce(const tree_node *node, const cellar_trimesh *joined) {
-    reduction best = try_attempt(node, joined, 0);
-    const bool is_halved = best.result.mesh->triangle_count <= joined->triangle_count / 2;
+static reduction reduce(const tree_node *node, const cellar_trimesh *joined, uint32_t target) {
+    reduction best = try_attempt(node, joined, target, 0);
+    const bool is_near_target = best.result.mesh->triangle_count <= 2 * target;
 
     for (size_t i = 1; i < G_N_ELEMENTS(ATTEMPTS); i++) {
-        if (fits_a_cell(&best.result) && (is_halved || i > 1)) {
+        if (fits_a_cell(&best.result) && (is_near_target || i > 1)) {
             break;
         }
-        const reduction next = try_attempt(node, joined, i);
+        const reduction next = try_attempt(node, joined, target, i);
         const double triangles = next.result.mesh->triangle_count;
         const double best_triangles = best.result.mesh->triangle_count;
         const double share = fits_a_cell(&best.result) ? BAKED_SHARE : 1;
@@ -121,28 +121,56 @@ static cellar_trimesh *join_children(tree_node *node) {
     return joined;
 }
 
-static void build_parent(tree_node *node) {
-    const cellar_palette *palette = node->builder->palette;
-    g_autoptr(cellar_trimesh) joined = join_children(node);
-    const float width = (float)cellar_bounds_extent(&node->branch.bounds);
-    const reduction reduced = reduce(node, joined);
-    g_autoptr(cellar_trimesh) shape = reduced.result.mesh;
-
-    if (shape->triangle_count == 0) {
-        /* All of it is smaller than the error, or has no area; but a cell draws something. */
-        joined->triangle_count = 1;
-        node->mesh = g_steal_pointer(&joined);
-    } else if (reduced.needs_baking) {
-        g_autoptr(cellar_bvh) bvh = cellar_bvh_new(joined);
-        const float reach = 2 * reduced.result.error + width / CELLAR_WIDTHS_PER_ERROR_LIMIT;
-        node->mesh = cellar_bake(shape, &(cellar_original){joined, bvh, palette}, reach);
-    } else {
-        node->mesh = g_steal_pointer(&shape);
+/* Raises the node's error to the simplifier's estimate. The result may have no triangles. */
+static cellar_trimesh *coarsen(tree_node *node, const cellar_trimesh *mesh, uint32_t target) {
+    const reduction reduced = reduce(node, mesh, target);
+    node->branch.error = MAX(node->branch.error, reduced.result.error);
+    if (!reduced.needs_baking) {
+        return reduced.result.mesh;
     }
 
-    const float measured = cellar_probes_error(node->probes, node->mesh, palette);
-    const float least = MAX(node->branch.error, width / CELLAR_WIDTHS_PER_ERROR_FLOOR);
-    node->branch.error = MAX(least, MAX(measured, reduced.result.error));
+    g_autoptr(cellar_trimesh) shape = reduced.result.mesh;
+    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(mesh);
+    const float width = (float)cellar_bounds_extent(&node->branch.bounds);
+    const float reach = 2 * reduced.result.error + width / CELLAR_WIDTHS_PER_ERROR_LIMIT;
+    return cellar_bake(shape, &(cellar_original){mesh, bvh, node->builder->palette}, reach);
+}
+
+static uint32_t quarter_of(const cellar_trimesh *mesh) {
+    return MIN(mesh->triangle_count / CELLAR_PARENT_REDUCTION, CELLAR_CELL_MAX_TRIANGLES);
+}
+
+static cellar_trimesh *coarsen_crowd(tree_node *node, const cellar_trimesh *joined,
+                                     cellar_loose_split split) {
+    g_autoptr(cellar_trimesh) loose = split.loose;
+    g_autoptr(cellar_trimesh) rest = split.rest;
+    g_autoptr(cellar_trimesh) few =
+        coarsen(node, loose, MAX(quarter_of(loose), split.least_triangles));
+    g_autoptr(cellar_trimesh) coarse_rest = coarsen(node, rest, quarter_of(rest));
+    cellar_trimesh *both = cellar_trimesh_join((cellar_trimesh *[]){few, coarse_rest}, 2);
+    cellar_loose_regrow(both, joined, node->cut, &node->branch.bounds);
+    return both;
+}
+
+static void build_parent(tree_node *node) {
+    g_autoptr(cellar_trimesh) joined = join_children(node);
+    cellar_loose_split split;
+    if (cellar_loose_set_apart(joined, node->cut, &node->branch.bounds, &split)) {
+        node->mesh = coarsen_crowd(node, joined, split);
+    } else {
+        node->mesh = coarsen(node, joined, quarter_of(joined));
+    }
+    if (node->mesh->triangle_count == 0) {
+        /* All of it is smaller than the error, or has no area; but a cell draws something. */
+        cellar_trimesh_free(node->mesh);
+        joined->triangle_count = 1;
+        node->mesh = g_steal_pointer(&joined);
+    }
+
+    const float width = (float)cellar_bounds_extent(&node->branch.bounds);
+    const float measured = cellar_probes_error(node->probes, node->mesh, node->builder->palette);
+    node->branch.error =
+        fmaxf(node->branch.error, fmaxf(measured, width / CELLAR_WIDTHS_PER_ERROR_FLOOR));
 }
 
 static void build_node(void *nodes, size_t index) {

@@ -164,11 +164,45 @@ static void test_a_far_forest_keeps_its_cover_and_colour(void) {
     g_assert_cmpfloat_with_epsilon(color[2] / area, 0x40, 3);
 }
 
+static const GArray *export_coarsest(const char *cooked) {
+    return test_export_level(cooked, UINT8_MAX);
+}
+
+static void test_a_forest_in_one_mesh_keeps_its_cover(void) {
+    const char *cooked = test_cook(test_write_spikes(test_folder(), "spikes.glb", 14000));
+    const GArray *coarse = export_coarsest(cooked);
+    const GArray *fine = test_export_level(cooked, 0);
+    g_assert_cmpuint(coarse->len, <, fine->len * 2 / 3);
+    g_assert_cmpfloat_with_epsilon(test_area(coarse) / test_area(fine), 1, 0.25);
+}
+
+static void test_a_long_road_neither_vanishes_nor_breaks(void) {
+    enum { TILES = 500, SIDE_M = 20 };
+    g_autoptr(GString) csv = g_string_new("asset,x,y,z\n");
+    for (int i = 0; i < TILES; i++) {
+        g_string_append_printf(csv, "box,%d,0,0\n", SIDE_M * i);
+    }
+    const char *world = test_write_world(csv->str);
+    test_write_box(world, "box.glb", SIDE_M, 0.5f, SIDE_M);
+    const GArray *coarse = export_coarsest(test_cook(world));
+    g_assert_cmpuint(coarse->len, <=, 2 * TILES);
+
+    g_autoptr(cellar_trimesh) mesh = weld(coarse);
+    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(mesh);
+    for (int i = 0; i < 10 * TILES * SIDE_M; i++) {
+        const cellar_vec above = {{(float)i / 10 + 0.03f, 9, 10.1f}};
+        g_assert_cmpuint(cellar_bvh_cast(bvh, above, (cellar_vec){{0, -1, 0}}, 0, 20).triangle, !=,
+                         CELLAR_NO_INDEX);
+    }
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/levels/honest/cut-model", test_errors_of_a_cut_model_are_honest);
     g_test_add_func("/levels/honest/crowd", test_errors_of_a_crowd_are_honest);
     g_test_add_func("/levels/closed", test_any_mix_of_levels_is_closed);
     g_test_add_func("/levels/forest", test_a_far_forest_keeps_its_cover_and_colour);
+    g_test_add_func("/levels/forest-in-one-mesh", test_a_forest_in_one_mesh_keeps_its_cover);
+    g_test_add_func("/levels/road", test_a_long_road_neither_vanishes_nor_breaks);
     return g_test_run();
 }

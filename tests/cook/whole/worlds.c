@@ -88,6 +88,28 @@ const char *test_write_hills(const char *folder, const char *name, int side) {
     return save(folder, name, gltf, &triangles, &material);
 }
 
+const char *test_write_spikes(const char *folder, const char *name, int count) {
+    static const float CORNERS[4][3] = {{0, 0, 0}, {0, 0, 4}, {4, 0, 2}, {1, 10, 2}};
+    static const uint32_t FACES[12] = {0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3};
+    g_autofree float *positions = g_new(float, 12 * count);
+    g_autofree uint32_t *indices = g_new(uint32_t, 12 * count);
+    for (int i = 0; i < count; i++) {
+        float foot[3] = {g_test_rand_double_range(-500, 500)};
+        foot[2] = g_test_rand_double_range(-500, 500);
+        for (int k = 0; k < 12; k++) {
+            positions[12 * i + k] = foot[k % 3] + CORNERS[k / 3][k % 3];
+            indices[12 * i + k] = 4 * i + FACES[k];
+        }
+    }
+    const cellar_gltf_triangles triangles = {.vertex_count = 4 * count,
+                                             .index_count = 12 * count,
+                                             .positions = positions,
+                                             .indices = indices};
+    g_autoptr(cellar_gltf) gltf = cellar_gltf_new(CELLAR_GLTF_MAX_BYTES);
+    const cellar_gltf_material material = cellar_gltf_plain_material("spike");
+    return save(folder, name, gltf, &triangles, &material);
+}
+
 const char *test_write_world(const char *things_csv) {
     const char *folder = test_folder();
     test_write_box(folder, "box.glb", 1, 2, 4);

@@ -15,6 +15,9 @@ const char *test_write_ball(const char *folder, const char *name, int rings, uin
 /* Rolling ground with `side` quads of 1 m each way, and no normals. */
 const char *test_write_hills(const char *folder, const char *name, int side);
 
+/* One mesh of so many loose spikes, 4 m wide and 10 m high, within 500 m of the origin. */
+const char *test_write_spikes(const char *folder, const char *name, int count);
+
 /* A world whose one layer has every CSV file of the folder, and whose assets are "box" (1 by 2 by 4
  * m) and "ball". Returns the folder. */
 const char *test_write_world(const char *things_csv);
