@@ -93,14 +93,19 @@ static void warn_of_shared_file(cellar_scene_draft *draft, const char *name, con
     }
 }
 
-uint32_t cellar_scene_draft_add_image_file(cellar_scene_draft *draft, const char *name) {
-    g_autofree char *path = cellar_import_job_find_texture(draft->job, name);
+char *cellar_scene_draft_find_image(cellar_scene_draft *draft, const char *name) {
+    char *path = cellar_import_job_find_texture(draft->job, name);
     if (path != NULL) {
         warn_of_shared_file(draft, name, path);
     } else {
         cellar_import_job_warn(draft->job,
                                "the texture \"%s\" was not found; put it beside the model", name);
     }
+    return path;
+}
+
+uint32_t cellar_scene_draft_add_image_file(cellar_scene_draft *draft, const char *name) {
+    g_autofree char *path = cellar_scene_draft_find_image(draft, name);
     g_autofree char *key = path != NULL ? g_strdup(path) : g_strconcat("missing ", name, NULL);
     return add_image(draft, key, &(cellar_scene_image){.name = name, .path = path});
 }

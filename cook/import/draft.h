@@ -52,6 +52,9 @@ const char *cellar_scene_draft_put_name(cellar_scene_draft *draft, const char *n
 /* The index that `key` was first given, which is `next_index` if the key is new. */
 uint32_t cellar_scene_draft_intern(cellar_scene_draft *draft, const char *key, uint32_t next_index);
 
+/* The path of a texture's file, which the caller frees, or NULL after a warning. */
+char *cellar_scene_draft_find_image(cellar_scene_draft *draft, const char *name);
+
 /* Both return the image's index. */
 uint32_t cellar_scene_draft_add_image_file(cellar_scene_draft *draft, const char *name);
 uint32_t cellar_scene_draft_add_image_bytes(cellar_scene_draft *draft, const char *name,

@@ -233,6 +233,13 @@ static char *search(cellar_import_job *job, const char *name, search_step *const
     return match;
 }
 
+void cellar_import_job_search_first(cellar_import_job *job, const char *folder) {
+    g_ptr_array_remove_range(job->search_folders, 0, job->search_folders->len - 1);
+    if (folder != NULL && strcmp(folder, job->folder) != 0) {
+        g_ptr_array_insert(job->search_folders, 0, g_strdup(folder));
+    }
+}
+
 char *cellar_import_job_find_file(cellar_import_job *job, const char *name) {
     search_step *const steps[] = {try_search_folders, try_endings};
     return search(job, name, steps, G_N_ELEMENTS(steps));

@@ -44,6 +44,9 @@ bool cellar_import_job_failed(const cellar_import_job *job);
 /* The bytes at an absolute path, which the job owns. NULL fails the job. */
 GBytes *cellar_import_job_read(cellar_import_job *job, const char *path);
 
+/* Has the searches that follow start in `folder`, before the model's. NULL means in no other. */
+void cellar_import_job_search_first(cellar_import_job *job, const char *folder);
+
 /* The absolute path of the file that the model calls `name`, which the caller frees, or NULL. */
 char *cellar_import_job_find_file(cellar_import_job *job, const char *name);
 

@@ -1,7 +1,7 @@
 add_languages('cpp', native: false)
 
 import_deps = [
-  glib_dep, jansson_dep, formats_dep, meshoptimizer_dep, math_dep,
+  glib_dep, jansson_dep, formats_dep, meshoptimizer_dep, math_dep, image_dep,
   dependency('assimp', include_type: 'system'),
   dependency('draco', include_type: 'system'),
 ]
@@ -9,8 +9,9 @@ import_deps = [
 import_lib = static_library('cellar-import',
   'conventions.c', 'draft.c', 'draft_mesh.c', 'extras.c', 'flatten.c', 'import.c', 'job.c',
   'journal.c', 'matrix.c', 'paths.c', 'polygon.c', 'read.c', 'scene.c', 'store.c', 'worker.c',
-  'assimp/material.c', 'assimp/mesh.c', 'assimp/node.c', 'assimp/obj_text.c', 'assimp/reader.c',
-  'assimp/truncation.c',
+  'assimp/maps.c', 'assimp/material.c', 'assimp/mesh.c', 'assimp/mtl_text.c', 'assimp/node.c',
+  'assimp/obj_text.c', 'assimp/ply_points.c', 'assimp/points.c', 'assimp/reader.c',
+  'assimp/stl_text.c', 'assimp/text.c', 'assimp/truncation.c',
   'gltf/accessor.c', 'gltf/buffers.c', 'gltf/document.c', 'gltf/draco.cpp', 'gltf/material.c',
   'gltf/mesh.c', 'gltf/node.c', 'gltf/reader.c',
   c_args: strict_args,

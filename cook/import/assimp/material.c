@@ -1,15 +1,8 @@
 /* Makes glTF's kind of material from the many kinds that assimp reads. */
-#include "cook/import/assimp/parts.h"
+#include "cook/import/assimp/maps.h"
 
-#include <assimp/material.h>
 #include <math.h>
 #include <string.h>
-
-enum {
-    TGA_HEADER_BYTES = 18,
-    TGA_TRUE_COLOR = 2,
-    TGA_TOP_FIRST_WITH_ALPHA = 0x28,
-};
 
 /* OBJ's map_Bump is a height map by the book, but a normal map from most exporters. */
 #define NORMAL_MAP_PATTERN "norm|nrm|[-_](n|nor|ddn)[-_.]"
@@ -47,192 +40,146 @@ static bool get_color(const material_source *source, float rgb[3], const char *k
     return true;
 }
 
-/* Its length is 0 if there is none. */
-static struct aiString texture_name(const material_source *source, enum aiTextureType type) {
-    struct aiString name = {0};
-    aiGetMaterialString(source->material, AI_MATKEY_TEXTURE(type, 0), &name);
-    return name;
+static cellar_assimp_map find_map(const material_source *source, enum aiTextureType type) {
+    return cellar_assimp_map_find(source->model, source->material, type);
 }
 
-static const char *last_part(const char *name) {
-    const char *part = name;
-    for (const char *letter = name; *letter != '\0'; letter++) {
-        if (*letter == '/' || *letter == '\\') {
-            part = letter + 1;
-        }
-    }
-    return part;
+/* assimp has two names for some maps: the physically based one, and the older. */
+static cellar_assimp_map find_either_map(const material_source *source, enum aiTextureType type,
+                                         enum aiTextureType older_type) {
+    const cellar_assimp_map map = find_map(source, type);
+    return cellar_assimp_map_exists(&map) ? map : find_map(source, older_type);
 }
 
-/* The whole name goes before its last part, which two textures may share. */
-static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
-    guint64 index = 0;
-    if (name[0] == '*' && g_ascii_string_to_unsigned(name + 1, 10, 0, UINT32_MAX, &index, NULL)) {
-        return index < scene->mNumTextures ? scene->mTextures[index] : NULL;
-    }
-    const struct aiTexture *namesake = NULL;
-    for (size_t i = 0; i < scene->mNumTextures; i++) {
-        const char *own_name = scene->mTextures[i]->mFilename.data;
-        if (strcmp(own_name, name) == 0) {
-            return scene->mTextures[i];
-        }
-        if (namesake == NULL && strcmp(last_part(own_name), last_part(name)) == 0) {
-            namesake = scene->mTextures[i];
-        }
-    }
-    return namesake;
-}
-
-/* assimp's texels are BGRA from the top row down, which a TGA can hold as they are. */
-static uint32_t add_texels(cellar_scene_draft *draft, const char *name,
-                           const struct aiTexture *texture) {
-    if (texture->mWidth > UINT16_MAX || texture->mHeight > UINT16_MAX) {
-        return cellar_scene_draft_add_image_bytes(draft, name, NULL, 0);
-    }
-    const uint8_t header[TGA_HEADER_BYTES] = {
-        [2] = TGA_TRUE_COLOR,
-        [12] = (uint8_t)texture->mWidth,
-        [13] = (uint8_t)(texture->mWidth >> 8),
-        [14] = (uint8_t)texture->mHeight,
-        [15] = (uint8_t)(texture->mHeight >> 8),
-        [16] = 8 * sizeof(struct aiTexel),
-        [17] = TGA_TOP_FIRST_WITH_ALPHA,
-    };
-    const size_t texel_bytes = (size_t)texture->mWidth * texture->mHeight * sizeof(struct aiTexel);
-    g_autofree uint8_t *file = g_malloc(sizeof(header) + texel_bytes);
-    memcpy(file, header, sizeof(header));
-    memcpy(file + sizeof(header), texture->pcData, texel_bytes);
-    return cellar_scene_draft_add_image_bytes(draft, name, file, sizeof(header) + texel_bytes);
-}
-
-static uint32_t add_image(const cellar_assimp *model, const char *name) {
-    const struct aiTexture *texture = find_embedded(model->scene, name);
-    if (texture == NULL || texture->pcData == NULL || texture->mWidth == 0) {
-        return cellar_scene_draft_add_image_file(model->draft, name);
-    }
-    if (texture->mHeight > 0) {
-        return add_texels(model->draft, name, texture);
-    }
-    return cellar_scene_draft_add_image_bytes(model->draft, name, texture->pcData, texture->mWidth);
-}
-
-static cellar_scene_wrap convert_wrap(int mode) {
-    if (mode == aiTextureMapMode_Clamp || mode == aiTextureMapMode_Decal) {
-        return CELLAR_SCENE_WRAP_CLAMP;
-    }
-    return mode == aiTextureMapMode_Mirror ? CELLAR_SCENE_WRAP_MIRROR : CELLAR_SCENE_WRAP_REPEAT;
-}
-
-static void read_transform(const material_source *source, enum aiTextureType type,
-                           cellar_scene_texture *slot) {
-    struct aiUVTransform transform = {.mScaling = {1, 1}};
-    unsigned count = sizeof(transform) / sizeof(ai_real);
-    aiGetMaterialFloatArray(source->material, AI_MATKEY_UVTRANSFORM(type, 0), (ai_real *)&transform,
-                            &count);
-    if (transform.mRotation != 0) {
+static cellar_scene_texture slot_for(const material_source *source, const cellar_assimp_map *map,
+                                     uint32_t image) {
+    if (map->is_rotated) {
         cellar_import_job_warn(
             source->model->job,
             "material \"%s\": a texture's rotation is left out; apply it to the UVs", source->name);
     }
-    slot->scale[0] = transform.mScaling.x;
-    slot->scale[1] = transform.mScaling.y;
-    slot->offset[0] = transform.mTranslation.x;
-    /* assimp's v runs upwards. */
-    slot->offset[1] = 1 - transform.mScaling.y - transform.mTranslation.y;
+    cellar_scene_texture slot = map->slot;
+    slot.image = image;
+    return slot;
 }
 
-/* False if the material has no such texture. */
-static bool read_texture(const material_source *source, enum aiTextureType type,
-                         cellar_scene_texture *slot) {
-    const struct aiString name = texture_name(source, type);
-    if (name.length == 0) {
-        return false;
+static void use_map(const material_source *source, const cellar_assimp_map *map,
+                    cellar_scene_texture *slot) {
+    if (cellar_assimp_map_exists(map)) {
+        *slot = slot_for(source, map, cellar_assimp_map_add(source->model, map));
     }
-    slot->image = add_image(source->model, name.data);
-    slot->uv_set = (uint32_t)MAX(get_integer(source, AI_MATKEY_UVWSRC(type, 0)), 0);
-    slot->wrap_s = convert_wrap(get_integer(source, AI_MATKEY_MAPPINGMODE_U(type, 0)));
-    slot->wrap_t = convert_wrap(get_integer(source, AI_MATKEY_MAPPINGMODE_V(type, 0)));
-    read_transform(source, type, slot);
-    return true;
+}
+
+static bool tile_alike(const cellar_scene_texture *a, const cellar_scene_texture *b) {
+    return a->uv_set == b->uv_set && a->scale[0] == b->scale[0] && a->scale[1] == b->scale[1] &&
+           a->offset[0] == b->offset[0] && a->offset[1] == b->offset[1];
+}
+
+/* One picture can be tiled in only one way, which is the first map's if there is one. */
+static cellar_scene_texture merged_slot(const material_source *source,
+                                        const cellar_assimp_map *first,
+                                        const cellar_assimp_map *second, uint32_t image) {
+    if (!cellar_assimp_map_exists(first)) {
+        return slot_for(source, second, image);
+    }
+    if (cellar_assimp_map_exists(second) && !tile_alike(&first->slot, &second->slot)) {
+        cellar_import_job_warn(
+            source->model->job,
+            "material \"%s\": \"%s\" is laid like \"%s\", not by its own tiling; "
+            "give both the same",
+            source->name, second->name.data, first->name.data);
+    }
+    return slot_for(source, first, image);
+}
+
+static bool are_one_picture(const cellar_assimp_map *first, const cellar_assimp_map *second) {
+    return cellar_assimp_map_exists(first) && strcmp(first->name.data, second->name.data) == 0;
 }
 
 /* In these formats a texture replaces its colour, which exporters leave grey or black. */
-static void read_colors(const material_source *source, cellar_scene_material *material) {
-    cellar_scene_texture *base = &material->textures[CELLAR_SCENE_SLOT_BASE_COLOR];
-    const bool is_textured = read_texture(source, aiTextureType_BASE_COLOR, base) ||
-                             read_texture(source, aiTextureType_DIFFUSE, base);
-    if (!is_textured && !get_color(source, material->base_color, AI_MATKEY_BASE_COLOR)) {
+static void read_base_color(const material_source *source, cellar_scene_material *material) {
+    const cellar_assimp_map color =
+        find_either_map(source, aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE);
+    if (!cellar_assimp_map_exists(&color) &&
+        !get_color(source, material->base_color, AI_MATKEY_BASE_COLOR)) {
         get_color(source, material->base_color, AI_MATKEY_COLOR_DIFFUSE);
     }
 
-    cellar_scene_texture *glow = &material->textures[CELLAR_SCENE_SLOT_EMISSIVE];
-    if (read_texture(source, aiTextureType_EMISSION_COLOR, glow) ||
-        read_texture(source, aiTextureType_EMISSIVE, glow)) {
+    const cellar_assimp_map opacity = find_map(source, aiTextureType_OPACITY);
+    uint32_t merged = CELLAR_SCENE_NONE;
+    if (cellar_assimp_map_exists(&opacity) && !are_one_picture(&color, &opacity)) {
+        merged = cellar_assimp_map_add_with_opacity(source->model, &color, &opacity);
+    }
+    cellar_scene_texture *slot = &material->textures[CELLAR_SCENE_SLOT_BASE_COLOR];
+    if (merged != CELLAR_SCENE_NONE) {
+        *slot = merged_slot(source, &color, &opacity, merged);
+    } else {
+        use_map(source, &color, slot);
+    }
+}
+
+static void read_glow(const material_source *source, cellar_scene_material *material) {
+    const cellar_assimp_map glow =
+        find_either_map(source, aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE);
+    use_map(source, &glow, &material->textures[CELLAR_SCENE_SLOT_EMISSIVE]);
+    if (cellar_assimp_map_exists(&glow)) {
         memcpy(material->emissive, (const float[3]){1, 1, 1}, sizeof(material->emissive));
     } else {
         get_color(source, material->emissive, AI_MATKEY_COLOR_EMISSIVE);
     }
 }
 
-static void warn_of_unused_map(const material_source *source, enum aiTextureType type,
-                               const char *remedy) {
-    const struct aiString name = texture_name(source, type);
-    if (name.length > 0) {
-        cellar_import_job_warn(source->model->job,
-                               "material \"%s\": the map \"%s\" is not used; %s", source->name,
-                               name.data, remedy);
+static void read_normal_map(const material_source *source, cellar_scene_material *material) {
+    cellar_assimp_map map =
+        find_either_map(source, aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA);
+    if (!cellar_assimp_map_exists(&map)) {
+        map = find_map(source, aiTextureType_HEIGHT);
+        if (cellar_assimp_map_exists(&map) &&
+            !g_regex_match_simple(NORMAL_MAP_PATTERN, cellar_assimp_last_name(map.name.data),
+                                  G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
+            cellar_import_job_warn(source->model->job,
+                                   "material \"%s\": the map \"%s\" is not used; if it is a normal "
+                                   "map, put \"normal\" in its name",
+                                   source->name, map.name.data);
+            return;
+        }
     }
-}
-
-static void read_normal_map(const material_source *source, cellar_scene_texture *slot) {
-    if (read_texture(source, aiTextureType_NORMALS, slot) ||
-        read_texture(source, aiTextureType_NORMAL_CAMERA, slot)) {
-        return;
-    }
-    const struct aiString bump = texture_name(source, aiTextureType_HEIGHT);
-    if (bump.length > 0 && g_regex_match_simple(NORMAL_MAP_PATTERN, last_part(bump.data),
-                                                G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
-        read_texture(source, aiTextureType_HEIGHT, slot);
-    } else {
-        warn_of_unused_map(source, aiTextureType_HEIGHT,
-                           "if it is a normal map, put \"normal\" in its name");
-    }
-}
-
-static bool share_texture(const material_source *source, enum aiTextureType first,
-                          enum aiTextureType second) {
-    const struct aiString first_name = texture_name(source, first);
-    const struct aiString second_name = texture_name(source, second);
-    return first_name.length > 0 && strcmp(first_name.data, second_name.data) == 0;
+    use_map(source, &map, &material->textures[CELLAR_SCENE_SLOT_NORMAL]);
+    material->normal_scale = map.strength;
 }
 
 static void read_finish(const material_source *source, cellar_scene_material *material) {
-    if (share_texture(source, aiTextureType_METALNESS, aiTextureType_DIFFUSE_ROUGHNESS)) {
-        read_texture(source, aiTextureType_METALNESS,
-                     &material->textures[CELLAR_SCENE_SLOT_METALLIC_ROUGHNESS]);
-        material->metallic = 1;
-        return;
-    }
-    const char *remedy = "export as glTF, which packs metal and roughness into one map";
-    warn_of_unused_map(source, aiTextureType_METALNESS, remedy);
-    warn_of_unused_map(source, aiTextureType_DIFFUSE_ROUGHNESS, remedy);
-
     /* Walter et al. (2007) match a Phong exponent to a microfacet width, the roughness squared. */
     const float exponent = fmaxf(get_float(source, 0, AI_MATKEY_SHININESS), 0);
-    const float roughness = get_float(source, 0, AI_MATKEY_ROUGHNESS_FACTOR);
-    material->roughness = roughness > 0 ? roughness : sqrtf(sqrtf(2 / (exponent + 2)));
+    const float stated = get_float(source, 0, AI_MATKEY_ROUGHNESS_FACTOR);
+    material->roughness = stated > 0 ? stated : sqrtf(sqrtf(2 / (exponent + 2)));
     material->metallic = get_float(source, 0, AI_MATKEY_METALLIC_FACTOR);
+
+    const cellar_assimp_map roughness = find_map(source, aiTextureType_DIFFUSE_ROUGHNESS);
+    const cellar_assimp_map metal = find_map(source, aiTextureType_METALNESS);
+    const bool has_roughness = cellar_assimp_map_exists(&roughness);
+    const bool has_metal = cellar_assimp_map_exists(&metal);
+    uint32_t image = CELLAR_SCENE_NONE;
+    if (are_one_picture(&roughness, &metal)) {
+        image = cellar_assimp_map_add(source->model, &metal);
+    } else if (has_roughness || has_metal) {
+        image = cellar_assimp_map_add_finish(source->model, &roughness, &metal);
+    }
+    if (image != CELLAR_SCENE_NONE) {
+        material->textures[CELLAR_SCENE_SLOT_METALLIC_ROUGHNESS] =
+            merged_slot(source, &roughness, &metal, image);
+        material->roughness = has_roughness ? 1 : material->roughness;
+        material->metallic = has_metal ? 1 : material->metallic;
+    }
 }
 
 static void read_alpha(const material_source *source, cellar_scene_material *material) {
     const float opacity = get_float(source, 1, AI_MATKEY_OPACITY);
-    if (texture_name(source, aiTextureType_OPACITY).length > 0) {
+    const cellar_assimp_map map = find_map(source, aiTextureType_OPACITY);
+    if (cellar_assimp_map_exists(&map)) {
         material->alpha_mode = CELLAR_SCENE_ALPHA_MASK;
-        if (!share_texture(source, aiTextureType_OPACITY, aiTextureType_DIFFUSE) &&
-            !share_texture(source, aiTextureType_OPACITY, aiTextureType_BASE_COLOR)) {
-            warn_of_unused_map(source, aiTextureType_OPACITY,
-                               "put the opacity in the colour texture's alpha");
-        }
+        /* Cut-outs are leaves and fences, and OBJ and FBX cannot say that they have two sides. */
+        material->double_sided = true;
     } else if (opacity <= 0) {
         /* Exporters disagree about which end of the scale is clear. */
         cellar_import_job_warn(source->model->job,
@@ -250,21 +197,22 @@ static uint32_t read_material(cellar_assimp *model, const struct aiMaterial *fro
     const material_source source = {.model = model, .material = from, .name = name.data};
     /* assimp's stand-in is grey, which would darken a scan's vertex colours. */
     if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 &&
-        texture_name(&source, aiTextureType_DIFFUSE).length == 0) {
+        find_map(&source, aiTextureType_DIFFUSE).name.length == 0) {
         return cellar_scene_draft_default_material(model->draft);
     }
 
     cellar_scene_material material = cellar_scene_draft_plain_material();
     material.name = name.data;
-    read_colors(&source, &material);
-    read_normal_map(&source, &material.textures[CELLAR_SCENE_SLOT_NORMAL]);
-    read_texture(&source, aiTextureType_AMBIENT_OCCLUSION,
-                 &material.textures[CELLAR_SCENE_SLOT_OCCLUSION]);
+    material.double_sided = get_integer(&source, AI_MATKEY_TWOSIDED) != 0;
+    read_base_color(&source, &material);
+    read_glow(&source, &material);
+    read_normal_map(&source, &material);
+    const cellar_assimp_map occlusion = find_map(&source, aiTextureType_AMBIENT_OCCLUSION);
+    use_map(&source, &occlusion, &material.textures[CELLAR_SCENE_SLOT_OCCLUSION]);
     read_finish(&source, &material);
     read_alpha(&source, &material);
-    material.double_sided = get_integer(&source, AI_MATKEY_TWOSIDED) != 0;
     /* OBJ's "illum 0" means this, but exporters write it without meaning it. */
-    material.unlit = model->obj_points == NULL &&
+    material.unlit = model->mtl_maps == NULL &&
                      get_integer(&source, AI_MATKEY_SHADING_MODEL) == aiShadingMode_NoShading;
     return cellar_scene_draft_add_material(model->draft, &material);
 }

@@ -1,5 +1,5 @@
-#include "cook/import/assimp/obj_text.h"
 #include "cook/import/assimp/parts.h"
+#include "cook/import/assimp/points.h"
 #include "cook/import/import_limits.h"
 #include "cook/import/polygon.h"
 
@@ -24,9 +24,9 @@ static const double *read_positions(const cellar_assimp *model, const struct aiM
     for (size_t i = 0; i < mesh->mNumVertices; i++) {
         const struct aiVector3D *vertex = &mesh->mVertices[i];
         const double plain[3] = {vertex->x, vertex->y, vertex->z};
-        const double *point = model->obj_points == NULL
+        const double *point = model->points->len == 0
                                   ? plain
-                                  : cellar_obj_find_point(model->obj_points, vertex->x, vertex->y);
+                                  : cellar_points_find(model->points, vertex->x, vertex->y);
         if (point == NULL) {
             fail_mesh(model, mesh, "a face uses a vertex that does not exist");
             return NULL;

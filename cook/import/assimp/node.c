@@ -145,7 +145,7 @@ static uint32_t add_node(const node_walk *walk, const struct aiNode *from, uint3
     const struct aiLight *light = g_hash_table_lookup(walk->lights, from->mName.data);
     /* An OBJ has no empties, only groups with nothing in them. */
     const bool may_be_marker =
-        walk->model->obj_points == NULL && !g_hash_table_contains(walk->rigs, from->mName.data);
+        walk->model->mtl_maps == NULL && !g_hash_table_contains(walk->rigs, from->mName.data);
     const cellar_scene_draft_node node = {
         .parent = parent,
         .name = read_name(walk->model->job, from),

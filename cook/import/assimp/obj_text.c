@@ -1,13 +1,14 @@
 #include "cook/import/assimp/obj_text.h"
 
+#include "cook/import/assimp/points.h"
+#include "cook/import/assimp/text.h"
+
 #include <math.h>
 #include <string.h>
 
-#define BLANKS " \t"
+#define BLANKS CELLAR_MODEL_TEXT_BLANKS
 
 enum {
-    /* A vertex's number is split in two, since a float holds only 24 bits. */
-    NUMBER_BASE = 1 << 20,
     /* x y z, then w or a colour. */
     MAX_VERTEX_VALUES = 7,
 };
@@ -18,14 +19,6 @@ typedef struct rewriter {
     GString *out;
     size_t line_number;
 } rewriter;
-
-const double *cellar_obj_find_point(const GArray *points, float x, float y) {
-    const double number = (double)y * NUMBER_BASE + x;
-    if (!(number >= 0 && 3 * number < points->len)) {
-        return NULL;
-    }
-    return &g_array_index(points, double, 3 * (size_t)number);
-}
 
 static bool is_line_end(char letter) {
     return letter == '\0' || letter == '#';
@@ -62,10 +55,9 @@ static void rewrite_vertex(rewriter *work, const char *text) {
         values[axis] /= values[3];
     }
 
-    const guint number = work->points->len / 3;
-    g_array_append_vals(work->points, values, 3);
+    const cellar_stand_in stand_in = cellar_points_add(work->points, values);
     char start[32];
-    g_snprintf(start, sizeof(start), "v %u %u 0", number % NUMBER_BASE, number / NUMBER_BASE);
+    g_snprintf(start, sizeof(start), "v %u %u 0", stand_in.at[0], stand_in.at[1]);
     g_string_append(work->out, start);
     if (count >= 6) {
         g_string_append_len(work->out, ends[2], ends[5] - ends[2]);
@@ -89,11 +81,6 @@ static bool add_library(rewriter *work, const char *name) {
     g_autofree char *path = cellar_import_job_find_file(work->job, name);
     if (path == NULL) {
         return false;
-    }
-    /* Its textures are named from where it lies. */
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (!g_ptr_array_find_with_equal_func(work->job->search_folders, folder, g_str_equal, NULL)) {
-        g_ptr_array_insert(work->job->search_folders, 0, g_steal_pointer(&folder));
     }
     g_string_append_printf(work->out, "mtllib %s\n", name);
     return true;
@@ -123,19 +110,11 @@ static void rewrite_libraries(rewriter *work, const char *text) {
     }
 }
 
-/* What follows the keyword, or NULL if the line has another. */
-static const char *after_keyword(const char *line, const char *keyword) {
-    const size_t length = strlen(keyword);
-    const bool matches = strncmp(line, keyword, length) == 0 &&
-                         (line[length] == '\0' || g_ascii_isspace(line[length]));
-    return matches ? line + length : NULL;
-}
-
 static void rewrite_line(rewriter *work, const char *line) {
     line += strspn(line, BLANKS);
-    const char *vertex = after_keyword(line, "v");
-    const char *face = after_keyword(line, "f");
-    const char *libraries = after_keyword(line, "mtllib");
+    const char *vertex = cellar_model_text_after(line, "v");
+    const char *face = cellar_model_text_after(line, "f");
+    const char *libraries = cellar_model_text_after(line, "mtllib");
     if (vertex != NULL) {
         rewrite_vertex(work, vertex);
     } else if (face != NULL) {
@@ -148,21 +127,10 @@ static void rewrite_line(rewriter *work, const char *line) {
     }
 }
 
-/* Appends the line at `text` to `line`, and returns the start of the next. */
-static const char *take_line(const char *text, const char *end, GString *line) {
-    const char *stop = text;
-    while (stop < end && *stop != '\n' && *stop != '\r') {
-        stop++;
-    }
-    g_string_append_len(line, text, stop - text);
-    const bool is_crlf = end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n';
-    return stop == end ? end : stop + (is_crlf ? 2 : 1);
-}
-
 static void rewrite(rewriter *work, const char *text, const char *end) {
     g_autoptr(GString) line = g_string_new(NULL);
     while (text < end && !cellar_import_job_failed(work->job)) {
-        text = take_line(text, end, line);
+        text = cellar_model_text_take_line(text, end, line);
         work->line_number++;
         const bool continues =
             line->len > 0 && line->str[line->len - 1] == '\\' && line->str[0] != '#';
@@ -175,25 +143,9 @@ static void rewrite(rewriter *work, const char *text, const char *end) {
     }
 }
 
-static GBytes *without_byte_order_mark(GBytes *content) {
+GBytes *cellar_obj_prepare(cellar_import_job *job, GBytes *content, GArray *points) {
     size_t size = 0;
     const char *text = g_bytes_get_data(content, &size);
-    if (size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) {
-        return g_bytes_new_from_bytes(content, 3, size - 3);
-    }
-    if (size >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0)) {
-        char *converted = g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
-        if (converted != NULL) {
-            return g_bytes_new_take(converted, size);
-        }
-    }
-    return g_bytes_ref(content);
-}
-
-GBytes *cellar_obj_prepare(cellar_import_job *job, GBytes *content, GArray *points) {
-    g_autoptr(GBytes) plain = without_byte_order_mark(content);
-    size_t size = 0;
-    const char *text = g_bytes_get_data(plain, &size);
 
     rewriter work = {.job = job, .points = points, .out = g_string_sized_new(size)};
     if (size > 0) {

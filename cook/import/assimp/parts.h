@@ -10,8 +10,10 @@ typedef struct cellar_assimp {
     cellar_scene_draft *draft;
     cellar_import_job *job;
     const struct aiScene *scene;
-    const GArray *obj_points; /* See obj_text.h. NULL for other formats. */
-    GHashTable *materials;    /* From an aiMaterial to its index in the draft. */
+    const GArray *points;      /* See points.h. Empty if assimp has the coordinates themselves. */
+    const GArray *mtl_maps;    /* See mtl_text.h. NULL for other formats than OBJ. */
+    GHashTable *merged_images; /* From the names of two maps to their one image. */
+    GHashTable *materials;     /* From an aiMaterial to its index in the draft. */
     GHashTable *meshes; /* From a node's list of meshes, as GBytes, to a cellar_scene_draft_mesh. */
 } cellar_assimp;
 

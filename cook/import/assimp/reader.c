@@ -1,7 +1,11 @@
 #include "cook/import/assimp/reader.h"
 
+#include "cook/import/assimp/mtl_text.h"
 #include "cook/import/assimp/obj_text.h"
 #include "cook/import/assimp/parts.h"
+#include "cook/import/assimp/ply_points.h"
+#include "cook/import/assimp/stl_text.h"
+#include "cook/import/assimp/text.h"
 #include "cook/import/assimp/truncation.h"
 #include "cook/import/paths.h"
 
@@ -19,10 +23,12 @@ typedef struct file_system {
     struct aiFileIO io;
     cellar_import_job *job;
     GBytes *model;
+    GArray *mtl_maps; /* NULL unless the model is an OBJ, whose only side files are .mtl. */
 } file_system;
 
 typedef struct open_file {
     struct aiFile file;
+    GBytes *content;
     const char *bytes;
     size_t size;
     size_t offset;
@@ -68,17 +74,23 @@ static enum aiReturn seek_file(struct aiFile *file, size_t distance, enum aiOrig
     return aiReturn_SUCCESS;
 }
 
+/* The caller owns the bytes. */
 static GBytes *find_content(const file_system *system, const char *name) {
     cellar_import_job *job = system->job;
     if (strcmp(name, job->path) == 0) {
-        return system->model;
+        return g_bytes_ref(system->model);
     }
 
     /* assimp puts the model's folder in front of every name, even of an absolute one. */
     g_autofree char *prefix = g_strconcat(job->folder, "/", NULL);
     const char *own_name = g_str_has_prefix(name, prefix) ? name + strlen(prefix) : name;
     g_autofree char *path = cellar_import_job_find_file(job, own_name);
-    return path != NULL ? cellar_import_job_read(job, path) : NULL;
+    GBytes *content = path != NULL ? cellar_import_job_read(job, path) : NULL;
+    if (content == NULL) {
+        return NULL;
+    }
+    return system->mtl_maps != NULL ? cellar_mtl_prepare(path, content, system->mtl_maps)
+                                    : g_bytes_ref(content);
 }
 
 static struct aiFile *open_for_reading(struct aiFileIO *io, const char *name, const char *mode) {
@@ -91,11 +103,13 @@ static struct aiFile *open_for_reading(struct aiFileIO *io, const char *name, co
     source->file.TellProc = tell_offset;
     source->file.FileSizeProc = tell_size;
     source->file.SeekProc = seek_file;
+    source->content = content;
     source->bytes = g_bytes_get_data(content, &source->size);
     return &source->file;
 }
 
 static void close_file(G_GNUC_UNUSED struct aiFileIO *io, struct aiFile *file) {
+    g_bytes_unref(((open_file *)file)->content);
     g_free(file);
 }
 
@@ -121,7 +135,7 @@ static void explain_failure(cellar_import_job *job, const char *assimp_error) {
     }
 }
 
-static const struct aiScene *load(cellar_import_job *job, GBytes *content) {
+static const struct aiScene *load(cellar_import_job *job, GBytes *content, GArray *mtl_maps) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, IGNORE_FBX_AXES, 1);
     /* These would add nodes and meshes that the artist never made. */
@@ -133,6 +147,7 @@ static const struct aiScene *load(cellar_import_job *job, GBytes *content) {
         .io = {.OpenProc = open_for_reading, .CloseProc = close_file},
         .job = job,
         .model = content,
+        .mtl_maps = mtl_maps,
     };
     g_mutex_lock(&import_lock);
     const struct aiScene *scene = aiImportFileExWithProperties(job->path, 0, &system.io, settings);
@@ -144,8 +159,10 @@ static const struct aiScene *load(cellar_import_job *job, GBytes *content) {
     return scene;
 }
 
-static void convert(cellar_scene_draft *draft, const struct aiScene *scene,
-                    const GArray *obj_points) {
+static void convert(cellar_scene_draft *draft, const struct aiScene *scene, const GArray *points,
+                    const GArray *mtl_maps) {
+    g_autoptr(GHashTable) merged_images =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) materials = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) meshes =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
@@ -153,7 +170,9 @@ static void convert(cellar_scene_draft *draft, const struct aiScene *scene,
         .draft = draft,
         .job = draft->job,
         .scene = scene,
-        .obj_points = obj_points,
+        .points = points,
+        .mtl_maps = mtl_maps,
+        .merged_images = merged_images,
         .materials = materials,
         .meshes = meshes,
     };
@@ -166,22 +185,34 @@ static void convert(cellar_scene_draft *draft, const struct aiScene *scene,
     }
 }
 
-void cellar_assimp_read(cellar_scene_draft *draft, GBytes *content) {
-    g_autoptr(GArray) obj_points = NULL;
-    g_autoptr(GBytes) obj_text = NULL;
-    if (cellar_import_path_has_extension(draft->job->path, ".obj")) {
-        obj_points = g_array_new(FALSE, FALSE, sizeof(double));
-        obj_text = cellar_obj_prepare(draft->job, content, obj_points);
-    } else if (cellar_assimp_text_is_truncated(content)) {
-        cellar_import_job_fail_damaged(draft->job, "it is truncated");
+/* The file as assimp is to see it. */
+static GBytes *prepare(cellar_import_job *job, GBytes *content, GArray *points) {
+    g_autoptr(GBytes) plain = cellar_model_text_plain(content);
+    if (cellar_import_path_has_extension(job->path, ".obj")) {
+        return cellar_obj_prepare(job, plain, points);
     }
+    if (cellar_assimp_text_is_truncated(plain)) {
+        cellar_import_job_fail_damaged(job, "it is truncated");
+    } else if (cellar_import_path_has_extension(job->path, ".stl")) {
+        return cellar_stl_prepare(job, plain, points);
+    } else if (cellar_import_path_has_extension(job->path, ".ply")) {
+        return cellar_ply_prepare(job, plain, points);
+    }
+    return g_steal_pointer(&plain);
+}
+
+void cellar_assimp_read(cellar_scene_draft *draft, GBytes *content) {
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GBytes) prepared = prepare(draft->job, content, points);
     if (cellar_import_job_failed(draft->job)) {
         return;
     }
 
-    const struct aiScene *scene = load(draft->job, obj_text != NULL ? obj_text : content);
+    const bool is_obj = cellar_import_path_has_extension(draft->job->path, ".obj");
+    g_autoptr(GArray) mtl_maps = is_obj ? cellar_mtl_maps_new() : NULL;
+    const struct aiScene *scene = load(draft->job, prepared, mtl_maps);
     if (scene != NULL) {
-        convert(draft, scene, obj_points);
+        convert(draft, scene, points, mtl_maps);
         aiReleaseImport(scene);
     }
 }

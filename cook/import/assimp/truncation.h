@@ -1,4 +1,4 @@
-/* assimp reads what there is of a text STL or PLY that was cut short, and says nothing. */
+/* assimp reads what there is of a text STL, PLY or OFF that was cut short, and says nothing. */
 #ifndef CELLAR_COOK_IMPORT_ASSIMP_TRUNCATION_H
 #define CELLAR_COOK_IMPORT_ASSIMP_TRUNCATION_H
 
