@@ -1,5 +1,6 @@
 #include "cook/world/pattern.h"
 
+#include <limits.h>
 #include <string.h>
 
 typedef struct expansion {
@@ -14,16 +15,54 @@ bool cellar_pattern_has_wildcard(const char *pattern) {
     return strpbrk(pattern, "*?") != NULL;
 }
 
+static char *fold(const char *name) {
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *folded = g_utf8_casefold(valid, -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+}
+
+static char *respell_part(const char *folder, const char *part) {
+    g_autofree char *exact = g_build_filename(folder, part, NULL);
+    g_autoptr(GDir) listing =
+        g_file_test(exact, G_FILE_TEST_EXISTS) ? NULL : g_dir_open(folder, 0, NULL);
+    if (listing == NULL) {
+        return g_strdup(part);
+    }
+
+    g_autofree char *wanted = fold(part);
+    g_autoptr(GPtrArray) fits = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing)) {
+        g_autofree char *folded = fold(name);
+        if (strcmp(folded, wanted) == 0) {
+            g_ptr_array_add(fits, g_strdup(name));
+        }
+    }
+    return g_strdup(fits->len == 1 ? fits->pdata[0] : part);
+}
+
+char *cellar_pattern_respell(const char *path) {
+    if (strlen(path) >= PATH_MAX || g_file_test(path, G_FILE_TEST_EXISTS)) {
+        return g_strdup(path);
+    }
+    g_auto(GStrv) parts = g_strsplit(path + 1, "/", -1);
+    char *reached = g_strdup("/");
+    for (char **part = parts; *part != NULL; part++) {
+        g_autofree char *folder = reached;
+        g_autofree char *name = respell_part(folder, *part);
+        reached = g_build_filename(folder, name, NULL);
+    }
+    return reached;
+}
+
 static bool matches(const char *part, const char *name) {
     bool hidden = name[0] == '.' || g_str_has_prefix(name, "~$");
     if (hidden && part[0] != name[0]) {
         return false;
     }
 
-    g_autofree char *valid_name = g_utf8_make_valid(name, -1);
-    g_autofree char *lower_name = g_ascii_strdown(valid_name, -1);
-    g_autofree char *lower_part = g_ascii_strdown(part, -1);
-    return g_pattern_match_simple(lower_part, lower_name);
+    g_autofree char *folded_name = fold(name);
+    g_autofree char *folded_part = fold(part);
+    return g_pattern_match_simple(folded_part, folded_name);
 }
 
 static void expand_into(expansion *search, const char *reached, const char *name, char **parts) {
@@ -84,7 +123,8 @@ static void expand(expansion *search, const char *reached, char **parts) {
     if (wildcard) {
         expand_wildcard(search, reached, path, parts);
     } else {
-        expand_into(search, reached, parts[0], parts + 1);
+        g_autofree char *name = respell_part(path, parts[0]);
+        expand_into(search, reached, name, parts + 1);
     }
 }
 

@@ -1,5 +1,6 @@
-/* Paths with wildcards. `*` and `?` match within a name, in either letter case, and a part `**`
- * matches any depth of folders. They pass over hidden files and office programs' lock files. */
+/* Paths with wildcards. `*` and `?` match within a name, and a part `**`
+ * matches any depth of folders. They pass over hidden files and office programs' lock files.
+ * Letter case and Unicode form do not matter. */
 #ifndef CELLAR_COOK_WORLD_PATTERN_H
 #define CELLAR_COOK_WORLD_PATTERN_H
 
@@ -14,6 +15,11 @@ typedef struct cellar_pattern_result {
 } cellar_pattern_result;
 
 bool cellar_pattern_has_wildcard(const char *pattern);
+
+/* The absolute `path` as the disk spells it, which the caller frees. Windows and macOS overlook
+ * letter case, and macOS stores an accent apart from its letter. A part that no entry fits, or that
+ * several do, stays as it is. */
+char *cellar_pattern_respell(const char *path);
 
 /* Adds to `result`. The pattern has forward slashes, and is absolute or relative to `folder`. */
 void cellar_pattern_expand(const char *folder, const char *pattern, cellar_pattern_result *result);

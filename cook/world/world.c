@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cook/world/asset_kind.h"
+#include "cook/world/pattern.h"
 #include "cook/world/text.h"
 #include "cook/world/world_builder.h"
 #include "formats/hash.h"
@@ -29,7 +30,8 @@ const char *cellar_builder_copy(cellar_builder *builder, const char *text) {
 
 cellar_source_file cellar_builder_name_file(cellar_builder *builder, const char *written_path) {
     g_autofree char *name = g_strdelimit(g_strdup(written_path), "\\", '/');
-    g_autofree char *path = g_canonicalize_filename(name, builder->folder);
+    g_autofree char *as_written = g_canonicalize_filename(name, builder->folder);
+    g_autofree char *path = cellar_pattern_respell(as_written);
     return (cellar_source_file){cellar_builder_copy(builder, name),
                                 cellar_builder_copy(builder, path)};
 }
@@ -259,6 +261,15 @@ cellar_source_world *cellar_source_world_of_file(const char *path, cellar_source
 uint32_t cellar_source_world_find_asset(const cellar_source_world *world, const char *name) {
     const cellar_builder *builder = (const cellar_builder *)world;
     guint found = GPOINTER_TO_UINT(g_hash_table_lookup(builder->asset_indices, name));
+
+    /* A name pasted from a file's on macOS looks the same, but has its accents stored apart. */
+    static const GNormalizeMode FORMS[] = {G_NORMALIZE_NFC, G_NORMALIZE_NFD};
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMS) && found == 0; i++) {
+        g_autofree char *form = g_utf8_normalize(name, -1, FORMS[i]);
+        if (form != NULL) {
+            found = GPOINTER_TO_UINT(g_hash_table_lookup(builder->asset_indices, form));
+        }
+    }
     return found > 0 ? found - 1 : CELLAR_WORLD_NO_ASSET;
 }
 

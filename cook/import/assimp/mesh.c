@@ -1,6 +1,7 @@
 #include "cook/import/assimp/parts.h"
 #include "cook/import/assimp/points.h"
 #include "cook/import/import_limits.h"
+#include "cook/import/paths.h"
 #include "cook/import/polygon.h"
 
 #include <math.h>
@@ -166,7 +167,9 @@ static bool read_primitive(cellar_assimp *model, const struct aiMesh *mesh, GPtr
     triangulate(mesh, primitive->exact_positions, indices);
     shape->indices = indices;
     shape->vertex_count = mesh->mNumVertices;
-    shape->normals = (const float *)mesh->mNormals;
+    /* An STL's normals only repeat its winding, and exporters often get them backwards. */
+    const bool is_stl = cellar_import_path_has_extension(model->job->path, ".stl");
+    shape->normals = is_stl ? NULL : (const float *)mesh->mNormals;
     shape->tangents = read_tangents(mesh, scratch);
     shape->uvs[0] = read_uvs(mesh, 0, scratch);
     shape->uvs[1] = read_uvs(mesh, 1, scratch);

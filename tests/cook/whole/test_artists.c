@@ -257,6 +257,36 @@ static void test_hand_made_levels_are_drawn_and_collision_is_not(void) {
     }
 }
 
+static void test_an_stl_is_lit_by_its_winding(void) {
+    const char *model = test_write(test_folder(), "a.stl",
+                                   "solid a\nfacet normal 0 0 -1\nouter loop\nvertex 0 0 0\n"
+                                   "vertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid a\n",
+                                   -1);
+    const test_glb glb = export_glb(test_cook(model));
+    const float *normals =
+        test_glb_values(&glb, test_json_at(glb.json, "meshes/0/primitives/0/attributes/NORMAL"));
+    g_assert_cmpfloat_with_epsilon(normals[2], 1, 0.01);
+}
+
+static void test_a_world_from_macos_or_windows_finds_its_files(void) {
+    const char *folder = test_folder();
+    test_write(folder, "Models/cafe\u0301.obj", SQUARE FACE, -1);
+    test_write(folder, "ile\u0301/Rows.CSV", "asset,x,y,z\ncafe\u0301,0,0,0\n", -1);
+    test_write(folder, "ile\u0301/more e\u0301.csv", "asset,x,y,z\ncaf\u00e9,5,0,0\n", -1);
+    test_write(
+        folder, "world.json",
+        "{\"assets\": {\"caf\u00e9\": \"models/Caf\u00e9.OBJ\"}, \"layers\": [{\"name\": \"a\","
+        " \"placements\": [\"il\u00e9/rows.csv\", \"il\u00e9/* \u00e9.csv\"]}]}",
+        -1);
+    g_assert_cmpfloat_with_epsilon(test_area(test_export_level(test_cook(folder), 0)), 2, 0.01);
+
+    /* Between two files that fit, it does not guess. */
+    test_write(folder, "Models/CAFE\u0301.obj", SQUARE FACE, -1);
+    const test_run run = test_cellar("cook", folder, "-o", test_path(folder, "out"), NULL);
+    g_assert_cmpint(run.status, ==, 1);
+    test_assert_contains(run.err, "models/Caf\u00e9.OBJ");
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/artists/mtl-options", test_mtl_options_tile_the_texture);
@@ -267,5 +297,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/artists/surveyed", test_surveyed_ply_and_stl_keep_millimetres);
     g_test_add_func("/artists/counts", test_counts_beyond_the_file_are_refused_unread);
     g_test_add_func("/artists/hand-made", test_hand_made_levels_are_drawn_and_collision_is_not);
+    g_test_add_func("/artists/stl-normals", test_an_stl_is_lit_by_its_winding);
+    g_test_add_func("/artists/spelling", test_a_world_from_macos_or_windows_finds_its_files);
     return g_test_run();
 }

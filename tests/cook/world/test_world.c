@@ -64,7 +64,7 @@ static void test_one_run_lists_every_fault(void) {
               " 'assets': {'a': {'source': 'a.glb', 'needs': ['box'], 'scale': '2'}, 'c': 3, 'd': "
               "'d.xyz',"
               "            'box': {'source': 'b.glb', 'needs': ['a', 'bxo'], 'up': 'x'}},"
-              " 'layers': [{'name': 'l', 'placements': ['Props.csv', 'props.csv', 'no/*.csv']},"
+              " 'layers': [{'name': 'l', 'placements': ['prosp.csv', 'props.csv', 'no/*.csv']},"
               "            {'name': 'l', 'stream': 'zone', 'placements': './props.csv'}]}",
               report);
 
@@ -81,7 +81,7 @@ static void test_one_run_lists_every_fault(void) {
         "assets.box.needs: no asset named \"bxo\" (did you mean \"box\"?)",
         "assets.box.up: \"x\" is not one of",
         "assets.c: must be",
-        "no file \"Props.csv\" (did you mean \"props.csv\"?)",
+        "no file \"prosp.csv\" (did you mean \"props.csv\"?)",
         "layers[1].name: two layers",
         "layers[1]: \"volume\" is missing",
         "is in the layer \"l\" too",
