@@ -95,13 +95,15 @@ static ply_layout read_header(const char *start, size_t size) {
     return layout;
 }
 
-static bool has_more_than_floats(const ply_layout *layout) {
-    for (int axis = 0; axis < 3; axis++) {
-        if (layout->axes[axis].bytes < (layout->is_text ? sizeof(float) : sizeof(double))) {
-            return false;
-        }
+static bool needs_stand_ins(const ply_layout *layout, const char *bytes) {
+    const size_t narrowest =
+        MIN(layout->axes[0].bytes, MIN(layout->axes[1].bytes, layout->axes[2].bytes));
+    if (narrowest == 0 || layout->header_bytes == 0 || layout->vertex_count == 0 ||
+        layout->is_unusual) {
+        return false;
     }
-    return layout->header_bytes > 0 && layout->vertex_count > 0 && !layout->is_unusual;
+    /* assimp takes a first byte of 10 for part of the header. The first stand-in is all zeros. */
+    return layout->is_text || narrowest == sizeof(double) || bytes[layout->header_bytes] == '\n';
 }
 
 /* -1 if the column is none of them. */
@@ -170,26 +172,38 @@ static GBytes *rewrite_text(cellar_import_job *job, const ply_layout *layout, co
     return g_string_free_to_bytes(g_string_append_len(out, text, end - text));
 }
 
+typedef union ply_real {
+    char bytes[sizeof(double)];
+    float narrow;
+    double wide;
+} ply_real;
+
 /* To the file's byte order, or from it. */
-static uint64_t reorder(const ply_layout *layout, uint64_t bits) {
-    return layout->is_big_endian ? GUINT64_TO_BE(bits) : GUINT64_TO_LE(bits);
+static void copy_real(const ply_layout *layout, char *to, const char *from, size_t bytes) {
+    const bool is_reversed = layout->is_big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN);
+    for (size_t i = 0; i < bytes; i++) {
+        to[i] = from[is_reversed ? bytes - 1 - i : i];
+    }
 }
 
 static void rewrite_binary_vertex(const ply_layout *layout, char *vertex, GArray *points) {
     double point[3];
-    uint64_t bits = 0;
+    ply_real real = {0};
     for (int axis = 0; axis < 3; axis++) {
-        memcpy(&bits, vertex + layout->axes[axis].offset, sizeof(bits));
-        bits = reorder(layout, bits);
-        memcpy(&point[axis], &bits, sizeof(bits));
+        const ply_axis *place = &layout->axes[axis];
+        copy_real(layout, real.bytes, vertex + place->offset, place->bytes);
+        point[axis] = place->bytes == sizeof(float) ? real.narrow : real.wide;
     }
 
     const cellar_stand_in stand_in = cellar_points_add(points, point);
     for (int axis = 0; axis < 3; axis++) {
-        const double number = stand_in.at[axis];
-        memcpy(&bits, &number, sizeof(bits));
-        bits = reorder(layout, bits);
-        memcpy(vertex + layout->axes[axis].offset, &bits, sizeof(bits));
+        const ply_axis *place = &layout->axes[axis];
+        if (place->bytes == sizeof(float)) {
+            real.narrow = (float)stand_in.at[axis];
+        } else {
+            real.wide = stand_in.at[axis];
+        }
+        copy_real(layout, vertex + place->offset, real.bytes, place->bytes);
     }
 }
 
@@ -206,7 +220,7 @@ GBytes *cellar_ply_prepare(cellar_import_job *job, GBytes *content, GArray *poin
         cellar_import_job_fail_damaged(job, "it is truncated");
         return g_bytes_ref(content);
     }
-    if (!has_more_than_floats(&layout)) {
+    if (!needs_stand_ins(&layout, bytes)) {
         return g_bytes_ref(content);
     }
     if (layout.is_text) {

@@ -1,5 +1,8 @@
 /* Damaged files, read in this process so that a sanitizer sees our parsers at work. */
+#include "cook/import/assimp/mtl_text.h"
 #include "cook/import/assimp/obj_text.h"
+#include "cook/import/assimp/ply_points.h"
+#include "cook/import/assimp/stl_text.h"
 #include "tests/cook/import/fixtures.h"
 
 #include <fcntl.h>
@@ -155,9 +158,60 @@ static void test_damaged_obj_text_gives_finite_points(void) {
     close(store_fd);
 }
 
+typedef GBytes *prepare_function(cellar_import_job *job, GBytes *content, GArray *points);
+
+static void assert_points_survive_damage(prepare_function *prepare, const char *whole) {
+    const char *path = test_write(test_folder(), "store", "", 0);
+    const int store_fd = open(path, O_RDWR);
+    for (int round = 0; round < ROUNDS; round++) {
+        g_autoptr(GString) text = g_string_new(whole);
+        if (round > 0) {
+            mutate_bytes(text);
+        }
+        g_autoptr(GBytes) exact = g_bytes_new(text->str, text->len);
+        g_autoptr(cellar_journal) journal = cellar_journal_new();
+        g_autoptr(cellar_import_job) job =
+            cellar_import_job_new(path, store_fd, cellar_journal_add, journal);
+        g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(double));
+        g_bytes_unref(prepare(job, exact, points));
+        g_assert_true(round > 0 ? points->len <= 3 * 3 : points->len == 2 * 3);
+    }
+    close(store_fd);
+}
+
+static void test_damaged_ply_and_stl_are_read_within_their_bytes(void) {
+#define VERTICES                                                                         \
+    " 1.0\nelement vertex 2\nproperty double x\nproperty uchar red\nproperty double y\n" \
+    "property double z\nend_header\n"
+    assert_points_survive_damage(cellar_ply_prepare,
+                                 "ply\nformat ascii" VERTICES "1 2 3 4\r\n\n5e3 6 7 8");
+    assert_points_survive_damage(cellar_ply_prepare,
+                                 "ply\nformat binary_big_endian" VERTICES
+                                 "xxxxxxxxryyyyyyyyzzzzzzzzxxxxxxxxryyyyyyyyzzzzzzzz");
+    assert_points_survive_damage(cellar_stl_prepare, "solid\n vertex 1 2 3\r\nvertex 4e2 5 6");
+}
+
+static void test_damaged_mtl_text_gives_named_maps(void) {
+    for (int round = 0; round < ROUNDS; round++) {
+        g_autoptr(GString) text = g_string_new(
+            "newmtl a\r\nmap_Kd -s 2 2 -o 1 -clamp on a b.png\n\tbump -bm 2 -imfchan r n.png");
+        mutate_bytes(text);
+        g_autoptr(GBytes) exact = g_bytes_new(text->str, text->len);
+        g_autoptr(GArray) maps = cellar_mtl_maps_new();
+        g_bytes_unref(cellar_mtl_prepare("a.mtl", exact, maps));
+        for (guint i = 0; i < maps->len; i++) {
+            const cellar_mtl_map *map = &g_array_index(maps, cellar_mtl_map, i);
+            g_assert_cmpstr(map->name, !=, "");
+            g_assert_true(isfinite(map->scale[0] + map->offset[0]));
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/mutations/glb", test_a_damaged_glb_is_sound_or_refused);
     g_test_add_func("/mutations/obj", test_damaged_obj_text_gives_finite_points);
+    g_test_add_func("/mutations/ply-stl", test_damaged_ply_and_stl_are_read_within_their_bytes);
+    g_test_add_func("/mutations/mtl", test_damaged_mtl_text_gives_named_maps);
     return g_test_run();
 }

@@ -214,6 +214,19 @@ static void test_surveyed_ply_and_stl_keep_millimetres(void) {
     }
 }
 
+static void test_a_binary_ply_may_start_with_a_line_end(void) {
+    static const char PLY[] =
+        "ply\nformat binary_little_endian 1.0\nelement vertex 3\n"
+        "property float x\nproperty float y\nproperty float z\n"
+        "element face 1\nproperty list uchar uchar vertex_indices\nend_header\n"
+        "\n\0\x80\x3f\0\0\0\0\0\0\0\0" /* (1.000001, 0, 0) */
+        "\0\0\xa0\x40\0\0\0\0\0\0\0\0" /* (5, 0, 0) */
+        "\0\0\0\0\0\0\x40\x40\0\0\0\0" /* (0, 3, 0) */
+        "\3\0\1\2";
+    const char *cooked = test_cook(test_write(test_folder(), "a.ply", PLY, sizeof(PLY) - 1));
+    g_assert_cmpfloat_with_epsilon(test_area(test_export_level(cooked, 0)), 6, 0.001);
+}
+
 static void test_counts_beyond_the_file_are_refused_unread(void) {
     static const char *const FILES[][2] = {
         {"a.off", "OFF\n# a comment\n353535235358 6 0\n0 0 0\n"},
@@ -295,6 +308,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/artists/finish-maps", test_metal_and_roughness_maps_are_packed);
     g_test_add_func("/artists/namesakes", test_textures_of_one_name_stay_with_their_own_mtl);
     g_test_add_func("/artists/surveyed", test_surveyed_ply_and_stl_keep_millimetres);
+    g_test_add_func("/artists/ply-line-end", test_a_binary_ply_may_start_with_a_line_end);
     g_test_add_func("/artists/counts", test_counts_beyond_the_file_are_refused_unread);
     g_test_add_func("/artists/hand-made", test_hand_made_levels_are_drawn_and_collision_is_not);
     g_test_add_func("/artists/stl-normals", test_an_stl_is_lit_by_its_winding);
