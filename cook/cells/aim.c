@@ -22,7 +22,7 @@ static double bisect(double too_fine_m, double enough_m, uint64_t triangles, cel
 double cellar_aim_find_error(const cellar_aim *aim, cellar_cost_func cost, const void *data) {
     const uint64_t wanted =
         aim->triangles < CELLAR_CELL_MAX_TRIANGLES ? aim->triangles : CELLAR_CELL_MAX_TRIANGLES;
-    double error_m = fmax(aim->error_limit_m, aim->least_error_m);
+    double error_m = aim->error_limit_m;
     const uint64_t at_limit = cost(data, error_m);
     if (at_limit <= wanted) {
         return bisect(aim->least_error_m, error_m, wanted, cost, data);

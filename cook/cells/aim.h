@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 typedef struct cellar_aim {
-    double least_error_m; /* Its children's, or its floor. Above 0. */
+    double least_error_m; /* Its floor. Above 0. */
     double error_limit_m; /* It stops short of `triangles` here, unless it is too full. */
     double width_m;       /* Of its content: at this error nothing can get any coarser. */
     uint64_t triangles;

@@ -8,6 +8,9 @@
 /* More draws, and reads, than this make a cell a proxy even if its triangles would fit. */
 enum { MAX_DRAWS = 256 };
 
+/* Fewer than this would save next to nothing, and turn a lone windmill into a box. */
+enum { LIGHT_TRIANGLES = 1024 };
+
 /* A cell's width counts for at most this many times its content's. Otherwise a teacup, alone in a
  * cell of 128 m, would be allowed an error larger than itself. */
 static const double MAX_WIDTHS_PER_CONTENT = 8;
@@ -62,10 +65,10 @@ static cellar_aim take_over_children(cellar_cell *cell, double width_m) {
     const double content_m = fmax(cellar_bounds_extent(&cell->bounds), LEAST_WIDTH_M);
     const double span_m = CLAMP(width_m, content_m, MAX_WIDTHS_PER_CONTENT * content_m);
     return (cellar_aim){
-        .least_error_m = fmax(cell->error_m, span_m / CELLAR_WIDTHS_PER_ERROR_FLOOR),
+        .least_error_m = span_m / CELLAR_WIDTHS_PER_ERROR_FLOOR,
         .error_limit_m = span_m / CELLAR_WIDTHS_PER_ERROR_LIMIT,
         .width_m = span_m,
-        .triangles = triangles / CELLAR_PARENT_REDUCTION,
+        .triangles = MAX(triangles / CELLAR_PARENT_REDUCTION, MIN(triangles, LIGHT_TRIANGLES)),
     };
 }
 
