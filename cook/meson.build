@@ -30,4 +30,5 @@ cook_dep = declare_dependency(
   dependencies: cook_deps,
 )
 
+subdir('diff')
 subdir('cli')

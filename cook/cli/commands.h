@@ -7,6 +7,7 @@ int cellar_command_cook(int argc, char **argv);
 int cellar_command_inspect(int argc, char **argv);
 int cellar_command_verify(int argc, char **argv);
 int cellar_command_deps(int argc, char **argv);
+int cellar_command_diff(int argc, char **argv);
 int cellar_command_export(int argc, char **argv);
 int cellar_command_fly(int argc, char **argv);
 int cellar_command_replay(int argc, char **argv);

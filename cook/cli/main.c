@@ -19,6 +19,7 @@ static const command COMMANDS[] = {
     {"inspect", cellar_command_inspect, "Show what a cooked world holds"},
     {"verify", cellar_command_verify, "Check every blob of a cooked world"},
     {"deps", cellar_command_deps, "Show what depends on what"},
+    {"diff", cellar_command_diff, "Compare two cooked worlds, and weigh the patch"},
     {"export", cellar_command_export, "Write a cooked world in another format"},
     {"fly", cellar_command_fly, "Stream a world along a route and report on it"},
     {"replay", cellar_command_replay, "Fly a trace again, or ask what if"},
