@@ -44,7 +44,7 @@ cellar_cooker *cellar_cooker_new(const cellar_cooker_desc *desc) {
         cellar_jobs_new(desc->thread_count > 0 ? desc->thread_count : g_get_num_processors());
     cooker->store = cellar_store_new(desc->cache, salt_for(cooker));
     cooker->steps = cellar_steps_new(cooker->store);
-    cooker->sources = cellar_sources_new();
+    cooker->sources = cellar_sources_new(desc->cache, desc->source, desc->inputs);
     return cooker;
 }
 
@@ -60,6 +60,7 @@ void cellar_cooker_free(cellar_cooker *cooker) {
 void cellar_cook_outcome_clear(cellar_cook_outcome *outcome) {
     g_clear_pointer(&outcome->errors, g_strfreev);
     g_clear_pointer(&outcome->warnings, g_strfreev);
+    g_clear_pointer(&outcome->explanations, g_strfreev);
 }
 
 bool cellar_source_is_world(const char *source) {
@@ -69,6 +70,7 @@ bool cellar_source_is_world(const char *source) {
 
 static cellar_source_world *read_world(const cellar_cooker *cooker, cellar_report *report) {
     const cellar_cooker_desc *desc = &cooker->desc;
+    cellar_inputs_add_file(desc->inputs, desc->source);
     if (!cellar_source_is_world(desc->source)) {
         return cellar_source_world_of_file(desc->source, desc->up, desc->scale);
     }
@@ -77,7 +79,9 @@ static cellar_source_world *read_world(const cellar_cooker *cooker, cellar_repor
                                 ? g_build_filename(desc->source, CELLAR_WORLD_FILE_NAME, NULL)
                                 : g_strdup(desc->source);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) bytes = cellar_io_read_file(path, path, CELLAR_WORLD_MAX_JSON_BYTES, &error);
+    g_autoptr(GBytes) bytes =
+        cellar_sources_read_at_most(cooker->sources, (cellar_source_file){path, path},
+                                    CELLAR_WORLD_MAX_JSON_BYTES, NULL, &error);
     if (bytes == NULL) {
         cellar_report_error(report, NULL, 0, "%s", error->message);
         return NULL;
@@ -132,6 +136,7 @@ static void cook(const cellar_cooker *cooker, cellar_progress *progress, cellar_
     if (world == NULL) {
         return;
     }
+    cellar_inputs_add_world(desc->inputs, world);
 
     const cellar_context context = {
         .world = world,
@@ -156,7 +161,9 @@ cellar_cook_outcome cellar_cooker_run(cellar_cooker *cooker, cellar_progress *pr
     const gint64 start_us = g_get_monotonic_time();
     g_autoptr(cellar_report) report = cellar_report_new();
     cellar_cook_outcome outcome = {0};
+    cellar_sources_begin_cook(cooker->sources);
     cook(cooker, progress, report, &outcome);
+    cellar_sources_end_cook(cooker->sources);
 
     g_autofree char *complaint = cellar_store_take_complaint(cooker->store);
     if (complaint != NULL) {

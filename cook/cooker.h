@@ -2,8 +2,26 @@
 #ifndef CELLAR_COOK_COOKER_H
 #define CELLAR_COOK_COOKER_H
 
+#include "cook/steps/inputs.h"
 #include "cook/steps/progress.h"
 #include "cook/world/world.h"
+
+typedef struct cellar_cook_outcome {
+    bool is_written; /* With `keep_going` it may be, errors or not. */
+    uint64_t cells;
+    uint32_t levels;
+    uint64_t placements;
+    uint64_t triangles;
+    uint64_t bytes;
+    uint64_t built; /* Cells; the others were reused. */
+    double seconds;
+    GStrv errors;
+    GStrv warnings;
+    GStrv explanations; /* Why each step was built. NULL unless asked for. */
+} cellar_cook_outcome;
+
+void cellar_cook_outcome_clear(cellar_cook_outcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_cook_outcome, cellar_cook_outcome_clear)
 
 /* A field left zero takes its default. The strings must outlive the cooker. */
 typedef struct cellar_cooker_desc {
@@ -19,23 +37,15 @@ typedef struct cellar_cooker_desc {
     double scale;
     bool uncompressed_textures;
     bool keep_going; /* Writes the world without what is faulty. */
+    bool explain;    /* Fills the outcome's explanations. */
+
+    /* Each run adds what it looks at, for a watch to follow. Borrowed. */
+    cellar_inputs *inputs;
+    /* Allows a run to publish a provisional generation before its last one, and is called on the
+     * cooking thread when it has. The outcome is borrowed for the call. */
+    void (*on_early)(void *user, const cellar_cook_outcome *outcome);
+    void *user;
 } cellar_cooker_desc;
-
-typedef struct cellar_cook_outcome {
-    bool is_written; /* With `keep_going` it may be, errors or not. */
-    uint64_t cells;
-    uint32_t levels;
-    uint64_t placements;
-    uint64_t triangles;
-    uint64_t bytes;
-    uint64_t built; /* Cells; the others were reused. */
-    double seconds;
-    GStrv errors;
-    GStrv warnings;
-} cellar_cook_outcome;
-
-void cellar_cook_outcome_clear(cellar_cook_outcome *outcome);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_cook_outcome, cellar_cook_outcome_clear)
 
 typedef struct cellar_cooker cellar_cooker;
 

@@ -23,6 +23,8 @@ cook_dep = declare_dependency(
     'pack/tables.c',
     'partition/cut.c', 'partition/items.c', 'partition/region.c',
     'steps/draft.c', 'steps/io.c', 'steps/jobs.c', 'steps/key.c', 'steps/product.c',
+    'steps/inputs.c', 'steps/stamp.c', 'steps/stamp_index.c', 'steps/watch.c',
+    'steps/watch_folders.c',
     'steps/sources.c', 'steps/steps.c', 'steps/store.c',
     c_args: strict_args,
     dependencies: cook_deps,

@@ -36,6 +36,28 @@ static cellar_hash first_key(const cellar_source_asset *asset) {
     return cellar_key_finish(&key);
 }
 
+/* Sets *hash if the fact is about the file's bytes. */
+static bool fact_holds(const cellar_context *context, const cellar_import_file *file,
+                       cellar_hash *hash) {
+    if (file->state == CELLAR_IMPORT_FILE_READ) {
+        const cellar_source_file source = {file->path, file->path};
+        return cellar_sources_hash(context->sources, source, hash, NULL) &&
+               cellar_hash_equal(*hash, file->hash);
+    }
+    cellar_inputs_add_file(cellar_sources_inputs(context->sources), file->path);
+    return cellar_import_file_is_current(file);
+}
+
+/* The sources learn of an importer's files only now, and one may have been saved meanwhile. */
+static void add_importers_inputs(const cellar_context *context, const GPtrArray *files) {
+    for (guint i = 0; i < files->len && !cellar_progress_is_cancelled(context->progress); i++) {
+        cellar_hash hash;
+        if (!fact_holds(context, files->pdata[i], &hash)) {
+            cellar_inputs_doubt(cellar_sources_inputs(context->sources));
+        }
+    }
+}
+
 /* Sets *next to the key that stands for the disk as it is. */
 static bool facts_hold(const cellar_context *context, const cellar_product *product,
                        cellar_hash *next) {
@@ -46,17 +68,13 @@ static bool facts_hold(const cellar_context *context, const cellar_product *prod
     bool all_hold = true;
 
     for (uint32_t i = 0; i < count; i++) {
-        const char *path = cellar_product_text(product, facts[i].path);
+        const cellar_import_file file = {
+            .path = (char *)cellar_product_text(product, facts[i].path),
+            .state = facts[i].state,
+            .hash = facts[i].hash,
+        };
         cellar_hash hash = {0};
-        bool holds = false;
-        if (facts[i].state == CELLAR_IMPORT_FILE_READ) {
-            holds = cellar_sources_hash(context->sources, (cellar_source_file){path, path}, &hash,
-                                        NULL) &&
-                    cellar_hash_equal(hash, facts[i].hash);
-        } else {
-            const cellar_import_file file = {.path = (char *)path, .state = facts[i].state};
-            holds = cellar_import_file_is_current(&file);
-        }
+        const bool holds = fact_holds(context, &file, &hash);
         cellar_key_add_hash(&key, hash);
         cellar_key_add_count(&key, holds);
         all_hold = all_hold && holds;
@@ -81,6 +99,7 @@ static cellar_scene *import_scene(const cellar_model_file *file, GPtrArray **fil
     };
     g_autoptr(GError) failure = NULL;
     cellar_scene *scene = cellar_import_scene(file->asset->file.path, &options, files, &failure);
+    add_importers_inputs(file->context, *files);
     if (scene == NULL) {
         g_autofree char *message = with_own_name(file->asset, failure->message);
         g_set_error_literal(error, failure->domain, failure->code, message);

@@ -81,10 +81,14 @@ void cellar_cli_print_warning(const char *message) {
 }
 
 int cellar_cli_fail(const GError *error, bool json) {
-    cellar_cli_print_error(error->message);
+    g_autofree char *message = g_strchomp(g_strdup(error->message));
+    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
+    for (char **line = lines; *line != NULL; line++) {
+        cellar_cli_print_error(*line);
+    }
     if (json) {
         cellar_cli_print_json(
-            json_pack("{s:b, s:[o]}", "ok", 0, "errors", cellar_cli_json_text(error->message)));
+            json_pack("{s:b, s:o}", "ok", 0, "errors", cellar_cli_json_lines(lines)));
     }
     return CELLAR_EXIT_FAILED;
 }
@@ -92,6 +96,14 @@ int cellar_cli_fail(const GError *error, bool json) {
 json_t *cellar_cli_json_text(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return json_string(valid);
+}
+
+json_t *cellar_cli_json_lines(char *const *lines) {
+    json_t *array = json_array();
+    for (; lines != NULL && *lines != NULL; lines++) {
+        json_array_append_new(array, cellar_cli_json_text(*lines));
+    }
+    return array;
 }
 
 void cellar_cli_print_json(json_t *object) {

@@ -30,8 +30,8 @@ bool cellar_cli_parse(const cellar_cli_usage *usage, int *argc, char ***argv);
 /* Prints the message and where to find help; returns CELLAR_EXIT_USAGE. `command` may be NULL. */
 int cellar_cli_usage_error(const char *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Prints the error, with `json` also as {"ok": false, "errors": [...]} on standard output;
- * returns CELLAR_EXIT_FAILED. */
+/* Prints each line of the error, with `json` also as {"ok": false, "errors": [...]} on standard
+ * output; returns CELLAR_EXIT_FAILED. */
 int cellar_cli_fail(const GError *error, bool json);
 
 void cellar_cli_print_error(const char *message);
@@ -39,6 +39,9 @@ void cellar_cli_print_warning(const char *message);
 
 /* A JSON string of any bytes: what is not UTF-8, such as an odd file name, is replaced. */
 json_t *cellar_cli_json_text(const char *text);
+
+/* A JSON array of such strings. `lines` ends with NULL, or is NULL. */
+json_t *cellar_cli_json_lines(char *const *lines);
 
 /* Prints one flushed line, and releases `object`. */
 void cellar_cli_print_json(json_t *object);

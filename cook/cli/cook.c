@@ -2,6 +2,7 @@
 #include "cook/cli/cli.h"
 #include "cook/cli/commands.h"
 #include "cook/cli/cook_report.h"
+#include "cook/cli/cook_watch.h"
 #include "cook/cli/progress.h"
 #include "cook/steps/jobs.h"
 #include "runtime/sim/options.h"
@@ -19,6 +20,8 @@ typedef struct cook_options {
     char *textures;
     gboolean no_cache;
     gboolean keep_going;
+    gboolean watch;
+    gboolean explain;
     gboolean progress;
     gboolean json;
 } cook_options;
@@ -62,6 +65,10 @@ static bool parse_options(cook_options *options, int *argc, char ***argv) {
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &options->no_cache, "Build everything anew", NULL},
         {"keep-going", 0, 0, G_OPTION_ARG_NONE, &options->keep_going,
          "Write the world without what has errors", NULL},
+        {"watch", 0, 0, G_OPTION_ARG_NONE, &options->watch, "Stay, and cook again after every save",
+         NULL},
+        {"explain", 0, 0, G_OPTION_ARG_NONE, &options->explain, "Say why each step was built",
+         NULL},
         {"progress", 0, 0, G_OPTION_ARG_NONE, &options->progress,
          "Print \"progress DONE TOTAL STAGE\" lines on standard error", NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Report as JSON", NULL},
@@ -147,7 +154,8 @@ int cellar_command_cook(int argc, char **argv) {
     if (!parse_options(&options, &argc, &argv)) {
         return CELLAR_EXIT_USAGE;
     }
-    cellar_cooker_desc desc = {.source = argv[1], .keep_going = options.keep_going};
+    cellar_cooker_desc desc = {
+        .source = argv[1], .keep_going = options.keep_going, .explain = options.explain};
     g_autoptr(GError) error = NULL;
     if (!read_values(&options, &desc, &error)) {
         return cellar_cli_usage_error("cook", "%s", error->message);
@@ -164,10 +172,20 @@ int cellar_command_cook(int argc, char **argv) {
     desc.cache = options.cache;
     desc.program = program;
 
+    const cellar_cook_style style = {
+        .output = desc.output,
+        .json = options.json,
+        .explain = options.explain,
+        .progress_lines = options.progress,
+    };
+    if (options.watch) {
+        return cellar_cli_watch_and_cook(&desc, &style);
+    }
+
     g_autoptr(cellar_cooker) cooker = cellar_cooker_new(&desc);
     cellar_progress progress = {0};
     cellar_progress_display *display = cellar_progress_display_start(&progress, options.progress);
     g_auto(cellar_cook_outcome) outcome = cellar_cooker_run(cooker, &progress);
     cellar_progress_display_stop(display);
-    return cellar_cli_report_cook(&outcome, desc.output, options.json);
+    return cellar_cli_report_cook(&outcome, &style, NULL);
 }

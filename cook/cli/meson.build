@@ -1,6 +1,6 @@
 cellar_program = executable('cellar',
   'cli.c', 'launch.c', 'main.c',
-  'cook.c', 'cook_report.c', 'import_worker.c', 'progress.c',
+  'cook.c', 'cook_report.c', 'cook_watch.c', 'import_worker.c', 'progress.c',
   'deps.c', 'diff.c', 'diff_text.c', 'export.c', 'inspect.c', 'new.c', 'verify.c',
   'flight_options.c', 'flight_report.c', 'flight_run.c', 'fly.c', 'perfetto.c', 'replay.c',
   'route_file.c',

@@ -1,14 +1,37 @@
 #include "cook/steps/sources.h"
 
 #include "cook/steps/io.h"
+#include "cook/steps/stamp_index.h"
+
+#include <string.h>
 
 struct cellar_sources {
+    cellar_stamp_index *index;
+    cellar_inputs *inputs;
+
     GMutex lock;
-    GHashTable *hashes; /* By path. */
+    GHashTable *hashes; /* By path: the answers given in this cook. */
 };
 
-cellar_sources *cellar_sources_new(void) {
+/* How a file stood just before it was read. */
+typedef struct sighting {
+    cellar_stamp stamp;
+    bool is_settled;
+} sighting;
+
+static char *index_path(const char *cache_folder, const char *source) {
+    g_autofree char *absolute = g_canonicalize_filename(source, NULL);
+    char name[CELLAR_HASH_TEXT_BYTES];
+    cellar_hash_format(cellar_hash_bytes(absolute, strlen(absolute)), name);
+    return g_build_filename(cache_folder, "sources", name, NULL);
+}
+
+cellar_sources *cellar_sources_new(const char *cache_folder, const char *source,
+                                   cellar_inputs *inputs) {
+    g_autofree char *path = cache_folder != NULL ? index_path(cache_folder, source) : NULL;
     cellar_sources *sources = g_new0(cellar_sources, 1);
+    sources->index = cellar_stamp_index_open(path);
+    sources->inputs = inputs;
     g_mutex_init(&sources->lock);
     sources->hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return sources;
@@ -17,38 +40,88 @@ cellar_sources *cellar_sources_new(void) {
 void cellar_sources_free(cellar_sources *sources) {
     g_hash_table_unref(sources->hashes);
     g_mutex_clear(&sources->lock);
+    cellar_stamp_index_free(sources->index);
     g_free(sources);
+}
+
+void cellar_sources_begin_cook(cellar_sources *sources) {
+    g_hash_table_remove_all(sources->hashes);
+}
+
+void cellar_sources_end_cook(cellar_sources *sources) {
+    cellar_stamp_index_save(sources->index);
+}
+
+cellar_inputs *cellar_sources_inputs(const cellar_sources *sources) {
+    return sources->inputs;
+}
+
+static sighting sight(const cellar_sources *sources, const char *path) {
+    cellar_inputs_add_file(sources->inputs, path);
+    const int64_t now_us = g_get_real_time();
+    const cellar_stamp stamp = cellar_stamp_of(path);
+    return (sighting){stamp, cellar_stamp_is_settled(&stamp, now_us)};
+}
+
+static void remember(const cellar_sources *sources, const char *path, const sighting *before,
+                     cellar_hash hash) {
+    const cellar_stamp after = cellar_stamp_of(path);
+    if (before->is_settled && cellar_stamp_equal(&before->stamp, &after)) {
+        cellar_stamp_index_add(sources->index, path, &after, hash);
+    }
+}
+
+static bool find_answer(cellar_sources *sources, const char *path, cellar_hash *hash) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sources->lock);
+    const cellar_hash *known = g_hash_table_lookup(sources->hashes, path);
+    if (known != NULL) {
+        *hash = *known;
+    }
+    return known != NULL;
+}
+
+/* Of two threads that hashed one file at once, the first gives the answer for both. */
+static cellar_hash agree_on_answer(cellar_sources *sources, const char *path, cellar_hash hash) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sources->lock);
+    const cellar_hash *known = g_hash_table_lookup(sources->hashes, path);
+    if (known != NULL) {
+        return *known;
+    }
+    g_hash_table_insert(sources->hashes, g_strdup(path), g_memdup2(&hash, sizeof(hash)));
+    return hash;
 }
 
 bool cellar_sources_hash(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,
                          GError **error) {
-    g_mutex_lock(&sources->lock);
-    const cellar_hash *known = g_hash_table_lookup(sources->hashes, file.path);
-    if (known != NULL) {
-        *hash = *known;
-    }
-    g_mutex_unlock(&sources->lock);
-    if (known != NULL) {
+    if (find_answer(sources, file.path, hash)) {
         return true;
     }
 
-    if (!cellar_io_hash_file(file.path, file.name, hash, error)) {
-        return false;
+    const sighting before = sight(sources, file.path);
+    if (!cellar_stamp_index_find(sources->index, file.path, &before.stamp, hash)) {
+        if (!cellar_io_hash_file(file.path, file.name, hash, error)) {
+            return false;
+        }
+        remember(sources, file.path, &before, *hash);
     }
-    g_mutex_lock(&sources->lock);
-    g_hash_table_insert(sources->hashes, g_strdup(file.path), g_memdup2(hash, sizeof(*hash)));
-    g_mutex_unlock(&sources->lock);
+    *hash = agree_on_answer(sources, file.path, *hash);
     return true;
+}
+
+GBytes *cellar_sources_read_at_most(cellar_sources *sources, cellar_source_file file,
+                                    uint64_t max_bytes, cellar_hash *hash, GError **error) {
+    const sighting before = sight(sources, file.path);
+    GBytes *bytes = cellar_io_read_file(file.path, file.name, max_bytes, error);
+    if (bytes != NULL && hash != NULL) {
+        *hash = cellar_hash_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+        remember(sources, file.path, &before, *hash);
+    }
+    return bytes;
 }
 
 GBytes *cellar_sources_read(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,
                             GError **error) {
-    (void)sources;
-    GBytes *bytes = cellar_io_read_file(file.path, file.name, CELLAR_SOURCE_MAX_BYTES, error);
-    if (bytes != NULL && hash != NULL) {
-        *hash = cellar_hash_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    }
-    return bytes;
+    return cellar_sources_read_at_most(sources, file, CELLAR_SOURCE_MAX_BYTES, hash, error);
 }
 
 GBytes *cellar_sources_read_as(cellar_sources *sources, cellar_source_file file, cellar_hash hash,

@@ -2,6 +2,7 @@
 #ifndef CELLAR_COOK_STEPS_SOURCES_H
 #define CELLAR_COOK_STEPS_SOURCES_H
 
+#include "cook/steps/inputs.h"
 #include "cook/world/world.h"
 #include "formats/hash.h"
 
@@ -10,16 +11,31 @@
 
 typedef struct cellar_sources cellar_sources;
 
-cellar_sources *cellar_sources_new(void);
+/* The hashes of the world at `source` are kept in `cache_folder`, unless that is NULL. Every file
+ * that is asked for is added to `inputs`, which is borrowed and may be NULL. */
+cellar_sources *cellar_sources_new(const char *cache_folder, const char *source,
+                                   cellar_inputs *inputs);
 void cellar_sources_free(cellar_sources *sources);
 
-/* The hash of the file's bytes, read once a cook. */
+/* Around each cook, while no other thread uses the sources. */
+void cellar_sources_begin_cook(cellar_sources *sources);
+void cellar_sources_end_cook(cellar_sources *sources);
+
+/* For what a cook learns of the disk in other ways than by these functions. May be NULL. */
+cellar_inputs *cellar_sources_inputs(const cellar_sources *sources);
+
+/* The hash of the file's bytes, which stays the same throughout a cook. A file is not read if its
+ * stamp had settled when it was last hashed, and is still the same. */
 bool cellar_sources_hash(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,
                          GError **error);
 
 /* `hash` may be NULL. */
 GBytes *cellar_sources_read(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,
                             GError **error);
+
+/* The same, with a lower limit. */
+GBytes *cellar_sources_read_at_most(cellar_sources *sources, cellar_source_file file,
+                                    uint64_t max_bytes, cellar_hash *hash, GError **error);
 
 /* For a step whose key holds `hash`: fails if the file has other bytes by now. */
 GBytes *cellar_sources_read_as(cellar_sources *sources, cellar_source_file file, cellar_hash hash,

@@ -1,5 +1,7 @@
 #include "cook/world/pattern.h"
 
+#include "formats/hash.h"
+
 #include <limits.h>
 #include <string.h>
 
@@ -15,7 +17,7 @@ bool cellar_pattern_has_wildcard(const char *pattern) {
     return strpbrk(pattern, "*?") != NULL;
 }
 
-static char *fold(const char *name) {
+char *cellar_pattern_fold(const char *name) {
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     g_autofree char *folded = g_utf8_casefold(valid, -1);
     return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
@@ -29,10 +31,10 @@ static char *respell_part(const char *folder, const char *part) {
         return g_strdup(part);
     }
 
-    g_autofree char *wanted = fold(part);
+    g_autofree char *wanted = cellar_pattern_fold(part);
     g_autoptr(GPtrArray) fits = g_ptr_array_new_with_free_func(g_free);
     for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing)) {
-        g_autofree char *folded = fold(name);
+        g_autofree char *folded = cellar_pattern_fold(name);
         if (strcmp(folded, wanted) == 0) {
             g_ptr_array_add(fits, g_strdup(name));
         }
@@ -54,15 +56,28 @@ char *cellar_pattern_respell(const char *path) {
     return reached;
 }
 
-static bool matches(const char *part, const char *name) {
+bool cellar_pattern_part_matches(const char *part, const char *name) {
     bool hidden = name[0] == '.' || g_str_has_prefix(name, "~$");
     if (hidden && part[0] != name[0]) {
         return false;
     }
 
-    g_autofree char *folded_name = fold(name);
-    g_autofree char *folded_part = fold(part);
+    g_autofree char *folded_name = cellar_pattern_fold(name);
+    g_autofree char *folded_part = cellar_pattern_fold(part);
     return g_pattern_match_simple(folded_part, folded_name);
+}
+
+static void add_folder(expansion *search, const char *path) {
+    if (search->result->folders != NULL) {
+        g_ptr_array_add(search->result->folders, g_strdup(path));
+    }
+}
+
+static void add_finding(expansion *search, GPtrArray *list, const char *path) {
+    search->result->digest += cellar_hash_name(path, strlen(path));
+    if (list != NULL) {
+        g_ptr_array_add(list, g_strdup(path));
+    }
 }
 
 static void expand_into(expansion *search, const char *reached, const char *name, char **parts) {
@@ -81,7 +96,7 @@ static void expand_wildcard(expansion *search, const char *reached, const char *
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     if (listing == NULL) {
         if (g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-            g_ptr_array_add(search->result->unreadable, g_strdup(folder));
+            add_finding(search, search->result->unreadable, folder);
         }
         return;
     }
@@ -91,7 +106,7 @@ static void expand_wildcard(expansion *search, const char *reached, const char *
         expand(search, reached, parts + 1);
     }
     for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing)) {
-        if (!matches(parts[0], name)) {
+        if (!cellar_pattern_part_matches(parts[0], name)) {
             continue;
         }
         if (any_depth && is_real_folder(folder, name)) {
@@ -110,7 +125,10 @@ static void expand(expansion *search, const char *reached, char **parts) {
 
     bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR);
     if (parts[0] == NULL && is_file) {
-        g_ptr_array_add(search->result->files, g_strdup(reached));
+        add_finding(search, search->result->files, reached);
+    } else if (parts[0] == NULL && g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+        /* It will be a match once the file that it points to is there. */
+        add_folder(search, path);
     }
     if (parts[0] == NULL || is_file) {
         return;
@@ -118,7 +136,7 @@ static void expand(expansion *search, const char *reached, char **parts) {
 
     bool wildcard = cellar_pattern_has_wildcard(parts[0]);
     if (wildcard || parts[1] == NULL) {
-        g_ptr_array_add(search->result->folders, g_strdup(path));
+        add_folder(search, path);
     }
     if (wildcard) {
         expand_wildcard(search, reached, path, parts);

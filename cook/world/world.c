@@ -14,7 +14,6 @@ static const char DEFAULT_NAME[] = "world";
 
 static const char *const TOP_KEYS[] = {"version", "name",   "cell_size", "terrain",
                                        "assets",  "layers", "$schema",   NULL};
-static const char *const NO_FOLDERS[] = {NULL};
 
 void *cellar_builder_allocate(cellar_builder *builder, size_t count, size_t item_bytes) {
     void *block = g_malloc0_n(MAX(count, 1), item_bytes);
@@ -83,7 +82,7 @@ static cellar_builder *builder_new(const char *path) {
     builder->folder = cellar_builder_copy(builder, folder);
     builder->world.name = DEFAULT_NAME;
     builder->world.cell_size_m = CELLAR_WORLD_DEFAULT_CELL_SIZE_M;
-    builder->world.watched_folders = NO_FOLDERS;
+    builder->world.folder = builder->folder;
     cellar_builder_set_assets(builder, NULL, 0);
     return builder;
 }

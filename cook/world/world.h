@@ -94,6 +94,12 @@ typedef struct cellar_source_terrain {
     uint32_t samples[2]; /* Columns and rows; 0 when not given. */
 } cellar_source_terrain;
 
+/* An entry of a layer's "placements", with or without wildcards. */
+typedef struct cellar_source_pattern {
+    const char *text; /* With forward slashes. */
+    uint64_t matches; /* The digest of its expansion. */
+} cellar_source_pattern;
+
 typedef struct cellar_source_world {
     const char *name;
     double cell_size_m;
@@ -106,9 +112,9 @@ typedef struct cellar_source_world {
     /* The world of one model: its only asset stands once at the origin, in its only layer. */
     bool single_file;
 
-    /* The absolute folders, sorted and ending with NULL, in which a file that appears or vanishes
-     * may change a layer's list. Some may not exist. */
-    const char *const *watched_folders;
+    const char *folder;                    /* Absolute: where names and patterns start. */
+    const cellar_source_pattern *patterns; /* Of all layers. */
+    uint32_t pattern_count;
 } cellar_source_world;
 
 /* Reads the bytes of the world.json at `path`, and lists the folders that its layers name. Assets

@@ -17,7 +17,7 @@ typedef struct layer_reader {
     cellar_builder *builder;
     GHashTable *names;
     GHashTable *file_layers; /* From a file's path to the layer that has it. */
-    GPtrArray *watched_folders;
+    GArray *patterns;        /* Of cellar_source_pattern. */
 } layer_reader;
 
 static int compare_texts(gconstpointer a, gconstpointer b) {
@@ -65,9 +65,12 @@ static void expand_pattern(layer_reader *reader, const cellar_fields *fields, co
 
     g_autofree char *pattern = g_strdelimit(g_strdup(written), "\\", '/');
     g_autoptr(GPtrArray) unreadable = g_ptr_array_new_with_free_func(g_free);
-    cellar_pattern_result result = {names, reader->watched_folders, unreadable};
+    cellar_pattern_result result = {.files = names, .unreadable = unreadable};
     guint count_before = names->len;
     cellar_pattern_expand(reader->builder->folder, pattern, &result);
+    const cellar_source_pattern kept = {cellar_builder_copy(reader->builder, pattern),
+                                        result.digest};
+    g_array_append_val(reader->patterns, kept);
 
     for (guint i = 0; i < unreadable->len; i++) {
         cellar_fields_error(fields, "placements", "cannot list %s; check its permissions",
@@ -193,16 +196,13 @@ static void read_layers(layer_reader *reader, const cellar_fields *top, const js
     }
 }
 
-static void keep_watched_folders(cellar_builder *builder, GPtrArray *folders) {
-    g_ptr_array_sort(folders, compare_texts);
-    const char **kept = cellar_builder_allocate(builder, folders->len + 1, sizeof *kept);
-    size_t count = 0;
-    for (guint i = 0; i < folders->len; i++) {
-        if (count == 0 || strcmp(kept[count - 1], folders->pdata[i]) != 0) {
-            kept[count++] = cellar_builder_copy(builder, folders->pdata[i]);
-        }
+static void keep_patterns(cellar_builder *builder, const GArray *patterns) {
+    cellar_source_pattern *kept = cellar_builder_allocate(builder, patterns->len, sizeof *kept);
+    for (guint i = 0; i < patterns->len; i++) {
+        kept[i] = g_array_index(patterns, cellar_source_pattern, i);
     }
-    builder->world.watched_folders = kept;
+    builder->world.patterns = kept;
+    builder->world.pattern_count = patterns->len;
 }
 
 void cellar_builder_read_layers(cellar_builder *builder, const cellar_fields *top) {
@@ -218,8 +218,8 @@ void cellar_builder_read_layers(cellar_builder *builder, const cellar_fields *to
 
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) file_layers = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) watched_folders = g_ptr_array_new_with_free_func(g_free);
-    layer_reader reader = {builder, names, file_layers, watched_folders};
+    g_autoptr(GArray) patterns = g_array_new(FALSE, FALSE, sizeof(cellar_source_pattern));
+    layer_reader reader = {builder, names, file_layers, patterns};
     read_layers(&reader, top, list);
-    keep_watched_folders(builder, watched_folders);
+    keep_patterns(builder, patterns);
 }

@@ -128,9 +128,9 @@ static void test_patterns_give_each_file_once_in_order(void) {
     g_assert_cmpstr(layer->files[1].name, ==, "p/b.csv");
     g_assert_cmpstr(layer->files[2].name, ==, "p/deep/er/c.csv");
 
-    g_autofree char *watched = g_strjoinv(" ", (GStrv)world->watched_folders);
-    test_assert_contains(watched, "/p/deep/er ");
-    g_assert_true(g_str_has_suffix(watched, "/q"));
+    g_assert_cmpuint(world->pattern_count, ==, 3);
+    g_assert_cmpstr(world->patterns[0].text, ==, "p/?.csv");
+    g_assert_cmpuint(world->patterns[0].matches, !=, world->patterns[1].matches);
 }
 
 static void test_a_single_file_gets_its_kind_and_axes(void) {
