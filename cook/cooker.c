@@ -15,6 +15,7 @@ struct cellar_cooker {
     cellar_store *store;
     cellar_steps *steps;
     cellar_sources *sources;
+    cellar_known_paks *known_paks;
 };
 
 static char *list_versions(void) {
@@ -39,16 +40,21 @@ cellar_cooker *cellar_cooker_new(const cellar_cooker_desc *desc) {
     cellar_mesh_pin_codecs();
     cellar_cooker *cooker = g_new0(cellar_cooker, 1);
     cooker->desc = *desc;
+    if (desc->cache_bytes == 0) {
+        cooker->desc.cache_bytes = CELLAR_STORE_DEFAULT_MAX_BYTES;
+    }
     cooker->versions = list_versions();
     cooker->jobs =
         cellar_jobs_new(desc->thread_count > 0 ? desc->thread_count : g_get_num_processors());
     cooker->store = cellar_store_new(desc->cache, salt_for(cooker));
     cooker->steps = cellar_steps_new(cooker->store);
     cooker->sources = cellar_sources_new(desc->cache, desc->source, desc->inputs);
+    cooker->known_paks = cellar_known_paks_new();
     return cooker;
 }
 
 void cellar_cooker_free(cellar_cooker *cooker) {
+    cellar_known_paks_free(cooker->known_paks);
     cellar_sources_free(cooker->sources);
     cellar_steps_free(cooker->steps);
     cellar_store_free(cooker->store);
@@ -107,7 +113,8 @@ static bool pack(const cellar_cooker *cooker, const cellar_context *context,
     g_auto(cellar_layout) layout = cellar_layout_make(graph);
     const uint32_t pak_count = layout.paks->len;
     g_autofree cellar_pak_record *paks = g_new(cellar_pak_record, pak_count);
-    g_autoptr(cellar_output) output = cellar_output_open(cooker->desc.output, error);
+    g_autoptr(cellar_output) output =
+        cellar_output_open(cooker->desc.output, cooker->known_paks, error);
     if (output == NULL || !cellar_paks_write(context, &layout, output, paks)) {
         return false;
     }
@@ -153,8 +160,14 @@ static void cook(const cellar_cooker *cooker, cellar_progress *progress, cellar_
     g_autoptr(cellar_graph) graph =
         cellar_graph_build(&context, desc->keep_going && !world->single_file);
     g_autoptr(GError) error = NULL;
-    outcome->is_written = graph != NULL && pack(cooker, &context, graph, outcome, &error);
+    outcome->is_written = graph != NULL && !cellar_store_has_lost(cooker->store) &&
+                          pack(cooker, &context, graph, outcome, &error);
     cellar_context_fail(&context, error);
+}
+
+static void forget_products(cellar_cooker *cooker) {
+    cellar_steps_free(cooker->steps);
+    cooker->steps = cellar_steps_new(cooker->store);
 }
 
 cellar_cook_outcome cellar_cooker_run(cellar_cooker *cooker, cellar_progress *progress) {
@@ -163,9 +176,16 @@ cellar_cook_outcome cellar_cooker_run(cellar_cooker *cooker, cellar_progress *pr
     cellar_cook_outcome outcome = {0};
     cellar_sources_begin_cook(cooker->sources);
     cook(cooker, progress, report, &outcome);
+    if (cellar_store_has_lost(cooker->store)) {
+        forget_products(cooker);
+        cellar_store_distrust_cache(cooker->store);
+        cellar_report_free(report);
+        report = cellar_report_new();
+        cook(cooker, progress, report, &outcome);
+    }
     cellar_sources_end_cook(cooker->sources);
 
-    g_autofree char *complaint = cellar_store_take_complaint(cooker->store);
+    g_autofree char *complaint = cellar_store_end_run(cooker->store, cooker->desc.cache_bytes);
     if (complaint != NULL) {
         cellar_report_warning(report, NULL, 0, "%s", complaint);
     }

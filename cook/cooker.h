@@ -25,9 +25,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_cook_outcome, cellar_cook_outcome_clear)
 
 /* A field left zero takes its default. The strings must outlive the cooker. */
 typedef struct cellar_cooker_desc {
-    const char *source; /* Required: a world.json, a folder that holds one, or one model. */
-    const char *output; /* Required. */
-    const char *cache;  /* Default: none. */
+    const char *source;   /* Required: a world.json, a folder that holds one, or one model. */
+    const char *output;   /* Required. */
+    const char *cache;    /* Default: none. */
+    uint64_t cache_bytes; /* Its cap. Default: CELLAR_STORE_DEFAULT_MAX_BYTES. */
     /* The path of `cellar`, whose workers read the models. Default: they are read in this process,
      * which a bad file may then bring down. */
     const char *program;

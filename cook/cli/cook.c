@@ -17,6 +17,7 @@ typedef struct cook_options {
     char *up;
     char *scale;
     char *cache;
+    char *cache_size;
     char *textures;
     gboolean no_cache;
     gboolean keep_going;
@@ -33,6 +34,7 @@ static void clear_options(cook_options *options) {
     g_free(options->up);
     g_free(options->scale);
     g_free(options->cache);
+    g_free(options->cache_size);
     g_free(options->textures);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cook_options, clear_options)
@@ -62,6 +64,8 @@ static bool parse_options(cook_options *options, int *argc, char ***argv) {
          "Block-compressed (the default) or plain", "bc|rgba"},
         {"cache", 0, 0, G_OPTION_ARG_FILENAME, &options->cache,
          "Where finished steps are kept (default: $XDG_CACHE_HOME/cellar)", "DIR"},
+        {"cache-size", 0, 0, G_OPTION_ARG_STRING, &options->cache_size,
+         "Prune the cache to this size, oldest first (default: 10G)", "SIZE"},
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &options->no_cache, "Build everything anew", NULL},
         {"keep-going", 0, 0, G_OPTION_ARG_NONE, &options->keep_going,
          "Write the world without what has errors", NULL},
@@ -101,6 +105,20 @@ static bool read_number(const char *option, const char *text, double min, double
     return true;
 }
 
+static bool read_cache_options(const cook_options *options, uint64_t *bytes, GError **error) {
+    if (options->no_cache && (options->cache != NULL || options->cache_size != NULL)) {
+        return refuse(error, "--no-cache contradicts --cache and --cache-size");
+    }
+    if (options->cache_size == NULL) {
+        return true;
+    }
+    if (!cellar_parse_size(options->cache_size, bytes, error)) {
+        g_prefix_error(error, "--cache-size: ");
+        return false;
+    }
+    return *bytes > 0 || refuse(error, "--cache-size must be above zero; or use --no-cache");
+}
+
 static bool read_values(const cook_options *options, cellar_cooker_desc *desc, GError **error) {
     uint64_t threads = 0;
     if (options->threads != NULL &&
@@ -117,8 +135,8 @@ static bool read_values(const cook_options *options, cellar_cooker_desc *desc, G
         return refuse(error, "--up and --scale are for a single file; in a world, give the asset "
                              "\"up\" or \"scale\"");
     }
-    if (options->cache != NULL && options->no_cache) {
-        return refuse(error, "--cache and --no-cache contradict each other");
+    if (!read_cache_options(options, &desc->cache_bytes, error)) {
+        return false;
     }
     desc->uncompressed_textures = g_strcmp0(options->textures, "rgba") == 0;
     if (options->textures != NULL && !desc->uncompressed_textures &&

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Of a file that is being written. One that a killed cook left is the next cook's to remove. */
@@ -15,6 +16,7 @@ static const char ASIDE_PREFIX[] = ".cellar-unfinished-";
 struct cellar_output {
     char *folder;
     int fd; /* Of the folder, which is also the lock: a lock file would be litter. */
+    cellar_known_paks *known;
     bool has_made_folder;
     bool is_published;
 
@@ -22,25 +24,70 @@ struct cellar_output {
     GPtrArray *added; /* The paths of the paks that were not there before. */
 };
 
-cellar_output *cellar_output_open(const char *folder, GError **error) {
-    const bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);
-    const int fd = g_mkdir_with_parents(folder, 0777) == 0
-                       ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-                       : -1;
+static bool is_still_at(int fd, const char *folder) {
+    struct stat opened;
+    struct stat named;
+    return fstat(fd, &opened) == 0 && stat(folder, &named) == 0 && opened.st_dev == named.st_dev &&
+           opened.st_ino == named.st_ino;
+}
+
+/* The cook that is waited for removes the folder if it made it and then failed. */
+static int lock_folder(const char *folder, bool *existed) {
+    enum { MAX_TRIES = 100 };
+    for (int i = 0; i < MAX_TRIES; i++) {
+        *existed = g_file_test(folder, G_FILE_TEST_EXISTS);
+        if (g_mkdir_with_parents(folder, 0777) != 0) {
+            return -1;
+        }
+        const int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (fd < 0 && errno == ENOENT) {
+            continue;
+        }
+        if (fd < 0) {
+            return -1;
+        }
+        /* A file system without locks still gets its world. */
+        while (flock(fd, LOCK_EX) != 0 && errno == EINTR) {
+        }
+        if (is_still_at(fd, folder)) {
+            return fd;
+        }
+        close(fd);
+    }
+    errno = ENOENT;
+    return -1;
+}
+
+/* Removes unfinished files, and unless `named` is NULL, the paks that are not in that set. */
+static void remove_leftovers(const cellar_output *output, GHashTable *named) {
+    g_autoptr(GDir) folder = g_dir_open(output->folder, 0, NULL);
+    const char *name = folder != NULL ? g_dir_read_name(folder) : NULL;
+    for (; name != NULL; name = g_dir_read_name(folder)) {
+        const bool is_unnamed =
+            named != NULL && cellar_pak_is_name(name) && !g_hash_table_contains(named, name);
+        if (is_unnamed || g_str_has_prefix(name, ASIDE_PREFIX)) {
+            unlinkat(output->fd, name, 0);
+        }
+    }
+}
+
+cellar_output *cellar_output_open(const char *folder, cellar_known_paks *known, GError **error) {
+    bool existed = false;
+    const int fd = lock_folder(folder, &existed);
     if (fd < 0) {
         cellar_io_set_error(error, folder, "used as the output folder", errno);
         return NULL;
-    }
-    /* A file system without locks still gets its world. */
-    while (flock(fd, LOCK_EX) != 0 && errno == EINTR) {
     }
 
     cellar_output *output = g_new0(cellar_output, 1);
     output->folder = g_strdup(folder);
     output->fd = fd;
+    output->known = known;
     output->has_made_folder = !existed;
     output->added = g_ptr_array_new_with_free_func(g_free);
     g_mutex_init(&output->lock);
+    /* A killed cook's finished paks may yet be of use; the rest only takes up room. */
+    remove_leftovers(output, NULL);
     return output;
 }
 
@@ -66,9 +113,21 @@ static GBytes *read_if_sized(const cellar_output *output, const char *name, uint
 bool cellar_output_has_pak(cellar_output *output, const cellar_pak_record *pak) {
     char name[CELLAR_PAK_NAME_BYTES];
     cellar_pak_name(pak, name);
+    struct stat status;
+    if (fstatat(output->fd, name, &status, 0) != 0) {
+        return false;
+    }
+    if (cellar_known_paks_has(output->known, name, &status)) {
+        return true;
+    }
+
     g_autoptr(GBytes) bytes = read_if_sized(output, name, pak->file_bytes);
-    return bytes != NULL && cellar_pak_check(pak, g_bytes_get_data(bytes, NULL),
-                                             g_bytes_get_size(bytes)) == CELLAR_FORMAT_OK;
+    if (bytes == NULL || cellar_pak_check(pak, g_bytes_get_data(bytes, NULL),
+                                          g_bytes_get_size(bytes)) != CELLAR_FORMAT_OK) {
+        return false;
+    }
+    cellar_known_paks_add(output->known, name, &status);
+    return true;
 }
 
 static bool write_aside_and_rename(const cellar_output *output, const char *name, const void *bytes,
@@ -102,26 +161,25 @@ bool cellar_output_add_pak(cellar_output *output, const cellar_pak_record *pak, 
         g_ptr_array_add(output->added, g_build_filename(output->folder, name, NULL));
         g_mutex_unlock(&output->lock);
     }
-    return write_aside_and_rename(output, name, bytes, pak->file_bytes, error);
+    if (!write_aside_and_rename(output, name, bytes, pak->file_bytes, error)) {
+        return false;
+    }
+
+    struct stat status;
+    if (fstatat(output->fd, name, &status, 0) == 0) {
+        cellar_known_paks_add(output->known, name, &status);
+    }
+    return true;
 }
 
-static void remove_leftovers(const cellar_output *output, const cellar_pak_record *paks,
-                             uint32_t pak_count) {
-    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+static GHashTable *names_of(const cellar_pak_record *paks, uint32_t pak_count) {
+    GHashTable *named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (uint32_t i = 0; i < pak_count; i++) {
         char name[CELLAR_PAK_NAME_BYTES];
         cellar_pak_name(&paks[i], name);
         g_hash_table_add(named, g_strdup(name));
     }
-
-    g_autoptr(GDir) folder = g_dir_open(output->folder, 0, NULL);
-    const char *name = folder != NULL ? g_dir_read_name(folder) : NULL;
-    for (; name != NULL; name = g_dir_read_name(folder)) {
-        if (g_str_has_prefix(name, ASIDE_PREFIX) ||
-            (cellar_pak_is_name(name) && !g_hash_table_contains(named, name))) {
-            unlinkat(output->fd, name, 0);
-        }
-    }
+    return named;
 }
 
 bool cellar_output_publish(cellar_output *output, GBytes *manifest, const cellar_pak_record *paks,
@@ -138,6 +196,8 @@ bool cellar_output_publish(cellar_output *output, GBytes *manifest, const cellar
         fsync(output->fd);
     }
     output->is_published = true;
-    remove_leftovers(output, paks, pak_count);
+    g_autoptr(GHashTable) named = names_of(paks, pak_count);
+    remove_leftovers(output, named);
+    cellar_known_paks_keep_only(output->known, named);
     return true;
 }

@@ -4,14 +4,13 @@
 #ifndef CELLAR_COOK_PACK_OUTPUT_H
 #define CELLAR_COOK_PACK_OUTPUT_H
 
-#include "formats/pak.h"
-
-#include <glib.h>
+#include "cook/pack/known_paks.h"
 
 typedef struct cellar_output cellar_output;
 
-/* Makes the folder if need be, and waits until no other cook is writing to it. */
-cellar_output *cellar_output_open(const char *folder, GError **error);
+/* Makes the folder if need be, and waits until no other cook is writing to it. `known` is borrowed.
+ */
+cellar_output *cellar_output_open(const char *folder, cellar_known_paks *known, GError **error);
 
 /* Unless it was published, this removes all that was added. */
 void cellar_output_close(cellar_output *output);

@@ -1,10 +1,6 @@
 #include "cook/steps/product.h"
 
-#include "cook/steps/io.h"
-#include "cook/world/report.h"
-
-#include <fcntl.h>
-#include <unistd.h>
+#include "cook/steps/store.h"
 
 cellar_product *cellar_product_new(cellar_hash key, uint8_t *arrays) {
     cellar_product *product = g_new0(cellar_product, 1);
@@ -17,8 +13,8 @@ cellar_product *cellar_product_new(cellar_hash key, uint8_t *arrays) {
 }
 
 void cellar_product_free(cellar_product *product) {
+    cellar_store_release(product);
     g_free(product->arrays);
-    g_free(product->path);
     g_free(product);
 }
 
@@ -42,23 +38,7 @@ const cellar_blob_record *cellar_blob_ref_record(cellar_blob_ref blob) {
 }
 
 bool cellar_blob_ref_read(cellar_blob_ref blob, void *stored, GError **error) {
-    const cellar_product *product = blob.product;
-    const cellar_blob_record *record = cellar_blob_ref_record(blob);
-    const int fd = product->path != NULL ? open(product->path, O_RDONLY | O_CLOEXEC) : product->fd;
-    const bool is_read = fd >= 0 && cellar_io_read_at(fd, stored, record->stored_bytes,
-                                                      product->blobs_offset + record->offset);
-    if (product->path != NULL && fd >= 0) {
-        close(fd);
-    }
-
-    if (!is_read ||
-        !cellar_hash_equal(cellar_hash_bytes(stored, record->stored_bytes), record->hash)) {
-        g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_FAILED,
-                    "%s: it was removed or changed during the cook; cook again",
-                    product->path != NULL ? product->path : "the cook's temporary file");
-        return false;
-    }
-    return true;
+    return cellar_store_read_blob(blob, stored, error);
 }
 
 void *cellar_blob_ref_read_payload(cellar_blob_ref blob, GError **error) {

@@ -4,15 +4,17 @@
 
 #include "cook/steps/draft.h"
 
+typedef struct cellar_store cellar_store;
+
 typedef struct cellar_product {
     cellar_hash key;
     uint8_t *arrays; /* From cellar_draft_write_arrays(). */
     const cellar_blob_record *blobs;
     uint32_t blob_count;
 
-    /* The blobs' bytes start at `blobs_offset` in the file at `path`, or else in `fd`. */
+    /* The blobs' bytes start at `blobs_offset` in `fd`, or if that is -1, in the cache's entry. */
+    cellar_store *store;
     int fd; /* Borrowed. */
-    char *path;
     uint64_t blobs_offset;
 } cellar_product;
 
@@ -22,7 +24,7 @@ typedef struct cellar_blob_ref {
     uint32_t index;
 } cellar_blob_ref;
 
-/* Takes `arrays`. The caller says where the blobs are. */
+/* Takes `arrays`. The store that calls this says where the blobs are. */
 cellar_product *cellar_product_new(cellar_hash key, uint8_t *arrays);
 void cellar_product_free(cellar_product *product);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_product, cellar_product_free)

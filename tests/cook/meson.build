@@ -15,6 +15,7 @@ worlds_dep = declare_dependency(
 
 foreach source : [
   'geometry/test_geometry.c', 'partition/test_region.c', 'steps/test_steps.c',
+  'steps/test_cache.c', 'whole/test_mishaps.c',
   'whole/test_artists.c', 'whole/test_cook.c', 'whole/test_diff.c', 'whole/test_levels.c',
 ]
   name = 'cook-' + source.split('test_')[1].split('.')[0]

@@ -64,10 +64,14 @@ static void test_a_step_is_built_once_however_many_threads_ask(void) {
     }
 }
 
-static const char *first_file(const char *path) {
+static const char *first_entry(const char *path) {
     while (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-        path = test_path(path, g_dir_read_name(folder));
+        const char *name = g_dir_read_name(folder);
+        while (!g_ascii_isxdigit(name[0])) {
+            name = g_dir_read_name(folder);
+        }
+        path = test_path(path, name);
     }
     return path;
 }
@@ -77,7 +81,7 @@ static void test_a_damaged_entry_is_built_again(void) {
     g_assert_cmpint(builds_with(cache), ==, KEYS);
     g_assert_cmpint(builds_with(cache), ==, 0);
 
-    const char *entry = first_file(test_path(cache, "steps"));
+    const char *entry = first_entry(test_path(cache, "steps"));
     g_autofree char *bytes = NULL;
     gsize size = 0;
     g_assert_true(g_file_get_contents(entry, &bytes, &size, NULL));
@@ -95,7 +99,7 @@ static void test_a_cache_that_cannot_be_written_costs_only_a_complaint(void) {
     kitchen self;
     open_kitchen(&self, test_write(test_folder(), "a-file", "", 0));
     ask(&self, 0);
-    g_autofree char *complaint = cellar_store_take_complaint(self.store);
+    g_autofree char *complaint = cellar_store_end_run(self.store, CELLAR_STORE_DEFAULT_MAX_BYTES);
     test_assert_contains(complaint, "a-file");
     close_kitchen(&self);
 }
