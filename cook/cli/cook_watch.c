@@ -14,6 +14,7 @@ static const int ENDING_SIGNALS[] = {SIGINT, SIGTERM};
 typedef struct watcher {
     const cellar_cook_style *style;
     char *working_folder;
+    cellar_inputs *inputs;
     cellar_cooker *cooker;
     cellar_cook_outcome outcome; /* Of the last cook. */
 
@@ -27,6 +28,7 @@ static bool cook(void *user, const cellar_watch_cause *cause, GCancellable *canc
     watcher *self = user;
     /* If the folder was deleted and made again, relative paths must lead into the new one. If it is
      * still gone, the cook will name what it misses. */
+    cellar_inputs_add_file(self->inputs, self->working_folder);
     (void)g_chdir(self->working_folder);
 
     cellar_cook_outcome_clear(&self->outcome);
@@ -86,8 +88,8 @@ static void run_until_told_to_end(void) {
 
 int cellar_cli_watch_and_cook(const cellar_cooker_desc *desc, const cellar_cook_style *style) {
     g_autofree char *working_folder = g_get_current_dir();
-    watcher self = {.style = style, .working_folder = working_folder};
     g_autoptr(cellar_inputs) inputs = cellar_inputs_new();
+    watcher self = {.style = style, .working_folder = working_folder, .inputs = inputs};
     cellar_cooker_desc watched = *desc;
     watched.inputs = inputs;
     watched.on_early = report_early;

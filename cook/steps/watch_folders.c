@@ -23,7 +23,7 @@ typedef struct interest {
     char *path;
     uint32_t events;
     GHashTable *names; /* Folded. */
-    GHashTable *parts; /* Of patterns. */
+    GHashTable *last_parts; /* Of the patterns that reach it. */
 } interest;
 
 struct cellar_watch_folders {
@@ -42,7 +42,7 @@ static GHashTable *new_text_set(void) {
 
 static void free_interest(gpointer data) {
     interest *self = data;
-    g_hash_table_unref(self->parts);
+    g_hash_table_unref(self->last_parts);
     g_hash_table_unref(self->names);
     g_free(self->path);
     g_free(self);
@@ -118,7 +118,7 @@ static interest *watch_folder(cellar_watch_folders *folders, const char *path, u
         self = g_new0(interest, 1);
         self->path = g_strdup(path);
         self->names = new_text_set();
-        self->parts = new_text_set();
+        self->last_parts = new_text_set();
         g_hash_table_insert(folders->interests, GINT_TO_POINTER(descriptor), self);
     }
     self->events |= events;
@@ -182,35 +182,36 @@ void cellar_watch_folders_follow_pattern(cellar_watch_folders *folders, const ch
     if (self == NULL) {
         return;
     }
-    g_auto(GStrv) parts = g_strsplit(pattern, "/", -1);
-    for (char **part = parts; *part != NULL; part++) {
-        if (strcmp(*part, "**") != 0 || part[1] == NULL) {
-            g_hash_table_add(self->parts, g_strdup(*part));
-        }
-    }
+    g_hash_table_add(self->last_parts, g_path_get_basename(pattern));
 }
 
 static gboolean part_matches(gpointer part, G_GNUC_UNUSED gpointer value, gpointer name) {
     return cellar_pattern_part_matches(part, name);
 }
 
-static bool is_followed(const interest *self, const struct inotify_event *event) {
-    g_autofree char *folded = cellar_pattern_fold(event->name);
-    if (g_hash_table_contains(self->names, folded)) {
-        return true;
-    }
-    if ((event->mask & IN_ISDIR) != 0) {
-        return g_hash_table_size(self->parts) > 0;
-    }
-    return g_hash_table_find(self->parts, part_matches, (gpointer)event->name) != NULL;
+static bool is_named(const interest *self, const char *name) {
+    g_autofree char *folded = cellar_pattern_fold(name);
+    return g_hash_table_contains(self->names, folded) ||
+           g_hash_table_find(self->last_parts, part_matches, (gpointer)name) != NULL;
 }
 
-/* Links are created too, and nobody ever closes those. */
-static bool is_empty_file(const interest *self, const char *name) {
-    g_autofree char *path = g_build_filename(self->path, name, NULL);
+/* A pattern may pass through it. */
+static bool is_new_way(const interest *self, const struct inotify_event *event) {
+    if (g_hash_table_size(self->last_parts) == 0 || (event->mask & ENTRY_EVENTS) == 0) {
+        return false;
+    }
+    g_autofree char *path = g_build_filename(self->path, event->name, NULL);
+    return (event->mask & IN_ISDIR) != 0 || g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+}
+
+static bool is_writing(const interest *self, const struct inotify_event *event) {
+    if ((event->mask & IN_CREATE) == 0 || (self->events & IN_CLOSE_WRITE) == 0) {
+        return (event->mask & IN_MODIFY) != 0;
+    }
+    /* Links are created too, and nobody ever closes those. */
+    g_autofree char *path = g_build_filename(self->path, event->name, NULL);
     struct stat status;
-    return lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0 &&
-           status.st_nlink == 1;
+    return lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 1;
 }
 
 static bool take_event(cellar_watch_folders *folders, const struct inotify_event *event) {
@@ -226,12 +227,13 @@ static bool take_event(cellar_watch_folders *folders, const struct inotify_event
     if ((event->mask & (IN_CLOSE_WRITE | IN_DELETE | IN_MOVE)) != 0) {
         g_hash_table_remove(folders->writers, writer);
     }
-    if (self == NULL || !is_followed(self, event)) {
+    if (self == NULL) {
         return false;
     }
-    const bool is_opened = (event->mask & IN_CREATE) != 0 && (self->events & IN_CLOSE_WRITE) != 0 &&
-                           is_empty_file(self, event->name);
-    if (is_opened || (event->mask & IN_MODIFY) != 0) {
+    if (!is_named(self, event->name)) {
+        return is_new_way(self, event);
+    }
+    if (is_writing(self, event)) {
         g_hash_table_add(folders->writers, g_steal_pointer(&writer));
     }
     return true;

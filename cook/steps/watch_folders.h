@@ -23,7 +23,7 @@ void cellar_watch_folders_end(cellar_watch_folders *folders);
 /* Paths are absolute and need not exist; names count in any letter case. */
 void cellar_watch_folders_follow_path(cellar_watch_folders *folders, const char *path);
 
-/* Follows the folder's entries that are folders, or that a part of `pattern` matches. */
+/* Follows the folder's subfolders, and the files in it that the pattern's last part matches. */
 void cellar_watch_folders_follow_pattern(cellar_watch_folders *folders, const char *folder,
                                          const char *pattern);
 
