@@ -1,9 +1,8 @@
 #include "cook/cooker.h"
 
+#include "cook/explain.h"
 #include "cook/import/import.h"
 #include "cook/lod/collapse.h"
-#include "cook/pack/manifest.h"
-#include "cook/pack/paks.h"
 #include "cook/steps/io.h"
 
 #include <lz4.h>
@@ -16,7 +15,22 @@ struct cellar_cooker {
     cellar_steps *steps;
     cellar_sources *sources;
     cellar_known_paks *known_paks;
+    cellar_stand_ins *stand_ins;
+    cellar_carryover *kept;
+    cellar_receipt *last; /* May be NULL. */
 };
+
+static void begin_products(cellar_cooker *cooker) {
+    cooker->steps = cellar_steps_new(cooker->store);
+    cooker->stand_ins = cellar_stand_ins_new(cooker->steps);
+    cooker->kept = cellar_carryover_new();
+}
+
+static void forget_products(cellar_cooker *cooker) {
+    cellar_carryover_free(cooker->kept);
+    cellar_stand_ins_free(cooker->stand_ins);
+    cellar_steps_free(cooker->steps);
+}
 
 static char *list_versions(void) {
     g_autofree char *simplifier = cellar_collapse_library_version();
@@ -47,7 +61,8 @@ cellar_cooker *cellar_cooker_new(const cellar_cooker_desc *desc) {
     cooker->jobs =
         cellar_jobs_new(desc->thread_count > 0 ? desc->thread_count : g_get_num_processors());
     cooker->store = cellar_store_new(desc->cache, salt_for(cooker));
-    cooker->steps = cellar_steps_new(cooker->store);
+    begin_products(cooker);
+    cooker->last = cellar_receipt_load(cooker->store, desc->source);
     cooker->sources = cellar_sources_new(desc->cache, desc->source, desc->inputs);
     cooker->known_paks = cellar_known_paks_new();
     return cooker;
@@ -56,7 +71,8 @@ cellar_cooker *cellar_cooker_new(const cellar_cooker_desc *desc) {
 void cellar_cooker_free(cellar_cooker *cooker) {
     cellar_known_paks_free(cooker->known_paks);
     cellar_sources_free(cooker->sources);
-    cellar_steps_free(cooker->steps);
+    g_clear_pointer(&cooker->last, cellar_receipt_free);
+    forget_products(cooker);
     cellar_store_free(cooker->store);
     cellar_jobs_free(cooker->jobs);
     g_free(cooker->versions);
@@ -74,7 +90,8 @@ bool cellar_source_is_world(const char *source) {
     return g_file_test(source, G_FILE_TEST_IS_DIR) || g_str_has_suffix(lower, ".json");
 }
 
-static cellar_source_world *read_world(const cellar_cooker *cooker, cellar_report *report) {
+static cellar_source_world *read_world(const cellar_cooker *cooker, cellar_hash *hash,
+                                       cellar_report *report) {
     const cellar_cooker_desc *desc = &cooker->desc;
     cellar_inputs_add_file(desc->inputs, desc->source);
     if (!cellar_source_is_world(desc->source)) {
@@ -87,7 +104,7 @@ static cellar_source_world *read_world(const cellar_cooker *cooker, cellar_repor
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes =
         cellar_sources_read_at_most(cooker->sources, (cellar_source_file){path, path},
-                                    CELLAR_WORLD_MAX_JSON_BYTES, NULL, &error);
+                                    CELLAR_WORLD_MAX_JSON_BYTES, hash, &error);
     if (bytes == NULL) {
         cellar_report_error(report, NULL, 0, "%s", error->message);
         return NULL;
@@ -100,97 +117,163 @@ static void count_cells(const GPtrArray *cells, cellar_cook_outcome *outcome) {
     for (guint i = 0; cells != NULL && i < cells->len; i++) {
         const cellar_cell *cell = cells->pdata[i];
         outcome->cells++;
-        outcome->built += cell->was_built;
+        outcome->built += cell->built != 0;
         outcome->levels = MAX(outcome->levels, cell->level + 1);
         outcome->triangles += cell->level == 0 ? cell->triangles : 0;
         count_cells(cell->children, outcome);
     }
 }
 
-static bool pack(const cellar_cooker *cooker, const cellar_context *context,
-                 const cellar_graph *graph, cellar_cook_outcome *outcome, GError **error) {
-    context->progress->stage = "paks";
-    g_auto(cellar_layout) layout = cellar_layout_make(graph);
-    const uint32_t pak_count = layout.paks->len;
-    g_autofree cellar_pak_record *paks = g_new(cellar_pak_record, pak_count);
-    g_autoptr(cellar_output) output =
-        cellar_output_open(cooker->desc.output, cooker->known_paks, error);
-    if (output == NULL || !cellar_paks_write(context, &layout, output, paks)) {
-        return false;
-    }
-
-    g_autoptr(GBytes) manifest =
-        cellar_pack_manifest(context, graph, &layout, paks, cooker->versions, error);
-    if (manifest == NULL || !cellar_output_publish(output, manifest, paks, pak_count, error)) {
-        return false;
-    }
-
-    outcome->placements = graph->placements;
-    outcome->bytes = g_bytes_get_size(manifest);
-    for (uint32_t i = 0; i < pak_count; i++) {
-        outcome->bytes += paks[i].file_bytes;
-    }
-    for (guint i = 0; i < graph->layers->len; i++) {
-        count_cells(g_array_index(graph->layers, cellar_graph_layer, i).roots, outcome);
-    }
-    return true;
+static cellar_destination destination_of(const cellar_cooker *cooker) {
+    return (cellar_destination){cooker->desc.output, cooker->known_paks, cooker->versions};
 }
 
-static void cook(const cellar_cooker *cooker, cellar_progress *progress, cellar_report *report,
-                 cellar_cook_outcome *outcome) {
-    const cellar_cooker_desc *desc = &cooker->desc;
-    g_autoptr(cellar_source_world) world = read_world(cooker, report);
-    if (world == NULL) {
+static bool has_errors(const cellar_context *context) {
+    return cellar_report_count(context->report, CELLAR_SEVERITY_ERROR) > 0;
+}
+
+/* A watching cook never stops here: the next save needs the world in memory. */
+static bool has_nothing_to_do(const cellar_cooker *cooker, const cellar_context *context,
+                              const cellar_receipt *now) {
+    const cellar_receipt *last = cooker->last;
+    const cellar_destination destination = destination_of(cooker);
+    return cooker->desc.on_early == NULL && last != NULL && !has_errors(context) &&
+           cellar_hash_equal(last->summary.all_inputs, now->summary.all_inputs) &&
+           cellar_publication_stands(&destination, &last->summary.publication, last->paks);
+}
+
+static char *source_folder(const char *source) {
+    g_autofree char *path = g_canonicalize_filename(source, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&path)
+                                                 : g_path_get_dirname(path);
+}
+
+/* After the last generation of a cook. Takes the receipt. */
+static void conclude(cellar_cooker *cooker, const cellar_context *context,
+                     const cellar_graph *graph, cellar_receipt *receipt,
+                     cellar_cook_outcome *outcome) {
+    if (cooker->desc.explain) {
+        g_autofree char *folder = source_folder(cooker->desc.source);
+        outcome->explanations = cellar_explain(context, graph, cooker->last, receipt, folder);
+    }
+
+    cellar_receipt_finish(receipt, outcome, context->report);
+    if (has_errors(context) || !cellar_carryover_is_current(cooker->kept, context)) {
+        receipt->summary.all_inputs = (cellar_hash){0};
+    }
+    cellar_receipt_save(receipt, cooker->store, cooker->desc.source);
+    g_clear_pointer(&cooker->last, cellar_receipt_free);
+    cooker->last = receipt;
+
+    g_autoptr(GPtrArray) roots = cellar_graph_list_roots(graph);
+    cellar_carryover_settle(cooker->kept, cooker->steps, roots);
+}
+
+static void cook_world(cellar_cooker *cooker, const cellar_context *context,
+                       cellar_cook_outcome *outcome) {
+    if (!cellar_carryover_refresh_assets(cooker->kept, context)) {
         return;
     }
-    cellar_inputs_add_world(desc->inputs, world);
+    g_autoptr(cellar_receipt) receipt = cellar_receipt_begin(context, &cooker->kept->assets);
+    if (has_nothing_to_do(cooker, context, receipt)) {
+        outcome->is_written = true;
+        outcome->explanations = cooker->desc.explain ? g_new0(char *, 1) : NULL;
+        cellar_receipt_recall(cooker->last, outcome);
+        return;
+    }
 
-    const cellar_context context = {
-        .world = world,
-        .cell_size_m = desc->cell_size_m > 0 ? desc->cell_size_m : world->cell_size_m,
-        .uncompressed_textures = desc->uncompressed_textures,
-        .worker_program = desc->program,
-        .jobs = cooker->jobs,
-        .steps = cooker->steps,
-        .sources = cooker->sources,
-        .progress = progress,
-        .report = report,
-    };
     /* With one file, leaving out what is faulty would leave nothing. */
-    g_autoptr(cellar_graph) graph =
-        cellar_graph_build(&context, desc->keep_going && !world->single_file);
-    g_autoptr(GError) error = NULL;
+    const bool keep_going = cooker->desc.keep_going && !context->world->single_file;
+    g_autoptr(cellar_graph) graph = cellar_graph_build(context, cooker->kept, keep_going);
+    const cellar_destination destination = destination_of(cooker);
+    cellar_publication *publication = &receipt->summary.publication;
     outcome->is_written = graph != NULL && !cellar_store_has_lost(cooker->store) &&
-                          pack(cooker, &context, graph, outcome, &error);
-    cellar_context_fail(&context, error);
+                          cellar_publish(context, graph, &destination, publication, receipt->paks);
+    if (!outcome->is_written) {
+        return;
+    }
+
+    g_autoptr(GPtrArray) roots = cellar_graph_list_roots(graph);
+    count_cells(roots, outcome);
+    outcome->placements = graph->placements;
+    outcome->bytes = publication->bytes;
+    if (!graph->is_provisional) {
+        conclude(cooker, context, graph, g_steal_pointer(&receipt), outcome);
+    }
 }
 
-static void forget_products(cellar_cooker *cooker) {
-    cellar_steps_free(cooker->steps);
-    cooker->steps = cellar_steps_new(cooker->store);
+/* One pass over the world, which publishes one generation or none. */
+static cellar_cook_outcome cook(cellar_cooker *cooker, cellar_progress *progress, bool is_hurried) {
+    const cellar_cooker_desc *desc = &cooker->desc;
+    g_autoptr(cellar_report) report = cellar_report_new();
+    cellar_cook_outcome outcome = {0};
+    cellar_stand_ins_begin(cooker->stand_ins, is_hurried);
+
+    cellar_hash world_hash = {0};
+    g_autoptr(cellar_source_world) world = read_world(cooker, &world_hash, report);
+    if (world != NULL) {
+        cellar_inputs_add_world(desc->inputs, world);
+        const cellar_context context = {
+            .world = world,
+            .world_hash = world_hash,
+            .cell_size_m = desc->cell_size_m > 0 ? desc->cell_size_m : world->cell_size_m,
+            .uncompressed_textures = desc->uncompressed_textures,
+            .worker_program = desc->program,
+            .jobs = cooker->jobs,
+            .steps = cooker->steps,
+            .stand_ins = cooker->stand_ins,
+            .sources = cooker->sources,
+            .progress = progress,
+            .report = report,
+        };
+        cook_world(cooker, &context, &outcome);
+    }
+
+    outcome.errors = cellar_report_lines(report, CELLAR_SEVERITY_ERROR);
+    if (outcome.warnings == NULL) {
+        outcome.warnings = cellar_report_lines(report, CELLAR_SEVERITY_WARNING);
+    }
+    return outcome;
+}
+
+static double seconds_since(gint64 start_us) {
+    return (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
+}
+
+/* Takes the line. */
+static void append_line(GStrv *lines, char *line) {
+    const guint count = g_strv_length(*lines);
+    *lines = g_renew(char *, *lines, count + 2);
+    (*lines)[count] = line;
+    (*lines)[count + 1] = NULL;
 }
 
 cellar_cook_outcome cellar_cooker_run(cellar_cooker *cooker, cellar_progress *progress) {
+    const cellar_cooker_desc *desc = &cooker->desc;
     const gint64 start_us = g_get_monotonic_time();
-    g_autoptr(cellar_report) report = cellar_report_new();
-    cellar_cook_outcome outcome = {0};
     cellar_sources_begin_cook(cooker->sources);
-    cook(cooker, progress, report, &outcome);
+    cellar_cook_outcome outcome = cook(cooker, progress, desc->on_early != NULL);
+    if (desc->on_early != NULL && outcome.is_written &&
+        cellar_stand_ins_were_used(cooker->stand_ins)) {
+        outcome.seconds = seconds_since(start_us);
+        desc->on_early(desc->user, &outcome);
+        cellar_cook_outcome_clear(&outcome);
+        outcome = cook(cooker, progress, false);
+    }
+
     if (cellar_store_has_lost(cooker->store)) {
+        cellar_cook_outcome_clear(&outcome);
         forget_products(cooker);
+        begin_products(cooker);
         cellar_store_distrust_cache(cooker->store);
-        cellar_report_free(report);
-        report = cellar_report_new();
-        cook(cooker, progress, report, &outcome);
+        outcome = cook(cooker, progress, false);
     }
     cellar_sources_end_cook(cooker->sources);
 
-    g_autofree char *complaint = cellar_store_end_run(cooker->store, cooker->desc.cache_bytes);
+    char *complaint = cellar_store_end_run(cooker->store, desc->cache_bytes);
     if (complaint != NULL) {
-        cellar_report_warning(report, NULL, 0, "%s", complaint);
+        append_line(&outcome.warnings, complaint);
     }
-    outcome.errors = cellar_report_lines(report, CELLAR_SEVERITY_ERROR);
-    outcome.warnings = cellar_report_lines(report, CELLAR_SEVERITY_WARNING);
-    outcome.seconds = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
+    outcome.seconds = seconds_since(start_us);
     return outcome;
 }

@@ -185,5 +185,64 @@ void cellar_assets_clear(cellar_assets *assets) {
     for (uint32_t i = 0; i < assets->count; i++) {
         clear_asset(&assets->at[i]);
     }
-    g_clear_pointer(&assets->at, g_free);
+    g_free(assets->at);
+    *assets = (cellar_assets){0};
+}
+
+GPtrArray *cellar_asset_list_files(const cellar_asset *asset) {
+    GPtrArray *paths = g_ptr_array_new();
+    g_ptr_array_add(paths, (gpointer)asset->source->file.path);
+    const cellar_recipe *recipe = &asset->recipe;
+    if (recipe->product == NULL) {
+        return paths;
+    }
+
+    cellar_recipe_list_files(recipe, paths);
+    for (uint32_t i = 0; i < recipe->material_count * CELLAR_SLOT_RECORD_COUNT; i++) {
+        const cellar_material_record *material = &recipe->materials[i / CELLAR_SLOT_RECORD_COUNT];
+        const uint32_t image = material->slots[i % CELLAR_SLOT_RECORD_COUNT].texture;
+        if (image != CELLAR_NO_INDEX) {
+            const char *path = cellar_product_text(recipe->product, recipe->images[image].path);
+            if (path[0] != '\0') {
+                g_ptr_array_add(paths, (gpointer)path);
+            }
+        }
+    }
+    return paths;
+}
+
+static void add_product(cellar_key *key, const cellar_product *product) {
+    cellar_key_add_hash(key, product != NULL ? product->key : (cellar_hash){0});
+}
+
+cellar_hash cellar_asset_hash(const cellar_asset *asset) {
+    cellar_key key = cellar_key_begin("asset");
+    add_product(&key, asset->pages);
+    add_product(&key, asset->recipe.product);
+    for (uint32_t i = 0; i < asset->recipe.model_count; i++) {
+        add_product(&key, asset->models[i]->product);
+    }
+    for (uint32_t i = 0; i < asset->recipe.material_count; i++) {
+        for (int slot = 0; slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
+            add_product(&key, asset->materials[i].textures[slot].product);
+        }
+    }
+    return cellar_key_finish(&key);
+}
+
+bool cellar_assets_take_over(cellar_assets *kept, const cellar_assets *fresh) {
+    bool is_same = kept->count == fresh->count;
+    for (uint32_t i = 0; is_same && i < kept->count; i++) {
+        is_same =
+            cellar_hash_equal(cellar_asset_hash(&kept->at[i]), cellar_asset_hash(&fresh->at[i]));
+    }
+
+    for (uint32_t i = 0; is_same && i < kept->count; i++) {
+        cellar_asset *asset = &kept->at[i];
+        asset->source = fresh->at[i].source;
+        for (uint32_t k = 0; k < asset->recipe.model_count; k++) {
+            asset->models[k]->was_built = fresh->at[i].models[k]->was_built;
+        }
+    }
+    return is_same;
 }

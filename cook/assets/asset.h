@@ -29,4 +29,14 @@ cellar_assets cellar_assets_cook(const cellar_context *context);
 void cellar_assets_clear(cellar_assets *assets);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_assets, cellar_assets_clear)
 
+/* The paths of the files that it was made from, some perhaps twice. They live as long as it. */
+GPtrArray *cellar_asset_list_files(const cellar_asset *asset);
+
+/* Stands for all its products. */
+cellar_hash cellar_asset_hash(const cellar_asset *asset);
+
+/* For two cooks of one world.json. If `fresh` holds just what `kept` does, `kept` is made to belong
+ * to the same cook, and true is returned: whatever points into it is still good. */
+bool cellar_assets_take_over(cellar_assets *kept, const cellar_assets *fresh);
+
 #endif

@@ -38,17 +38,23 @@ static bool load_thumbnail(const cellar_cooked_texture *texture, GHashTable *thu
     return true;
 }
 
+static uint32_t uv_sets_of(const cellar_cooked_material *material) {
+    uint32_t sets = 0;
+    for (int slot = 0; slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
+        if (material->textures[slot].product != NULL) {
+            const bool is_first = material->record.slots[slot].uv_set == 0;
+            sets |= is_first ? CELLAR_MESH_HAS_UV0 : CELLAR_MESH_HAS_UV1;
+        }
+    }
+    return sets;
+}
+
 static bool mix_paint(const model_step *step, uint32_t index, GHashTable *thumbnails,
                       cellar_paint *paint, GError **error) {
     const cellar_cooked_material *material = step->materials[index];
     paint->material = &material->record;
     paint->channels = step->recipe->paints[step->model->paints.first + index].channels;
-    for (int slot = 0; slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
-        if (material->textures[slot].product != NULL) {
-            const bool is_first = material->record.slots[slot].uv_set == 0;
-            paint->uv_sets |= is_first ? CELLAR_MESH_HAS_UV0 : CELLAR_MESH_HAS_UV1;
-        }
-    }
+    paint->uv_sets = uv_sets_of(material);
     return load_thumbnail(&material->textures[CELLAR_SLOT_RECORD_BASE_COLOR], thumbnails,
                           &paint->base_color, error) &&
            load_thumbnail(&material->textures[CELLAR_SLOT_RECORD_EMISSIVE], thumbnails,
@@ -153,15 +159,28 @@ static bool build_model(void *data, cellar_draft *draft, GError **error) {
     return true;
 }
 
-static cellar_hash key_of(const model_step *step) {
-    cellar_key key = cellar_key_begin("model");
-    cellar_key_add_hash(&key, step->model->triangles);
-    cellar_key_add_real(&key, step->model->lattice_log2);
-    cellar_key_add_real(&key, step->max_width);
+/* All but its looks, which show only in the colours baked into its far levels. */
+static cellar_hash role_of(const model_step *step) {
+    cellar_key role = cellar_key_begin("model");
+    cellar_key_add_hash(&role, step->model->triangles);
+    cellar_key_add_real(&role, step->model->lattice_log2);
+    cellar_key_add_real(&role, step->max_width);
+    for (uint32_t i = 0; i < step->model->paints.count; i++) {
+        cellar_key_add_count(&role, uv_sets_of(step->materials[i]));
+    }
+    return cellar_key_finish(&role);
+}
+
+static const cellar_product *run_step(model_step *step, GError **error) {
+    const cellar_hash role = role_of(step);
+    cellar_key key = cellar_key_begin("painted model");
+    cellar_key_add_hash(&key, role);
     for (uint32_t i = 0; i < step->model->paints.count; i++) {
         cellar_key_add_count(&key, step->materials[i]->record.id);
     }
-    return cellar_key_finish(&key);
+    /* Its size is not known before it is read, and a new colour outdates far cells anyway. */
+    const cellar_slow_step slow = {cellar_key_finish(&key), role, UINT32_MAX, build_model, step};
+    return cellar_stand_ins_run(step->context->stand_ins, &slow, error);
 }
 
 static void read_product(cellar_model *model) {
@@ -232,8 +251,7 @@ cellar_model *cellar_model_cook(const cellar_context *context, const cellar_sour
         .materials = by_paint,
         .max_width = may_cut ? context->cell_size_m / source->scale : INFINITY,
     };
-    const cellar_product *product =
-        cellar_steps_run(context->steps, key_of(&step), build_model, &step, error);
+    const cellar_product *product = run_step(&step, error);
     if (product == NULL) {
         return NULL;
     }

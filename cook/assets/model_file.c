@@ -171,6 +171,16 @@ const cellar_recipe *cellar_model_file_recipe(const cellar_model_file *file) {
     return &file->recipe;
 }
 
+void cellar_recipe_list_files(const cellar_recipe *recipe, GPtrArray *paths) {
+    uint32_t count = 0;
+    const fact *facts = CELLAR_PRODUCT_ARRAY(recipe->product, FACTS_TAG, fact, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (facts[i].state == CELLAR_IMPORT_FILE_READ) {
+            g_ptr_array_add(paths, (gpointer)cellar_product_text(recipe->product, facts[i].path));
+        }
+    }
+}
+
 static bool rests_on(const cellar_product *product, const GPtrArray *files) {
     uint32_t count = 0;
     const fact *facts = CELLAR_PRODUCT_ARRAY(product, FACTS_TAG, fact, &count);

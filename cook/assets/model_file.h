@@ -17,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_model_file, cellar_model_file_close)
 
 const cellar_recipe *cellar_model_file_recipe(const cellar_model_file *file);
 
+/* Appends the paths of the files that were read to make the recipe. They live as long as it. */
+void cellar_recipe_list_files(const cellar_recipe *recipe, GPtrArray *paths);
+
 /* The scene that the recipe was made from. Threads: any may call this at once. */
 const cellar_scene *cellar_model_file_scene(cellar_model_file *file, GError **error);
 

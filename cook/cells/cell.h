@@ -16,6 +16,16 @@ typedef struct cellar_shape_use {
     double greatest_scale;
 } cellar_shape_use;
 
+/* The kinds of step that a cell has. */
+typedef enum cellar_cell_work {
+    CELLAR_CELL_LISTS = 1 << 0,
+    CELLAR_CELL_PROXY = 1 << 1,
+    CELLAR_CELL_PIECE = 1 << 2, /* Of a big model. */
+    CELLAR_CELL_HEIGHTS = 1 << 3,
+    CELLAR_CELL_COLORS = 1 << 4,
+} cellar_cell_work;
+
+/* Counted, since one cook hands its subtrees to the next. */
 typedef struct cellar_cell {
     char *name;
     cellar_bounds bounds;
@@ -24,7 +34,9 @@ typedef struct cellar_cell {
     uint64_t triangles;
     uint32_t level;
     bool is_proxy;
-    bool was_built;
+    bool is_provisional; /* A stand-in is here or below. */
+    uint32_t built;      /* The cellar_cell_work that was done anew for it. */
+    uint32_t mark;       /* See cellar_carryover_settle(). */
     GPtrArray *children; /* Owned. NULL for a leaf. */
 
     /* Drawing. */
@@ -42,12 +54,15 @@ typedef struct cellar_cell {
     /* For building its parent. */
     cellar_hash content; /* Stands for which model is where, here and below. */
     GArray *tallies;     /* Of cellar_tally, by rising model id. */
+    cellar_items items;  /* The list is owned. Only of a leaf, and of a big model's top. */
+    size_t item_count;   /* Here and below. */
 } cellar_cell;
 
 /* Takes the name. */
 cellar_cell *cellar_cell_new(char *name);
-void cellar_cell_free(cellar_cell *cell);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_cell, cellar_cell_free)
+cellar_cell *cellar_cell_ref(cellar_cell *cell);
+void cellar_cell_unref(cellar_cell *cell);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_cell, cellar_cell_unref)
 
 /* Takes the child, and grows the cell's bounds, error and level to hold it. */
 void cellar_cell_adopt(cellar_cell *cell, cellar_cell *child);
@@ -56,12 +71,14 @@ static inline guint cellar_cell_child_count(const cellar_cell *cell) {
     return cell->children != NULL ? cell->children->len : 0;
 }
 
+/* The items here and below, leaf after leaf, in a list to be freed with g_free(). */
+cellar_items cellar_cell_list_items(const cellar_cell *cell);
+
 void cellar_cell_draw(cellar_cell *cell, const cellar_shape *shape, uint64_t count,
                       double greatest_scale);
 
-/* Runs one of the cell's steps, and notes whether it had to be built. */
-const cellar_product *cellar_cell_run_step(cellar_cell *cell, const cellar_context *context,
-                                           cellar_hash key, cellar_step_func build, void *data,
-                                           GError **error);
+/* Notes whether one of the cell's products, which may be NULL, had to be built. */
+void cellar_cell_note_product(cellar_cell *cell, const cellar_context *context,
+                              cellar_cell_work work, const cellar_product *product);
 
 #endif

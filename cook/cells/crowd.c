@@ -63,7 +63,8 @@ static member make_member(const cellar_crowd *crowd, const cellar_item *item) {
 cellar_crowd *cellar_crowd_new(cellar_items items, const double origin[3]) {
     cellar_crowd *crowd = g_new(cellar_crowd, 1);
     *crowd = (cellar_crowd){g_new(member, items.count), 0, {origin[0], origin[1], origin[2]}};
-    for (const cellar_item *item = items.at; item < items.at + items.count; item++) {
+    for (size_t i = 0; i < items.count; i++) {
+        const cellar_item *item = items.at[i];
         if (item->model != NULL && !item->model->is_dynamic) {
             crowd->members[crowd->count++] = make_member(crowd, item);
         }

@@ -2,7 +2,7 @@
 #ifndef CELLAR_COOK_CELLS_GRAPH_H
 #define CELLAR_COOK_CELLS_GRAPH_H
 
-#include "cook/cells/cell.h"
+#include "cook/cells/carryover.h"
 
 typedef struct cellar_graph_layer {
     const cellar_source_layer *source; /* NULL for the terrain. */
@@ -11,16 +11,22 @@ typedef struct cellar_graph_layer {
 } cellar_graph_layer;
 
 typedef struct cellar_graph {
-    cellar_assets assets;
-    GArray *layers; /* Of cellar_graph_layer. */
+    cellar_assets assets; /* The carryover's. */
+    GArray *layers;       /* Of cellar_graph_layer. */
     cellar_bounds bounds;
     uint64_t placements;
+    bool is_provisional; /* It has stand-ins. */
 } cellar_graph;
 
 /* Faults go to the report. Unless `keep_going`, it stops after the authored files have been read if
- * there are any; with it, it leaves out what is faulty. NULL if there is no world to pack. */
-cellar_graph *cellar_graph_build(const cellar_context *context, bool keep_going);
+ * there are any; with it, it leaves out what is faulty. NULL if there is no world to pack. The
+ * graph is good until the next is built from `kept`, whose assets must be up to date. */
+cellar_graph *cellar_graph_build(const cellar_context *context, cellar_carryover *kept,
+                                 bool keep_going);
 void cellar_graph_free(cellar_graph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_graph, cellar_graph_free)
+
+/* Of all layers. The caller owns the array, and not the cells. */
+GPtrArray *cellar_graph_list_roots(const cellar_graph *graph);
 
 #endif

@@ -79,7 +79,7 @@ static bool add_colors(tile_job *job, cellar_cell *cell, GError **error) {
     if (!cellar_texture_cook(self->context, &request, texture, error)) {
         return false;
     }
-    cell->was_built = cell->was_built || cellar_steps_built(self->context->steps, texture->product);
+    cellar_cell_note_product(cell, self->context, CELLAR_CELL_COLORS, texture->product);
 
     /* The tile's edges run through the centres of its outer texels. */
     cellar_slot_record *slot = &material->record.slots[CELLAR_SLOT_RECORD_BASE_COLOR];
@@ -102,8 +102,9 @@ static bool fill_tile(tile_job *job, cellar_cell *cell, GError **error) {
     cellar_key key = cellar_key_begin("tile");
     cellar_key_add_hash(&key, cellar_tile_hash(self->map, job->key));
     cellar_key_add_count(&key, self->colormap != NULL);
-    const cellar_product *product = cellar_cell_run_step(
-        cell, self->context, cellar_key_finish(&key), build_heights, job, error);
+    const cellar_product *product =
+        cellar_steps_run(self->context->steps, cellar_key_finish(&key), build_heights, job, error);
+    cellar_cell_note_product(cell, self->context, CELLAR_CELL_HEIGHTS, product);
     cell->own_material = g_new(cellar_cooked_material, 1);
     *cell->own_material = cellar_material_plain("terrain");
     if (product == NULL || (self->colormap != NULL && !add_colors(job, cell, error))) {
@@ -160,11 +161,11 @@ static void build_tile(void *jobs, size_t index) {
     cellar_progress_finish(context->progress, count == 0 ? CELLAR_WORK_PER_TILE : 0);
 }
 
-static cellar_heightmap *read_heightmap(const cellar_context *context) {
+static cellar_heightmap *read_heightmap(const cellar_context *context, cellar_hash *hash) {
     const cellar_source_terrain *terrain = context->world->terrain;
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes =
-        cellar_sources_read(context->sources, terrain->heightmap, NULL, &error);
+        cellar_sources_read(context->sources, terrain->heightmap, hash, &error);
     if (bytes == NULL) {
         cellar_context_fail(context, error);
         return NULL;
@@ -174,13 +175,13 @@ static cellar_heightmap *read_heightmap(const cellar_context *context) {
 }
 
 /* Like any other texture, one that cannot be read is a warning and a placeholder. */
-static cellar_image *read_colormap(const cellar_context *context) {
+static cellar_image *read_colormap(const cellar_context *context, cellar_hash *hash) {
     const cellar_source_file file = context->world->terrain->colormap;
     if (file.path == NULL) {
         return NULL;
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) bytes = cellar_sources_read(context->sources, file, NULL, &error);
+    g_autoptr(GBytes) bytes = cellar_sources_read(context->sources, file, hash, &error);
     cellar_image *image = NULL;
     if (bytes != NULL) {
         image = cellar_image_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
@@ -194,9 +195,30 @@ static cellar_image *read_colormap(const cellar_context *context) {
     return image;
 }
 
-cellar_cell *cellar_ground_build(const cellar_context *context, const char *layer_name) {
-    g_autoptr(cellar_heightmap) map = read_heightmap(context);
-    g_autoptr(cellar_image) colormap = read_colormap(context);
+/* `files` are the heightmap's hash and the colour map's; zero for one that was not read. */
+static cellar_hash hash_inputs(const cellar_context *context, const cellar_hash files[2]) {
+    cellar_key key = cellar_key_begin("ground");
+    cellar_key_add_hash(&key, context->world_hash);
+    cellar_key_add_bytes(&key, files, 2 * sizeof(*files));
+    return cellar_key_finish(&key);
+}
+
+cellar_hash cellar_ground_inputs(const cellar_context *context) {
+    const cellar_source_terrain *terrain = context->world->terrain;
+    cellar_hash files[2] = {0};
+    cellar_sources_hash(context->sources, terrain->heightmap, &files[0], NULL);
+    if (terrain->colormap.path != NULL) {
+        cellar_sources_hash(context->sources, terrain->colormap, &files[1], NULL);
+    }
+    return hash_inputs(context, files);
+}
+
+cellar_cell *cellar_ground_build(const cellar_context *context, const char *layer_name,
+                                 cellar_hash *inputs) {
+    cellar_hash files[2] = {0};
+    g_autoptr(cellar_heightmap) map = read_heightmap(context, &files[0]);
+    g_autoptr(cellar_image) colormap = read_colormap(context, &files[1]);
+    *inputs = hash_inputs(context, files);
     if (map == NULL) {
         return NULL;
     }

@@ -12,6 +12,7 @@ enum { LIGHT_ROOT_TRIANGLES = 2048, LIGHT_ROOT_TEXTURE_SIDE = 256 };
 typedef struct region_job {
     const cellar_context *context;
     const cellar_source_layer *layer;
+    cellar_shelf *shelf;
     cellar_region regions[CELLAR_REGION_MAX_PARTS];
     cellar_cell *cells[CELLAR_REGION_MAX_PARTS];
 } region_job;
@@ -28,8 +29,8 @@ static bool is_big(const cellar_item *item) {
 static cellar_items sort_small_first(cellar_items items) {
     size_t small_count = 0;
     for (size_t i = 0; i < items.count; i++) {
-        if (!is_big(&items.at[i])) {
-            const cellar_item item = items.at[i];
+        if (!is_big(items.at[i])) {
+            const cellar_item *item = items.at[i];
             items.at[i] = items.at[small_count];
             items.at[small_count++] = item;
         }
@@ -52,8 +53,7 @@ static cellar_cell *begin_parent(const region_job *job, const cellar_region *reg
 static cellar_cell *finish_parent(const region_job *job, const cellar_region *region,
                                   cellar_cell *cell, GError **error) {
     g_autoptr(cellar_cell) parent = cell;
-    if (!is_always(job) &&
-        !cellar_parent_build(parent, job->context, region->items, region->width_m, error)) {
+    if (!is_always(job) && !cellar_parent_build(parent, job->context, region->width_m, error)) {
         return NULL;
     }
     return g_steal_pointer(&parent);
@@ -62,21 +62,22 @@ static cellar_cell *finish_parent(const region_job *job, const cellar_region *re
 /* A leaf, a big model's tree, or a parent over several of those. */
 static cellar_cell *build_undivided(const region_job *job, const cellar_region *region,
                                     GError **error) {
-    const cellar_items small = sort_small_first(region->items);
+    g_auto(cellar_items) items = cellar_strands_list(region->strands);
+    const cellar_items small = sort_small_first(items);
     g_autoptr(cellar_cell) holder = begin_parent(job, region, "/all");
     if (small.count > 0) {
         cellar_cell *leaf = cellar_leaf_build(job->context, job->layer,
                                               cellar_region_name(region, job->layer->name),
                                               holder->origin, small, error);
-        if (leaf == NULL || small.count == region->items.count) {
+        if (leaf == NULL || small.count == items.count) {
             return leaf;
         }
         cellar_cell_adopt(holder, leaf);
     }
 
-    for (size_t i = small.count; i < region->items.count; i++) {
-        cellar_cell *top = cellar_leaf_hang(job->context, job->layer, &region->items.at[i], error);
-        if (top == NULL || region->items.count == 1) {
+    for (size_t i = small.count; i < items.count; i++) {
+        cellar_cell *top = cellar_leaf_hang(job->context, job->layer, items.at[i], error);
+        if (top == NULL || items.count == 1) {
             return top;
         }
         cellar_cell_adopt(holder, top);
@@ -94,9 +95,37 @@ static bool build_regions(region_job *job, uint32_t count) {
         is_whole = is_whole && job->cells[i] != NULL;
     }
     for (uint32_t i = 0; i < count && !is_whole; i++) {
-        g_clear_pointer(&job->cells[i], cellar_cell_free);
+        g_clear_pointer(&job->cells[i], cellar_cell_unref);
     }
     return is_whole;
+}
+
+static void clear_regions(region_job *job, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        cellar_region_clear(&job->regions[i]);
+    }
+}
+
+static cellar_cell *build_divided(const region_job *job, const cellar_region *region,
+                                  region_job *parts, uint32_t count, GError **error) {
+    if (!build_regions(parts, count)) {
+        return NULL;
+    }
+    cellar_cell *parent = begin_parent(job, region, "");
+    for (uint32_t i = 0; i < count; i++) {
+        cellar_cell_adopt(parent, parts->cells[i]);
+    }
+    return finish_parent(job, region, parent, error);
+}
+
+/* A subtree depends on its place, and on the files that have items there. */
+static cellar_hash made_from(const region_job *job, const cellar_region *region) {
+    g_autofree char *name = cellar_region_name(region, job->layer->name);
+    cellar_key key = cellar_key_begin(name);
+    for (guint i = 0; i < region->strands->len; i++) {
+        cellar_key_add_count(&key, g_array_index(region->strands, cellar_strand, i).edition);
+    }
+    return cellar_key_finish(&key);
 }
 
 static void build_region(void *data, size_t index) {
@@ -107,20 +136,24 @@ static void build_region(void *data, size_t index) {
     }
 
     cellar_region *region = &job->regions[index];
-    region_job parts = {.context = context, .layer = job->layer};
+    region_job parts = {.context = context, .layer = job->layer, .shelf = job->shelf};
     const uint32_t count = cellar_region_split(region, context->cell_size_m, parts.regions);
-    g_autoptr(GError) error = NULL;
-    if (count == 0) {
-        job->cells[index] = build_undivided(job, region, &error);
-        cellar_progress_finish(context->progress, region->items.count * CELLAR_WORK_PER_PLACEMENT);
-    } else if (build_regions(&parts, count)) {
-        cellar_cell *parent = begin_parent(job, region, "");
-        for (uint32_t i = 0; i < count; i++) {
-            cellar_cell_adopt(parent, parts.cells[i]);
-        }
-        job->cells[index] = finish_parent(job, region, parent, &error);
+    const cellar_hash key = made_from(job, region);
+    cellar_cell *cell = cellar_shelf_take(job->shelf, key);
+    if (cell != NULL || count == 0) {
+        cellar_progress_finish(context->progress, region->census.items * CELLAR_WORK_PER_PLACEMENT);
     }
-    cellar_context_fail(context, error);
+
+    if (cell == NULL) {
+        g_autoptr(GError) error = NULL;
+        cell = count == 0 ? build_undivided(job, region, &error)
+                          : build_divided(job, region, &parts, count, &error);
+        cellar_context_fail(context, error);
+        /* An always-layer's trees are taken apart. */
+        cellar_shelf_put(job->shelf, key, is_always(job) ? NULL : cell);
+    }
+    job->cells[index] = cell;
+    clear_regions(&parts, count);
 }
 
 static bool has_large_texture(const cellar_shape *shape) {
@@ -156,7 +189,7 @@ static void add_leaves(GPtrArray *roots, cellar_cell *cell) {
     if (children == NULL || cell->play.product != NULL || cell->needy_assets != NULL) {
         g_ptr_array_add(roots, cell);
     } else {
-        cellar_cell_free(cell);
+        cellar_cell_unref(cell);
     }
 
     if (children != NULL) {
@@ -167,28 +200,22 @@ static void add_leaves(GPtrArray *roots, cellar_cell *cell) {
     }
 }
 
-GPtrArray *cellar_layer_build(const cellar_context *context, const cellar_source_layer *layer,
-                              cellar_items items) {
-    region_job job = {.context = context, .layer = layer};
-    const uint32_t count = cellar_region_roots(items, context->cell_size_m, job.regions);
-    if (!build_regions(&job, count)) {
-        return NULL;
-    }
-
-    g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func((GDestroyNotify)cellar_cell_free);
+/* Takes the job's cells. */
+static GPtrArray *finish_roots(const region_job *job, uint32_t count) {
+    g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func((GDestroyNotify)cellar_cell_unref);
     bool is_whole = true;
     for (uint32_t i = 0; i < count; i++) {
-        cellar_cell *root = job.cells[i];
-        if (is_always(&job)) {
+        cellar_cell *root = job->cells[i];
+        if (is_always(job)) {
             add_leaves(roots, root);
             continue;
         }
         if (is_heavy_leaf(root)) {
             g_autoptr(GError) error = NULL;
-            cellar_cell *parent = begin_parent(&job, &job.regions[i], "/far");
+            cellar_cell *parent = begin_parent(job, &job->regions[i], "/far");
             cellar_cell_adopt(parent, root);
-            root = finish_parent(&job, &job.regions[i], parent, &error);
-            cellar_context_fail(context, error);
+            root = finish_parent(job, &job->regions[i], parent, &error);
+            cellar_context_fail(job->context, error);
         }
         if (root != NULL) {
             g_ptr_array_add(roots, root);
@@ -196,4 +223,13 @@ GPtrArray *cellar_layer_build(const cellar_context *context, const cellar_source
         is_whole = is_whole && root != NULL;
     }
     return is_whole ? g_steal_pointer(&roots) : NULL;
+}
+
+GPtrArray *cellar_layer_build(const cellar_context *context, const cellar_source_layer *layer,
+                              const GArray *strands, cellar_shelf *shelf) {
+    region_job job = {.context = context, .layer = layer, .shelf = shelf};
+    const uint32_t count = cellar_region_roots(strands, context->cell_size_m, job.regions);
+    GPtrArray *roots = build_regions(&job, count) ? finish_roots(&job, count) : NULL;
+    clear_regions(&job, count);
+    return roots;
 }

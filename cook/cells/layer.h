@@ -2,11 +2,12 @@
 #ifndef CELLAR_COOK_CELLS_LAYER_H
 #define CELLAR_COOK_CELLS_LAYER_H
 
-#include "cook/cells/cell.h"
+#include "cook/cells/shelf.h"
 
 /* Returns the roots, which the array owns; or NULL, with the reason in the report unless the cook
- * was cancelled. It reorders the items. */
+ * was cancelled. It reorders the items within their strands. Subtrees that are on the shelf are
+ * taken from it, and new ones are put there. */
 GPtrArray *cellar_layer_build(const cellar_context *context, const cellar_source_layer *layer,
-                              cellar_items items);
+                              const GArray *strands, cellar_shelf *shelf);
 
 #endif

@@ -23,7 +23,8 @@ static void add_payload(cellar_key *key, GBytes *payload) {
 }
 
 static void note_needs(cellar_cell *cell, cellar_items items) {
-    for (const cellar_item *item = items.at; item < items.at + items.count; item++) {
+    for (size_t i = 0; i < items.count; i++) {
+        const cellar_item *item = items.at[i];
         const cellar_asset *asset = item->asset;
         if (!item->is_placement || asset == NULL ||
             (asset->pages == NULL && asset->source->need_count == 0)) {
@@ -53,7 +54,8 @@ static bool add_blobs(cellar_cell *cell, const cellar_context *context,
     add_payload(&key, entities);
     leaf_step step = {instances, entities};
     const cellar_product *product =
-        cellar_cell_run_step(cell, context, cellar_key_finish(&key), build_leaf, &step, error);
+        cellar_steps_run(context->steps, cellar_key_finish(&key), build_leaf, &step, error);
+    cellar_cell_note_product(cell, context, CELLAR_CELL_LISTS, product);
     if (product == NULL) {
         return false;
     }
@@ -89,11 +91,16 @@ void cellar_tallies_merge(GArray *tallies) {
     g_array_set_size(tallies, count);
 }
 
-/* Sets the tallies, and the content: the very doubles, since parents are built from those. */
+/* Sets the items, the tallies, and the content: the very doubles, since parents are built from
+ * those. */
 static void take_stock(cellar_cell *cell, cellar_items items) {
+    cell->items.at = g_new(const cellar_item *, items.count);
+    cellar_items_append(&cell->items, items);
+    cell->item_count = items.count;
     cell->tallies = g_array_new(FALSE, FALSE, sizeof(cellar_tally));
     cellar_key key = cellar_key_begin("content");
-    for (const cellar_item *item = items.at; item < items.at + items.count; item++) {
+    for (size_t i = 0; i < items.count; i++) {
+        const cellar_item *item = items.at[i];
         if (item->model != NULL) {
             const cellar_affine matrix = cellar_item_matrix(item);
             const cellar_tally tally = {item->model, 1, cellar_affine_stretch(&matrix)};
@@ -118,7 +125,7 @@ cellar_cell *cellar_leaf_build(const cellar_context *context, const cellar_sourc
     }
 
     for (size_t i = 0; i < items.count; i++) {
-        const cellar_bounds bounds = cellar_item_bounds(&items.at[i]);
+        const cellar_bounds bounds = cellar_item_bounds(items.at[i]);
         cellar_bounds_add(&cell->bounds, &bounds);
     }
     take_stock(cell, items);
@@ -136,7 +143,7 @@ static cellar_cell *hang_branch(const cellar_model *model, uint32_t index, char 
     cellar_cell *cell = cellar_cell_new(name);
     cell->bounds = cellar_bounds_transform(&branch->bounds, matrix);
     cell->error_m = (float)(branch->error * scale);
-    cell->was_built = model->was_built;
+    cell->built = model->was_built ? CELLAR_CELL_PIECE : 0;
     cell->frame = g_rc_box_acquire(frame);
     for (int axis = 0; axis < 3; axis++) {
         cell->origin[axis] = matrix->m[axis][3];
@@ -152,7 +159,7 @@ static cellar_cell *hang_branch(const cellar_model *model, uint32_t index, char 
 }
 
 cellar_cell *cellar_leaf_hang(const cellar_context *context, const cellar_source_layer *layer,
-                              cellar_item *item, GError **error) {
+                              const cellar_item *item, GError **error) {
     const cellar_affine matrix = cellar_item_matrix(item);
     cellar_frame_record *frame = g_rc_box_new0(cellar_frame_record);
     memcpy(frame->matrix, matrix.m, sizeof(frame->matrix));
@@ -168,7 +175,7 @@ cellar_cell *cellar_leaf_hang(const cellar_context *context, const cellar_source
         hang_branch(item->model, 0, g_string_free(name, FALSE), &matrix, frame);
     g_rc_box_release(frame);
 
-    const cellar_items alone = {item, 1};
+    const cellar_items alone = {&item, 1};
     g_autoptr(GBytes) no_instances = g_bytes_new(NULL, 0);
     take_stock(top, alone);
     return add_blobs(top, context, layer, alone, no_instances, error) ? g_steal_pointer(&top)

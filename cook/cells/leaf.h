@@ -12,7 +12,7 @@ cellar_cell *cellar_leaf_build(const cellar_context *context, const cellar_sourc
 /* The tree of one item's big model, moved to where the item stands. Its blobs are the model's,
  * however often that is placed. The cells' names start with the layer's. */
 cellar_cell *cellar_leaf_hang(const cellar_context *context, const cellar_source_layer *layer,
-                              cellar_item *item, GError **error);
+                              const cellar_item *item, GError **error);
 
 /* Sorts the tallies by model, and makes one of those for the same model. */
 void cellar_tallies_merge(GArray *tallies);

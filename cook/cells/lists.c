@@ -71,7 +71,8 @@ GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool o
                               GError **error) {
     g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(sorted_instance));
     const cellar_item *last = NULL;
-    for (const cellar_item *item = items.at; item < items.at + items.count; item++) {
+    for (size_t i = 0; i < items.count; i++) {
+        const cellar_item *item = items.at[i];
         if (item->model != NULL && (!only_dynamic || item->model->is_dynamic)) {
             const sorted_instance instance = instance_of(item, origin);
             g_array_append_val(sorted, instance);
@@ -118,7 +119,8 @@ GBytes *cellar_list_entities(cellar_items items, uint32_t *count, GError **error
     g_autoptr(GString) text = g_string_new(NULL);
     cellar_play_view play = {.entities = entities};
 
-    for (const cellar_item *item = items.at; item < items.at + items.count; item++) {
+    for (size_t i = 0; i < items.count; i++) {
+        const cellar_item *item = items.at[i];
         if (!item->is_placement) {
             continue;
         }
@@ -157,13 +159,13 @@ void cellar_list_add_blob(cellar_draft *draft, cellar_blob_kind kind, GBytes *pa
 
 /* One entity's items differ in their nodes, which lie in one array in the file's order. */
 static int compare_items(const void *a, const void *b) {
-    const cellar_item *first = a;
-    const cellar_item *second = b;
+    const cellar_item *first = *(const cellar_item *const *)a;
+    const cellar_item *second = *(const cellar_item *const *)b;
     const int by_entity = compare_counts(first->entity, second->entity);
     return by_entity != 0 ? by_entity
                           : compare_counts((uintptr_t)first->node, (uintptr_t)second->node);
 }
 
 void cellar_items_sort(cellar_items items) {
-    qsort(items.at, items.count, sizeof(*items.at), compare_items);
+    qsort(items.at, items.count, sizeof(const cellar_item *), compare_items);
 }

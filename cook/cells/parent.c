@@ -53,9 +53,8 @@ static cellar_aim take_over_children(cellar_cell *cell, double width_m) {
     cellar_key key = cellar_key_begin("content");
     uint64_t triangles = 0;
     for (guint i = 0; i < cell->children->len; i++) {
-        cellar_cell *child = cell->children->pdata[i];
+        const cellar_cell *child = cell->children->pdata[i];
         g_array_append_vals(cell->tallies, child->tallies->data, child->tallies->len);
-        g_clear_pointer(&child->tallies, g_array_unref);
         cellar_key_add_hash(&key, child->content);
         triangles += child->triangles;
     }
@@ -83,15 +82,10 @@ static bool needs_proxy(const cellar_cell *cell, double error_m) {
            sum.triangles > CELLAR_CELL_MAX_TRIANGLES || sum.draws > MAX_DRAWS;
 }
 
-typedef struct instances_step {
-    cellar_items items;
-    const cellar_cell *cell;
-} instances_step;
-
 static bool build_instances(void *data, cellar_draft *draft, GError **error) {
-    const instances_step *step = data;
-    g_autoptr(GBytes) payload =
-        cellar_list_instances(step->items, step->cell->origin, step->cell->is_proxy, error);
+    const cellar_cell *cell = data;
+    g_auto(cellar_items) items = cellar_cell_list_items(cell);
+    g_autoptr(GBytes) payload = cellar_list_instances(items, cell->origin, cell->is_proxy, error);
     if (payload != NULL) {
         cellar_list_add_blob(draft, CELLAR_BLOB_DRAW_LIST, payload);
     }
@@ -100,11 +94,20 @@ static bool build_instances(void *data, cellar_draft *draft, GError **error) {
 
 /* The draw list names only models, so it outlives any edit of them: the levels are the manifest's
  * to name. */
-static bool add_instances(cellar_cell *cell, const cellar_context *context, cellar_items items,
-                          double error_m, GError **error) {
+static cellar_hash instances_key(const cellar_cell *cell) {
     cellar_key key = cellar_key_begin("instances");
     cellar_key_add_hash(&key, cell->content);
     cellar_key_add_bytes(&key, cell->origin, sizeof(cell->origin));
+    for (guint i = 0; i < cell->shapes->len; i++) {
+        cellar_key_add_count(&key,
+                             g_array_index(cell->shapes, cellar_shape_use, i).shape->model_id);
+    }
+    return cellar_key_finish(&key);
+}
+
+static bool add_instances(cellar_cell *cell, const cellar_context *context, double error_m,
+                          GError **error) {
+    bool has_instances = false;
     for (guint i = 0; i < cell->tallies->len; i++) {
         const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
         if (!cell->is_proxy || tally->model->is_dynamic) {
@@ -113,21 +116,24 @@ static bool add_instances(cellar_cell *cell, const cellar_context *context, cell
             cell->error_m = fmaxf(cell->error_m, (float)reached_m);
             cellar_cell_draw(cell, tally->model->level_shapes[level], tally->count,
                              tally->greatest_scale);
-            cellar_key_add_count(&key, tally->model->id);
+            has_instances = true;
         }
     }
+    if (!has_instances) {
+        return true;
+    }
 
-    instances_step step = {items, cell};
     const cellar_product *product =
-        cellar_cell_run_step(cell, context, cellar_key_finish(&key), build_instances, &step, error);
+        cellar_steps_run(context->steps, instances_key(cell), build_instances, cell, error);
+    cellar_cell_note_product(cell, context, CELLAR_CELL_LISTS, product);
     if (product != NULL && product->blob_count > 0) {
         cell->draw_list = (cellar_blob_ref){product, 0};
     }
     return product != NULL;
 }
 
-bool cellar_parent_build(cellar_cell *cell, const cellar_context *context, cellar_items items,
-                         double width_m, GError **error) {
+bool cellar_parent_build(cellar_cell *cell, const cellar_context *context, double width_m,
+                         GError **error) {
     const cellar_aim aim = take_over_children(cell, width_m);
     cell->error_m = fmaxf(cell->error_m, (float)aim.least_error_m);
 
@@ -135,10 +141,10 @@ bool cellar_parent_build(cellar_cell *cell, const cellar_context *context, cella
     if (weigh(cell->tallies, error_m).instances == 0) {
         error_m = fmax(error_m, aim.error_limit_m);
     } else if (needs_proxy(cell, error_m)) {
-        if (!cellar_proxy_build(cell, context, items, &aim, error)) {
+        if (!cellar_proxy_build(cell, context, &aim, error)) {
             return false;
         }
         error_m = cell->error_m;
     }
-    return add_instances(cell, context, items, error_m, error);
+    return add_instances(cell, context, error_m, error);
 }

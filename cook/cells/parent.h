@@ -6,7 +6,7 @@
 #include "cook/cells/cell.h"
 
 /* The cell has its origin and its children, and `items` are all of theirs. */
-bool cellar_parent_build(cellar_cell *cell, const cellar_context *context, cellar_items items,
-                         double width_m, GError **error);
+bool cellar_parent_build(cellar_cell *cell, const cellar_context *context, double width_m,
+                         GError **error);
 
 #endif

@@ -9,8 +9,7 @@
 enum { LATTICE_BITS_BELOW_ERROR = 5 };
 
 typedef struct proxy_step {
-    cellar_items items;
-    const double *origin;
+    const cellar_cell *cell;
     const cellar_aim *aim;
 } proxy_step;
 
@@ -83,7 +82,9 @@ static cellar_trimesh *merge_clumps(const GArray *clumps, int32_t lattice_log2, 
 
 static bool build_proxy(void *data, cellar_draft *draft, GError **error) {
     const proxy_step *step = data;
-    g_autoptr(cellar_crowd) crowd = cellar_crowd_new(step->items, step->origin);
+    const double *origin = step->cell->origin;
+    g_auto(cellar_items) items = cellar_cell_list_items(step->cell);
+    g_autoptr(cellar_crowd) crowd = cellar_crowd_new(items, origin);
     const double aimed_m = cellar_aim_find_error(step->aim, crowd_cost, crowd);
     g_autoptr(GArray) clumps = cellar_crowd_clump(crowd, aimed_m);
     g_autoptr(cellar_trimesh) proxy =
@@ -104,7 +105,6 @@ static bool build_proxy(void *data, cellar_draft *draft, GError **error) {
     }
     CELLAR_DRAFT_ADD(draft, ERROR_TAG, error_m);
 
-    const double *origin = step->origin;
     const cellar_affine to_world = {
         {{1, 0, 0, origin[0]}, {0, 1, 0, origin[1]}, {0, 0, 1, origin[2]}}};
     const cellar_bounds own = cellar_trimesh_bounds(proxy);
@@ -116,8 +116,15 @@ static bool build_proxy(void *data, cellar_draft *draft, GError **error) {
     return true;
 }
 
-bool cellar_proxy_build(cellar_cell *cell, const cellar_context *context, cellar_items items,
-                        const cellar_aim *aim, GError **error) {
+static cellar_hash role_of(const cellar_cell *cell) {
+    cellar_key role = cellar_key_begin("proxy");
+    cellar_key_add_text(&role, cell->name);
+    cellar_key_add_bytes(&role, cell->origin, sizeof(cell->origin));
+    return cellar_key_finish(&role);
+}
+
+bool cellar_proxy_build(cellar_cell *cell, const cellar_context *context, const cellar_aim *aim,
+                        GError **error) {
     cellar_key key = cellar_key_begin("proxy");
     cellar_key_add_hash(&key, cell->content);
     cellar_key_add_bytes(&key, cell->origin, sizeof(cell->origin));
@@ -133,14 +140,21 @@ bool cellar_proxy_build(cellar_cell *cell, const cellar_context *context, cellar
         }
     }
 
-    proxy_step step = {items, cell->origin, aim};
-    const cellar_product *product =
-        cellar_cell_run_step(cell, context, cellar_key_finish(&key), build_proxy, &step, error);
+    const cellar_slow_step step = {
+        .key = cellar_key_finish(&key),
+        .role = role_of(cell),
+        .work = CELLAR_WORK_PER_PROXY + cell->item_count * CELLAR_WORK_PER_PLACEMENT,
+        .build = build_proxy,
+        .data = &(proxy_step){cell, aim},
+    };
+    const cellar_product *product = cellar_stand_ins_run(context->stand_ins, &step, error);
+    cellar_cell_note_product(cell, context, CELLAR_CELL_PROXY, product);
     if (product == NULL) {
         return false;
     }
 
     cell->is_proxy = true;
+    cell->is_provisional = cell->is_provisional || !cellar_hash_equal(product->key, step.key);
     cellar_bounds_add(&cell->bounds,
                       CELLAR_PRODUCT_ARRAY(product, BOUNDS_TAG, cellar_bounds, NULL));
     cell->error_m = fmaxf(cell->error_m, *CELLAR_PRODUCT_ARRAY(product, ERROR_TAG, float, NULL));

@@ -194,6 +194,7 @@ GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_graph *
         .bounds = or_point(graph->bounds),
         .cell_size_m = context->cell_size_m,
         .placements = graph->placements,
+        .flags = graph->is_provisional ? CELLAR_WORLD_RECORD_PROVISIONAL : 0,
     };
     world.name = cellar_tables_add_text(&tables, context->world->name);
     world.cooker = cellar_tables_add_text(&tables, cooker);

@@ -3,9 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* In one layer, counting each node of a placed scene. */
-enum { MAX_ITEMS = 100 * 1000 * 1000 };
-
 /* A model's centre counts only in whole steps of this, so that reshaping a tree moves none of its
  * placements to another cell, while a model far from its own origin still lands where it is. */
 static const double ANCHOR_STEP_M = 16;
@@ -140,10 +137,12 @@ static bool is_within_limits(const cellar_context *context, const cellar_item *i
     return true;
 }
 
-static void add_row(const cellar_context *context, const cellar_placements *file,
-                    const cellar_placement *row, cellar_asset *asset, cellar_items *out) {
+/* Returns how many items it wrote. */
+static size_t add_row(const cellar_context *context, const cellar_placements *file,
+                      const cellar_placement *row, const cellar_asset *asset, cellar_item *out) {
     const size_t count = items_of(asset);
     const size_t nodes = asset != NULL ? asset->recipe.node_count : 0;
+    size_t written = 0;
     for (size_t i = 0; i < count; i++) {
         cellar_item item = {.entity = row->entity, .file = file, .row = row, .asset = asset};
         item.node = i < nodes ? &asset->recipe.nodes[i] : NULL;
@@ -157,40 +156,37 @@ static void add_row(const cellar_context *context, const cellar_placements *file
 
         set_anchor(&item);
         if (item.node == NULL || is_within_limits(context, &item)) {
-            out->at[out->count++] = item;
-        }
-        if (asset != NULL && item.is_placement) {
-            asset->placements++;
+            out[written++] = item;
         }
     }
+    return written;
 }
 
-static cellar_asset *asset_of(const cellar_assets *assets, const cellar_placement *row) {
+static const cellar_asset *asset_of(const cellar_assets *assets, const cellar_placement *row) {
     return row->asset != CELLAR_WORLD_NO_ASSET ? &assets->at[row->asset] : NULL;
 }
 
-bool cellar_items_gather(const cellar_context *context, cellar_placements *const *files,
-                         size_t file_count, cellar_assets *assets, cellar_items *out) {
+size_t cellar_items_count(const cellar_placements *file, const cellar_assets *assets) {
     size_t count = 0;
-    for (size_t i = 0; i < file_count; i++) {
-        for (size_t k = 0; k < files[i]->count; k++) {
-            count += items_of(asset_of(assets, &files[i]->rows[k]));
-        }
-        if (count > MAX_ITEMS) {
-            cellar_report_error(context->report, files[i]->name, 0,
-                                "its layer has more than the limit of %d placed models; place "
-                                "fewer, or merge the nodes of what is placed most",
-                                MAX_ITEMS);
-            return false;
-        }
+    for (size_t i = 0; i < file->count; i++) {
+        count += items_of(asset_of(assets, &file->rows[i]));
     }
+    return count;
+}
 
-    *out = (cellar_items){.at = g_new(cellar_item, count)};
-    for (size_t i = 0; i < file_count; i++) {
-        for (size_t k = 0; k < files[i]->count; k++) {
-            const cellar_placement *row = &files[i]->rows[k];
-            add_row(context, files[i], row, asset_of(assets, row), out);
-        }
+cellar_item *cellar_items_gather(const cellar_context *context, const cellar_placements *file,
+                                 const cellar_assets *assets, size_t *count) {
+    cellar_item *items = g_new(cellar_item, MAX(cellar_items_count(file, assets), 1));
+    *count = 0;
+    for (size_t i = 0; i < file->count; i++) {
+        const cellar_placement *row = &file->rows[i];
+        *count += add_row(context, file, row, asset_of(assets, row), &items[*count]);
     }
-    return true;
+    return items;
+}
+
+void cellar_items_append(cellar_items *list, cellar_items more) {
+    for (size_t i = 0; i < more.count; i++) {
+        list->at[list->count++] = more.at[i];
+    }
 }

@@ -17,15 +17,27 @@ typedef struct cellar_item {
     bool is_placement;              /* False for a further model of a placement. */
 } cellar_item;
 
+/* A list of items that live elsewhere. */
 typedef struct cellar_items {
-    cellar_item *at;
+    const cellar_item **at;
     size_t count;
 } cellar_items;
 
-/* Also counts each asset's placements. Those of an asset that failed are left out. The items borrow
- * the files and the assets; free `at` with g_free(). False if they are past a limit. */
-bool cellar_items_gather(const cellar_context *context, cellar_placements *const *files,
-                         size_t file_count, cellar_assets *assets, cellar_items *out);
+static inline void cellar_items_clear(cellar_items *list) {
+    g_clear_pointer(&list->at, g_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_items, cellar_items_clear)
+
+/* `list` has room. */
+void cellar_items_append(cellar_items *list, cellar_items more);
+
+/* The most that cellar_items_gather() gives. */
+size_t cellar_items_count(const cellar_placements *file, const cellar_assets *assets);
+
+/* The file's items, which borrow it and the assets; free them with g_free(). Those of an asset that
+ * failed are left out. */
+cellar_item *cellar_items_gather(const cellar_context *context, const cellar_placements *file,
+                                 const cellar_assets *assets, size_t *count);
 
 /* From its model's space to the world's. */
 cellar_affine cellar_item_matrix(const cellar_item *item);

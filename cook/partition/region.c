@@ -18,95 +18,58 @@ static const double QUADRANT_M = 4 * CELLAR_WORLD_MAX_COORDINATE_M;
 /* Cells lower than this keep their origin at Y = 0. */
 static const double ORIGIN_STEP_M = 1024;
 
-typedef struct census {
-    cellar_bounds anchors;
-    bool is_too_much;
-} census;
-
-static census take_census(cellar_items items) {
-    census found = {.anchors = CELLAR_BOUNDS_EMPTY};
-    uint64_t triangles = 0;
-    size_t drawn = 0;
-    for (const cellar_item *item = items.at; item < items.at + items.count; item++) {
-        cellar_bounds_add_point(&found.anchors, item->anchor);
-        /* A big model's triangles are in its own cells. */
-        if (item->model != NULL && item->model->branch_count == 0) {
-            triangles += item->model->triangles;
-            drawn++;
-        }
-    }
-    found.is_too_much = items.count > CELLAR_CELL_MAX_PLACEMENTS ||
-                        (drawn > 1 && triangles > CELLAR_CELL_MAX_TRIANGLES);
-    return found;
+void cellar_region_clear(cellar_region *region) {
+    g_clear_pointer(&region->strands, g_array_unref);
 }
 
-static int64_t line_of(double metres, double size_m) {
-    return (int64_t)floor(metres / size_m);
+static bool is_too_much(const cellar_census *census) {
+    return census->items > CELLAR_CELL_MAX_PLACEMENTS ||
+           (census->drawn > 1 && census->triangles > CELLAR_CELL_MAX_TRIANGLES);
 }
 
 static bool is_on_one_line(const cellar_bounds *anchors, int axis, double size_m) {
-    return line_of(anchors->min[axis], size_m) == line_of(anchors->max[axis], size_m);
+    return cellar_grid_line(anchors->min[axis], size_m) ==
+           cellar_grid_line(anchors->max[axis], size_m);
 }
 
-/* A yes-or-no question about an item. */
-typedef struct divide {
-    int axis; /* Or -1 to ask about a bit of its id. */
-    double size_m;
-    int64_t first_high_line;
-    uint64_t id_bit;
-} divide;
-
-static bool is_high(const cellar_item *item, const divide *by) {
-    if (by->axis < 0) {
-        return (item->entity & by->id_bit) != 0;
-    }
-    return line_of(item->anchor[by->axis], by->size_m) >= by->first_high_line;
+/* Takes the strands. */
+static cellar_region with_strands(cellar_region place, GArray *strands) {
+    place.strands = strands;
+    place.census = cellar_strands_census(strands);
+    return place;
 }
 
-static void part_items(cellar_items items, divide by, cellar_items out[2]) {
-    size_t low = 0;
-    size_t high = items.count;
-    while (low < high) {
-        if (is_high(&items.at[low], &by)) {
-            const cellar_item swapped = items.at[--high];
-            items.at[high] = items.at[low];
-            items.at[low] = swapped;
-        } else {
-            low++;
-        }
-    }
-    out[0] = (cellar_items){items.at, low};
-    out[1] = (cellar_items){items.at + low, items.count - low};
-}
-
-/* `first` is the north-west quarter, and holds the items of all four. */
-static uint32_t quarter(cellar_region first, cellar_region *out) {
+/* `first` is the place of the north-west quarter. */
+static uint32_t quarter(const GArray *strands, cellar_region first, cellar_region *out) {
     uint32_t count = 0;
-    cellar_items rows[2];
-    part_items(first.items, (divide){2, first.width_m, first.z + 1, 0}, rows);
+    GArray *rows[2];
+    cellar_strands_part(strands, (cellar_divide){2, first.width_m, first.z + 1, 0}, rows);
     for (int row = 0; row < 2; row++) {
-        cellar_items columns[2];
-        part_items(rows[row], (divide){0, first.width_m, first.x + 1, 0}, columns);
+        GArray *columns[2];
+        cellar_strands_part(rows[row], (cellar_divide){0, first.width_m, first.x + 1, 0}, columns);
+        g_array_unref(rows[row]);
         for (int column = 0; column < 2; column++) {
-            out[count] = first;
-            out[count].x += column;
-            out[count].z += row;
-            out[count].items = columns[column];
-            count += columns[column].count > 0;
+            cellar_region part = with_strands(first, columns[column]);
+            part.x += column;
+            part.z += row;
+            if (part.census.items > 0) {
+                out[count++] = part;
+            } else {
+                cellar_region_clear(&part);
+            }
         }
     }
     return count;
 }
 
-uint32_t cellar_region_roots(cellar_items items, double cell_size_m,
+uint32_t cellar_region_roots(const GArray *strands, double cell_size_m,
                              cellar_region out[CELLAR_REGION_MAX_PARTS]) {
     double width_m = cell_size_m;
     while (width_m < QUADRANT_M) {
         width_m *= 2;
     }
-    const cellar_region first = {
-        .width_m = width_m, .x = -1, .z = -1, .id_prefix = 1, .items = items};
-    return items.count > 0 ? quarter(first, out) : 0;
+    const cellar_region first = {.width_m = width_m, .x = -1, .z = -1, .id_prefix = 1};
+    return quarter(strands, first, out);
 }
 
 /* At the coarsest plane of the grid that has items on both sides. */
@@ -117,50 +80,52 @@ static uint32_t split_along_y(const cellar_region *region, const cellar_bounds *
         height_m *= 2;
     }
 
-    const int64_t high_line = line_of(anchors->max[1], height_m);
-    cellar_items halves[2];
-    part_items(region->items, (divide){1, height_m, high_line, 0}, halves);
+    const int64_t high_line = cellar_grid_line(anchors->max[1], height_m);
+    GArray *halves[2];
+    cellar_strands_part(region->strands, (cellar_divide){1, height_m, high_line, 0}, halves);
     for (int i = 0; i < 2; i++) {
-        out[i] = *region;
+        out[i] = with_strands(*region, halves[i]);
         out[i].height_m = height_m;
         out[i].y = high_line - 1 + i;
-        out[i].items = halves[i];
     }
     return 2;
 }
 
-static bool overflows_a_blob(cellar_items items) {
+static bool overflows_a_blob(const cellar_region *region) {
     size_t text_bytes = 0;
-    for (size_t i = 0; i < items.count; i++) {
-        text_bytes += cellar_item_text_bound(&items.at[i]);
+    for (guint i = 0; i < region->strands->len; i++) {
+        const cellar_items items = g_array_index(region->strands, cellar_strand, i).items;
+        for (size_t k = 0; k < items.count; k++) {
+            text_bytes += cellar_item_text_bound(items.at[k]);
+        }
     }
-    return items.count > MAX_CROWDED_ITEMS || text_bytes > MAX_CROWDED_TEXT_BYTES;
+    return region->census.items > MAX_CROWDED_ITEMS || text_bytes > MAX_CROWDED_TEXT_BYTES;
 }
 
 static uint32_t split_by_id(cellar_region *region, cellar_region *out) {
     for (int depth = (int)g_bit_storage(region->id_prefix) - 1; depth < ID_BITS; depth++) {
-        cellar_items halves[2];
-        part_items(region->items, (divide){.axis = -1, .id_bit = UINT64_C(1) << (ID_BITS - depth)},
-                   halves);
-        if (halves[0].count == 0 || halves[1].count == 0) {
-            region->id_prefix = 2 * region->id_prefix + (halves[0].count == 0);
-            continue;
+        const cellar_divide by = {.axis = -1, .id_bit = UINT64_C(1) << (ID_BITS - depth)};
+        GArray *halves[2];
+        cellar_strands_part(region->strands, by, halves);
+        if (halves[0]->len > 0 && halves[1]->len > 0) {
+            for (int i = 0; i < 2; i++) {
+                out[i] = with_strands(*region, halves[i]);
+                out[i].id_prefix = 2 * region->id_prefix + (uint64_t)i;
+            }
+            return 2;
         }
-        for (int i = 0; i < 2; i++) {
-            out[i] = *region;
-            out[i].id_prefix = 2 * region->id_prefix + (uint64_t)i;
-            out[i].items = halves[i];
-        }
-        return 2;
+        region->id_prefix = 2 * region->id_prefix + (halves[0]->len == 0);
+        g_array_unref(halves[0]);
+        g_array_unref(halves[1]);
     }
     return 0;
 }
 
 uint32_t cellar_region_split(cellar_region *region, double cell_size_m,
                              cellar_region out[CELLAR_REGION_MAX_PARTS]) {
-    const census found = take_census(region->items);
-    const cellar_bounds *anchors = &found.anchors;
-    const double narrowest_m = found.is_too_much ? cell_size_m / FINEST_SPLIT : cell_size_m;
+    const cellar_bounds *anchors = &region->census.anchors;
+    const double narrowest_m =
+        is_too_much(&region->census) ? cell_size_m / FINEST_SPLIT : cell_size_m;
 
     for (;;) {
         const bool may_narrow = region->width_m > narrowest_m;
@@ -169,7 +134,7 @@ uint32_t cellar_region_split(cellar_region *region, double cell_size_m,
             return split_along_y(region, anchors, out);
         }
         if (!may_narrow) {
-            return overflows_a_blob(region->items) ? split_by_id(region, out) : 0;
+            return overflows_a_blob(region) ? split_by_id(region, out) : 0;
         }
 
         cellar_region half = *region;
@@ -178,10 +143,10 @@ uint32_t cellar_region_split(cellar_region *region, double cell_size_m,
             !is_on_one_line(anchors, 2, half.width_m)) {
             half.x *= 2;
             half.z *= 2;
-            return quarter(half, out);
+            return quarter(region->strands, half, out);
         }
-        half.x = line_of(anchors->min[0], half.width_m);
-        half.z = line_of(anchors->min[2], half.width_m);
+        half.x = cellar_grid_line(anchors->min[0], half.width_m);
+        half.z = cellar_grid_line(anchors->min[2], half.width_m);
         *region = half;
     }
 }
@@ -206,10 +171,7 @@ char *cellar_region_name(const cellar_region *region, const char *layer_name) {
 }
 
 void cellar_region_origin(const cellar_region *region, double origin[3]) {
-    double lowest_m = INFINITY;
-    for (size_t i = 0; i < region->items.count; i++) {
-        lowest_m = MIN(lowest_m, region->items.at[i].anchor[1]);
-    }
+    const double lowest_m = region->census.anchors.min[1];
     origin[0] = (double)region->x * region->width_m;
     origin[1] = (double)(int64_t)(lowest_m / ORIGIN_STEP_M) * ORIGIN_STEP_M;
     origin[2] = (double)region->z * region->width_m;

@@ -3,7 +3,7 @@
 #ifndef CELLAR_COOK_PARTITION_REGION_H
 #define CELLAR_COOK_PARTITION_REGION_H
 
-#include "cook/partition/items.h"
+#include "cook/partition/strand.h"
 
 enum { CELLAR_REGION_MAX_PARTS = 4 };
 
@@ -16,11 +16,15 @@ typedef struct cellar_region {
     /* Items too crowded for the grid to part are parted by their ids: this holds a 1, and then the
      * leading bits that they share. */
     uint64_t id_prefix;
-    cellar_items items;
+    GArray *strands; /* Owned. */
+    cellar_census census;
 } cellar_region;
 
-/* One for each occupied quadrant. Like the next function, it reorders the items. */
-uint32_t cellar_region_roots(cellar_items items, double cell_size_m,
+void cellar_region_clear(cellar_region *region);
+
+/* One for each occupied quadrant. Like the next function, it reorders the items within their
+ * strands, and the caller clears the regions that it makes. */
+uint32_t cellar_region_roots(const GArray *strands, double cell_size_m,
                              cellar_region out[CELLAR_REGION_MAX_PARTS]);
 
 /* Narrows the region for as long as all its items would go to one part. Then it returns 0 for a

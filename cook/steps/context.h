@@ -5,16 +5,18 @@
 #include "cook/steps/jobs.h"
 #include "cook/steps/progress.h"
 #include "cook/steps/sources.h"
-#include "cook/steps/steps.h"
+#include "cook/steps/stand_ins.h"
 
 typedef struct cellar_context {
     const cellar_source_world *world;
+    cellar_hash world_hash; /* Of its world.json. */
     double cell_size_m;
     bool uncompressed_textures;
     const char *worker_program;
 
     cellar_jobs *jobs;
     cellar_steps *steps;
+    cellar_stand_ins *stand_ins;
     cellar_sources *sources;
     cellar_progress *progress;
     cellar_report *report;

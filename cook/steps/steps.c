@@ -3,7 +3,8 @@
 typedef struct step {
     cellar_hash key;         /* First, since the step is its own key in the table. */
     cellar_product *product; /* NULL while some thread is at work on it. */
-    bool was_built;
+    bool was_built;          /* Since the last sweep, like the next. */
+    bool was_used;
 } step;
 
 struct cellar_steps {
@@ -49,6 +50,7 @@ static step *claim(cellar_steps *steps, cellar_hash key) {
         found->key = key;
         g_hash_table_add(steps->by_key, found);
     }
+    found->was_used = true;
     g_mutex_unlock(&steps->lock);
     return found;
 }
@@ -102,4 +104,25 @@ const cellar_product *cellar_steps_put(cellar_steps *steps, cellar_hash key,
     }
     claimed->was_built = true;
     return settle(steps, claimed, cellar_store_save(steps->store, key, draft, error));
+}
+
+void cellar_steps_keep(cellar_steps *steps, const cellar_product *product) {
+    if (product != NULL) {
+        step *found = g_hash_table_lookup(steps->by_key, &product->key);
+        found->was_used = true;
+    }
+}
+
+static gboolean sweep_step(gpointer key, gpointer value, gpointer unused) {
+    step *self = key;
+    (void)value;
+    (void)unused;
+    const bool was_used = self->was_used;
+    self->was_used = false;
+    self->was_built = false;
+    return !was_used;
+}
+
+void cellar_steps_sweep(cellar_steps *steps) {
+    g_hash_table_foreach_remove(steps->by_key, sweep_step, NULL);
 }

@@ -24,11 +24,16 @@ const cellar_product *cellar_steps_run(cellar_steps *steps, cellar_hash key, cel
 /* The product if it exists already, else NULL. */
 const cellar_product *cellar_steps_find(cellar_steps *steps, cellar_hash key);
 
-/* Whether this cook had to build the product. */
+/* Whether the product had to be built since the last sweep. */
 bool cellar_steps_built(cellar_steps *steps, const cellar_product *product);
 
 /* Stores a product whose key became known only while it was built. */
 const cellar_product *cellar_steps_put(cellar_steps *steps, cellar_hash key,
                                        const cellar_draft *draft, GError **error);
+
+/* Frees the products that were neither asked for nor kept since the last sweep. NULL may be kept.
+ * Threads: no other may be using the steps. */
+void cellar_steps_keep(cellar_steps *steps, const cellar_product *product);
+void cellar_steps_sweep(cellar_steps *steps);
 
 #endif

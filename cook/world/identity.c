@@ -112,3 +112,17 @@ void cellar_placements_identify(cellar_placements *const *files, size_t file_cou
         }
     }
 }
+
+cellar_hash cellar_placements_numbering(const cellar_placements *file) {
+    if (file->renumbered == NULL) {
+        return (cellar_hash){0};
+    }
+    g_autofree uint64_t *pairs = g_new(uint64_t, 2 * (size_t)file->renumbered->len);
+    size_t count = 0;
+    for (guint i = 0; i < file->renumbered->len; i++) {
+        const size_t row = g_array_index(file->renumbered, renumbering, i).row;
+        pairs[count++] = row;
+        pairs[count++] = file->rows[row].entity;
+    }
+    return cellar_hash_bytes(pairs, count * sizeof(*pairs));
+}

@@ -3,6 +3,7 @@
 #define CELLAR_COOK_WORLD_PLACEMENTS_H
 
 #include "cook/world/world.h"
+#include "formats/hash.h"
 
 /* 80 bytes with no padding and no pointer. A point p of the asset, after the asset's own matrix,
  * lies at linear * p + position. */
@@ -49,5 +50,8 @@ const char *cellar_placement_properties(const cellar_placements *placements,
  * It may be run again after some of them have been replaced. */
 void cellar_placements_identify(cellar_placements *const *files, size_t file_count,
                                 cellar_report *report);
+
+/* Stands for the numbers that the above gave to the file's identical rows. */
+cellar_hash cellar_placements_numbering(const cellar_placements *file);
 
 #endif

@@ -5,8 +5,8 @@
 static const double CELL_SIZE_M = 100;
 
 /* Markers in clusters of every size, some of them tall. */
-static cellar_items random_items(const cellar_placements *file, size_t count) {
-    cellar_items items = {g_new0(cellar_item, count), count};
+static cellar_item *random_items(const cellar_placements *file, size_t count) {
+    cellar_item *items = g_new0(cellar_item, count);
     double centre[3] = {0};
     double spread[3] = {0};
     for (size_t i = 0; i < count; i++) {
@@ -14,9 +14,9 @@ static cellar_items random_items(const cellar_placements *file, size_t count) {
             centre[axis] = g_test_rand_double_range(-3000, 3000);
             spread[axis] = pow(10, g_test_rand_double_range(0, 3));
         }
-        items.at[i] = (cellar_item){.entity = i + 1, .file = file, .row = file->rows};
+        items[i] = (cellar_item){.entity = i + 1, .file = file, .row = file->rows};
         for (int axis = 0; axis < 3; axis++) {
-            items.at[i].anchor[axis] = centre[axis] + g_test_rand_double_range(0, spread[axis]);
+            items[i].anchor[axis] = centre[axis] + g_test_rand_double_range(0, spread[axis]);
         }
     }
     return items;
@@ -30,18 +30,19 @@ static void walk(cellar_region *region, GHashTable *names, const char **leaf_of)
     g_assert_true(g_hash_table_add(names, name));
     g_assert_cmpuint(count, !=, 1);
     for (uint32_t i = 0; i < count; i++) {
-        g_assert_cmpuint(parts[i].items.count, >, 0);
+        g_assert_cmpuint(parts[i].census.items, >, 0);
         walk(&parts[i], names, leaf_of);
     }
+    g_auto(cellar_items) items = cellar_strands_list(region->strands);
+    cellar_region_clear(region);
     if (count > 0) {
         return;
     }
 
     g_assert_cmpfloat(region->width_m, <=, CELL_SIZE_M);
-    g_assert_true(region->items.count <= CELLAR_CELL_MAX_PLACEMENTS ||
-                  region->width_m == CELL_SIZE_M / 64);
-    for (size_t i = 0; i < region->items.count; i++) {
-        const cellar_item *item = &region->items.at[i];
+    g_assert_true(items.count <= CELLAR_CELL_MAX_PLACEMENTS || region->width_m == CELL_SIZE_M / 64);
+    for (size_t i = 0; i < items.count; i++) {
+        const cellar_item *item = items.at[i];
         g_assert_cmpfloat(floor(item->anchor[0] / region->width_m), ==, region->x);
         g_assert_cmpfloat(floor(item->anchor[2] / region->width_m), ==, region->z);
         g_assert_null(leaf_of[item->entity]);
@@ -49,10 +50,23 @@ static void walk(cellar_region *region, GHashTable *names, const char **leaf_of)
     }
 }
 
-static const char **partition(cellar_items items, GHashTable *names) {
-    const char **leaf_of = g_new0(const char *, items.count + 2);
+/* As if they came from files of `file_items` each. */
+static const char **partition(const cellar_item *items, size_t item_count, size_t file_items,
+                              GHashTable *names) {
+    g_autofree const cellar_item **list = g_new(const cellar_item *, item_count);
+    for (size_t i = 0; i < item_count; i++) {
+        list[i] = &items[i];
+    }
+    g_autoptr(GArray) strands = cellar_strands_new();
+    for (size_t first = 0; first < item_count; first += file_items) {
+        const cellar_items file = {list + first, MIN(file_items, item_count - first)};
+        const cellar_strand strand = cellar_strand_make(file, first);
+        g_array_append_val(strands, strand);
+    }
+
+    const char **leaf_of = g_new0(const char *, item_count + 2);
     cellar_region roots[CELLAR_REGION_MAX_PARTS];
-    const uint32_t count = cellar_region_roots(items, CELL_SIZE_M, roots);
+    const uint32_t count = cellar_region_roots(strands, CELL_SIZE_M, roots);
     for (uint32_t i = 0; i < count; i++) {
         walk(&roots[i], names, leaf_of);
     }
@@ -63,17 +77,16 @@ static void test_each_item_has_one_leaf_that_a_far_item_does_not_change(void) {
     enum { COUNT = 20000 };
     g_autoptr(cellar_placements) file = cellar_placements_new_single("markers.csv");
     for (int round = 0; round < 10; round++) {
-        cellar_items items = random_items(file, COUNT + 1);
-        items.at[COUNT].anchor[0] = 900000;
+        g_autofree cellar_item *items = random_items(file, COUNT + 1);
+        items[COUNT].anchor[0] = 900000;
         g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
         g_autoptr(GHashTable) more = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        g_autofree const char **before = partition((cellar_items){items.at, COUNT}, names);
-        g_autofree const char **after = partition(items, more);
+        g_autofree const char **before = partition(items, COUNT, COUNT, names);
+        g_autofree const char **after = partition(items, COUNT + 1, 700, more);
         for (size_t entity = 1; entity <= COUNT; entity++) {
             g_assert_nonnull(before[entity]);
             g_assert_cmpstr(before[entity], ==, after[entity]);
         }
-        g_free(items.at);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "cook/cells/extent.h"
+#include "cook/partition/extent.h"
 
 static bool holds(const cellar_bounds *outer, const cellar_bounds *inner) {
     for (int axis = 0; axis < 3; axis++) {
@@ -62,23 +62,29 @@ static bool add_model(cellar_bounds *bounds, const cellar_item *item, GError **e
     return mesh != NULL;
 }
 
-bool cellar_extent_add_items(cellar_bounds *bounds, cellar_items items, GError **error) {
-    g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
-    for (const cellar_item *item = items.at; item < items.at + items.count; item++) {
+cellar_extent cellar_extent_of_items(cellar_items items) {
+    cellar_extent extent = {CELLAR_BOUNDS_EMPTY, CELLAR_BOUNDS_EMPTY};
+    for (size_t i = 0; i < items.count; i++) {
+        const cellar_item *item = items.at[i];
         if (item->model == NULL) {
             continue;
         }
         const cellar_affine matrix = cellar_item_matrix(item);
         const cellar_bounds box = cellar_bounds_transform(&item->model->bounds, &matrix);
-        if (!holds(bounds, &box)) {
-            add_certain(bounds, &box, &matrix);
-            g_ptr_array_add(doubtful, (gpointer)item);
+        if (!holds(&extent.inner, &box)) {
+            add_certain(&extent.inner, &box, &matrix);
+            cellar_bounds_add(&extent.outer, &box);
         }
     }
+    return extent;
+}
 
-    for (guint i = 0; i < doubtful->len; i++) {
-        const cellar_bounds box = cellar_item_bounds(doubtful->pdata[i]);
-        if (!holds(bounds, &box) && !add_model(bounds, doubtful->pdata[i], error)) {
+bool cellar_extent_refine(cellar_bounds *bounds, const cellar_extent *extent, cellar_items items,
+                          GError **error) {
+    for (size_t i = 0; i < items.count && !holds(bounds, &extent->outer); i++) {
+        const cellar_item *item = items.at[i];
+        const cellar_bounds box = cellar_item_bounds(item);
+        if (item->model != NULL && !holds(bounds, &box) && !add_model(bounds, item, error)) {
             return false;
         }
     }

@@ -1,0 +1,115 @@
+#include "cook/cells/carryover.h"
+
+#include "cook/cells/ground.h"
+
+cellar_carryover *cellar_carryover_new(void) {
+    cellar_carryover *kept = g_new0(cellar_carryover, 1);
+    kept->sheets = cellar_sheets_new();
+    kept->shelf = cellar_shelf_new();
+    return kept;
+}
+
+static void forget_terrain(cellar_carryover *kept) {
+    g_clear_pointer(&kept->terrain, cellar_cell_unref);
+    g_clear_pointer(&kept->terrain_report, cellar_report_free);
+}
+
+void cellar_carryover_free(cellar_carryover *kept) {
+    forget_terrain(kept);
+    cellar_shelf_free(kept->shelf);
+    cellar_sheets_free(kept->sheets);
+    cellar_assets_clear(&kept->assets);
+    g_free(kept);
+}
+
+/* With the assets' kinds, which may come from their files. */
+static cellar_hash hash_world(const cellar_context *context) {
+    cellar_key key = cellar_key_begin("world");
+    cellar_key_add_hash(&key, context->world_hash);
+    for (uint32_t i = 0; i < context->world->asset_count; i++) {
+        cellar_key_add_count(&key, context->world->assets[i].kind);
+    }
+    return cellar_key_finish(&key);
+}
+
+static void forget_assets(cellar_carryover *kept) {
+    cellar_shelf_empty(kept->shelf);
+    cellar_sheets_forget_items(kept->sheets);
+    cellar_assets_clear(&kept->assets);
+}
+
+bool cellar_carryover_refresh_assets(cellar_carryover *kept, const cellar_context *context) {
+    const cellar_hash world_hash = hash_world(context);
+    if (!cellar_hash_equal(world_hash, kept->world_hash)) {
+        forget_assets(kept);
+        cellar_sheets_forget_files(kept->sheets);
+        kept->world_hash = world_hash;
+    }
+
+    context->progress->stage = "assets";
+    cellar_assets assets = cellar_assets_cook(context);
+    if (cellar_progress_is_cancelled(context->progress)) {
+        cellar_assets_clear(&assets);
+        return false;
+    }
+    if (cellar_assets_take_over(&kept->assets, &assets)) {
+        cellar_assets_clear(&assets);
+    } else {
+        forget_assets(kept);
+        kept->assets = assets;
+    }
+    return true;
+}
+
+static bool is_terrain_current(const cellar_carryover *kept, const cellar_context *context) {
+    return kept->terrain != NULL &&
+           cellar_hash_equal(kept->terrain_made_from, cellar_ground_inputs(context));
+}
+
+bool cellar_carryover_is_current(const cellar_carryover *kept, const cellar_context *context) {
+    return cellar_sheets_are_current(kept->sheets, context) &&
+           (context->world->terrain == NULL || is_terrain_current(kept, context));
+}
+
+cellar_cell *cellar_carryover_terrain(cellar_carryover *kept, const cellar_context *context,
+                                      const char *layer_name) {
+    if (!is_terrain_current(kept, context)) {
+        forget_terrain(kept);
+        kept->terrain_report = cellar_report_new();
+        cellar_context own = *context;
+        own.report = kept->terrain_report;
+        kept->terrain = cellar_ground_build(&own, layer_name, &kept->terrain_made_from);
+    }
+    cellar_report_merge(context->report, kept->terrain_report);
+    return kept->terrain;
+}
+
+static void keep_products(cellar_steps *steps, const cellar_cell *cell) {
+    cellar_steps_keep(steps, cell->draw_list.product);
+    cellar_steps_keep(steps, cell->play.product);
+    for (uint32_t i = 0; cell->own_shape != NULL && i < cell->own_shape->part_count; i++) {
+        cellar_steps_keep(steps, cell->own_shape->parts[i].mesh.product);
+    }
+    for (int slot = 0; cell->own_material != NULL && slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
+        cellar_steps_keep(steps, cell->own_material->textures[slot].product);
+    }
+}
+
+static void mark_cells(const GPtrArray *cells, cellar_steps *steps, uint32_t mark) {
+    for (guint i = 0; cells != NULL && i < cells->len; i++) {
+        cellar_cell *cell = cells->pdata[i];
+        cell->mark = mark;
+        cell->built = 0;
+        keep_products(steps, cell);
+        mark_cells(cell->children, steps, mark);
+    }
+}
+
+void cellar_carryover_settle(cellar_carryover *kept, cellar_steps *steps, const GPtrArray *roots) {
+    mark_cells(roots, steps, ++kept->mark);
+    cellar_shelf_sweep(kept->shelf, kept->mark);
+    if (kept->terrain != NULL && kept->terrain->mark != kept->mark) {
+        forget_terrain(kept);
+    }
+    cellar_steps_sweep(steps);
+}
