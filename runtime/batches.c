@@ -226,6 +226,7 @@ cellar_draw_cell cellar_batches_describe(const cellar_generation *generation, ui
         .triangles = record->triangles,
         .splats = record->splats,
         .opacity = 1,
+        .changed = generation->cells[cell].changed,
         .batch_count = generation->cells[cell].batch_count,
         .batch_stride = sizeof(cellar_draw_batch),
         .batches = generation->cells[cell].batches->items,

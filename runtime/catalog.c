@@ -91,6 +91,15 @@ cellar_hash cellar_catalog_identity(const cellar_catalog *catalog, uint32_t blob
     return cellar_hash_bytes(facts, sizeof(facts));
 }
 
+uint64_t cellar_catalog_data_digest(const cellar_catalog *catalog, uint64_t asset_id) {
+    const uint32_t asset = cellar_manifest_find_asset(&catalog->manifest, asset_id);
+    return asset != CELLAR_NO_INDEX ? catalog->data_digests[asset] : 0;
+}
+
+bool cellar_manifest_has_record(const cellar_manifest *manifest, const cellar_blob_record *record) {
+    return (uintptr_t)record - (uintptr_t)manifest->blobs < manifest->blob_count * sizeof(*record);
+}
+
 cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
                                       cellar_side side) {
     const cellar_range range = closure_range(catalog, cell, side);

@@ -5,7 +5,6 @@
 
 #include "formats/manifest.h"
 #include "runtime/origins.h"
-#include "runtime/recorder.h"
 
 /* The two independent things that a cell is wanted for. */
 typedef enum cellar_side { CELLAR_SIDE_DRAW, CELLAR_SIDE_PLAY, CELLAR_SIDE_COUNT } cellar_side;
@@ -28,8 +27,9 @@ typedef struct cellar_catalog {
     cellar_manifest manifest;
     cellar_catalog_cell *cells;
     cellar_catalog_blob *blobs;
-    uint64_t shared_bytes; /* Of all the blobs that several closures have. */
-    uint64_t load_bytes;   /* The buffers of the largest single load. */
+    uint64_t *data_digests; /* By asset: of the data that it is or needs. NULL for a provider. */
+    uint64_t shared_bytes;  /* Of all the blobs that several closures have. */
+    uint64_t load_bytes;    /* The buffers of the largest single load. */
     uint32_t level_count;
 } cellar_catalog;
 
@@ -38,9 +38,15 @@ typedef struct cellar_closure {
     uint32_t count;
 } cellar_closure;
 
+/* Is shown each manifest as it was read, before it is checked. */
+typedef struct cellar_manifest_tap {
+    void (*note)(void *user, const cellar_origin *origin, const void *bytes, size_t size);
+    void *user;
+} cellar_manifest_tap;
+
 /* Reads the origins' manifests into `arena`, and merges them. A provider's starts empty. */
 cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_origins *origins,
-                                  cellar_recorder *recorder, cellar_arena *arena,
+                                  const cellar_manifest_tap *tap, cellar_arena *arena,
                                   cellar_error *error);
 
 /* Adds the costs to a catalog that has its manifest and its blobs. False when out of memory. */
@@ -49,6 +55,12 @@ bool cellar_catalog_price(cellar_catalog *catalog, cellar_arena *arena, cellar_a
 /* Equal for blobs of two catalogs that can stand for each other. Equal bytes are not enough in a
  * chain, which the host holds as one object: all of it must be equal. */
 cellar_hash cellar_catalog_identity(const cellar_catalog *catalog, uint32_t blob);
+
+/* Differs between two catalogs if an entity of this asset comes with other data. */
+uint64_t cellar_catalog_data_digest(const cellar_catalog *catalog, uint64_t asset_id);
+
+/* Whether the record is one of this manifest's own. */
+bool cellar_manifest_has_record(const cellar_manifest *manifest, const cellar_blob_record *record);
 
 cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
                                       cellar_side side);

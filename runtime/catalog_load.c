@@ -4,8 +4,11 @@
 #include "runtime/merge.h"
 #include "runtime/window.h"
 
+/* The cooker allows no ring of needs, but a damaged manifest must not overrun the stack. */
+enum { MAX_NEEDS_DEPTH = 256 };
+
 static cellar_result read_manifest(cellar_manifest *manifest, const cellar_origin *origin,
-                                   cellar_recorder *recorder, cellar_arena *arena,
+                                   const cellar_manifest_tap *tap, cellar_arena *arena,
                                    const char **problem) {
     const cellar_source *source = &origin->source;
     cellar_read read = CELLAR_STRUCT(cellar_read, .file = CELLAR_MANIFEST_NAME);
@@ -27,8 +30,7 @@ static cellar_result read_manifest(cellar_manifest *manifest, const cellar_origi
         return result;
     }
 
-    cellar_recorder_manifest(recorder, origin->number, origin->folder.path, read.destination,
-                             (size_t)read.byte_count);
+    tap->note(tap->user, origin, read.destination, (size_t)read.byte_count);
     const cellar_format_status status =
         cellar_manifest_read(read.destination, (size_t)read.byte_count, manifest);
     if (status != CELLAR_FORMAT_OK) {
@@ -114,13 +116,63 @@ static cellar_result link_blobs(cellar_catalog *catalog, const cellar_origin *or
     return is_sound ? CELLAR_OK : CELLAR_ERROR_DAMAGED;
 }
 
+/* Odd once it is known. */
+static uint64_t digest_data(cellar_catalog *catalog, uint32_t index, uint32_t depth) {
+    const cellar_manifest *manifest = &catalog->manifest;
+    const cellar_asset_record *asset = &manifest->assets[index];
+    if (catalog->data_digests[index] != 0 || depth == MAX_NEEDS_DEPTH) {
+        return catalog->data_digests[index];
+    }
+    catalog->data_digests[index] = 1;
+
+    uint64_t sum = asset->kind == CELLAR_ASSET_RECORD_DATA ? hash_chain(manifest, asset->blobs) : 0;
+    for (uint32_t i = 0; i < asset->needs.count; i++) {
+        sum += digest_data(catalog, manifest->indices[asset->needs.first + i], depth + 1) >> 1;
+    }
+    catalog->data_digests[index] = sum << 1 | 1;
+    return catalog->data_digests[index];
+}
+
+static cellar_result digest_assets(cellar_catalog *catalog, cellar_arena *arena) {
+    const uint32_t count = catalog->manifest.asset_count;
+    catalog->data_digests = cellar_arena_take(arena, count, sizeof(*catalog->data_digests));
+    if (catalog->data_digests == NULL) {
+        return CELLAR_ERROR_OUT_OF_MEMORY;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        digest_data(catalog, i, 0);
+    }
+    return CELLAR_OK;
+}
+
+/* Folders may each have an asset of one name, and a change to any of them counts. */
+static cellar_result merge_digests(cellar_catalog *catalog, const cellar_catalog *parts,
+                                   uint32_t part_count, cellar_arena *arena) {
+    const cellar_manifest *manifest = &catalog->manifest;
+    catalog->data_digests = cellar_arena_take(arena, manifest->asset_count, sizeof(uint64_t));
+    if (catalog->data_digests == NULL) {
+        return CELLAR_ERROR_OUT_OF_MEMORY;
+    }
+    for (const cellar_catalog *part = parts; part < parts + part_count; part++) {
+        for (uint32_t i = 0; i < part->manifest.asset_count; i++) {
+            const uint32_t asset =
+                cellar_manifest_find_asset(manifest, part->manifest.assets[i].id);
+            catalog->data_digests[asset] += part->data_digests[i] >> 1;
+        }
+    }
+    return CELLAR_OK;
+}
+
 static cellar_result load_origin(cellar_catalog *catalog, const cellar_origin *origin,
-                                 cellar_recorder *recorder, cellar_arena *arena,
+                                 const cellar_manifest_tap *tap, cellar_arena *arena,
                                  cellar_error *error) {
     const char *problem = NULL;
-    cellar_result result = read_manifest(&catalog->manifest, origin, recorder, arena, &problem);
+    cellar_result result = read_manifest(&catalog->manifest, origin, tap, arena, &problem);
     if (result == CELLAR_OK) {
         result = link_blobs(catalog, origin, arena);
+    }
+    if (result == CELLAR_OK) {
+        result = digest_assets(catalog, arena);
     }
     if (result == CELLAR_OK) {
         return CELLAR_OK;
@@ -137,7 +189,7 @@ static cellar_result load_origin(cellar_catalog *catalog, const cellar_origin *o
 }
 
 static cellar_result load_merged(cellar_catalog *catalog, const cellar_origins *origins,
-                                 cellar_recorder *recorder, cellar_arena *arena,
+                                 const cellar_manifest_tap *tap, cellar_arena *arena,
                                  cellar_arena *scratch, cellar_error *error) {
     const char *path = origins->items[0].folder.path;
     cellar_catalog *parts = cellar_arena_take(scratch, origins->count, sizeof(*parts));
@@ -146,13 +198,16 @@ static cellar_result load_merged(cellar_catalog *catalog, const cellar_origins *
     }
     for (uint32_t i = 0; i < origins->count; i++) {
         const cellar_result result =
-            load_origin(&parts[i], &origins->items[i], recorder, scratch, error);
+            load_origin(&parts[i], &origins->items[i], tap, scratch, error);
         if (result != CELLAR_OK) {
             return result;
         }
     }
 
-    const cellar_result result = cellar_catalogs_merge(parts, origins->count, arena, catalog);
+    cellar_result result = cellar_catalogs_merge(parts, origins->count, arena, catalog);
+    if (result == CELLAR_OK) {
+        result = merge_digests(catalog, parts, origins->count, arena);
+    }
     if (result == CELLAR_ERROR_ARGUMENT) {
         return cellar_fail(error, result,
                            "%s: with its mounts it is more than one manifest can hold (%d cells, "
@@ -163,7 +218,7 @@ static cellar_result load_merged(cellar_catalog *catalog, const cellar_origins *
 }
 
 cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_origins *origins,
-                                  cellar_recorder *recorder, cellar_arena *arena,
+                                  const cellar_manifest_tap *tap, cellar_arena *arena,
                                   cellar_error *error) {
     const cellar_origin *base = &origins->items[0];
     if (base->provider != NULL) {
@@ -174,8 +229,8 @@ cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_origins 
 
     cellar_arena scratch = {.allocator = arena->allocator};
     cellar_result result = origins->count == 1
-                               ? load_origin(catalog, base, recorder, arena, error)
-                               : load_merged(catalog, origins, recorder, arena, &scratch, error);
+                               ? load_origin(catalog, base, tap, arena, error)
+                               : load_merged(catalog, origins, tap, arena, &scratch, error);
     cellar_arena_clear(&scratch);
     if (result == CELLAR_OK && !cellar_catalog_price(catalog, arena, &scratch)) {
         result = cellar_fail_for_memory(error, base->folder.path);

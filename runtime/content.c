@@ -5,15 +5,17 @@
 #include <limits.h>
 #include <string.h>
 
-static size_t accepted_bytes(const cellar_blob_record *blob) {
+enum { MARK_BITS = 2, MARK_MASK = (1 << MARK_BITS) - 1, MARKS_PER_BYTE = CHAR_BIT / MARK_BITS };
+
+static size_t mark_bytes(const cellar_blob_record *blob) {
     if (blob->kind != CELLAR_BLOB_PLAY) {
         return 0;
     }
-    return blob->decoded_bytes / sizeof(cellar_entity_record) / CHAR_BIT + 1;
+    return blob->decoded_bytes / sizeof(cellar_entity_record) / MARKS_PER_BYTE + 1;
 }
 
 uint64_t cellar_content_cost(const cellar_blob_record *blob) {
-    return sizeof(cellar_content) + blob->decoded_bytes + accepted_bytes(blob);
+    return sizeof(cellar_content) + blob->decoded_bytes + mark_bytes(blob);
 }
 
 uint32_t cellar_content_scratch_bytes(const cellar_blob_record *blob) {
@@ -44,7 +46,7 @@ static cellar_format_status find_kept_bytes(const cellar_blob_record *blob, cons
 
 cellar_content *cellar_content_new(const cellar_blob_record *blob, size_t kept_bytes,
                                    const cellar_allocator *allocator) {
-    const size_t bytes = sizeof(cellar_content) + kept_bytes + accepted_bytes(blob);
+    const size_t bytes = sizeof(cellar_content) + kept_bytes + mark_bytes(blob);
     cellar_content *content = cellar_allocate(allocator, bytes);
     if (content == NULL) {
         return NULL;
@@ -52,9 +54,9 @@ cellar_content *cellar_content_new(const cellar_blob_record *blob, size_t kept_b
     *content = (cellar_content){
         .bytes = bytes,
         .upload_bytes = blob->decoded_bytes - kept_bytes,
-        .accepted = (uint8_t *)content->kept + kept_bytes,
+        .marks = (uint8_t *)content->kept + kept_bytes,
     };
-    memset(content->accepted, 0, accepted_bytes(blob));
+    memset(content->marks, 0, mark_bytes(blob));
 
     if (content->upload_bytes > 0) {
         content->upload = cellar_allocate(allocator, content->upload_bytes);
@@ -139,19 +141,30 @@ cellar_content *cellar_content_decode(const cellar_blob_record *blob, const void
 
 cellar_content *cellar_content_stand_in(const cellar_blob_record *blob,
                                         const cellar_allocator *allocator) {
-    const size_t bytes = sizeof(cellar_content) + accepted_bytes(blob);
+    const size_t bytes = sizeof(cellar_content) + mark_bytes(blob);
     cellar_content *content = cellar_allocate(allocator, bytes);
     if (content == NULL) {
         return NULL;
     }
     memset(content, 0, bytes);
     content->bytes = bytes;
-    content->accepted = (uint8_t *)content->kept;
+    content->marks = (uint8_t *)content->kept;
     if (blob->kind == CELLAR_BLOB_PLAY) {
         content->play.text = "";
         content->play.entity_count = blob->decoded_bytes / (uint32_t)sizeof(cellar_entity_record);
     }
     return content;
+}
+
+cellar_entity_mark cellar_content_mark(const cellar_content *content, uint32_t entity) {
+    const uint32_t shift = entity % MARKS_PER_BYTE * MARK_BITS;
+    return (cellar_entity_mark)(content->marks[entity / MARKS_PER_BYTE] >> shift & MARK_MASK);
+}
+
+void cellar_content_set_mark(cellar_content *content, uint32_t entity, cellar_entity_mark mark) {
+    const uint32_t shift = entity % MARKS_PER_BYTE * MARK_BITS;
+    uint8_t *byte = &content->marks[entity / MARKS_PER_BYTE];
+    *byte = (uint8_t)((*byte & ~((uint32_t)MARK_MASK << shift)) | (uint32_t)mark << shift);
 }
 
 void cellar_content_shed(cellar_content *content, const cellar_allocator *allocator) {

@@ -11,6 +11,14 @@
 
 #include <cellar.h>
 
+typedef enum cellar_entity_mark {
+    CELLAR_MARK_NONE, /* Not offered to the host, or passed over by it. */
+    CELLAR_MARK_ACTIVE,
+    /* Offered in the generation before. When its turn comes, it is one of the two above again. */
+    CELLAR_MARK_CARRIED_ACTIVE,
+    CELLAR_MARK_CARRIED_PASSED,
+} cellar_entity_mark;
+
 typedef struct cellar_content {
     size_t bytes;        /* Of this struct with `kept`. */
     void *upload;        /* What only the host needs: vertices, texels, data. May be NULL. */
@@ -24,7 +32,7 @@ typedef struct cellar_content {
         cellar_play_view play;
     };
     cellar_terrain_grid grid; /* Of terrain and ground. */
-    uint8_t *accepted;        /* Of a play blob: a bit for each entity that the host took. */
+    uint8_t *marks;           /* Of a play blob: a cellar_entity_mark for each entity, packed. */
     uint64_t kept[];          /* What the runtime itself goes on reading. */
 } cellar_content;
 
@@ -47,6 +55,9 @@ cellar_content *cellar_content_decode(const cellar_blob_record *blob, const void
  * entities, and counts as many as the blob has room for. */
 cellar_content *cellar_content_stand_in(const cellar_blob_record *blob,
                                         const cellar_allocator *allocator);
+
+cellar_entity_mark cellar_content_mark(const cellar_content *content, uint32_t entity);
+void cellar_content_set_mark(cellar_content *content, uint32_t entity, cellar_entity_mark mark);
 
 /* Frees `upload`, once the host has its own copy. */
 void cellar_content_shed(cellar_content *content, const cellar_allocator *allocator);

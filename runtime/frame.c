@@ -21,6 +21,25 @@ static void publish(cellar_world *world) {
     cellar_cut_publish(&world->cut, world->settings.fade_s > 0);
 }
 
+cellar_plan_input cellar_world_plan_input(const cellar_world *world, bool at_rest) {
+    const cellar_generation *generation = world->generation;
+    const cellar_residency *residency = &world->residency;
+    /* A budget that was lowered while an heir has tables holds the base only once they are gone. */
+    const uint64_t taken_bytes =
+        residency->accounts[CELLAR_ACCOUNT_FIXED] + residency->buffer_bytes;
+    const bool holds_base = residency->budget_bytes >= taken_bytes + generation->base_bytes;
+    return (cellar_plan_input){
+        .viewers = world->viewers.planned,
+        .viewer_count = world->viewers.planned_count,
+        .draws = world->viewers.draws,
+        .settings = &world->settings,
+        .memory_bytes = holds_base ? residency->budget_bytes - taken_bytes : generation->base_bytes,
+        .triggered = generation->triggered,
+        .last = at_rest ? NULL : generation->plan,
+        .now_s = world->now_s,
+    };
+}
+
 static void plan(cellar_world *world, double elapsed_s) {
     if (!world->settings.frozen) {
         const cellar_viewers_news news = cellar_viewers_observe(
@@ -35,18 +54,7 @@ static void plan(cellar_world *world, double elapsed_s) {
     }
 
     cellar_generation *generation = world->generation;
-    const cellar_residency *residency = &world->residency;
-    cellar_plan_input input = {
-        .viewers = world->viewers.planned,
-        .viewer_count = world->viewers.planned_count,
-        .draws = world->viewers.draws,
-        .settings = &world->settings,
-        .memory_bytes = residency->budget_bytes - residency->accounts[CELLAR_ACCOUNT_FIXED] -
-                        residency->buffer_bytes,
-        .triggered = generation->triggered,
-        .last = at_rest ? NULL : generation->plan,
-        .now_s = world->now_s,
-    };
+    cellar_plan_input input = cellar_world_plan_input(world, at_rest);
     if (!cellar_succession_swap(world, &input)) {
         const cellar_plan *old = cellar_generation_replan(generation, &input);
         publish(world);
@@ -102,7 +110,7 @@ static void report_late(cellar_world *world, const cellar_plan_play *play) {
 /* A provider's cells around some viewer are not even known yet. */
 static void judge_outrun(cellar_world *world) {
     world->late = world->viewers.planned_count > 0;
-    world->play_ready = world->play_ready && cellar_succession_is_refused(world);
+    world->play_ready = world->play_ready && world->succession.is_refused;
     world->play_caught_up = world->play_caught_up && !cellar_succession_is_busy(world);
     if (world->late && world->has_been_ready) {
         cellar_watchdog_raise(&world->watchdog, (cellar_alarm){.kind = CELLAR_ALERT_LATE},
@@ -137,7 +145,7 @@ static bool judge_play(cellar_world *world) {
             world->play_ready = world->play_ready && !is_coming;
         }
     }
-    if (!cellar_succession_covers_viewers(world)) {
+    if (!cellar_roaming_covers_viewers(world)) {
         judge_outrun(world);
     }
     world->has_been_ready |= world->play_ready && world->viewers.planned_count > 0;
@@ -232,7 +240,8 @@ static void run_units(cellar_world *world, double elapsed_s) {
     /* Entities come before uploads, which can fill any budget, and again for what those brought. */
     cellar_play_activate(&world->play);
     const uint64_t arrival_count = world->scheduler.arrival_count;
-    cellar_scheduler_upload(&world->scheduler, &world->generation->catalog.manifest);
+    cellar_scheduler_upload(&world->scheduler, &world->generation->catalog.manifest,
+                            cellar_succession_coming(world));
     show_arrivals(world);
     if (world->scheduler.arrival_count > arrival_count &&
         read_clock(world) < world->scheduler.deadline_s) {

@@ -1,11 +1,10 @@
 #include "runtime/generation.h"
 
 #include "runtime/batches.h"
-#include "runtime/error.h"
 
 #include <assert.h>
 
-void cellar_generation_claim(cellar_generation *generation, uint32_t blob) {
+static void claim(cellar_generation *generation, uint32_t blob) {
     const cellar_catalog *catalog = &generation->catalog;
     cellar_resource *resource = generation->resources[blob];
     resource->blob = &catalog->manifest.blobs[blob];
@@ -14,15 +13,31 @@ void cellar_generation_claim(cellar_generation *generation, uint32_t blob) {
     resource->pak = resource->recipe == NULL ? &catalog->manifest.paks[resource->blob->pak] : NULL;
 }
 
+/* A blob that has moved to another pak has not failed there. */
+void cellar_generation_claim_all(cellar_generation *generation) {
+    for (uint32_t i = 0; i < generation->catalog.manifest.blob_count; i++) {
+        cellar_resource *resource = generation->resources[i];
+        if (cellar_generation_owns(generation, i)) {
+            continue;
+        }
+        const cellar_pak_record *pak = resource->pak;
+        claim(generation, i);
+        if (resource->failures > 0 && pak != NULL &&
+            !cellar_hash_equal(pak->hash, resource->pak->hash)) {
+            resource->failures = 0;
+        }
+    }
+}
+
 bool cellar_generation_owns(const cellar_generation *generation, uint32_t blob) {
     const cellar_resource *resource = generation->resources[blob];
     return resource != NULL && resource->blob == &generation->catalog.manifest.blobs[blob];
 }
 
-bool cellar_generation_has_record(const cellar_generation *generation,
-                                  const cellar_blob_record *record) {
-    const cellar_manifest *manifest = &generation->catalog.manifest;
-    return (uintptr_t)record - (uintptr_t)manifest->blobs < manifest->blob_count * sizeof(*record);
+bool cellar_generation_list_resources(cellar_generation *generation) {
+    generation->resources = cellar_arena_take(
+        &generation->arena, generation->catalog.manifest.blob_count, sizeof(void *));
+    return generation->resources != NULL;
 }
 
 static bool make_resources(cellar_generation *generation) {
@@ -37,7 +52,7 @@ static bool make_resources(cellar_generation *generation) {
         }
         *resource = (cellar_resource){0};
         generation->resources[i] = resource;
-        cellar_generation_claim(generation, i);
+        claim(generation, i);
     }
 
     for (uint32_t i = 0; i < blob_count; i++) {
@@ -75,24 +90,6 @@ bool cellar_generation_furnish(cellar_generation *generation) {
     generation->min_memory_bytes =
         generation->fixed_bytes + catalog->load_bytes + generation->base_bytes;
     return true;
-}
-
-cellar_result cellar_generation_open(cellar_generation *generation, const cellar_origins *origins,
-                                     cellar_recorder *recorder, cellar_residency *residency,
-                                     cellar_error *error) {
-    generation->residency = residency;
-    generation->arena.allocator = residency->allocator;
-    const cellar_result result =
-        cellar_catalog_load(&generation->catalog, origins, recorder, &generation->arena, error);
-    if (result != CELLAR_OK) {
-        return result;
-    }
-    generation->resources = cellar_arena_take(
-        &generation->arena, generation->catalog.manifest.blob_count, sizeof(void *));
-    if (!cellar_generation_furnish(generation)) {
-        return cellar_fail_for_memory(error, origins->items[0].folder.path);
-    }
-    return CELLAR_OK;
 }
 
 void cellar_generation_close(cellar_generation *generation) {
@@ -137,6 +134,14 @@ void cellar_cell_let_go(cellar_generation *generation, uint32_t cell, cellar_sid
     const cellar_closure closure = cellar_catalog_closure(&generation->catalog, cell, side);
     for (uint32_t i = 0; i < closure.count; i++) {
         cellar_resource_unpin(generation->residency, generation->resources[closure.blobs[i]]);
+    }
+}
+
+void cellar_cell_engage(cellar_generation *generation, uint32_t cell) {
+    if (!generation->cells[cell].engaged) {
+        generation->cells[cell].engaged = true;
+        generation->engaged.cells[generation->engaged.count++] = cell;
+        cellar_cell_hold(generation, cell, CELLAR_SIDE_PLAY, 0);
     }
 }
 

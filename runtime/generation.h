@@ -18,6 +18,9 @@ typedef struct cellar_cell_status {
     struct cellar_batches *batches; /* Once it is ready to be drawn. */
     uint32_t batch_count;
     uint32_t offered_count; /* Of its entities, from the start, offered to the host. */
+    uint32_t carried_end;   /* Those up to here may have come from the generation before. */
+    uint32_t active_count;  /* Of those that the host has taken. */
+    bool changed;
     bool drawn;
     bool fading;
     bool engaged; /* It is in the generation's list of that name. */
@@ -46,25 +49,21 @@ typedef struct cellar_generation {
     cellar_cell_list waiting; /* Planned, and not ready to be drawn; in the plan's order. */
     cellar_cell_list engaged; /* Activation has begun, and deactivation has not ended. */
 
+    uint32_t changed_count; /* Of its cells. */
     uint64_t fixed_bytes;
     uint64_t base_bytes;       /* What each of its plans holds. */
     uint64_t min_memory_bytes; /* Without the world's own. */
 } cellar_generation;
 
-/* `generation` is zeroed, and must not move afterwards. Close it even if this fails. */
-cellar_result cellar_generation_open(cellar_generation *generation, const cellar_origins *origins,
-                                     cellar_recorder *recorder, cellar_residency *residency,
-                                     cellar_error *error);
-
-/* The rest of opening, for one that has its catalog and the array `resources`, in which those that
- * it shares with another are filled in. False when out of memory. */
+/* A generation starts zeroed, with its number, residency and allocator, and must not move. It gets
+ * its catalog, then the array `resources`, in which those that it shares with another are filled
+ * in, and then the rest. Both return false when out of memory; close it even then. */
+bool cellar_generation_list_resources(cellar_generation *generation);
 bool cellar_generation_furnish(cellar_generation *generation);
 
 /* A resource is owned by the generation whose records it points to: the last that claimed it. */
-void cellar_generation_claim(cellar_generation *generation, uint32_t blob);
+void cellar_generation_claim_all(cellar_generation *generation);
 bool cellar_generation_owns(const cellar_generation *generation, uint32_t blob);
-bool cellar_generation_has_record(const cellar_generation *generation,
-                                  const cellar_blob_record *record);
 
 /* The resources that it owns must be absent, and the owner of the others still open. */
 void cellar_generation_close(cellar_generation *generation);
@@ -77,6 +76,9 @@ void cellar_generation_drop_plan(cellar_generation *generation, const cellar_pla
 
 void cellar_cell_hold(cellar_generation *generation, uint32_t cell, cellar_side side, double now_s);
 void cellar_cell_let_go(cellar_generation *generation, uint32_t cell, cellar_side side);
+
+/* Puts the cell in the list of the engaged, which holds its play, unless it is there. */
+void cellar_cell_engage(cellar_generation *generation, uint32_t cell);
 
 /* Whether the whole closure of a held side is resident. */
 bool cellar_cell_has_arrived(cellar_generation *generation, uint32_t cell, cellar_side side);

@@ -42,7 +42,7 @@ double cellar_world_ready(const cellar_world *world, const double position[3], d
     const cellar_generation *generation = world->generation;
     double point[3];
     cellar_placement_point_in(&world->placement, position, point);
-    if (!cellar_succession_covers(world, point)) {
+    if (!cellar_roaming_covers(world, point)) {
         return 0;
     }
     readiness count = {

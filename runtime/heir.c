@@ -3,6 +3,7 @@
 typedef struct inheritance {
     const cellar_catalog *catalog; /* The heir's. */
     cellar_lookup blobs;
+    const uint32_t *successors;
     bool *is_in_base;
     uint64_t common_bytes;
 } inheritance;
@@ -38,15 +39,15 @@ static void mark_in_base(inheritance *self, const cellar_catalog *catalog, uint3
 }
 
 static void count_if_common(inheritance *self, const cellar_catalog *before, uint32_t old_blob) {
-    const uint32_t blob =
-        cellar_lookup_find(&self->blobs, cellar_catalog_identity(before, old_blob));
+    (void)before;
+    const uint32_t blob = self->successors[old_blob];
     if (blob != CELLAR_NO_INDEX && self->is_in_base[blob]) {
         self->is_in_base[blob] = false;
         self->common_bytes += self->catalog->blobs[blob].cost_bytes;
     }
 }
 
-static void share_resources(inheritance *self, cellar_resource **resources,
+static void share_resources(inheritance *self, cellar_resource **resources, uint32_t *successors,
                             const cellar_generation *before) {
     for (uint32_t i = 0; i < self->catalog->manifest.blob_count; i++) {
         cellar_lookup_add(&self->blobs, cellar_catalog_identity(self->catalog, i), i);
@@ -54,7 +55,9 @@ static void share_resources(inheritance *self, cellar_resource **resources,
     for (uint32_t i = 0; i < before->catalog.manifest.blob_count; i++) {
         const uint32_t blob =
             cellar_lookup_find(&self->blobs, cellar_catalog_identity(&before->catalog, i));
-        if (blob != CELLAR_NO_INDEX && resources[blob] == NULL) {
+        const bool is_shared = blob != CELLAR_NO_INDEX && resources[blob] == NULL;
+        successors[i] = is_shared ? blob : CELLAR_NO_INDEX;
+        if (is_shared) {
             resources[blob] = before->resources[i];
         }
     }
@@ -63,20 +66,22 @@ static void share_resources(inheritance *self, cellar_resource **resources,
 bool cellar_heir_prepare(cellar_heir *heir, cellar_generation *generation,
                          const cellar_generation *before, const cellar_world_placement *placement) {
     const cellar_manifest *manifest = &generation->catalog.manifest;
-    cellar_arena *arena = &generation->arena;
+    cellar_arena *arena = &heir->arena;
     inheritance self = {.catalog = &generation->catalog};
     self.blobs = cellar_lookup_make(manifest->blob_count, arena);
     self.is_in_base = cellar_arena_take(arena, manifest->blob_count, sizeof(bool));
-    generation->resources = cellar_arena_take(arena, manifest->blob_count, sizeof(void *));
+    heir->successors =
+        cellar_arena_take(arena, before->catalog.manifest.blob_count, sizeof(uint32_t));
+    self.successors = heir->successors;
     heir->generation = generation;
     heir->cells = cellar_lookup_make(manifest->cell_count, arena);
-    cellar_cut_init(&heir->cut, generation, placement, arena);
     cellar_plan_init(&heir->last, &generation->catalog, arena);
-    if (arena->failed) {
+    cellar_cut_init(&heir->cut, generation, placement, &generation->arena);
+    if (arena->failed || !cellar_generation_list_resources(generation)) {
         return false;
     }
 
-    share_resources(&self, generation->resources, before);
+    share_resources(&self, generation->resources, heir->successors, before);
     if (!cellar_generation_furnish(generation)) {
         return false;
     }
@@ -89,7 +94,8 @@ bool cellar_heir_prepare(cellar_heir *heir, cellar_generation *generation,
     return true;
 }
 
-static uint32_t find_cell(const cellar_heir *heir, const cellar_generation *before, uint32_t cell) {
+uint32_t cellar_heir_find_cell(const cellar_heir *heir, const cellar_generation *before,
+                               uint32_t cell) {
     return cellar_lookup_find(&heir->cells,
                               (cellar_hash){.low = before->catalog.manifest.cells[cell].id});
 }
@@ -100,7 +106,9 @@ static void take_layers(cellar_heir *heir, const cellar_generation *before) {
     for (uint32_t i = 0; i < manifest->layer_count; i++) {
         for (uint32_t old = 0; old < before->catalog.manifest.layer_count; old++) {
             if (before->catalog.manifest.layers[old].id == manifest->layers[i].id) {
-                generation->triggered[i] = before->triggered[old];
+                generation->triggered[i] =
+                    before->triggered[old] &&
+                    manifest->layers[i].strategy == CELLAR_LAYER_RECORD_TRIGGER;
                 generation->hidden[i] = before->hidden[old];
                 heir->last.layers[i] = before->plan->layers[old];
             }
@@ -115,7 +123,7 @@ static void take_plan(cellar_heir *heir, const cellar_generation *before) {
     last->short_of_memory = before->plan->short_of_memory;
     for (uint32_t i = 0; i < before->plan->cell_count; i++) {
         cellar_plan_cell entry = before->plan->cells[i];
-        entry.cell = find_cell(heir, before, entry.cell);
+        entry.cell = cellar_heir_find_cell(heir, before, entry.cell);
         if (entry.cell != CELLAR_NO_INDEX && cellar_plan_find_cell(last, entry.cell) == NULL) {
             last->places[CELLAR_SIDE_DRAW][entry.cell] = last->cell_count;
             last->cells[last->cell_count++] = entry;
@@ -123,13 +131,29 @@ static void take_plan(cellar_heir *heir, const cellar_generation *before) {
     }
     for (uint32_t i = 0; i < before->plan->play_count; i++) {
         cellar_plan_play play = before->plan->plays[i];
-        play.cell = find_cell(heir, before, play.cell);
+        play.cell = cellar_heir_find_cell(heir, before, play.cell);
         if (play.cell != CELLAR_NO_INDEX && cells[play.cell].play_closure.count > 0 &&
             cellar_plan_find_play(last, play.cell) == NULL) {
             last->places[CELLAR_SIDE_PLAY][play.cell] = last->play_count;
             last->plays[last->play_count++] = play;
         }
     }
+}
+
+void cellar_heir_plan(cellar_heir *heir, const cellar_generation *before,
+                      const cellar_plan_input *input) {
+    cellar_generation *generation = heir->generation;
+    cellar_plan_clear(&heir->last, &generation->catalog);
+    take_layers(heir, before);
+    take_plan(heir, before);
+
+    cellar_plan_input own = *input;
+    own.triggered = generation->triggered;
+    own.last = input->last != NULL ? &heir->last : NULL;
+    if (own.memory_bytes < generation->base_bytes) {
+        own.memory_bytes = generation->base_bytes;
+    }
+    cellar_generation_drop_plan(generation, cellar_generation_replan(generation, &own));
 }
 
 static bool play_alike(const cellar_generation *generation, uint32_t cell,
@@ -149,25 +173,19 @@ static void move_entities(cellar_generation *generation, uint32_t cell, cellar_g
                           uint32_t old_cell) {
     cellar_cell_status *status = &generation->cells[cell];
     cellar_cell_status *old = &before->cells[old_cell];
-    cellar_cell_hold(generation, cell, CELLAR_SIDE_PLAY, 0);
-    generation->engaged.cells[generation->engaged.count++] = cell;
-    status->engaged = true;
+    cellar_cell_engage(generation, cell);
     status->active = old->active;
     status->offered_count = old->offered_count;
+    status->active_count = old->active_count;
     old->offered_count = 0;
+    old->active_count = 0;
 }
 
-void cellar_heir_take_over(cellar_heir *heir, cellar_generation *before) {
+void cellar_heir_take_entities(cellar_heir *heir, cellar_generation *before) {
     cellar_generation *generation = heir->generation;
-    for (uint32_t i = 0; i < generation->catalog.manifest.blob_count; i++) {
-        cellar_generation_claim(generation, i);
-    }
-    take_layers(heir, before);
-    take_plan(heir, before);
-
     for (uint32_t i = 0; i < before->engaged.count; i++) {
         const uint32_t old_cell = before->engaged.cells[i];
-        const uint32_t cell = find_cell(heir, before, old_cell);
+        const uint32_t cell = cellar_heir_find_cell(heir, before, old_cell);
         if (cell != CELLAR_NO_INDEX && play_alike(generation, cell, before, old_cell)) {
             move_entities(generation, cell, before, old_cell);
         }

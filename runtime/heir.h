@@ -6,11 +6,13 @@
 #include "runtime/cut.h"
 #include "runtime/lookup.h"
 
-/* Its tables are in the generation's arena. */
+/* The cut is in the generation's arena. The other tables end with the succession. */
 typedef struct cellar_heir {
     cellar_generation *generation;
     cellar_cut cut;
+    cellar_arena arena;
     cellar_lookup cells;
+    uint32_t *successors; /* By the blob before: this one's that shares it, or CELLAR_NO_INDEX. */
     cellar_plan last;     /* The last plan of the generation before, in this one's cells. */
     uint64_t extra_bytes; /* Of its base, beyond the base of the one before. */
 } cellar_heir;
@@ -20,8 +22,16 @@ typedef struct cellar_heir {
 bool cellar_heir_prepare(cellar_heir *heir, cellar_generation *generation,
                          const cellar_generation *before, const cellar_world_placement *placement);
 
-/* Makes the shared resources the heir's own, moves the cells whose entities are unchanged to its
- * list of the engaged, and fills `last`. The rest of `before` is left to be wound up. */
-void cellar_heir_take_over(cellar_heir *heir, cellar_generation *before);
+/* The heir's cell with the name of this one, or CELLAR_NO_INDEX. */
+uint32_t cellar_heir_find_cell(const cellar_heir *heir, const cellar_generation *before,
+                               uint32_t cell);
+
+/* Plans the heir with an input that was made for `before`, whose switches and last plan it takes.
+ */
+void cellar_heir_plan(cellar_heir *heir, const cellar_generation *before,
+                      const cellar_plan_input *input);
+
+/* Moves the cells whose play is unchanged to the heir's list of the engaged. */
+void cellar_heir_take_entities(cellar_heir *heir, cellar_generation *before);
 
 #endif

@@ -87,6 +87,14 @@ static void note_arrival(cellar_loader *loader, cellar_resource *resource, cella
     }
 }
 
+static bool is_excused(const cellar_loader *loader, const cellar_load *load, uint32_t index) {
+    /* A disowned job's result is still its worker's. */
+    return !load->job.is_disowned && load->job.result == CELLAR_ERROR_NOT_FOUND &&
+           loader->excuses_miss != NULL &&
+           loader->excuses_miss(loader->excuse_user, load->resources[index],
+                                load->job.blobs[index].record);
+}
+
 /* Passes on each blob's result. One with neither content nor a problem was dropped unread. */
 static void pass_on_blobs(cellar_loader *loader, cellar_load *load) {
     cellar_residency *residency = loader->residency;
@@ -97,6 +105,8 @@ static void pass_on_blobs(cellar_loader *loader, cellar_load *load) {
             resource->content = blob->content;
             cellar_resource_move(residency, resource, CELLAR_RESOURCE_DECODED);
             note_arrival(loader, resource, load->cell);
+        } else if (blob->problem != NULL && is_excused(loader, load, i)) {
+            cellar_resource_fail(residency, resource, loader->now_s);
         } else if (blob->problem != NULL) {
             cellar_loader_fail(loader, resource, load->cell, blob->problem);
         } else {

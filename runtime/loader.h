@@ -36,6 +36,11 @@ typedef struct cellar_loader {
     cellar_residency *residency;
     cellar_watchdog *watchdog;
     cellar_recorder *recorder;
+    /* Optional. Whether a blob whose pak is gone is tried again without being called a failure.
+     * `asked` is the record by which it was read. */
+    bool (*excuses_miss)(void *user, const cellar_resource *resource,
+                         const cellar_blob_record *asked);
+    void *excuse_user;
     cellar_workers workers;
     cellar_load loads[CELLAR_LOADER_MAX_LOADS];
     cellar_load *gathering;

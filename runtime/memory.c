@@ -49,6 +49,28 @@ void cellar_free(const cellar_allocator *allocator, void *memory, size_t bytes) 
     }
 }
 
+static void *metered_allocate(void *user, size_t bytes) {
+    cellar_meter *meter = user;
+    if (bytes > meter->limit_bytes - meter->bytes) {
+        meter->has_refused = true;
+        return NULL;
+    }
+    void *memory = cellar_allocate(meter->inner, bytes);
+    meter->bytes += memory != NULL ? bytes : 0;
+    return memory;
+}
+
+static void metered_release(void *user, void *memory, size_t bytes) {
+    cellar_meter *meter = user;
+    meter->bytes -= bytes;
+    cellar_free(meter->inner, memory, bytes);
+}
+
+cellar_allocator cellar_meter_allocator(cellar_meter *meter) {
+    return CELLAR_STRUCT(cellar_allocator, .user = meter, .allocate = metered_allocate,
+                         .release = metered_release);
+}
+
 void *cellar_arena_take(cellar_arena *arena, size_t count, size_t element_bytes) {
     if (arena->failed || count > (SIZE_MAX - sizeof(cellar_arena_block)) / element_bytes) {
         arena->failed = true;

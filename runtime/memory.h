@@ -12,6 +12,17 @@ void *cellar_allocate(const cellar_allocator *allocator, size_t bytes);
 /* NULL is allowed. */
 void cellar_free(const cellar_allocator *allocator, void *memory, size_t bytes);
 
+/* Counts what is allocated through it, and refuses to pass a limit. For one thread at a time. */
+typedef struct cellar_meter {
+    const cellar_allocator *inner;
+    uint64_t limit_bytes;
+    uint64_t bytes;
+    bool has_refused;
+} cellar_meter;
+
+/* Borrows the meter. What it allocates may be freed through `inner`. */
+cellar_allocator cellar_meter_allocator(cellar_meter *meter);
+
 /* Tables that live and die together. Take them all, then look at `failed` once. */
 typedef struct cellar_arena {
     const cellar_allocator *allocator;

@@ -309,6 +309,7 @@ static void add_world(merger *self) {
         } else if (manifest->cell_count > 0) {
             cellar_bounds_widen(&self->world->bounds, &manifest->world->bounds);
         }
+        self->world->flags |= manifest->world->flags & CELLAR_WORLD_RECORD_PROVISIONAL;
         const cellar_hash both[] = {self->out->checksum, manifest->checksum};
         self->out->checksum = cellar_hash_bytes(both, sizeof(both));
     }

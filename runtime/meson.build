@@ -2,10 +2,11 @@ cellar_include = include_directories('include')
 install_headers('include/cellar.h')
 
 cellar_libs = both_libraries('cellar',
-  'batches.c', 'catalog.c', 'catalog_load.c', 'content.c', 'cut.c', 'error.c', 'folder.c',
-  'frame.c', 'generation.c', 'ground.c', 'handover.c', 'heap.c', 'heir.c', 'loader.c', 'lookup.c',
-  'memory.c', 'merge.c', 'origins.c', 'os/posix.c', 'placement.c', 'plan.c', 'planner.c',
-  'planner_play.c', 'play.c', 'provided.c', 'queries.c', 'recorder.c', 'requests.c', 'residency.c',
+  'batches.c', 'carry.c', 'catalog.c', 'catalog_load.c', 'changes.c', 'content.c', 'cut.c',
+  'error.c', 'folder.c', 'frame.c', 'generation.c', 'ground.c', 'handover.c', 'heap.c', 'heir.c',
+  'loader.c', 'lookout.c', 'lookup.c', 'memory.c', 'merge.c', 'origins.c', 'os/posix.c',
+  'overlap.c', 'placement.c', 'plan.c', 'planner.c', 'planner_play.c', 'play.c', 'provided.c',
+  'queries.c', 'recook.c', 'recorder.c', 'reload.c', 'requests.c', 'residency.c', 'roaming.c',
   'scheduler.c', 'succession.c', 'tally.c', 'unpack.c', 'viewers.c', 'watchdog.c', 'why.c',
   'window.c', 'workers.c', 'world.c',
   c_args: [strict_args, '-DCELLAR_BUILDING_SHARED'],

@@ -19,6 +19,7 @@ static cellar_result add_origin(cellar_origins *origins, const cellar_mount *mou
     cellar_source *source = &origin->source;
     const cellar_source files = cellar_folder_source(&origin->folder);
     cellar_struct_read(source, sizeof(*source), mount->source != NULL ? mount->source : &files);
+    origin->is_local = mount->source == NULL;
     const bool polls = source->begin != NULL;
     if (source->measure == NULL || source->read == NULL || (source->poll != NULL) != polls ||
         (source->cancel != NULL) != polls) {

@@ -10,6 +10,7 @@ typedef struct cellar_origin {
     cellar_source source;
     const cellar_provider *provider; /* In place of the source, or NULL. */
     uint32_t number;                 /* 0 for the base. */
+    bool is_local;                   /* The source is its own folder. */
 } cellar_origin;
 
 typedef struct cellar_origins {

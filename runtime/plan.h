@@ -65,14 +65,22 @@ typedef struct cellar_plan {
     bool short_of_memory; /* Anything at all was left out for memory. */
 } cellar_plan;
 
+/* Further limits, while another generation holds some of the same blobs. */
+typedef struct cellar_plan_sharing {
+    const bool *is_paid;          /* By blob: the other holds it. */
+    uint64_t unpaid_bytes;        /* For all else. */
+    uint64_t unpaid_detail_bytes; /* For all else that refinement adds. */
+} cellar_plan_sharing;
+
 typedef struct cellar_plan_input {
     const cellar_plan_viewer *viewers;
     uint32_t viewer_count;
-    bool draws;                      /* Somebody is not blind. */
-    const cellar_settings *settings; /* With the defaults filled in. */
-    uint64_t memory_bytes;           /* For blobs and batches: at least the base. */
-    const bool *triggered;           /* By layer. */
-    const cellar_plan *last;         /* NULL for a plan that owes nothing to the route. */
+    bool draws;                         /* Somebody is not blind. */
+    const cellar_settings *settings;    /* With the defaults filled in. */
+    uint64_t memory_bytes;              /* For blobs and batches: at least the base. */
+    const bool *triggered;              /* By layer. */
+    const cellar_plan *last;            /* NULL for a plan that owes nothing to the route. */
+    const cellar_plan_sharing *sharing; /* Or NULL. */
     double now_s;
 } cellar_plan_input;
 

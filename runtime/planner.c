@@ -250,17 +250,32 @@ static void refine(cellar_planner *planner) {
     planner->heap.count = 0;
 }
 
+static void limit_unpaid_detail(cellar_tally *tally, const cellar_plan_sharing *sharing) {
+    const uint64_t unpaid_bytes = tally->bytes - tally->paid_bytes;
+    if (sharing->unpaid_detail_bytes < sharing->unpaid_bytes - unpaid_bytes) {
+        tally->unpaid_limit_bytes = unpaid_bytes + sharing->unpaid_detail_bytes;
+    }
+}
+
 static void make_plan(cellar_planner *planner, bool exact) {
     cellar_plan_clear(planner->plan, planner->catalog);
     cellar_tally_begin(&planner->tally, exact);
     planner->triangles = 0;
     planner->splats = 0;
+    const cellar_plan_sharing *sharing = planner->input->sharing;
+    if (sharing != NULL) {
+        planner->tally.is_paid = sharing->is_paid;
+        planner->tally.unpaid_limit_bytes = sharing->unpaid_bytes;
+    }
 
     cellar_planner_choose_layers(planner);
     charge_roots(planner, true);
     cellar_planner_choose_play(planner);
     charge_roots(planner, false);
     add_roots(planner);
+    if (sharing != NULL) {
+        limit_unpaid_detail(&planner->tally, sharing);
+    }
     refine(planner);
 }
 
@@ -271,10 +286,11 @@ void cellar_planner_run(cellar_planner *planner, const cellar_plan_input *input,
 
     /* What fits by the quick upper bound is the very plan that exact costs would give. */
     const bool was_short = input->last != NULL && input->last->short_of_memory;
-    if (!was_short) {
+    const bool needs_exact = was_short || input->sharing != NULL;
+    if (!needs_exact) {
         make_plan(planner, false);
     }
-    if (was_short || plan->short_of_memory) {
+    if (needs_exact || plan->short_of_memory) {
         make_plan(planner, true);
     }
 }

@@ -1,12 +1,9 @@
 #include "runtime/play.h"
 
-#include <limits.h>
-
 /* Few enough to end on time, and enough that reading the clock does not show. */
 enum { ENTITIES_PER_SLICE = 8 };
 
-/* NULL for a cell without entities. */
-static cellar_content *play_content(const cellar_generation *generation, uint32_t cell) {
+cellar_content *cellar_play_content(const cellar_generation *generation, uint32_t cell) {
     const uint32_t blob = generation->catalog.manifest.cells[cell].play;
     if (blob == CELLAR_NO_INDEX || generation->resources[blob]->blob->kind != CELLAR_BLOB_PLAY) {
         return NULL;
@@ -16,7 +13,7 @@ static cellar_content *play_content(const cellar_generation *generation, uint32_
 
 /* In a dry run only the manifest knows. */
 static uint32_t count_entities(const cellar_generation *generation, uint32_t cell) {
-    const cellar_content *content = play_content(generation, cell);
+    const cellar_content *content = cellar_play_content(generation, cell);
     if (content == NULL) {
         return 0;
     }
@@ -54,43 +51,75 @@ static cellar_entity describe_entity(const cellar_play *play, uint32_t cell,
     return entity;
 }
 
-static void offer_next(cellar_play *play, uint32_t cell, cellar_content *content) {
+static bool offer(const cellar_play *play, uint32_t cell, const cellar_content *content,
+                  uint32_t index) {
     const cellar_host *host = play->scheduler->host;
-    const uint32_t index = play->generation->cells[cell].offered_count++;
-    if (host->activate != NULL) {
-        const cellar_entity entity = describe_entity(play, cell, &content->play, index);
-        if (!host->activate(host->user, &entity)) {
-            return;
-        }
+    if (host->activate == NULL) {
+        return true;
     }
-    content->accepted[index / CHAR_BIT] |= (uint8_t)(1U << index % CHAR_BIT);
-    play->active_count++;
+    const cellar_entity entity = describe_entity(play, cell, &content->play, index);
+    return host->activate(host->user, &entity);
 }
 
+static void offer_next(cellar_play *play, uint32_t cell, cellar_content *content) {
+    cellar_cell_status *status = &play->generation->cells[cell];
+    const uint32_t index = status->offered_count++;
+    const cellar_entity_mark mark = cellar_content_mark(content, index);
+    bool is_active = mark == CELLAR_MARK_CARRIED_ACTIVE;
+    if (mark == CELLAR_MARK_NONE && offer(play, cell, content, index)) {
+        is_active = true;
+        status->active_count++;
+        play->active_count++;
+    }
+    cellar_content_set_mark(content, index, is_active ? CELLAR_MARK_ACTIVE : CELLAR_MARK_NONE);
+    if (status->offered_count >= status->carried_end) {
+        status->carried_end = 0;
+    }
+}
+
+static uint32_t count_to_withdraw(const cellar_cell_status *status) {
+    return status->carried_end > 0 ? status->carried_end : status->offered_count;
+}
+
+/* Two generations' cells may share a play blob, so each touches only its own kind of mark. */
 static void withdraw_last(cellar_play *play, uint32_t cell, cellar_content *content) {
-    const cellar_host *host = play->scheduler->host;
-    const uint32_t index = --play->generation->cells[cell].offered_count;
-    const uint8_t bit = (uint8_t)(1U << index % CHAR_BIT);
-    if ((content->accepted[index / CHAR_BIT] & bit) == 0) {
+    cellar_cell_status *status = &play->generation->cells[cell];
+    const bool is_carried = status->carried_end > 0;
+    const uint32_t index = is_carried ? --status->carried_end : --status->offered_count;
+    if (status->carried_end == status->offered_count) {
+        status->carried_end = 0;
+    }
+    const cellar_entity_mark mark = cellar_content_mark(content, index);
+    if (is_carried != (mark >= CELLAR_MARK_CARRIED_ACTIVE)) {
         return;
     }
-    content->accepted[index / CHAR_BIT] &= (uint8_t)~bit;
+    cellar_content_set_mark(content, index, CELLAR_MARK_NONE);
+    if (mark != CELLAR_MARK_ACTIVE && mark != CELLAR_MARK_CARRIED_ACTIVE) {
+        return;
+    }
+
+    status->active_count--;
     play->active_count--;
+    const cellar_host *host = play->scheduler->host;
     if (host->deactivate != NULL) {
         const cellar_entity entity = describe_entity(play, cell, &content->play, index);
         host->deactivate(host->user, &entity);
     }
 }
 
+static bool has_reached(const cellar_cell_status *status, uint32_t goal) {
+    return goal > 0 ? status->offered_count == goal : count_to_withdraw(status) == 0;
+}
+
 /* Offers or withdraws entities until `goal` are offered. Returns whether time is left. */
 static bool work_towards(cellar_play *play, uint32_t cell, uint32_t goal) {
-    cellar_content *content = play_content(play->generation, cell);
+    cellar_content *content = cellar_play_content(play->generation, cell);
     const cellar_cell_status *status = &play->generation->cells[cell];
     const bool is_activating = status->offered_count < goal;
     bool has_time = true;
-    while (has_time && status->offered_count != goal) {
+    while (has_time && !has_reached(status, goal)) {
         cellar_scheduler_begin_slice(play->scheduler);
-        for (int i = 0; i < ENTITIES_PER_SLICE && status->offered_count != goal; i++) {
+        for (int i = 0; i < ENTITIES_PER_SLICE && !has_reached(status, goal); i++) {
             (is_activating ? offer_next : withdraw_last)(play, cell, content);
         }
         has_time = cellar_scheduler_end_slice(
@@ -113,7 +142,7 @@ void cellar_play_deactivate(cellar_play *play) {
             status->active = false;
             has_time = has_time && work_towards(play, cell, 0);
         }
-        if (stays || status->offered_count > 0) {
+        if (stays || count_to_withdraw(status) > 0) {
             engaged->cells[kept++] = cell;
             play->is_leaving |= !stays;
         } else {
@@ -128,7 +157,7 @@ void cellar_play_activate(cellar_play *play) {
     cellar_generation *generation = play->generation;
     const cellar_plan *plan = generation->plan;
     const bool is_lockstep = play->settings->lockstep;
-    bool has_time = !(is_lockstep && play->is_leaving);
+    bool has_time = !(is_lockstep && play->is_leaving) && !play->awaits_leavers;
     for (uint32_t i = 0; has_time && i < plan->play_count; i++) {
         const uint32_t cell = plan->plays[i].cell;
         cellar_cell_status *status = &generation->cells[cell];
@@ -140,11 +169,7 @@ void cellar_play_activate(cellar_play *play) {
             continue;
         }
 
-        if (!status->engaged) {
-            status->engaged = true;
-            generation->engaged.cells[generation->engaged.count++] = cell;
-            cellar_cell_hold(generation, cell, CELLAR_SIDE_PLAY, 0);
-        }
+        cellar_cell_engage(generation, cell);
         const uint32_t entity_count = count_entities(generation, cell);
         has_time = work_towards(play, cell, entity_count);
         status->active = status->offered_count == entity_count;

@@ -13,7 +13,12 @@ typedef struct cellar_play {
     const cellar_world_placement *placement;
     uint64_t active_count;
     bool is_leaving; /* Deactivation ran out of time. */
+    /* The generation before has entities to deactivate, whose ids may be about to come again. */
+    bool awaits_leavers;
 } cellar_play;
+
+/* Of a cell whose play has arrived. NULL if it has no entities. */
+cellar_content *cellar_play_content(const cellar_generation *generation, uint32_t cell);
 
 /* Of the cells that the plan no longer wants active. Each keeps its blob until it is done. */
 void cellar_play_deactivate(cellar_play *play);

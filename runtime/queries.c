@@ -43,6 +43,8 @@ cellar_result cellar_world_describe(const cellar_world *world, cellar_world_info
         .level_count = catalog->level_count,
         .cell_count = manifest->cell_count,
         .material_count = manifest->material_count,
+        .changed_cell_count = world->generation->changed_count,
+        .provisional = (manifest->world->flags & CELLAR_WORLD_RECORD_PROVISIONAL) != 0,
     };
     copy_bounds(world, &manifest->world->bounds, info.bounds_min, info.bounds_max);
     return cellar_struct_write(out, &info, sizeof(info));
@@ -117,6 +119,8 @@ static cellar_cell_info describe_cell(const cellar_world *world, uint32_t cell) 
         .state = find_state(generation, cell),
         .entity_count = record->entities,
         .drawn = generation->cells[cell].drawn,
+        .changed = generation->cells[cell].changed,
+        .active_entity_count = generation->cells[cell].active_count,
         .has_play = record->play_closure.count > 0,
         .active = generation->cells[cell].active,
         .due = cellar_plan_activates(cellar_plan_find_play(generation->plan, cell)),
@@ -170,12 +174,12 @@ cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
     }
     const cellar_residency *residency = &world->residency;
     const cellar_stats stats = {
-        .has_picture = cellar_succession_has_picture(world),
+        .has_picture = cellar_roaming_has_picture(world),
         .settled = world->settled && !world->needs_plan,
         .coarse = world->cut.coarse,
         .late = world->late,
         .over_budget = world->generation->plan->limit != CELLAR_REASON_FINE_ENOUGH ||
-                       cellar_succession_is_refused(world),
+                       world->succession.is_refused,
         .play_ready = world->play_ready,
         .frame = world->watchdog.frame,
         .memory_bytes = residency->charged_bytes,
@@ -201,6 +205,7 @@ cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
         .update_ms = world->update_ms,
         .clear_distance_m = world->cut.clear_distance_m * world->placement.scale,
         .play_caught_up = world->play_caught_up,
+        .reloading = world->reload != NULL && cellar_succession_is_busy(world),
     };
     return cellar_struct_write(out, &stats, sizeof(stats));
 }

@@ -1,5 +1,6 @@
 #include "runtime/scheduler.h"
 
+#include "runtime/catalog.h"
 #include "runtime/handover.h"
 
 void cellar_scheduler_begin_slice(cellar_scheduler *scheduler) {
@@ -67,7 +68,8 @@ static bool upload(cellar_scheduler *scheduler, const cellar_manifest *manifest,
     return cellar_scheduler_end_slice(scheduler, "take an upload");
 }
 
-void cellar_scheduler_upload(cellar_scheduler *scheduler, const cellar_manifest *manifest) {
+void cellar_scheduler_upload(cellar_scheduler *scheduler, const cellar_manifest *manifest,
+                             const cellar_manifest *coming) {
     cellar_resource *resource = scheduler->residency->decoded.oldest;
     bool has_time = true;
     while (resource != NULL && has_time) {
@@ -76,7 +78,9 @@ void cellar_scheduler_upload(cellar_scheduler *scheduler, const cellar_manifest 
         if (resource->pins == 0) {
             cellar_resource_move(scheduler->residency, resource, CELLAR_RESOURCE_ABSENT);
         } else if (previous == NULL || previous->state == CELLAR_RESOURCE_RESIDENT) {
-            has_time = upload(scheduler, manifest, resource);
+            const bool is_coming =
+                coming != NULL && cellar_manifest_has_record(coming, resource->blob);
+            has_time = upload(scheduler, is_coming ? coming : manifest, resource);
         }
         resource = next;
     }

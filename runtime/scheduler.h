@@ -30,8 +30,10 @@ bool cellar_scheduler_release(cellar_scheduler *scheduler, cellar_resource *reso
 /* Releases the least recently wanted resources for as long as memory is crowded. */
 void cellar_scheduler_evict(cellar_scheduler *scheduler);
 
-/* Hands decoded resources over, and drops those that are no longer wanted. */
-void cellar_scheduler_upload(cellar_scheduler *scheduler, const cellar_manifest *manifest);
+/* Hands decoded resources over, and drops those that are no longer wanted. `coming` is the
+ * manifest of an heir that is loading, or NULL. */
+void cellar_scheduler_upload(cellar_scheduler *scheduler, const cellar_manifest *manifest,
+                             const cellar_manifest *coming);
 
 /* False if no such ticket is open. */
 bool cellar_scheduler_finish(cellar_scheduler *scheduler, uint64_t ticket, bool succeeded);

@@ -11,6 +11,11 @@ typedef struct cellar_tally {
     uint32_t last_mark;
     uint64_t bytes;
     bool exact;
+
+    /* These may be set after an exact beginning: a second limit, on all but some blobs. */
+    const bool *is_paid; /* By blob. */
+    uint64_t unpaid_limit_bytes;
+    uint64_t paid_bytes; /* The part of `bytes` that it leaves out. */
 } cellar_tally;
 
 void cellar_tally_init(cellar_tally *tally, const cellar_catalog *catalog, cellar_arena *arena);

@@ -209,6 +209,13 @@ bool cellar_workers_end_task(cellar_workers *workers) {
     return is_done;
 }
 
+bool cellar_workers_have_task(cellar_workers *workers) {
+    cellar_os_lock(workers->monitor);
+    const bool has_task = workers->task_stage != CELLAR_TASK_NONE;
+    cellar_os_unlock(workers->monitor);
+    return has_task;
+}
+
 void cellar_workers_help(cellar_workers *workers) {
     cellar_os_lock(workers->monitor);
     run_queued_jobs(workers);

@@ -75,6 +75,7 @@ cellar_job *cellar_workers_take(cellar_workers *workers);
  * until it is done. One that has not begun when the workers stop may never run. */
 void cellar_workers_start_task(cellar_workers *workers, void (*task)(void *user), void *user);
 bool cellar_workers_end_task(cellar_workers *workers);
+bool cellar_workers_have_task(cellar_workers *workers);
 
 /* Does the queued work on this thread. */
 void cellar_workers_help(cellar_workers *workers);

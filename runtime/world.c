@@ -85,21 +85,29 @@ static cellar_result start_recording(cellar_world *world, const cellar_world_des
 
 static cellar_result open_generation(cellar_world *world, const cellar_world_desc *desc,
                                      cellar_error *error) {
-    cellar_generation *generation = cellar_arena_take(&world->arena, 1, sizeof(*generation));
-    if (generation == NULL) {
+    cellar_generation *pair = cellar_arena_take(&world->arena, 2, sizeof(*pair));
+    const bool is_provided = desc->provider != NULL;
+    if (pair == NULL || (!is_provided && !cellar_reload_open(world, desc->follow))) {
         return cellar_fail_for_memory(error, desc->path);
     }
+    cellar_generation *generation = &pair[0];
     world->generation = generation;
     world->play.generation = generation;
+    world->succession.other = &pair[1];
     generation->number = 1;
-    const cellar_result result = cellar_generation_open(generation, &world->origins,
-                                                        world->recorder, &world->residency, error);
+    generation->residency = &world->residency;
+    generation->arena.allocator = &world->allocator;
+    const cellar_manifest_tap tap = {cellar_reload_note_manifest, world};
+    const cellar_result result =
+        cellar_catalog_load(&generation->catalog, &world->origins, &tap, &generation->arena, error);
     if (result != CELLAR_OK) {
         return result;
     }
-    cellar_cut_init(&world->cut, generation, &world->placement, &world->arena);
+
+    cellar_cut_init(&world->cut, generation, &world->placement, &generation->arena);
     uint64_t reserved_bytes = cellar_origins_bytes(&world->origins);
-    if (world->arena.failed || !cellar_succession_open(world, &reserved_bytes)) {
+    if (!cellar_generation_list_resources(generation) || !cellar_generation_furnish(generation) ||
+        (is_provided && !cellar_roaming_open(world, &reserved_bytes))) {
         return cellar_fail_for_memory(error, desc->path);
     }
 
@@ -140,6 +148,9 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
         return cellar_fail(error, CELLAR_ERROR_ARGUMENT,
                            "a setting is negative, not a number or an unknown mode, or the "
                            "placement does not scale evenly");
+    }
+    if ((unsigned)desc->follow > CELLAR_FOLLOW_NEVER) {
+        return cellar_fail(error, CELLAR_ERROR_ARGUMENT, "`follow` is not a cellar_follow");
     }
     if (desc->memory_bytes != 0) {
         world->settings.memory_bytes = desc->memory_bytes;
@@ -262,6 +273,22 @@ void cellar_world_wait(cellar_world *world, double timeout_ms) {
         world->residency.decoded.count == 0) {
         cellar_workers_wait(&world->loader.workers, fmin(timeout_ms, max_timeout_ms) / 1000);
     }
+}
+
+cellar_result cellar_world_refresh(cellar_world *world) {
+    const cellar_result result = check_changeable(world);
+    if (result == CELLAR_OK && world->reload != NULL) {
+        cellar_reload_refresh(world);
+    }
+    return result;
+}
+
+bool cellar_world_poll(cellar_world *world) {
+    if (check_changeable(world) != CELLAR_OK) {
+        return false;
+    }
+    const bool has_news = world->reload != NULL && cellar_reload_poll(world);
+    return has_news || !world->settled || world->needs_plan;
 }
 
 cellar_result cellar_world_flush_trace(cellar_world *world) {

@@ -5,6 +5,8 @@
 
 #include "runtime/cut.h"
 #include "runtime/play.h"
+#include "runtime/reload.h"
+#include "runtime/roaming.h"
 #include "runtime/succession.h"
 #include "runtime/viewers.h"
 
@@ -25,7 +27,9 @@ struct cellar_world {
     cellar_loader loader;
     cellar_scheduler scheduler;
     cellar_generation *generation;
-    cellar_succession *succession; /* NULL without a provider. */
+    cellar_succession succession;
+    cellar_roaming *roaming; /* With a provider, or else... */
+    cellar_reload *reload;   /* ...this. */
     cellar_cut cut;
     cellar_play play;
 
@@ -50,5 +54,8 @@ struct cellar_world {
     bool play_ready;
     bool play_caught_up;
 };
+
+/* For the world's generation, in all the memory that the tables leave. */
+cellar_plan_input cellar_world_plan_input(const cellar_world *world, bool at_rest);
 
 #endif

@@ -68,13 +68,6 @@ static void warn_of_limits(const cellar_recording *recording) {
                             recording->name, recording->version);
         cellar_cli_print_warning(message);
     }
-    if (recording->later_manifest_count > 0) {
-        g_autofree char *message =
-            g_strdup_printf("%s: its world was cooked again while it ran; the replay keeps to the "
-                            "first generation",
-                            recording->name);
-        cellar_cli_print_warning(message);
-    }
     if (!recording->is_whole) {
         g_autofree char *message =
             g_strdup_printf("%s: it is cut short; only its first %" PRIu64 " updates are replayed",

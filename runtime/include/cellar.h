@@ -447,6 +447,15 @@ typedef struct cellar_settings {
     double placement[12];
 } cellar_settings;
 
+/* When the manifests are looked at, to learn that the world was cooked again. Except with NEVER,
+ * they also are after cellar_world_refresh(), and when a pak is missing. */
+typedef enum cellar_follow {
+    CELLAR_FOLLOW_LOCAL, /* Those of local folders 20 times a second, by a worker. */
+    CELLAR_FOLLOW_ALL,   /* Those of your own sources too. */
+    CELLAR_FOLLOW_ASKED, /* At no other time: for a shipped game, or a source that is told. */
+    CELLAR_FOLLOW_NEVER, /* The first generation is the last. */
+} cellar_follow;
+
 typedef struct cellar_world_desc {
     uint32_t size;
     uint32_t worker_count; /* Threads that read and decode. Default: by the number of cores. */
@@ -470,6 +479,7 @@ typedef struct cellar_world_desc {
     /* In place of a cooked folder: `path` is then just a name. Copied. It goes with no source,
      * mount, trace or dry run. */
     const cellar_provider *provider;
+    cellar_follow follow;
 } cellar_world_desc;
 
 /* Reads the manifest and nothing else. On failure returns NULL and fills `error`, if given. */
@@ -492,6 +502,14 @@ CELLAR_API cellar_result cellar_world_work(cellar_world *world);
 /* Blocks until the workers have something for the next update, at most for `timeout_ms`. Returns
  * at once if they are idle. For loading screens and tools, which have no frame rate to keep. */
 CELLAR_API void cellar_world_wait(cellar_world *world, double timeout_ms);
+
+/* Has a worker look at the manifests now. The world is not `settled` until what it finds is drawn
+ * or refused. Does nothing with a provider or CELLAR_FOLLOW_NEVER. */
+CELLAR_API cellar_result cellar_world_refresh(cellar_world *world);
+
+/* For a host that makes no updates while `settled`: call this from a timer instead, about every
+ * 50 ms, and update again when it returns true. It does no I/O, and never blocks. */
+CELLAR_API bool cellar_world_poll(cellar_world *world);
 
 /* Hands the trace's sink what has been recorded so far, as closing does. CELLAR_ERROR_IO if the
  * recording has ended early. */
@@ -627,6 +645,7 @@ typedef struct cellar_draw_cell {
     uint32_t batch_count;
     uint32_t batch_stride;
     const cellar_draw_batch *batches;
+    bool changed; /* As in cellar_cell_info. */
 } cellar_draw_cell;
 
 typedef struct cellar_draws {
@@ -692,7 +711,9 @@ CELLAR_API cellar_ground cellar_world_ground(const cellar_world *world, double x
 
 typedef struct cellar_world_info {
     uint32_t size;
-    uint32_t generation; /* From 1. */
+    /* From 1. An update that raises it ends the life of all cell ids, of the indices of layers and
+     * materials, and of the texts and materials that the world has lent. Handles stay. */
+    uint32_t generation;
     const char *name;
     double bounds_min[3]; /* Of the authored content. */
     double bounds_max[3];
@@ -701,6 +722,8 @@ typedef struct cellar_world_info {
     uint32_t level_count;
     uint32_t cell_count;
     uint32_t material_count;
+    uint32_t changed_cell_count;
+    bool provisional; /* Published ahead of its far levels: another generation will follow. */
 } cellar_world_info;
 
 CELLAR_API cellar_result cellar_world_describe(const cellar_world *world, cellar_world_info *out);
@@ -753,6 +776,8 @@ typedef struct cellar_cell_info {
     bool due;      /* It should be active. That depends on poses and time, and never on the disk. */
     double distance_m;          /* From the nearest viewer that sees, if it is planned. */
     cellar_cell_id waiting_for; /* With CELLAR_REASON_WAITING: a child that is not in. */
+    uint32_t active_entity_count;
+    bool changed; /* The cook before had no such cell, or it drew or played something else. */
 } cellar_cell_info;
 
 CELLAR_API cellar_result cellar_world_cell(const cellar_world *world, cellar_cell_id cell,
@@ -800,6 +825,7 @@ typedef struct cellar_stats {
     double update_ms;        /* Of the last update, by the world's clock. */
     double clear_distance_m; /* Within it all is drawn as planned, for fog. May be infinite. */
     bool play_caught_up;     /* Exactly the entities that are due have been offered to the host. */
+    bool reloading;          /* A new manifest is being looked for on request, or taken in. */
 } cellar_stats;
 
 CELLAR_API cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out);

@@ -22,6 +22,7 @@ struct cellar_disk {
     GArray *reads;   /* Oldest first. */
     GRand *random;
     GPtrArray *shares;
+    bool is_streaming; /* A blocking read is now a worker's, which holds up no frame. */
 };
 
 cellar_disk *cellar_disk_new(const cellar_disk_model *model, const cellar_source *files,
@@ -79,8 +80,10 @@ static cellar_result measure_file(void *user, const char *file, uint64_t *byte_c
 static cellar_result read_now(void *user, const cellar_read *read) {
     const disk_share *share = user;
     const cellar_disk *disk = share->disk;
-    *disk->clock_s +=
-        disk->model.latency_ms / 1000 + (double)read->byte_count / (double)disk->model.bytes_per_s;
+    if (!disk->is_streaming) {
+        *disk->clock_s += disk->model.latency_ms / 1000 +
+                          (double)read->byte_count / (double)disk->model.bytes_per_s;
+    }
     return share->files->read(share->files->user, read);
 }
 
@@ -93,6 +96,7 @@ static void begin_read(void *user, const cellar_read *read) {
         .fails = g_rand_double(disk->random) < disk->model.fault_share,
     };
     g_array_append_val(disk->reads, pending);
+    disk->is_streaming = true;
 }
 
 static void poll_read(void *user, const cellar_read *read, cellar_read_status *status) {

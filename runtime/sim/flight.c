@@ -208,6 +208,7 @@ static double update(flight *self, double budget_ms) {
         cellar_world_work(self->world);
     }
 
+    cellar_witness_keep_up(self->witness);
     self->stats = CELLAR_EMPTY(cellar_stats);
     cellar_world_stats(self->world, &self->stats);
     take_alerts(self);
@@ -245,18 +246,51 @@ static void fly_frame(flight *self, double budget_ms) {
     self->log->coarse_frames += self->stats.coarse;
 }
 
+static void recook(flight *self) {
+    cellar_supply_recook(self->supply);
+    cellar_world_refresh(self->world);
+}
+
+/* One at a time, so that a replay meets every generation that its trace has. */
+static void recook_on_route(flight *self) {
+    const cellar_recorded_mount *next = cellar_supply_next_recook(self->supply);
+    if (next != NULL && !self->stats.reloading &&
+        self->route_s >= fmin(next->start_s - self->desc->recording->ready_start_s,
+                              cellar_route_duration_s(self->route))) {
+        recook(self);
+    }
+}
+
+/* A game's next inputs may name a layer of the new generation, so they wait for it. */
+static void recook_on_script(flight *self) {
+    const cellar_recorded_mount *next = cellar_supply_next_recook(self->supply);
+    while (next != NULL && next->frame <= self->script.frame_count) {
+        recook(self);
+        do {
+            wait_for_frame(self, FRAME_S);
+            update(self, FRAME_BUDGET_MS);
+        } while (self->stats.reloading);
+        next = cellar_supply_next_recook(self->supply);
+    }
+}
+
+static bool is_route_over(const flight *self) {
+    return self->route_s >= cellar_route_duration_s(self->route) && self->stats.settled &&
+           cellar_supply_next_recook(self->supply) == NULL;
+}
+
 static void follow_route(flight *self) {
     const double start_s = self->frame_start_s + FRAME_S;
-    const double duration_s = cellar_route_duration_s(self->route);
     do {
         wait_for_frame(self, FRAME_S);
         move_viewers(self, fmax(now_s(self) - start_s, 0));
+        recook_on_route(self);
         fly_frame(self, FRAME_BUDGET_MS);
-    } while ((self->route_s < duration_s || !self->stats.settled) &&
-             !cellar_logbook_has_failed(self->logbook));
+    } while (!is_route_over(self) && !cellar_logbook_has_failed(self->logbook));
 }
 
 static bool follow_script(flight *self, GError **error) {
+    recook_on_script(self);
     while (!cellar_script_has_ended(&self->script)) {
         cellar_cue cue;
         if (!cellar_script_next(&self->script, &cue, error)) {
@@ -265,6 +299,7 @@ static bool follow_script(flight *self, GError **error) {
         wait_for_frame(self, cue.clock_step_s);
         self->game_lead_s = self->game_s + cue.game_step_s - now_s(self);
         fly_frame(self, cue.budget_ms);
+        recook_on_script(self);
     }
     while (!self->stats.settled || self->log->frames == 0) {
         wait_for_frame(self, FRAME_S);

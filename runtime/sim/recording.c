@@ -17,6 +17,7 @@ typedef struct summary {
     bool is_ready;
     bool is_flight;
     double last_now_s;
+    guint dated_count; /* Of the recooks: those whose update has been met. */
 } summary;
 
 void cellar_recorded_struct(const cellar_trace_record *record, void *out, uint32_t out_bytes) {
@@ -35,12 +36,15 @@ static bool take_manifest(summary *sum, const cellar_trace_record *record) {
     if (path == NULL || sum->mount > recording->mounts->len) {
         return false;
     }
-    if (sum->mount < recording->mounts->len) {
-        recording->later_manifest_count++;
-        return true;
-    }
-    const cellar_recorded_mount mount = {recording, path, record->tail, record->tail_bytes};
-    g_array_append_val(recording->mounts, mount);
+    const cellar_recorded_mount mount = {
+        .recording = recording,
+        .path = path,
+        .manifest = record->tail,
+        .manifest_bytes = record->tail_bytes,
+        .number = (uint32_t)sum->mount,
+    };
+    const bool is_first = sum->mount == recording->mounts->len;
+    g_array_append_val(is_first ? recording->mounts : recording->recooks, mount);
     return true;
 }
 
@@ -78,10 +82,17 @@ static bool take_frame(summary *sum, const cellar_trace_frame *frame) {
         return false;
     }
     sum->last_now_s = frame->now_s;
+    for (; sum->dated_count < recording->recooks->len; sum->dated_count++) {
+        cellar_recorded_mount *recook =
+            &g_array_index(recording->recooks, cellar_recorded_mount, sum->dated_count);
+        recook->frame = recording->frame_count;
+        recook->start_s = frame->start_s;
+    }
 
     if (!sum->is_ready) {
         const uint32_t shown = CELLAR_TRACE_FRAME_HAS_PICTURE | CELLAR_TRACE_FRAME_SETTLED;
         recording->ready_frame = recording->frame_count;
+        recording->ready_start_s = frame->start_s;
         sum->is_ready = sum->has_pose && (frame->flags & CELLAR_TRACE_FRAME_PLAY_READY) != 0 &&
                         (frame->flags & shown) != 0;
     }
@@ -197,6 +208,7 @@ static bool sum_up(cellar_recording *recording, GError **error) {
         reader.status = CELLAR_FORMAT_TRUNCATED;
     }
     recording->is_whole = reader.status == CELLAR_FORMAT_OK;
+    g_array_set_size(recording->recooks, sum.dated_count);
 
     const bool is_usable_part =
         reader.status == CELLAR_FORMAT_TRUNCATED && recording->frame_count > 0;
@@ -223,6 +235,7 @@ cellar_recording *cellar_recording_new(const char *name, GBytes *bytes, GError *
         .bytes = g_bytes_ref(bytes),
         .version = "",
         .mounts = g_array_new(FALSE, FALSE, sizeof(cellar_recorded_mount)),
+        .recooks = g_array_new(FALSE, FALSE, sizeof(cellar_recorded_mount)),
         .settings = CELLAR_EMPTY(cellar_settings),
         .layers = g_ptr_array_new(),
         .disk = CELLAR_DISK_DEFAULT_MODEL,
@@ -256,6 +269,7 @@ void cellar_recording_free(cellar_recording *recording) {
         g_free(recording->name);
         g_bytes_unref(recording->bytes);
         g_array_unref(recording->mounts);
+        g_array_unref(recording->recooks);
         g_ptr_array_unref(recording->layers);
         cellar_route_free(recording->route);
         g_hash_table_unref(recording->bad_blobs);
@@ -287,9 +301,9 @@ static cellar_result read_file(void *user, const cellar_read *read) {
     return CELLAR_OK;
 }
 
-cellar_source cellar_recording_source(const cellar_recording *recording, uint32_t mount) {
+cellar_source cellar_recorded_mount_source(const cellar_recorded_mount *mount) {
     return CELLAR_STRUCT(cellar_source, .measure = measure_file, .read = read_file,
-                         .user = &g_array_index(recording->mounts, cellar_recorded_mount, mount));
+                         .user = (void *)mount);
 }
 
 static const char *find_damage(void *user, const char *file, uint64_t offset) {

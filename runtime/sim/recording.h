@@ -9,12 +9,15 @@
 #define CELLAR_RECORDING_ERROR (cellar_recording_error_quark())
 GQuark cellar_recording_error_quark(void); /* Its codes are cellar_format_status's. */
 
-/* One cooked folder, with the first manifest that was read from it. */
+/* One cooked folder, with a manifest that was read from it. */
 typedef struct cellar_recorded_mount {
     const struct cellar_recording *recording;
     const char *path;
     const void *manifest;
     uint32_t manifest_bytes;
+    uint32_t number; /* 0 for the base. */
+    uint64_t frame;  /* Of a later manifest: the update in which it took over, from 1... */
+    double start_s;  /* ...and when that began, by the world's clock. */
 } cellar_recorded_mount;
 
 /* Read only. Its texts and manifests point into `bytes`. */
@@ -24,11 +27,12 @@ typedef struct cellar_recording {
     const char *version; /* Of the library that recorded it. */
     bool is_whole;       /* Otherwise it was cut short, and this is what came before the cut. */
     GArray *mounts;      /* Of cellar_recorded_mount, the base first. */
-    uint32_t later_manifest_count;
+    GArray *recooks;     /* Of cellar_recorded_mount: the later manifests, in their order. */
 
     uint64_t frame_count; /* At least 1. */
     double first_start_s; /* Of the first update, by the world's clock. */
     uint64_t ready_frame; /* From 1: the update that ended the loading screen. */
+    double ready_start_s;
 
     /* As they stood at that update. */
     cellar_settings settings;
@@ -54,7 +58,7 @@ cellar_trace_reader cellar_recording_read(const cellar_recording *recording);
 void cellar_recorded_struct(const cellar_trace_record *record, void *out, uint32_t out_bytes);
 
 /* Together these stand in for the cooked folders, with the damage that was met in them. */
-cellar_source cellar_recording_source(const cellar_recording *recording, uint32_t mount);
+cellar_source cellar_recorded_mount_source(const cellar_recorded_mount *mount);
 cellar_dry_run cellar_recording_dry_run(const cellar_recording *recording);
 
 #endif

@@ -5,6 +5,7 @@ typedef struct volume {
     const char *path;
     cellar_source *folder; /* NULL if a trace stands in for it. */
     cellar_logbook *logbook;
+    gpointer recorded; /* Then the cellar_recorded_mount that is in place. Workers read it. */
     cellar_source files;
     cellar_source watched; /* The files, with their failures noted in the logbook. */
     cellar_source modelled;
@@ -18,6 +19,7 @@ struct cellar_supply {
     cellar_dry_run dry_run;
     GPtrArray *volumes;   /* The base first. */
     cellar_mount *mounts; /* The others, as the world takes them. */
+    guint recook_count;   /* Of the trace's later manifests: those that have been put in place. */
 };
 
 static cellar_result measure_file(void *user, const char *file, uint64_t *byte_count) {
@@ -34,13 +36,29 @@ static cellar_result read_file(void *user, const cellar_read *read) {
     return result;
 }
 
+static cellar_result measure_recorded(void *user, const char *file, uint64_t *byte_count) {
+    volume *self = user;
+    const cellar_source source =
+        cellar_recorded_mount_source(g_atomic_pointer_get(&self->recorded));
+    return source.measure(source.user, file, byte_count);
+}
+
+static cellar_result read_recorded(void *user, const cellar_read *read) {
+    volume *self = user;
+    const cellar_source source =
+        cellar_recorded_mount_source(g_atomic_pointer_get(&self->recorded));
+    return source.read(source.user, read);
+}
+
 /* `recorded` is NULL for a real folder. */
-static void add_volume(cellar_supply *supply, const char *path, const cellar_source *recorded) {
+static void add_volume(cellar_supply *supply, const char *path, cellar_recorded_mount *recorded) {
     volume *self = g_new0(volume, 1);
     g_ptr_array_add(supply->volumes, self);
     self->path = path;
     if (recorded != NULL) {
-        self->files = *recorded;
+        self->recorded = recorded;
+        self->files = CELLAR_STRUCT(cellar_source, .user = self, .measure = measure_recorded,
+                                    .read = read_recorded);
         self->source = &self->files;
     }
     if (supply->disk == NULL) {
@@ -66,9 +84,8 @@ static void free_volume(void *data) {
 static void add_recorded_volumes(cellar_supply *supply, const cellar_recording *recording) {
     supply->dry_run = cellar_recording_dry_run(recording);
     for (guint i = 0; i < recording->mounts->len; i++) {
-        const cellar_source source = cellar_recording_source(recording, i);
-        add_volume(supply, g_array_index(recording->mounts, cellar_recorded_mount, i).path,
-                   &source);
+        cellar_recorded_mount *mount = &g_array_index(recording->mounts, cellar_recorded_mount, i);
+        add_volume(supply, mount->path, mount);
     }
 }
 
@@ -118,4 +135,23 @@ void cellar_supply_connect(const cellar_supply *supply, cellar_world_desc *world
     world->mount_count = supply->volumes->len - 1;
     world->no_workers = supply->disk != NULL;
     world->dry_run = supply->flight->recording != NULL ? &supply->dry_run : NULL;
+}
+
+const cellar_recorded_mount *cellar_supply_next_recook(const cellar_supply *supply) {
+    const cellar_recording *recording = supply->flight->recording;
+    if (recording == NULL || supply->recook_count == recording->recooks->len) {
+        return NULL;
+    }
+    return &g_array_index(recording->recooks, cellar_recorded_mount, supply->recook_count);
+}
+
+void cellar_supply_recook(cellar_supply *supply) {
+    const cellar_recorded_mount *next = cellar_supply_next_recook(supply);
+    const uint64_t frame = next->frame;
+    while (next != NULL && next->frame == frame) {
+        volume *changed = g_ptr_array_index(supply->volumes, next->number);
+        g_atomic_pointer_set(&changed->recorded, (gpointer)next);
+        supply->recook_count++;
+        next = cellar_supply_next_recook(supply);
+    }
 }

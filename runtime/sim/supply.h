@@ -18,4 +18,10 @@ void cellar_supply_free(cellar_supply *supply);
 /* Sets the paths and the sources, which the supply owns. */
 void cellar_supply_connect(const cellar_supply *supply, cellar_world_desc *world);
 
+/* In a replay: the first of the trace's later manifests that is not in place yet, or NULL. */
+const cellar_recorded_mount *cellar_supply_next_recook(const cellar_supply *supply);
+
+/* Puts that one in place, with those of other mounts that took over in the same update. */
+void cellar_supply_recook(cellar_supply *supply);
+
 #endif

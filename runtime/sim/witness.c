@@ -27,6 +27,7 @@ struct cellar_witness {
     GHashTable *cells;  /* known_cell by id. */
     known_cell **roots; /* By layer: the first. */
     uint32_t layer_count;
+    uint32_t generation; /* Of those cells. */
 
     GByteArray *held_meshes; /* By handle. */
     GArray *free_handles;
@@ -127,12 +128,15 @@ static uint64_t hash_last_entity(const known_cell *cell) {
     return mix(cell->name_id + cell->active_count);
 }
 
+/* Here and below, a cell that is not known is of the generation that is coming, or going. */
 static bool activate(void *user, const cellar_entity *entity) {
     cellar_witness *witness = user;
     known_cell *cell = find_cell(witness, entity->cell);
-    cell->active_count++;
+    if (cell != NULL) {
+        cell->active_count++;
+        witness->entities_hash += hash_last_entity(cell);
+    }
     witness->active_entities++;
-    witness->entities_hash += hash_last_entity(cell);
     spend(witness, ENTITY_S);
     return true;
 }
@@ -140,8 +144,10 @@ static bool activate(void *user, const cellar_entity *entity) {
 static void deactivate(void *user, const cellar_entity *entity) {
     cellar_witness *witness = user;
     known_cell *cell = find_cell(witness, entity->cell);
-    witness->entities_hash -= hash_last_entity(cell);
-    cell->active_count--;
+    if (cell != NULL) {
+        witness->entities_hash -= hash_last_entity(cell);
+        cell->active_count--;
+    }
     witness->active_entities--;
     spend(witness, ENTITY_S);
 }
@@ -159,16 +165,18 @@ static bool learn_cell(void *user, const cellar_cell_info *info) {
     cellar_witness *witness = user;
     known_cell **siblings = info->parent != 0 ? &find_cell(witness, info->parent)->first_child
                                               : &witness->roots[info->layer];
-    const known_cell *known = find_cell(witness, info->id);
     known_cell *cell = g_new(known_cell, 1);
     *cell = (known_cell){.id = info->id,
                          .name_id = info->name_id,
                          .next_sibling = *siblings,
                          .entity_count = info->entity_count,
-                         .active_count = known != NULL ? known->active_count : 0,
                          .has_play = info->has_play};
     memcpy(cell->min, info->bounds_min, sizeof(cell->min));
     memcpy(cell->max, info->bounds_max, sizeof(cell->max));
+    while (cell->active_count < info->active_entity_count) {
+        cell->active_count++;
+        witness->entities_hash += hash_last_entity(cell);
+    }
     *siblings = cell;
     g_hash_table_replace(witness->cells, &cell->id, cell);
     return true;
@@ -179,9 +187,20 @@ void cellar_witness_survey(cellar_witness *witness, const cellar_world *world) {
     cellar_world_describe(world, &info);
     witness->world = world;
     witness->layer_count = info.layer_count;
+    witness->generation = info.generation;
+    witness->entities_hash = 0;
+    g_hash_table_remove_all(witness->cells);
     g_free(witness->roots);
     witness->roots = g_new0(known_cell *, info.layer_count);
     cellar_world_visit(world, learn_cell, witness);
+}
+
+void cellar_witness_keep_up(cellar_witness *witness) {
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(witness->world, &info);
+    if (info.generation != witness->generation) {
+        cellar_witness_survey(witness, witness->world);
+    }
 }
 
 static double distance_to(const double min[3], const double max[3], const double point[3]) {

@@ -20,6 +20,10 @@ cellar_host cellar_witness_host(cellar_witness *witness);
  * been placed elsewhere. */
 void cellar_witness_survey(cellar_witness *witness, const cellar_world *world);
 
+/* After each update. Of a new generation it learns the cells, and takes the runtime's word for how
+ * many entities each has kept. */
+void cellar_witness_keep_up(cellar_witness *witness);
+
 /* Whether some part of a streamed layer is drawn by no cell, by two, or with a mesh that the host
  * does not hold. `poses` are the viewers'. */
 bool cellar_witness_sees_hole(cellar_witness *witness, const cellar_pose *poses, uint32_t count);

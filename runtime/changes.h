@@ -1,0 +1,10 @@
+/* Which cells of a generation differ from those of the same name in the one before. */
+#ifndef CELLAR_RUNTIME_CHANGES_H
+#define CELLAR_RUNTIME_CHANGES_H
+
+#include "runtime/heir.h"
+
+/* Sets `changed` in the heir's cells, and counts them. For the worker that has prepared it. */
+void cellar_changes_mark(const cellar_heir *heir, const cellar_generation *before);
+
+#endif

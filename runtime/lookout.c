@@ -1,0 +1,97 @@
+#include "runtime/lookout.h"
+
+#include "formats/manifest.h"
+#include "formats/sections.h"
+
+/* A twentieth of the second that a save may take to be seen, for three system calls a folder. */
+static const double INTERVAL_S = 0.05;
+
+static size_t header_bytes(uint64_t file_bytes) {
+    return file_bytes < sizeof(cellar_file_header) ? (size_t)file_bytes
+                                                   : sizeof(cellar_file_header);
+}
+
+cellar_stamp cellar_stamp_make(const void *bytes, uint64_t file_bytes) {
+    return (cellar_stamp){cellar_hash_bytes(bytes, header_bytes(file_bytes)).low + file_bytes,
+                          file_bytes};
+}
+
+cellar_stamp cellar_stamps_sum(const cellar_stamp *stamps, uint32_t count) {
+    cellar_stamp sum = {.hash = cellar_hash_bytes(stamps, count * sizeof(*stamps)).low};
+    for (uint32_t i = 0; i < count; i++) {
+        sum.file_bytes += stamps[i].file_bytes;
+    }
+    return sum;
+}
+
+static bool is_watched(const cellar_lookout *lookout, const cellar_origin *origin) {
+    return lookout->mode == CELLAR_FOLLOW_ALL ||
+           (lookout->mode == CELLAR_FOLLOW_LOCAL && origin->is_local);
+}
+
+static bool watches_any(const cellar_lookout *lookout) {
+    for (uint32_t i = 0; i < lookout->origins->count; i++) {
+        if (is_watched(lookout, &lookout->origins->items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static cellar_result read_stamp(const cellar_source *source, cellar_stamp *stamp) {
+    uint64_t file_bytes = 0;
+    cellar_result result = source->measure(source->user, CELLAR_MANIFEST_NAME, &file_bytes);
+    cellar_file_header header = {0};
+    const cellar_read read =
+        CELLAR_STRUCT(cellar_read, .file = CELLAR_MANIFEST_NAME,
+                      .byte_count = header_bytes(file_bytes), .destination = &header);
+    if (result == CELLAR_OK && read.byte_count > 0) {
+        result = source->read(source->user, &read);
+    }
+    if (result == CELLAR_OK) {
+        *stamp = cellar_stamp_make(&header, file_bytes);
+    }
+    return result;
+}
+
+/* A manifest that is gone is no news: its folder may be on its way back. */
+static void look(void *user) {
+    cellar_lookout *lookout = user;
+    lookout->has_failed = false;
+    for (uint32_t i = 0; i < lookout->origins->count; i++) {
+        const cellar_origin *origin = &lookout->origins->items[i];
+        if (lookout->is_answering || is_watched(lookout, origin)) {
+            const cellar_result result = read_stamp(&origin->source, &lookout->stamps[i]);
+            lookout->has_failed |= result != CELLAR_OK && result != CELLAR_ERROR_NOT_FOUND;
+        }
+    }
+}
+
+void cellar_lookout_start(cellar_lookout *lookout, double clock_s, double loader_s) {
+    const bool is_due = clock_s >= lookout->next_s && watches_any(lookout);
+    if (lookout->is_looking || !(lookout->is_asked || is_due)) {
+        return;
+    }
+    lookout->is_looking = true;
+    lookout->is_answering = lookout->is_asked;
+    lookout->is_asked = false;
+    lookout->next_s = clock_s + INTERVAL_S;
+    lookout->begun_s = loader_s;
+    cellar_workers_start_task(lookout->workers, look, lookout);
+}
+
+bool cellar_lookout_collect(cellar_lookout *lookout) {
+    if (!lookout->is_looking || !cellar_workers_end_task(lookout->workers)) {
+        return true;
+    }
+    lookout->is_looking = false;
+    lookout->seen = cellar_stamps_sum(lookout->stamps, lookout->origins->count);
+    if (lookout->is_answering) {
+        lookout->answered_s = lookout->begun_s;
+    }
+    return !(lookout->is_answering && lookout->has_failed);
+}
+
+bool cellar_lookout_owes_answer(const cellar_lookout *lookout) {
+    return lookout->is_asked || (lookout->is_looking && lookout->is_answering);
+}

@@ -1,0 +1,43 @@
+/* Notices that a manifest has been replaced, by having a worker read its header now and then.
+ * It goes through the sources, so it needs no file watcher and works for any of them. */
+#ifndef CELLAR_RUNTIME_LOOKOUT_H
+#define CELLAR_RUNTIME_LOOKOUT_H
+
+#include "runtime/workers.h"
+
+/* Tells one manifest file from another: its header holds the checksum of the rest. */
+typedef struct cellar_stamp {
+    uint64_t hash;
+    uint64_t file_bytes;
+} cellar_stamp;
+
+/* `bytes` holds the file's header, or all of a shorter file. */
+cellar_stamp cellar_stamp_make(const void *bytes, uint64_t file_bytes);
+
+/* One stamp for all the origins. */
+cellar_stamp cellar_stamps_sum(const cellar_stamp *stamps, uint32_t count);
+
+typedef struct cellar_lookout {
+    const cellar_origins *origins;
+    cellar_workers *workers;
+    cellar_follow mode;
+    cellar_stamp *stamps; /* By origin, as last read. The worker's while it has a task. */
+    cellar_stamp seen;    /* Their sum. */
+    bool is_asked;        /* For a look at every origin, which has not begun. */
+    bool is_looking;
+    bool is_answering; /* The look under way was asked for. */
+    bool has_failed;   /* It could not read a manifest that is there. */
+    double next_s;     /* By the world's clock. */
+    double begun_s;    /* This and the next are by the loader's time. */
+    double answered_s; /* When the last look that was asked for, and has ended, began. */
+} cellar_lookout;
+
+/* Starts a look if one is asked for or due. The workers must have no other task. */
+void cellar_lookout_start(cellar_lookout *lookout, double clock_s, double loader_s);
+
+/* Takes in a look that has ended. Returns false if that one was asked for, and failed. */
+bool cellar_lookout_collect(cellar_lookout *lookout);
+
+bool cellar_lookout_owes_answer(const cellar_lookout *lookout);
+
+#endif
