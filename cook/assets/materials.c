@@ -87,6 +87,23 @@ static void warn_of_placeholder(const materials_job *job, const char *name, cons
                           "texture %s%s (a placeholder stands for it)", name, cause);
 }
 
+static void judge_image(const image_source *source, const char *complaint) {
+    const cellar_context *context = source->job->context;
+    const cellar_source_file *file = &source->file;
+    const bool is_file =
+        file->path[0] != '\0' && !cellar_hash_equal(source->content, (cellar_hash){0});
+    if (complaint == NULL) {
+        if (is_file) {
+            cellar_sources_mark_sound(context->sources, file->path);
+        }
+    } else if (is_file && cellar_sources_was_sound(context->sources, file->path)) {
+        cellar_report_error(context->report, source->job->asset->file.name, 0, "texture %s%s",
+                            file->name, complaint);
+    } else {
+        warn_of_placeholder(source->job, file->name, complaint);
+    }
+}
+
 static void cook_slot(void *data, size_t index) {
     materials_job *job = data;
     const cellar_context *context = job->context;
@@ -130,8 +147,8 @@ static void cook_slot(void *data, size_t index) {
     if (!cellar_texture_cook(context, &request, texture, &error)) {
         cellar_context_fail(context, error);
         job->has_failed = true;
-    } else if (cellar_texture_complaint(texture) != NULL) {
-        warn_of_placeholder(job, request.name, cellar_texture_complaint(texture));
+    } else {
+        judge_image(&source, cellar_texture_complaint(texture));
     }
 }
 

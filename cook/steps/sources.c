@@ -11,6 +11,7 @@ struct cellar_sources {
 
     GMutex lock;
     GHashTable *hashes; /* By path: the answers given in this cook. */
+    GHashTable *sound_paths;
 };
 
 /* How a file stood just before it was read. */
@@ -34,10 +35,12 @@ cellar_sources *cellar_sources_new(const char *cache_folder, const char *source,
     sources->inputs = inputs;
     g_mutex_init(&sources->lock);
     sources->hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    sources->sound_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return sources;
 }
 
 void cellar_sources_free(cellar_sources *sources) {
+    g_hash_table_unref(sources->sound_paths);
     g_hash_table_unref(sources->hashes);
     g_mutex_clear(&sources->lock);
     cellar_stamp_index_free(sources->index);
@@ -133,6 +136,18 @@ GBytes *cellar_sources_read_as(cellar_sources *sources, cellar_source_file file,
         return NULL;
     }
     return g_steal_pointer(&bytes);
+}
+
+void cellar_sources_mark_sound(cellar_sources *sources, const char *path) {
+    if (sources->inputs != NULL) {
+        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sources->lock);
+        g_hash_table_add(sources->sound_paths, g_strdup(path));
+    }
+}
+
+bool cellar_sources_was_sound(cellar_sources *sources, const char *path) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sources->lock);
+    return g_hash_table_contains(sources->sound_paths, path);
 }
 
 void cellar_sources_set_changed_error(GError **error, const char *name) {

@@ -41,6 +41,11 @@ GBytes *cellar_sources_read_at_most(cellar_sources *sources, cellar_source_file 
 GBytes *cellar_sources_read_as(cellar_sources *sources, cellar_source_file file, cellar_hash hash,
                                GError **error);
 
+/* For a fault that a cook could patch over. In a watch, a file that was sound in an earlier cook
+ * and is damaged now is a broken save, which must not replace the last good world. */
+void cellar_sources_mark_sound(cellar_sources *sources, const char *path);
+bool cellar_sources_was_sound(cellar_sources *sources, const char *path);
+
 void cellar_sources_set_changed_error(GError **error, const char *name);
 
 #endif

@@ -22,7 +22,7 @@ enum {
 typedef struct interest {
     char *path;
     uint32_t events;
-    GHashTable *names; /* Folded. */
+    GHashTable *names;      /* Folded. */
     GHashTable *last_parts; /* Of the patterns that reach it. */
 } interest;
 

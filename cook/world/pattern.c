@@ -18,6 +18,9 @@ bool cellar_pattern_has_wildcard(const char *pattern) {
 }
 
 char *cellar_pattern_fold(const char *name) {
+    if (g_str_is_ascii(name)) {
+        return g_ascii_strdown(name, -1);
+    }
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     g_autofree char *folded = g_utf8_casefold(valid, -1);
     return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);

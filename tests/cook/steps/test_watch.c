@@ -1,11 +1,13 @@
 /* The watch around a cook that does only what each test needs, and the sparing of hashes. */
 #include "cook/steps/sources.h"
 #include "cook/steps/watch.h"
+#include "cook/steps/watch_folders.h"
 #include "tests/support/support.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -150,6 +152,47 @@ static void test_without_watches_it_warns_once_and_polls(void) {
     is_out_of_watches = false;
 }
 
+/* Polling would hide a missing event from the other tests. */
+static void test_events_come_for_the_whole_way_to_a_file(void) {
+    const char *root = test_folder();
+    const char *target = test_write(root, "real/deep/file", "", 0);
+    const char *neighbour = test_write(root, "real/deep/other", "", 0);
+    g_assert_cmpint(symlink("real/deep/../deep/file", test_path(root, "link")), ==, 0);
+    cellar_watch_folders *folders = cellar_watch_folders_new();
+    cellar_watch_folders_follow_path(folders, test_path(root, "link"));
+    cellar_watch_folders_follow_path(folders, test_path(root, "missing/file"));
+
+    save(neighbour, "new");
+    g_assert_false(cellar_watch_folders_read(folders));
+    save(target, "new");
+    g_assert_true(cellar_watch_folders_read(folders));
+    g_assert_false(cellar_watch_folders_has_writer(folders));
+    g_assert_cmpint(mkdir(test_path(root, "MISSING"), 0700), ==, 0);
+    g_assert_true(cellar_watch_folders_read(folders));
+    g_assert_cmpint(rename(test_path(root, "real"), test_path(root, "away")), ==, 0);
+    g_assert_true(cellar_watch_folders_read(folders));
+    cellar_watch_folders_free(folders);
+}
+
+static void test_events_come_for_what_a_pattern_may_match(void) {
+    const char *root = test_folder();
+    cellar_watch_folders *folders = cellar_watch_folders_new();
+    cellar_watch_folders_follow_pattern(folders, root, "*/*.csv");
+
+    save(test_path(root, "cook.log"), "new");
+    g_assert_false(cellar_watch_folders_read(folders));
+    save(test_path(root, "a.CSV"), "new");
+    g_assert_true(cellar_watch_folders_read(folders));
+    g_assert_cmpint(mkdir(test_path(root, "more"), 0700), ==, 0);
+    g_assert_true(cellar_watch_folders_read(folders));
+
+    cellar_watch_folders_begin(folders);
+    cellar_watch_folders_end(folders);
+    save(test_path(root, "b.csv"), "new");
+    g_assert_false(cellar_watch_folders_read(folders));
+    cellar_watch_folders_free(folders);
+}
+
 static void test_a_stamp_settles_when_its_times_are_past(void) {
     const int64_t now_us = g_get_real_time();
     const int64_t past_us = now_us - G_TIME_SPAN_HOUR;
@@ -233,6 +276,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/watch/cancel", test_a_newer_save_cancels_the_cook_unreported);
     g_test_add_func("/watch/doubt", test_doubt_is_worth_one_more_cook);
     g_test_add_func("/watch/limit", test_without_watches_it_warns_once_and_polls);
+    g_test_add_func("/watch/way", test_events_come_for_the_whole_way_to_a_file);
+    g_test_add_func("/watch/pattern", test_events_come_for_what_a_pattern_may_match);
     g_test_add_func("/stamps/settling", test_a_stamp_settles_when_its_times_are_past);
     g_test_add_func("/stamps/sparing", test_a_stamp_spares_reading_but_never_decides);
     return g_test_run();

@@ -78,6 +78,13 @@ static void erase(const char *folder, const char *name) {
     g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
 }
 
+/* The watch is stopped meanwhile, or on a busy machine it could write into what is being erased. */
+static void erase_unseen(const scene *self, const char *folder) {
+    g_subprocess_send_signal(self->watch.process, SIGSTOP);
+    erase(folder, NULL);
+    g_subprocess_send_signal(self->watch.process, SIGCONT);
+}
+
 static void write_text(int fd, const char *text) {
     g_assert_cmpint(write(fd, text, strlen(text)), ==, strlen(text));
 }
@@ -179,6 +186,11 @@ static void test_a_broken_save_keeps_the_world_until_a_good_one(void) {
     test_write_fin_buffer(self.world, 5);
     expect_change(&self);
 
+    test_write(self.world, "models/paint.tga", "short", -1);
+    expect_error(&self, "paint.tga");
+    test_write_paint(self.world, "models/paint.tga", 7);
+    expect_change(&self);
+
     test_write(self.world, "places/a.csv", "asset,x,y,z\nbocks,0,0,0\n", -1);
     expect_error(&self, "a.csv:2");
     test_write(self.world, "places/a.csv", ONE_ROW, -1);
@@ -258,7 +270,7 @@ static void test_folders_may_go_and_come_back(void) {
     expect_change(&self);
 
     const char *digest = self.digest;
-    erase(self.output, NULL);
+    erase_unseen(&self, self.output);
     expect_generation(&self);
     g_assert_cmpstr(self.digest, ==, digest);
     finish(&self);
@@ -273,7 +285,7 @@ static void test_a_watch_inside_its_world_does_not_feed_on_itself(void) {
     expect_change(&self);
     expect_silence(&self);
 
-    erase(world, NULL);
+    erase_unseen(&self, world);
     g_assert_false(test_is_true(test_watch_next(&self.watch), "ok"));
     g_assert_cmpint(g_rename(test_write_estate(), world), ==, 0);
     expect_placements(&self, 4);
@@ -282,6 +294,8 @@ static void test_a_watch_inside_its_world_does_not_feed_on_itself(void) {
 
 static void test_one_model_is_watched_too(void) {
     const char *world = test_write_estate();
+    /* What was damaged from the start is no broken save, and is cooked as it is without a watch. */
+    test_write(world, "models/paint.tga", "short", -1);
     scene self = start_in(test_path(world, "models/sign.obj"));
     test_write_paint(world, "models/paint.tga", 1);
     expect_change(&self);
