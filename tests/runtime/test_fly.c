@@ -80,6 +80,15 @@ static void test_bad_input_is_named(void) {
     test_assert_contains(run.err, "world.cellar");
 }
 
+static void test_each_fault_of_a_route_is_an_error_of_its_own(void) {
+    const char *faulty = route("t,x,y,z\n0,east,0,0\n1,0,up,0\n");
+    const test_run run = test_cellar("fly", town_cook(), "--route", faulty, "--json", NULL);
+    g_assert_true(g_str_has_prefix(run.err, "error: "));
+    test_assert_contains(run.err, "\nerror: ");
+    g_autoptr(json_t) report = json_loads(run.out, 0, NULL);
+    g_assert_cmpuint(json_array_size(json_object_get(report, "errors")), ==, 2);
+}
+
 static void test_sizes_and_points_are_read_whole(void) {
     uint64_t size = 0;
     const char *const good[] = {"1.5M", "1536k", "1.5MB", "1.5 MiB", "1572864"};
@@ -109,5 +118,6 @@ int main(int argc, char **argv) {
                     test_missing_paks_are_named_and_the_flight_ends);
     g_test_add_func("/fly/bad-input-is-named", test_bad_input_is_named);
     g_test_add_func("/fly/sizes-and-points-are-read-whole", test_sizes_and_points_are_read_whole);
+    g_test_add_func("/fly/route-faults", test_each_fault_of_a_route_is_an_error_of_its_own);
     return g_test_run();
 }
