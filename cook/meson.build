@@ -40,6 +40,7 @@ cook_dep = declare_dependency(
     'lod/bake.c',
     'lod/chain.c',
     'lod/collapse.c',
+    'lod/cover.c',
     'lod/encode.c',
     'lod/hull.c',
     'lod/loose.c',

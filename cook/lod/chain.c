@@ -26,11 +26,17 @@ static const float MIN_BAKE_REACH = 0.01f;
 static const float NEAR_ERROR = 0.01f;
 static const float PIN_REACH = 0.03f;
 
+/* A fern that has lost most of its fronds is still near all of them, so its error does not show it;
+ * but a field of those is bare. A collapsed level with less cover than this is left to the hull. */
+static const float LEAST_COVER = 0.75f;
+
 /* A tile covers this share of its bounds from above. */
 static const double TILE_COVER = 0.97;
 
 /* In choosing a corner's vertex, height counts this much beside being outermost. */
 static const double PIN_HEIGHT_WEIGHT = 0.25;
+
+typedef enum offer_origin { OFFER_COLLAPSED, OFFER_FITTED } offer_origin;
 
 typedef struct offer {
     cellar_trimesh *mesh; /* NULL for the base. */
@@ -48,19 +54,23 @@ typedef struct chain_builder {
 } chain_builder;
 
 /* Takes the mesh. */
-static void add_offer(chain_builder *builder, cellar_trimesh *mesh, uint32_t fit_for) {
+static void add_offer(chain_builder *builder, cellar_trimesh *mesh, uint32_t fit_for,
+                      offer_origin origin) {
     if (mesh->triangle_count == 0) {
         cellar_trimesh_free(mesh);
         return;
     }
     const cellar_chain_desc *desc = builder->desc;
-    const float error =
-        fmaxf(cellar_probes_error(desc->probes, mesh, desc->palette),
-              DEPTH_SHARE * cellar_silhouette_error(&builder->silhouette, mesh, desc->palette));
+    const cellar_likeness likeness =
+        cellar_silhouette_compare(&builder->silhouette, mesh, desc->palette);
+    const float error = fmaxf(cellar_probes_error(desc->probes, mesh, desc->palette),
+                              DEPTH_SHARE * likeness.depth_error);
+    const bool is_too_thin =
+        origin == OFFER_COLLAPSED && !desc->is_cut && likeness.cover < LEAST_COVER;
     const offer made = {
         .mesh = mesh,
         .level = {.triangles = mesh->triangle_count, .error = MAX(error, desc->base_level.error)},
-        .fit_for = fit_for,
+        .fit_for = is_too_thin ? 0 : fit_for,
     };
     g_array_append_val(builder->offers, made);
 }
@@ -148,17 +158,17 @@ static void offer_textured_levels(chain_builder *builder) {
         if (next == NULL) {
             return;
         }
-        add_offer(builder, next, CELLAR_LEVEL_FOR_INSTANCES);
+        add_offer(builder, next, CELLAR_LEVEL_FOR_INSTANCES, OFFER_COLLAPSED);
         mesh = next;
     }
 }
 
 static void offer_baked(chain_builder *builder, const cellar_trimesh *shape, float reach) {
     cellar_trimesh *baked = cellar_bake(shape, &builder->original, reach);
-    if (!builder->desc->is_cut && builder->pins.count == 0 && shape != builder->desc->base) {
+    if (!builder->desc->is_cut && builder->pins.count == 0) {
         cellar_silhouette_restore(&builder->silhouette, baked);
     }
-    add_offer(builder, baked, baked_uses(builder));
+    add_offer(builder, baked, baked_uses(builder), OFFER_COLLAPSED);
 }
 
 static void offer_baked_levels(chain_builder *builder) {
@@ -186,13 +196,14 @@ static void offer_baked_levels(chain_builder *builder) {
 
 static void offer_hulls(chain_builder *builder) {
     const int32_t lattice_log2 = builder->desc->base->lattice_log2;
-    g_autoptr(cellar_trimesh) block = cellar_hull_block(&builder->silhouette, lattice_log2);
+    const cellar_cover cover = cellar_cover_trace(&builder->original, &builder->silhouette.bounds);
+    g_autoptr(cellar_trimesh) block = cellar_hull_block(&builder->silhouette, &cover, lattice_log2);
     g_autoptr(cellar_trimesh) plate = cellar_hull_plate(&builder->silhouette, lattice_log2);
-    add_offer(builder, cellar_bake(block, &builder->original, builder->extent),
-              baked_uses(builder));
+    add_offer(builder, cellar_bake(block, &builder->original, builder->extent), baked_uses(builder),
+              OFFER_FITTED);
     if (plate != NULL) {
         add_offer(builder, cellar_bake(plate, &builder->original, builder->extent),
-                  baked_uses(builder));
+                  baked_uses(builder), OFFER_FITTED);
     }
 }
 
@@ -284,8 +295,8 @@ void cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft) {
     const offer base = {.level = desc->base_level, .fit_for = CELLAR_LEVEL_FOR_INSTANCES};
     g_array_append_val(offers, base);
     for (uint32_t i = 0; i < desc->hand_made_count; i++) {
-        add_offer(&builder, cellar_trimesh_join(&desc->hand_made[i], 1),
-                  CELLAR_LEVEL_FOR_INSTANCES);
+        add_offer(&builder, cellar_trimesh_join(&desc->hand_made[i], 1), CELLAR_LEVEL_FOR_INSTANCES,
+                  OFFER_FITTED);
     }
     if (desc->hand_made_count == 0) {
         offer_textured_levels(&builder);

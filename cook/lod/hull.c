@@ -190,7 +190,8 @@ static void round_off(const cellar_silhouette *silhouette, ring *bottom, ring *t
     }
 }
 
-cellar_trimesh *cellar_hull_block(const cellar_silhouette *silhouette, int32_t lattice_log2) {
+cellar_trimesh *cellar_hull_block(const cellar_silhouette *silhouette, const cellar_cover *cover,
+                                  int32_t lattice_log2) {
     ring plate;
     const bool is_on_tile = find_tile(silhouette, &plate);
     const block_fit fit = fit_block(silhouette, is_on_tile);
@@ -211,7 +212,11 @@ cellar_trimesh *cellar_hull_block(const cellar_silhouette *silhouette, int32_t l
     if (is_on_tile) {
         add_lid(&builder, &plate);
     }
-    return cellar_trimesh_finish(&builder);
+    cellar_trimesh *block = cellar_trimesh_finish(&builder);
+    if (!is_on_tile && block->triangle_count > 0) {
+        cellar_cover_fit(cover, &silhouette->bounds, block);
+    }
+    return block;
 }
 
 cellar_trimesh *cellar_hull_plate(const cellar_silhouette *silhouette, int32_t lattice_log2) {

@@ -24,25 +24,33 @@ float cellar_silhouette_line(const cellar_silhouette *silhouette, int axis, int 
     return (float)(silhouette->bounds.min[axis] + size * (index + 0.5) / SIDE);
 }
 
-static float trace_ray(const cellar_original *model, cellar_vec origin, int view, float length,
-                       cellar_vec *color_sum) {
-    const int axis = VIEW_AXIS[view];
-    cellar_vec direction = {{0}};
-    direction.at[axis] = view == axis ? -1 : 1;
+float cellar_silhouette_cast(const cellar_original *model, cellar_vec through, cellar_vec direction,
+                             float length, cellar_vec *color) {
     float from = -length;
     for (int layer = 0; layer < MAX_SEE_THROUGH_LAYERS; layer++) {
-        const cellar_hit hit = cellar_bvh_cast(model->bvh, origin, direction, from, length);
+        const cellar_hit hit = cellar_bvh_cast(model->bvh, through, direction, from, length);
         if (hit.triangle == CELLAR_NO_INDEX) {
             break;
         }
         const cellar_look look = cellar_palette_look(model->palette, model->mesh, &hit);
         if (!look.is_see_through) {
-            *color_sum = cellar_vec_add(*color_sum, look.color);
-            return origin.at[axis] + hit.distance * direction.at[axis];
+            *color = look.color;
+            return hit.distance;
         }
         from = hit.distance + length / 4096;
     }
     return NAN;
+}
+
+static float trace_ray(const cellar_original *model, cellar_vec origin, int view, float length,
+                       cellar_vec *color_sum) {
+    const int axis = VIEW_AXIS[view];
+    cellar_vec direction = {{0}};
+    direction.at[axis] = view == axis ? -1 : 1;
+    cellar_vec color = {{0}};
+    const float distance = cellar_silhouette_cast(model, origin, direction, length, &color);
+    *color_sum = cellar_vec_add(*color_sum, color);
+    return origin.at[axis] + distance * direction.at[axis];
 }
 
 static void trace_view(const cellar_original *model, cellar_silhouette *silhouette, int index) {
@@ -87,12 +95,17 @@ static void trace_level(const cellar_silhouette *wanted, const cellar_trimesh *l
     cellar_silhouette_trace(&(cellar_original){level, bvh, palette}, &wanted->bounds, out);
 }
 
-float cellar_silhouette_error(const cellar_silhouette *wanted, const cellar_trimesh *level,
-                              const cellar_palette *palette) {
+cellar_likeness cellar_silhouette_compare(const cellar_silhouette *wanted,
+                                          const cellar_trimesh *level,
+                                          const cellar_palette *palette) {
     cellar_silhouette found;
     trace_level(wanted, level, palette, &found);
     float error = 0;
+    float wanted_area = 0;
+    float found_area = 0;
     for (int view = 0; view < CELLAR_SILHOUETTE_VIEWS; view++) {
+        wanted_area += wanted->along[view].area;
+        found_area += found.along[view].area;
         float misses[SIDE * SIDE];
         size_t count = 0;
         for (int i = 0; i < SIDE * SIDE; i++) {
@@ -102,7 +115,7 @@ float cellar_silhouette_error(const cellar_silhouette *wanted, const cellar_trim
         }
         error = fmaxf(error, cellar_percentile(misses, count, DEPTH_PERCENTILE));
     }
-    return error;
+    return (cellar_likeness){error, wanted_area > 0 ? found_area / wanted_area : 1};
 }
 
 static float area_ratio(float wanted, float found) {

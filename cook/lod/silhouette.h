@@ -26,13 +26,24 @@ typedef struct cellar_silhouette {
 void cellar_silhouette_trace(const cellar_original *model, const cellar_bounds *bounds,
                              cellar_silhouette *out);
 
+/* How far past `through`, within `length` either way, a ray first meets something that it cannot
+ * see through; NAN if it does not, and then *color is not set. */
+float cellar_silhouette_cast(const cellar_original *model, cellar_vec through, cellar_vec direction,
+                             float length, cellar_vec *color);
+
 /* The coordinate, along `axis`, of the middle of a row or column. */
 float cellar_silhouette_line(const cellar_silhouette *silhouette, int axis, int index);
 
-/* How much deeper or shallower much of the level looks from some side. Losing a roof leaves every
- * point near a wall, so only this tells such a level from a good one. */
-float cellar_silhouette_error(const cellar_silhouette *wanted, const cellar_trimesh *level,
-                              const cellar_palette *palette);
+typedef struct cellar_likeness {
+    /* How much deeper or shallower much of the level looks from some side. Losing a roof leaves
+     * every point near a wall, so only this tells such a level from a good one. */
+    float depth_error;
+    float cover; /* As a share of the original's. */
+} cellar_likeness;
+
+cellar_likeness cellar_silhouette_compare(const cellar_silhouette *wanted,
+                                          const cellar_trimesh *level,
+                                          const cellar_palette *palette);
 
 /* Collapsing edges shrinks a model, and a forest of shrunken trees is a thinner forest. This
  * stretches a baked level until it covers what the original does. */

@@ -176,6 +176,59 @@ static void test_a_forest_in_one_mesh_keeps_its_cover(void) {
     g_assert_cmpfloat_with_epsilon(test_area(coarse) / test_area(fine), 1, 0.25);
 }
 
+/* Leaves that do not touch, on a spiral within 1 m of the origin. */
+static void write_fern(const char *folder, const char *name) {
+    enum { LEAVES = 60 };
+    g_autoptr(GString) obj = g_string_new(NULL);
+    for (int i = 0; i < LEAVES; i++) {
+        const double radius = sqrt((i + 0.5) / LEAVES);
+        const double x = radius * cos(2.4 * i);
+        const double z = radius * sin(2.4 * i);
+        const double y = i * 7 % 10 / 10.0;
+        g_string_append_printf(obj, "v %f %f %f\nv %f %f %f\nv %f %f %f\nf -3 -2 -1\n", x, y, z,
+                               x + 0.3 * cos(i), y, z + 0.3 * sin(i), x - 0.3 * sin(i), y + 0.3,
+                               z + 0.3 * cos(i));
+    }
+    test_write(folder, name, obj->str, -1);
+}
+
+/* Of slanting rays at a square of ground from the origin. */
+static int count_hidden_rays(const GArray *triangles, float side_m) {
+    g_autoptr(cellar_trimesh) mesh = weld(triangles);
+    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(mesh);
+    int hidden = 0;
+    for (int i = 0; i < 30000; i++) {
+        const cellar_vec ground = {
+            {g_test_rand_double_range(0, side_m), 0, g_test_rand_double_range(0, side_m)}};
+        const cellar_vec upward = cellar_vec_unit((cellar_vec){{cosf(i), 0.5f, sinf(i)}});
+        hidden += cellar_bvh_cast(bvh, ground, upward, -1, 50).triangle != CELLAR_NO_INDEX;
+    }
+    return hidden;
+}
+
+static void test_far_foliage_hides_as_much_ground(void) {
+    enum { ROW = 40, SPACING_M = 8 };
+    g_autoptr(GString) csv = g_string_new("asset,x,y,z\n");
+    for (int i = 0; i < ROW * ROW; i++) {
+        g_string_append_printf(csv, "fern,%d,0,%d\n", i % ROW * SPACING_M + 4,
+                               i / ROW * SPACING_M + 4);
+    }
+    const char *folder = test_folder();
+    write_fern(folder, "fern.obj");
+    test_write(folder, "ferns.csv", csv->str, -1);
+    test_write(folder, "world.json",
+               "{\"assets\": {\"fern\": \"fern.obj\"},"
+               " \"layers\": [{\"name\": \"ferns\", \"placements\": \"ferns.csv\"}]}",
+               -1);
+
+    const char *cooked = test_cook(folder);
+    const GArray *fine = test_export_level(cooked, 0);
+    const GArray *coarse = export_coarsest(cooked);
+    g_assert_cmpuint(coarse->len, <, fine->len / 4);
+    const double hidden = count_hidden_rays(coarse, ROW * SPACING_M);
+    g_assert_cmpfloat_with_epsilon(hidden / count_hidden_rays(fine, ROW * SPACING_M), 1, 0.3);
+}
+
 static void test_a_long_road_neither_vanishes_nor_breaks(void) {
     enum { TILES = 500, SIDE_M = 20 };
     g_autoptr(GString) csv = g_string_new("asset,x,y,z\n");
@@ -203,6 +256,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/levels/closed", test_any_mix_of_levels_is_closed);
     g_test_add_func("/levels/forest", test_a_far_forest_keeps_its_cover_and_colour);
     g_test_add_func("/levels/forest-in-one-mesh", test_a_forest_in_one_mesh_keeps_its_cover);
+    g_test_add_func("/levels/foliage", test_far_foliage_hides_as_much_ground);
     g_test_add_func("/levels/road", test_a_long_road_neither_vanishes_nor_breaks);
     return g_test_run();
 }
