@@ -67,7 +67,7 @@ static void plan(cellar_world *world, double elapsed_s) {
 static void make_room(cellar_world *world, double elapsed_s) {
     const double fade_s = world->settings.fade_s;
     const bool is_short =
-        world->residency.cached.count == 0 && cellar_residency_is_crowded(&world->residency);
+        world->residency.cached_bytes == 0 && cellar_residency_is_crowded(&world->residency);
     cellar_cut_fade(&world->cut, is_short || fade_s == 0 ? 1 : elapsed_s / fade_s);
     cellar_scheduler_evict(&world->scheduler);
 }

@@ -46,8 +46,13 @@ bool cellar_residency_is_crowded(const cellar_residency *residency) {
            residency->budget_bytes;
 }
 
+static bool is_cached(const cellar_resource *resource) {
+    return resource->pins == 0 && (resource->state == CELLAR_RESOURCE_DECODED ||
+                                   resource->state == CELLAR_RESOURCE_RESIDENT);
+}
+
 static cellar_account account_of(const cellar_resource *resource) {
-    if (resource->state < CELLAR_RESOURCE_RESIDENT) {
+    if (resource->state < CELLAR_RESOURCE_RESIDENT && !is_cached(resource)) {
         return CELLAR_ACCOUNT_ARRIVING;
     }
     switch (resource->blob->kind) {
@@ -65,7 +70,7 @@ static cellar_account account_of(const cellar_resource *resource) {
 static cellar_resource_list *list_of(cellar_residency *residency, const cellar_resource *resource) {
     switch (resource->state) {
     case CELLAR_RESOURCE_DECODED:
-        return &residency->decoded;
+        return resource->pins == 0 ? &residency->spare : &residency->decoded;
     case CELLAR_RESOURCE_UPLOADING:
     case CELLAR_RESOURCE_RELEASING:
         return &residency->with_host;
@@ -101,7 +106,7 @@ static void book(cellar_residency *residency, cellar_resource *resource, bool ad
     if (state == CELLAR_RESOURCE_RELEASING) {
         adjust(&residency->leaving_bytes, bytes, adding);
     }
-    if (!is_wanted && state == CELLAR_RESOURCE_RESIDENT) {
+    if (is_cached(resource)) {
         adjust(&residency->cached_bytes, bytes, adding);
     }
     if (is_wanted && state != CELLAR_RESOURCE_RESIDENT) {

@@ -16,7 +16,7 @@ enum { CELLAR_HOPELESS_FAILURES = 10 };
 typedef enum cellar_resource_state {
     CELLAR_RESOURCE_ABSENT,
     CELLAR_RESOURCE_LOADING,
-    CELLAR_RESOURCE_DECODED,   /* In the list `decoded`. */
+    CELLAR_RESOURCE_DECODED,   /* In the list `decoded`; without a pin, in `spare`. */
     CELLAR_RESOURCE_UPLOADING, /* In the list `with_host`. */
     CELLAR_RESOURCE_RESIDENT,  /* In the list `cached`, if it has no pin. */
     CELLAR_RESOURCE_RELEASING, /* In the list `with_host`. */
@@ -59,6 +59,7 @@ typedef enum cellar_account {
 typedef struct cellar_residency {
     const cellar_allocator *allocator;
     cellar_resource_list decoded;
+    cellar_resource_list spare; /* Cached too, but the host never got them. */
     cellar_resource_list with_host;
     cellar_resource_list cached; /* Least recently wanted first. */
     uint64_t budget_bytes;

@@ -31,6 +31,9 @@ bool cellar_scheduler_release(cellar_scheduler *scheduler, cellar_resource *reso
 
 void cellar_scheduler_evict(cellar_scheduler *scheduler) {
     cellar_residency *residency = scheduler->residency;
+    while (residency->spare.oldest != NULL && cellar_residency_is_crowded(residency)) {
+        cellar_resource_move(residency, residency->spare.oldest, CELLAR_RESOURCE_ABSENT);
+    }
     bool has_time = true;
     while (has_time && residency->cached.oldest != NULL && cellar_residency_is_crowded(residency)) {
         has_time = cellar_scheduler_release(scheduler, residency->cached.oldest);
@@ -75,9 +78,7 @@ void cellar_scheduler_upload(cellar_scheduler *scheduler, const cellar_manifest 
     while (resource != NULL && has_time) {
         cellar_resource *next = resource->newer;
         const cellar_resource *previous = resource->previous;
-        if (resource->pins == 0) {
-            cellar_resource_move(scheduler->residency, resource, CELLAR_RESOURCE_ABSENT);
-        } else if (previous == NULL || previous->state == CELLAR_RESOURCE_RESIDENT) {
+        if (previous == NULL || previous->state == CELLAR_RESOURCE_RESIDENT) {
             const bool is_coming =
                 coming != NULL && cellar_manifest_has_record(coming, resource->blob);
             has_time = upload(scheduler, is_coming ? coming : manifest, resource);
@@ -116,5 +117,8 @@ void cellar_scheduler_empty(cellar_scheduler *scheduler) {
         } else {
             release(scheduler, residency->cached.oldest);
         }
+    }
+    while (residency->spare.oldest != NULL) {
+        cellar_resource_move(residency, residency->spare.oldest, CELLAR_RESOURCE_ABSENT);
     }
 }

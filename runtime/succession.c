@@ -139,6 +139,8 @@ static bool release_orphans(cellar_world *world) {
         const bool is_orphan = cellar_generation_owns(self->other, i);
         if (is_orphan && resource->state == CELLAR_RESOURCE_RESIDENT && resource->pins == 0) {
             has_time = cellar_scheduler_release(&world->scheduler, resource);
+        } else if (is_orphan && resource->state == CELLAR_RESOURCE_DECODED && resource->pins == 0) {
+            cellar_resource_move(&world->residency, resource, CELLAR_RESOURCE_ABSENT);
         }
         if (i == self->retired_count && (!is_orphan || resource->state == CELLAR_RESOURCE_ABSENT)) {
             self->retired_count++;

@@ -172,6 +172,12 @@ static void take_alerts(flight *self) {
     }
 }
 
+/* With nothing in range, play is ready at once; but nobody could start before there is a picture.
+ */
+static bool is_ready(const cellar_stats *stats) {
+    return stats->play_ready && (stats->has_picture || stats->settled);
+}
+
 static void note_figures(flight *self) {
     cellar_flight_log *log = self->log;
     const cellar_stats *stats = &self->stats;
@@ -180,7 +186,7 @@ static void note_figures(flight *self) {
     if (log->first_picture_ms < 0 && stats->has_picture) {
         log->first_picture_ms = elapsed_ms;
     }
-    if (log->ready_ms < 0 && stats->play_ready) {
+    if (log->ready_ms < 0 && is_ready(stats)) {
         log->ready_ms = elapsed_ms;
     }
 
@@ -227,7 +233,7 @@ static void wait_for_frame(flight *self, double frame_s) {
 
 static void show_loading_screen(flight *self) {
     update(self, LOADING_BUDGET_MS);
-    while (!self->stats.play_ready || !(self->stats.has_picture || self->stats.settled)) {
+    while (!is_ready(&self->stats)) {
         if (self->desc->realtime && self->stats.in_flight_bytes > 0) {
             cellar_world_wait(self->world, FRAME_S * 1000);
         } else {

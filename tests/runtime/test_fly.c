@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+enum { LARGE_SIDE = 2048 };
+
+/* Of an uncompressed grey picture. */
+static const uint8_t TGA_HEADER[18] = {
+    [2] = 3, [13] = LARGE_SIDE >> 8, [15] = LARGE_SIDE >> 8, [16] = 8};
+
 static const char *route(const char *text) {
     return test_write(test_folder(), "route.csv", text, -1);
 }
@@ -36,6 +42,32 @@ static void test_strict_fails_a_teleport_and_not_a_drive(void) {
     const test_run run = test_cellar("fly", path, "--strict", "--route", jump, NULL);
     g_assert_cmpint(run.status, ==, 1);
     test_assert_contains(run.out, "late: cell");
+}
+
+static void test_a_large_texture_is_read_once_however_the_viewer_dithers(void) {
+    const char *folder = test_folder();
+    g_autofree uint8_t *texels = g_malloc((size_t)LARGE_SIDE * LARGE_SIDE + sizeof(TGA_HEADER));
+    memcpy(texels, TGA_HEADER, sizeof(TGA_HEADER));
+    for (size_t i = 0; i < (size_t)LARGE_SIDE * LARGE_SIDE; i++) {
+        texels[sizeof(TGA_HEADER) + i] = (uint8_t)(i / 64);
+    }
+    test_write(folder, "grey.tga", texels,
+               (gssize)LARGE_SIDE * LARGE_SIDE + (gssize)sizeof(TGA_HEADER));
+    test_write(folder, "card.mtl", "newmtl grey\nmap_Kd grey.tga\n", -1);
+    const char *card = test_write(folder, "card.obj",
+                                  "mtllib card.mtl\nusemtl grey\nv 0 0 0\nv 0 0 9\nv 9 0 0\n"
+                                  "vt 0 0\nvt 0 1\nvt 1 0\nf 1/1 2/2 3/3\n",
+                                  -1);
+    const char *path = test_path(folder, "out");
+    json_decref(test_cellar_json("cook", card, "-o", path, "--no-cache", "--textures=rgba", NULL));
+
+    /* It leaves when the texture has been read, and the host has taken only some of it. */
+    const char *visits = route("t,x,y,z\n0,0,2,9000\n1,0,2,9000\n1,0,2,0\n1.06,0,2,0\n"
+                               "1.06,0,2,9000\n2,0,2,9000\n2,0,2,0\n");
+    g_autoptr(json_t) report = test_cellar_json("fly", path, "--route", visits, NULL);
+    g_assert_cmpfloat(test_number(report, "loads"), >, 16);
+    g_assert_cmpfloat(test_number(report, "reloads"), ==, 0);
+    g_assert_cmpfloat(test_number(report, "ready_ms"), >=, test_number(report, "first_picture_ms"));
 }
 
 static void test_missing_paks_are_named_and_the_flight_ends(void) {
@@ -116,6 +148,8 @@ int main(int argc, char **argv) {
                     test_strict_fails_a_teleport_and_not_a_drive);
     g_test_add_func("/fly/missing-paks-are-named-and-the-flight-ends",
                     test_missing_paks_are_named_and_the_flight_ends);
+    g_test_add_func("/fly/a-large-texture-is-read-once",
+                    test_a_large_texture_is_read_once_however_the_viewer_dithers);
     g_test_add_func("/fly/bad-input-is-named", test_bad_input_is_named);
     g_test_add_func("/fly/sizes-and-points-are-read-whole", test_sizes_and_points_are_read_whole);
     g_test_add_func("/fly/route-faults", test_each_fault_of_a_route_is_an_error_of_its_own);
