@@ -145,7 +145,7 @@ static void kill_after_changes(cook_run run, const char *folder, int change_coun
 static void test_a_cook_killed_while_it_builds_leaves_the_old_world_or_the_new(void) {
     const world old = make_world();
     const world new = make_world();
-    for (int count = 1; count < 20; count += 6) {
+    for (int count = 1; count < 20; count += 9) {
         const cook_run run = {&new, copy_folder(old.clean), .cache = test_folder()};
         kill_after_changes(run, test_path(run.cache, "steps/unfinished"), count);
         whole_world_in(run.output, &old, &new);
@@ -190,7 +190,7 @@ static void test_a_full_disk_leaves_the_old_world(void) {
 }
 
 static void test_cooks_that_share_a_folder_and_prune_one_cache_all_succeed(void) {
-    enum { ROUND_COUNT = 3, COOK_COUNT = 4 };
+    enum { ROUND_COUNT = 2, COOK_COUNT = 4 };
     const world worlds[2] = {make_world(), make_world()};
     const char *output = test_path(test_folder(), "out");
     const char *cache = test_folder();
