@@ -23,7 +23,7 @@ void bench_write(const char *folder, const char *name, const char *text) {
 }
 
 bench_world *bench_cook(const bench *self, const char *authored) {
-    bench_world *world = g_new(bench_world, 1);
+    bench_world *world = g_new0(bench_world, 1);
     world->authored = g_canonicalize_filename(authored, NULL);
     world->name = g_path_get_basename(world->authored);
     /* Two worlds may have one name. */
@@ -31,9 +31,16 @@ bench_world *bench_cook(const bench *self, const char *authored) {
                                     g_str_hash(world->authored));
 
     fprintf(stderr, "bench: cooking %s\n", world->authored);
-    g_autofree char *cache = g_build_filename(self->work_folder, "cache", NULL);
-    char *arguments[] = {BENCH_CELLAR_PROGRAM, "cook",    world->authored, "-o",
-                         world->cooked,        "--cache", cache,           NULL};
+    bench_cook_ms(self, world, true);
+    return world;
+}
+
+double bench_cook_ms(const bench *self, const bench_world *world, bool uses_cache) {
+    g_autofree char *cache =
+        uses_cache ? g_strconcat("--cache=", self->cache_folder, NULL) : g_strdup("--no-cache");
+    char *arguments[] = {
+        BENCH_CELLAR_PROGRAM, "cook", world->authored, "-o", world->cooked, cache, NULL};
+    const double start_ms = bench_wall_ms();
     g_autoptr(GError) error = NULL;
     int status = 0;
     if (!g_spawn_sync(NULL, arguments, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL,
@@ -41,7 +48,7 @@ bench_world *bench_cook(const bench *self, const char *authored) {
         !g_spawn_check_wait_status(status, &error)) {
         bench_fail("%s could not be cooked: %s", world->authored, error->message);
     }
-    return world;
+    return bench_wall_ms() - start_ms;
 }
 
 void bench_world_free(bench_world *world) {
@@ -49,6 +56,10 @@ void bench_world_free(bench_world *world) {
     g_free(world->authored);
     g_free(world->cooked);
     g_free(world);
+}
+
+double bench_wall_ms(void) {
+    return (double)g_get_monotonic_time() / 1e3;
 }
 
 double bench_thread_ms(void) {

@@ -10,10 +10,12 @@ typedef struct bench_world {
     char *name;
     char *authored; /* Folders. */
     char *cooked;
+    double clean_cook_ms; /* Once bench_recook() has measured it. */
 } bench_world;
 
 typedef struct bench {
     const char *work_folder;
+    const char *cache_folder;
     /* Of bench_world, cooked. Unless the user chose them: a city, and ten times that city. */
     GPtrArray *worlds;
     bool worlds_were_chosen;
@@ -29,6 +31,11 @@ void bench_write(const char *folder, const char *name, const char *text);
 bench_world *bench_cook(const bench *self, const char *authored);
 void bench_world_free(bench_world *world);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(bench_world, bench_world_free)
+
+/* Cooks the world again, with the cache or with none. Returns the wall time. */
+double bench_cook_ms(const bench *self, const bench_world *world, bool uses_cache);
+
+double bench_wall_ms(void);
 
 /* The processor time of the calling thread, which other load on the machine does not add to. */
 double bench_thread_ms(void);
@@ -50,5 +57,7 @@ void bench_report(bench *self, bench_figure figure);
 /* The benchmarks, a file each. */
 void bench_update(bench *self);
 void bench_crowd(bench *self);
+void bench_recook(bench *self);
+void bench_reload(bench *self);
 
 #endif

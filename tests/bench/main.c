@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 
-enum { CITY_PLACEMENTS = 100000 };
-
-static void (*const BENCHMARKS[])(bench *self) = {bench_update, bench_crowd};
+/* bench_reload() edits the cities, and compares with the clean cook of bench_recook(). */
+static void (*const BENCHMARKS[])(bench *self) = {bench_update, bench_crowd, bench_recook,
+                                                  bench_reload};
 
 static void add_city(bench *self, const char *name, unsigned placement_count) {
     g_autofree char *folder = g_build_filename(self->work_folder, name, NULL);
@@ -28,7 +28,11 @@ int main(int argc, char **argv) {
     }
     g_autofree char *work_folder = g_canonicalize_filename(argv[1], NULL);
     g_autoptr(GPtrArray) worlds = g_ptr_array_new_with_free_func((GDestroyNotify)bench_world_free);
-    bench self = {.work_folder = work_folder, .worlds = worlds, .worlds_were_chosen = argc > 2};
+    g_autofree char *cache_folder = g_build_filename(work_folder, "cache", NULL);
+    bench self = {.work_folder = work_folder,
+                  .cache_folder = cache_folder,
+                  .worlds = worlds,
+                  .worlds_were_chosen = argc > 2};
     g_mkdir_with_parents(work_folder, 0777);
 
     for (int i = 2; i < argc; i++) {

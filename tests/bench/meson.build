@@ -1,4 +1,5 @@
-executable('bench', 'bench.c', 'city.c', 'crowd.c', 'main.c', 'player.c', 'update.c',
+executable('bench', 'bench.c', 'city.c', 'crowd.c', 'main.c', 'player.c', 'recook.c',
+  'reload.c', 'update.c',
   c_args: '-DBENCH_CELLAR_PROGRAM="@0@"'.format(cellar_program.full_path()),
   objects: cellar_program.extract_objects('cli.c', 'route_file.c'),
   dependencies: [jansson_dep, cook_dep, sim_dep],
