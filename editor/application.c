@@ -15,11 +15,16 @@ static const struct {
     const char *action;
     const char *keys;
 } SHORTCUTS[] = {
-    {"win.open-file", "<Control>o"},      {"win.open-folder", "<Control><Shift>o"},
-    {"win.reopen", "<Control>r"},         {"win.close-world", "<Control>w"},
-    {"window.close", "<Control>q"},       {"win.frame-world", "Home"},
-    {"win.show-figures", "F9"},           {"win.overlay::none", "<Alt>1"},
-    {"win.overlay::boxes", "<Alt>2"},     {"win.overlay::levels", "<Alt>3"},
+    {"win.open-file", "<Control>o"},
+    {"win.open-folder", "<Control><Shift>o"},
+    {"win.reopen", "<Control>r"},
+    {"win.close-world", "<Control>w"},
+    {"window.close", "<Control>q"},
+    {"win.frame-world", "Home"},
+    {"win.show-right", "F9"},
+    {"win.overlay::none", "<Alt>1"},
+    {"win.overlay::boxes", "<Alt>2"},
+    {"win.overlay::levels", "<Alt>3"},
     {"win.overlay::residency", "<Alt>4"},
 };
 

@@ -9,15 +9,18 @@ struct _CellarCookProcess {
     GDataInputStream *out;
     GDataInputStream *err;
     GCancellable *cancellable;
-    int open_ends; /* Of the two streams and the child itself. */
-    bool has_reported;
-    char *last_words; /* The last line of standard error that was not progress. */
+    int open_ends;    /* Of the two streams and the child itself. */
+    char *last_words; /* The last line of standard error since a report, progress apart. */
 };
 
 G_DEFINE_FINAL_TYPE(CellarCookProcess, cellar_cook_process, G_TYPE_OBJECT)
 
 enum { SIGNAL_PROGRESS, SIGNAL_REPORT, SIGNAL_ENDED, SIGNAL_COUNT };
 static guint signals[SIGNAL_COUNT];
+
+/* Ahead of drawing, which on a slow renderer leaves no idle time. Standard error is read first, so
+ * that progress printed before a report is never taken for the start of the next cook. */
+enum { REPORT_PRIORITY = G_PRIORITY_DEFAULT, REMARK_PRIORITY = G_PRIORITY_DEFAULT - 1 };
 
 /* Looks beside the editor, then where a build tree has it, then on the path. */
 static char *find_cellar(void) {
@@ -49,9 +52,14 @@ static void take_report(CellarCookProcess *self, const char *line) {
     if (json_is_boolean(json_object_get(object, "ok"))) {
         g_auto(GStrv) errors = texts_of(json_object_get(object, "errors"));
         g_auto(GStrv) warnings = texts_of(json_object_get(object, "warnings"));
-        const cellar_cook_report report = {json_is_true(json_object_get(object, "ok")), errors,
-                                           warnings};
-        self->has_reported = true;
+        const cellar_cook_report report = {
+            .ok = json_is_true(json_object_get(object, "ok")),
+            .is_final = !json_is_false(json_object_get(object, "final")),
+            .since_save_s = json_number_value(json_object_get(object, "since_save_ms")) / 1000,
+            .errors = errors,
+            .warnings = warnings,
+        };
+        g_clear_pointer(&self->last_words, g_free);
         g_signal_emit(self, signals[SIGNAL_REPORT], 0, &report);
     }
     json_decref(object);
@@ -71,12 +79,12 @@ static void take_remark(CellarCookProcess *self, const char *line) {
     }
 }
 
-static char *describe_silent_end(const CellarCookProcess *self) {
-    const char *how = "ended without a report";
+static char *describe_end(const CellarCookProcess *self) {
+    const char *how = "it ended";
     if (g_subprocess_get_if_signaled(self->child)) {
         how = g_strsignal(g_subprocess_get_term_sig(self->child));
     }
-    return g_strdup_printf("cellar cook: %s. %s", how,
+    return g_strdup_printf("cellar cook stopped: %s. %s", how,
                            self->last_words != NULL ? self->last_words
                                                     : "Run it in a terminal to see why.");
 }
@@ -84,10 +92,12 @@ static char *describe_silent_end(const CellarCookProcess *self) {
 static void close_end(CellarCookProcess *self) {
     self->open_ends--;
     if (self->open_ends == 0) {
-        g_autofree char *failure = self->has_reported ? NULL : describe_silent_end(self);
+        g_autofree char *failure = describe_end(self);
         g_signal_emit(self, signals[SIGNAL_ENDED], 0, failure);
     }
 }
+
+static void read_line(CellarCookProcess *self, GDataInputStream *stream);
 
 static void on_line(GObject *source, GAsyncResult *result, gpointer data) {
     GDataInputStream *stream = G_DATA_INPUT_STREAM(source);
@@ -102,8 +112,7 @@ static void on_line(GObject *source, GAsyncResult *result, gpointer data) {
         close_end(self);
         return;
     }
-    g_data_input_stream_read_line_async(stream, G_PRIORITY_DEFAULT_IDLE, self->cancellable, on_line,
-                                        self);
+    read_line(self, stream);
     if (stream == self->out) {
         take_report(self, line);
     } else {
@@ -118,19 +127,17 @@ static void on_child_ended(GObject *child, GAsyncResult *result, gpointer data) 
     }
 }
 
-static GDataInputStream *follow(CellarCookProcess *self, GInputStream *pipe) {
-    GDataInputStream *stream = g_data_input_stream_new(pipe);
-    g_data_input_stream_read_line_async(stream, G_PRIORITY_DEFAULT_IDLE, self->cancellable, on_line,
-                                        self);
-    return stream;
+static void read_line(CellarCookProcess *self, GDataInputStream *stream) {
+    const int priority = stream == self->out ? REPORT_PRIORITY : REMARK_PRIORITY;
+    g_data_input_stream_read_line_async(stream, priority, self->cancellable, on_line, self);
 }
 
 CellarCookProcess *cellar_cook_process_start(const char *source, const char *output,
                                              GError **error) {
     g_autofree char *cellar = find_cellar();
-    GSubprocess *child =
-        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error,
-                         cellar, "cook", source, "-o", output, "--json", "--progress", NULL);
+    GSubprocess *child = g_subprocess_new(
+        G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error, cellar, "cook",
+        source, "-o", output, "--watch", "--json", "--progress", NULL);
     if (child == NULL) {
         g_prefix_error(error, "%s cannot be cooked; install cellar beside the editor: ", source);
         return NULL;
@@ -139,8 +146,10 @@ CellarCookProcess *cellar_cook_process_start(const char *source, const char *out
     CellarCookProcess *self = g_object_new(CELLAR_TYPE_COOK_PROCESS, NULL);
     self->child = child;
     self->open_ends = 3;
-    self->out = follow(self, g_subprocess_get_stdout_pipe(child));
-    self->err = follow(self, g_subprocess_get_stderr_pipe(child));
+    self->out = g_data_input_stream_new(g_subprocess_get_stdout_pipe(child));
+    self->err = g_data_input_stream_new(g_subprocess_get_stderr_pipe(child));
+    read_line(self, self->out);
+    read_line(self, self->err);
     g_subprocess_wait_async(child, self->cancellable, on_child_ended, self);
     return self;
 }

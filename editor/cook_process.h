@@ -1,9 +1,9 @@
-/* A `cellar cook` child, read line by line without blocking. Main thread only.
+/* A `cellar cook --watch` child, read line by line without blocking. Main thread only.
  *
  * Signals:
  *   progress (double fraction, const char *stage)
  *   report   (const cellar_cook_report *report): for each report that the child prints.
- *   ended    (const char *failure): last. NULL unless the child ended without a report. */
+ *   ended    (const char *failure): last. A watcher never ends of its own accord. */
 #ifndef CELLAR_EDITOR_COOK_PROCESS_H
 #define CELLAR_EDITOR_COOK_PROCESS_H
 
@@ -12,6 +12,8 @@
 
 typedef struct cellar_cook_report {
     bool ok;
+    bool is_final;       /* Otherwise the far levels are still being cooked. */
+    double since_save_s; /* How long ago the save was that it answers; 0 if there was none. */
     GStrv errors;
     GStrv warnings;
 } cellar_cook_report;

@@ -4,12 +4,10 @@
 #include "editor/message_list.h"
 #include "editor/quantity.h"
 
-/* Figures that changed every frame could not be read. */
-enum { REFRESH_MS = 200 };
+enum { MAX_ALERTS = 20 };
 
 struct _CellarFiguresPanel {
-    GtkWidget parent_instance;
-    GtkWidget *content;
+    CellarPanel parent_instance;
     GtkLabel *memory;
     GtkProgressBar *memory_bar;
     GtkLabel *triangles;
@@ -23,15 +21,11 @@ struct _CellarFiguresPanel {
     GtkLabel *position;
     GtkLabel *speed;
     CellarMessageList *alerts;
-    CellarMessageList *warnings;
 
-    CellarSession *session;
-    CellarViewport *viewport;
-    gulong advanced_id;
-    guint refresh_id;
+    GtkStringList *latest_alerts; /* From the newest. */
 };
 
-G_DEFINE_FINAL_TYPE(CellarFiguresPanel, cellar_figures_panel, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE(CellarFiguresPanel, cellar_figures_panel, CELLAR_TYPE_PANEL)
 
 G_GNUC_PRINTF(2, 3) static void show(GtkLabel *label, const char *format, ...) {
     va_list arguments;
@@ -85,66 +79,50 @@ static void show_camera(CellarFiguresPanel *self, const cellar_viewport_status *
     show(self->frame_time, "%.1f ms", status->frame_ms);
 }
 
-static void refresh(CellarFiguresPanel *self) {
-    const cellar_world *world = cellar_session_get_world(self->session);
-    const cellar_viewport_status status = cellar_viewport_get_status(self->viewport);
+static void cellar_figures_panel_refresh(CellarPanel *panel, const cellar_world *world) {
+    CellarFiguresPanel *self = CELLAR_FIGURES_PANEL(panel);
+    const cellar_viewport_status status =
+        cellar_viewport_get_status(cellar_panel_get_viewport(self));
     show_streaming(self, world);
     show_camera(self, &status);
     cellar_legend_refresh(self->legend, world, status.overlay);
 }
 
-static gboolean on_refresh_due(gpointer data) {
-    CellarFiguresPanel *self = data;
-    self->refresh_id = 0;
-    refresh(self);
-    return G_SOURCE_REMOVE;
-}
-
-static void on_advanced(CellarFiguresPanel *self) {
-    if (self->refresh_id == 0) {
-        self->refresh_id = g_timeout_add(REFRESH_MS, on_refresh_due, self);
+static void add_alert(CellarFiguresPanel *self, const cellar_alert *alert) {
+    g_autofree char *message = g_utf8_make_valid(alert->message, -1);
+    const char *const newest[] = {message, NULL};
+    gtk_string_list_splice(self->latest_alerts, 0, 0, newest);
+    if (g_list_model_get_n_items(G_LIST_MODEL(self->latest_alerts)) > MAX_ALERTS) {
+        gtk_string_list_remove(self->latest_alerts, MAX_ALERTS);
     }
 }
 
-static void stop_following(CellarFiguresPanel *self) {
-    g_clear_handle_id(&self->refresh_id, g_source_remove);
-    g_clear_signal_handler(&self->advanced_id, self->session);
-    g_clear_object(&self->session);
-    g_clear_object(&self->viewport);
+static void clear_alerts(CellarFiguresPanel *self) {
+    const guint count = g_list_model_get_n_items(G_LIST_MODEL(self->latest_alerts));
+    gtk_string_list_splice(self->latest_alerts, 0, count, NULL);
 }
 
-void cellar_figures_panel_follow(CellarFiguresPanel *self, CellarSession *session,
-                                 CellarViewport *viewport) {
-    stop_following(self);
-    if (session == NULL) {
-        return;
-    }
-
-    self->session = g_object_ref(session);
-    self->viewport = g_object_ref(viewport);
-    self->advanced_id =
-        g_signal_connect_swapped(session, "advanced", G_CALLBACK(on_advanced), self);
-    cellar_message_list_set_model(self->alerts, cellar_session_get_alerts(session));
-    cellar_message_list_set_model(self->warnings, cellar_session_get_warnings(session));
-    refresh(self);
+static void cellar_figures_panel_attach(CellarPanel *panel,
+                                        CellarWorkspace *workspace G_GNUC_UNUSED) {
+    cellar_panel_follow(panel, "alert", G_CALLBACK(add_alert));
+    cellar_panel_follow(panel, "state-changed", G_CALLBACK(clear_alerts));
 }
 
 static void cellar_figures_panel_dispose(GObject *object) {
-    stop_following(CELLAR_FIGURES_PANEL(object));
-    g_clear_pointer(&CELLAR_FIGURES_PANEL(object)->content, gtk_widget_unparent);
+    g_clear_object(&CELLAR_FIGURES_PANEL(object)->latest_alerts);
     G_OBJECT_CLASS(cellar_figures_panel_parent_class)->dispose(object);
 }
 
 static void cellar_figures_panel_class_init(CellarFiguresPanelClass *class) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = cellar_figures_panel_dispose;
+    CELLAR_PANEL_CLASS(class)->attach = cellar_figures_panel_attach;
+    CELLAR_PANEL_CLASS(class)->refresh = cellar_figures_panel_refresh;
     g_type_ensure(CELLAR_TYPE_LEGEND);
     g_type_ensure(CELLAR_TYPE_MESSAGE_LIST);
 
     gtk_widget_class_set_css_name(widget_class, "figures");
-    gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BIN_LAYOUT);
     gtk_widget_class_set_template_from_resource(widget_class, "/cellar/editor/figures_panel.ui");
-    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, content);
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, memory);
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, memory_bar);
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, triangles);
@@ -158,9 +136,10 @@ static void cellar_figures_panel_class_init(CellarFiguresPanelClass *class) {
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, position);
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, speed);
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, alerts);
-    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, warnings);
 }
 
 static void cellar_figures_panel_init(CellarFiguresPanel *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->latest_alerts = gtk_string_list_new(NULL);
+    cellar_message_list_set_model(self->alerts, G_LIST_MODEL(self->latest_alerts));
 }

@@ -2,13 +2,9 @@
 #ifndef CELLAR_EDITOR_FIGURES_PANEL_H
 #define CELLAR_EDITOR_FIGURES_PANEL_H
 
-#include "editor/viewport.h"
+#include "editor/panel.h"
 
 #define CELLAR_TYPE_FIGURES_PANEL cellar_figures_panel_get_type()
-G_DECLARE_FINAL_TYPE(CellarFiguresPanel, cellar_figures_panel, CELLAR, FIGURES_PANEL, GtkWidget)
-
-/* Follows a session that is streaming in a viewport, or nothing if both are NULL. */
-void cellar_figures_panel_follow(CellarFiguresPanel *self, CellarSession *session,
-                                 CellarViewport *viewport);
+G_DECLARE_FINAL_TYPE(CellarFiguresPanel, cellar_figures_panel, CELLAR, FIGURES_PANEL, CellarPanel)
 
 #endif

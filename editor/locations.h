@@ -3,13 +3,19 @@
 #define CELLAR_EDITOR_LOCATIONS_H
 
 #include <glib.h>
+#include <stdbool.h>
 
-/* Both take an absolute path and touch the disk. The caller frees the result. */
+typedef struct cellar_location {
+    char *cooked_path;
+    bool needs_cook;
+    int claim_fd; /* Private. */
+} cellar_location;
 
-/* The cooked folder that `path` is, or whose manifest it is; NULL for anything else. */
-char *cellar_find_cooked_folder(const char *path);
+/* `path` is absolute. A cooked folder, or its manifest, is its own location. Anything else gets a
+ * folder in the user's cache that no other editor uses until the location is freed. It touches the
+ * disk, and any thread may call it. */
+cellar_location *cellar_location_find(const char *path, GError **error);
 
-/* A folder in the user's cache that belongs to this source alone. Its parent is made. */
-char *cellar_prepare_cook_output(const char *source, GError **error);
+void cellar_location_free(cellar_location *location);
 
 #endif

@@ -3,6 +3,9 @@
 /* A bad export can have a million faults, and each row is a widget. */
 enum { MAX_ROWS = 100 };
 
+/* A scrolled window takes its natural height from lines of this length. */
+enum { LINE_CHARS = 48 };
+
 struct _CellarMessageList {
     GtkWidget parent_instance;
     GtkWidget *content;
@@ -19,7 +22,7 @@ enum { PROPERTY_TITLE = 1 };
 static GtkWidget *make_row(gpointer message, gpointer data G_GNUC_UNUSED) {
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", gtk_string_object_get_string(message),
                                     "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                    "max-width-chars", 1, "selectable", TRUE, NULL);
+                                    "max-width-chars", LINE_CHARS, "selectable", TRUE, NULL);
     return g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", label, "activatable", FALSE, NULL);
 }
 

@@ -3,33 +3,53 @@
 #include "editor/cook_process.h"
 #include "editor/locations.h"
 
-enum { MAX_ALERTS = 20 };
+/* How often a resting world is asked whether someone else has cooked it. It draws nothing. */
+enum { POLL_MS = 50 };
 
 struct _CellarSession {
     GObject parent_instance;
     cellar_session_state state;
     char *path;
-    char *cooked_path;
+    cellar_location *location;
     cellar_stream_options options;
     GCancellable *cancellable;
+    guint poll_id;
+
     CellarCookProcess *cook;
+    cellar_cook_state cook_state;
+    double cook_fraction;
+    char *cook_stage;
+
+    bool is_cooked;  /* The cooked folder is worth opening. */
+    bool is_opening; /* A worker is opening it. */
+    bool changed_meanwhile;
     cellar_stage *stage;
-    double now_s; /* Stands still while the editor is idle, or waking would count as a hitch. */
+    uint32_t drawn_generation;
+    bool drew_provisional;
+    gint64 save_us; /* When the save was that is on its way to the screen; 0 if none is. */
+    double now_s;   /* Stands still while the editor is idle, or waking would count as a hitch. */
     GtkStringList *errors;
     GtkStringList *warnings;
-    GtkStringList *alerts;
 };
 
 G_DEFINE_FINAL_TYPE(CellarSession, cellar_session, G_TYPE_OBJECT)
 
-enum { SIGNAL_STATE_CHANGED, SIGNAL_PROGRESS, SIGNAL_ADVANCED, SIGNAL_COUNT };
+enum {
+    SIGNAL_STATE_CHANGED,
+    SIGNAL_NEWS,
+    SIGNAL_WOKEN,
+    SIGNAL_ADVANCED,
+    SIGNAL_ALERT,
+    SIGNAL_ARRIVED,
+    SIGNAL_COUNT,
+};
 static guint signals[SIGNAL_COUNT];
 
 /* What a worker is given. It has its own copies, since the session may end before it does. */
 typedef struct job {
     char *path;
     cellar_stream_options options;
-    bool needs_cook; /* Set by locate(). */
+    cellar_follow follow;
 } job;
 
 static void copy_options(const cellar_stream_options *from, cellar_stream_options *to) {
@@ -37,6 +57,17 @@ static void copy_options(const cellar_stream_options *from, cellar_stream_option
     to->settings.size = sizeof(to->settings);
     to->layers = g_strdupv(from->layers);
     to->mounts = g_strdupv(from->mounts);
+}
+
+/* The session's own cook says when it has written. Others do not, so their folders are watched. */
+static bool has_other_cooks(const CellarSession *self) {
+    return self->cook_state == CELLAR_COOK_ABSENT || self->options.mounts != NULL;
+}
+
+static cellar_world_info describe_world(const CellarSession *self) {
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(self->stage->world, &info);
+    return info;
 }
 
 static void free_job(gpointer data) {
@@ -52,30 +83,47 @@ static void run_job(CellarSession *self, const char *path, GTaskThreadFunc run,
     job *work = g_new0(job, 1);
     work->path = g_strdup(path);
     copy_options(&self->options, &work->options);
+    work->follow = has_other_cooks(self) ? CELLAR_FOLLOW_LOCAL : CELLAR_FOLLOW_ASKED;
 
     g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, done, self);
     g_task_set_task_data(task, work, free_job);
     g_task_run_in_thread(task, run);
 }
 
-/* The job's result; or NULL if it failed, which fails the session, or was cancelled. */
-static gpointer finish_job(GAsyncResult *result, gpointer session) {
-    g_autoptr(GError) error = NULL;
-    gpointer value = g_task_propagate_pointer(G_TASK(result), &error);
-    if (value == NULL && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
-        cellar_session_fail(session, error->message);
-    }
-    return value;
+static bool was_cancelled(const GError *error) {
+    return g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
 static void set_state(CellarSession *self, cellar_session_state state) {
-    self->state = state;
-    g_signal_emit(self, signals[SIGNAL_STATE_CHANGED], 0);
+    if (self->state != state) {
+        self->state = state;
+        g_signal_emit(self, signals[SIGNAL_STATE_CHANGED], 0);
+    }
+}
+
+static void replace_all(GtkStringList *list, GStrv texts) {
+    const guint count = g_list_model_get_n_items(G_LIST_MODEL(list));
+    gtk_string_list_splice(list, 0, count, (const char *const *)texts);
+}
+
+static void append_text(GtkStringList *list, const char *text) {
+    gtk_string_list_take(list, g_utf8_make_valid(text, -1));
+}
+
+/* Errors fail a session only if it has no world to go on showing, and none on the way. */
+static void announce_errors(CellarSession *self) {
+    g_signal_emit(self, signals[SIGNAL_NEWS], 0);
+    if (self->stage == NULL && !self->is_opening) {
+        set_state(self, CELLAR_SESSION_FAILED);
+    }
 }
 
 void cellar_session_fail(CellarSession *self, const char *message) {
-    g_autofree char *text = g_utf8_make_valid(message, -1);
-    gtk_string_list_append(self->errors, text);
+    g_clear_object(&self->cook);
+    g_clear_handle_id(&self->poll_id, g_source_remove);
+    self->cook_state = CELLAR_COOK_ABSENT;
+    append_text(self->errors, message);
+    g_signal_emit(self, signals[SIGNAL_NEWS], 0);
     set_state(self, CELLAR_SESSION_FAILED);
 }
 
@@ -88,6 +136,7 @@ static void open_stage(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
         .range_m = work->options.range_m,
         .layers = (const char *const *)work->options.layers,
         .mounts = (const char *const *)work->options.mounts,
+        .follow = work->follow,
     };
     GError *error = NULL;
     cellar_stage *stage = cellar_stage_open(&desc, &error);
@@ -98,46 +147,97 @@ static void open_stage(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
     g_task_return_pointer(task, stage, (GDestroyNotify)cellar_stage_close);
 }
 
+static gboolean on_poll_due(gpointer data) {
+    CellarSession *self = data;
+    if (cellar_world_poll(self->stage->world)) {
+        cellar_session_wake(self);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+static void begin_streaming(CellarSession *self, cellar_stage *stage) {
+    self->stage = stage;
+    self->drawn_generation = describe_world(self).generation;
+    self->drew_provisional = describe_world(self).provisional;
+    if (has_other_cooks(self)) {
+        self->poll_id = g_timeout_add(POLL_MS, on_poll_due, self);
+    }
+    set_state(self, CELLAR_SESSION_STREAMING);
+}
+
+static void take_latest(CellarSession *self);
+
 static void on_stage_opened(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data) {
-    cellar_stage *stage = finish_job(result, data);
+    g_autoptr(GError) error = NULL;
+    cellar_stage *stage = g_task_propagate_pointer(G_TASK(result), &error);
+    if (was_cancelled(error)) {
+        return;
+    }
+
+    CellarSession *self = data;
+    self->is_opening = false;
     if (stage != NULL) {
-        CellarSession *self = data;
-        self->stage = stage;
-        set_state(self, CELLAR_SESSION_STREAMING);
+        begin_streaming(self, stage);
+    } else {
+        append_text(self->errors, error->message);
+        announce_errors(self);
+    }
+    if (self->changed_meanwhile) {
+        take_latest(self);
     }
 }
 
-static void replace_all(GtkStringList *list, GStrv texts) {
-    const guint count = g_list_model_get_n_items(G_LIST_MODEL(list));
-    gtk_string_list_splice(list, 0, count, (const char *const *)texts);
+/* Brings in what the cooked folders now hold: as the next generation, or as the first. */
+static void take_latest(CellarSession *self) {
+    self->changed_meanwhile = self->is_opening;
+    if (self->stage != NULL) {
+        cellar_world_refresh(self->stage->world);
+        cellar_session_wake(self);
+    } else if (self->is_cooked && !self->is_opening) {
+        self->is_opening = true;
+        replace_all(self->errors, NULL);
+        run_job(self, self->location->cooked_path, open_stage, on_stage_opened);
+        set_state(self, CELLAR_SESSION_OPENING);
+        g_signal_emit(self, signals[SIGNAL_NEWS], 0);
+    }
 }
 
 static void on_cook_progress(CellarSession *self, double fraction, const char *stage) {
-    g_signal_emit(self, signals[SIGNAL_PROGRESS], 0, fraction, stage);
+    self->cook_state = CELLAR_COOK_BUSY;
+    self->cook_fraction = fraction;
+    g_free(self->cook_stage);
+    self->cook_stage = g_strdup(stage);
+    g_signal_emit(self, signals[SIGNAL_NEWS], 0);
 }
 
 static void on_cook_report(CellarSession *self, const cellar_cook_report *report) {
     replace_all(self->errors, report->errors);
     replace_all(self->warnings, report->warnings);
+    self->cook_state = report->is_final ? CELLAR_COOK_WAITING : CELLAR_COOK_BUSY;
+    self->is_cooked = report->ok;
     if (report->ok) {
-        run_job(self, self->cooked_path, open_stage, on_stage_opened);
+        const gint64 since_save_us = (gint64)(report->since_save_s * G_USEC_PER_SEC);
+        self->save_us = since_save_us > 0 ? g_get_monotonic_time() - since_save_us : 0;
+        take_latest(self);
+        g_signal_emit(self, signals[SIGNAL_NEWS], 0);
     } else {
-        set_state(self, CELLAR_SESSION_FAILED);
+        announce_errors(self);
     }
 }
 
 static void on_cook_ended(CellarSession *self, const char *failure) {
     g_clear_object(&self->cook);
-    if (failure != NULL) {
-        cellar_session_fail(self, failure);
-    }
+    self->cook_state = CELLAR_COOK_STOPPED;
+    self->is_cooked = false;
+    append_text(self->errors, failure);
+    announce_errors(self);
 }
 
 static void start_cook(CellarSession *self) {
     g_autoptr(GError) error = NULL;
-    self->cook = cellar_cook_process_start(self->path, self->cooked_path, &error);
+    self->cook = cellar_cook_process_start(self->path, self->location->cooked_path, &error);
     if (self->cook == NULL) {
-        cellar_session_fail(self, error->message);
+        on_cook_ended(self, error->message);
         return;
     }
 
@@ -145,38 +245,38 @@ static void start_cook(CellarSession *self) {
     g_signal_connect_object(self->cook, "progress", G_CALLBACK(on_cook_progress), self, swapped);
     g_signal_connect_object(self->cook, "report", G_CALLBACK(on_cook_report), self, swapped);
     g_signal_connect_object(self->cook, "ended", G_CALLBACK(on_cook_ended), self, swapped);
+    on_cook_progress(self, 0, "");
 }
 
 static void locate(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
                    GCancellable *cancellable G_GNUC_UNUSED) {
-    job *work = data;
+    const job *work = data;
     GError *error = NULL;
-    char *cooked_path = cellar_find_cooked_folder(work->path);
-    if (cooked_path == NULL) {
-        work->needs_cook = true;
-        cooked_path = cellar_prepare_cook_output(work->path, &error);
-    }
-
-    if (cooked_path == NULL) {
+    cellar_location *location = cellar_location_find(work->path, &error);
+    if (location == NULL) {
         g_task_return_error(task, error);
         return;
     }
-    g_task_return_pointer(task, cooked_path, g_free);
+    g_task_return_pointer(task, location, (GDestroyNotify)cellar_location_free);
 }
 
 static void on_located(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data) {
-    char *cooked_path = finish_job(result, data);
-    if (cooked_path == NULL) {
+    g_autoptr(GError) error = NULL;
+    cellar_location *location = g_task_propagate_pointer(G_TASK(result), &error);
+    if (location == NULL) {
+        if (!was_cancelled(error)) {
+            cellar_session_fail(data, error->message);
+        }
         return;
     }
 
     CellarSession *self = data;
-    const job *work = g_task_get_task_data(G_TASK(result));
-    self->cooked_path = cooked_path;
-    if (work->needs_cook) {
+    self->location = location;
+    if (location->needs_cook) {
         start_cook(self);
     } else {
-        run_job(self, cooked_path, open_stage, on_stage_opened);
+        self->is_cooked = true;
+        take_latest(self);
     }
 }
 
@@ -200,16 +300,31 @@ cellar_world *cellar_session_get_world(CellarSession *self) {
     return self->state == CELLAR_SESSION_STREAMING ? self->stage->world : NULL;
 }
 
+void cellar_session_wake(CellarSession *self) {
+    g_signal_emit(self, signals[SIGNAL_WOKEN], 0);
+}
+
+cellar_cook_activity cellar_session_get_activity(CellarSession *self) {
+    const bool busy = self->cook_state == CELLAR_COOK_BUSY;
+    return (cellar_cook_activity){
+        .state = self->cook_state,
+        .fraction = busy ? self->cook_fraction : 0,
+        .stage = busy ? self->cook_stage : "",
+    };
+}
+
+void cellar_session_restart_cook(CellarSession *self) {
+    g_return_if_fail(self->cook_state == CELLAR_COOK_STOPPED);
+    replace_all(self->errors, NULL);
+    start_cook(self);
+}
+
 GListModel *cellar_session_get_errors(CellarSession *self) {
     return G_LIST_MODEL(self->errors);
 }
 
 GListModel *cellar_session_get_warnings(CellarSession *self) {
     return G_LIST_MODEL(self->warnings);
-}
-
-GListModel *cellar_session_get_alerts(CellarSession *self) {
-    return G_LIST_MODEL(self->alerts);
 }
 
 void cellar_session_suggest_triangles(CellarSession *self, uint64_t triangles) {
@@ -223,12 +338,21 @@ void cellar_session_suggest_triangles(CellarSession *self, uint64_t triangles) {
 static void collect_alerts(CellarSession *self) {
     cellar_alert alert = CELLAR_EMPTY(cellar_alert);
     while (cellar_world_next_alert(self->stage->world, &alert)) {
-        g_autofree char *message = g_utf8_make_valid(alert.message, -1);
-        const char *const newest[] = {message, NULL};
-        gtk_string_list_splice(self->alerts, 0, 0, newest);
-        if (g_list_model_get_n_items(G_LIST_MODEL(self->alerts)) > MAX_ALERTS) {
-            gtk_string_list_remove(self->alerts, MAX_ALERTS);
-        }
+        g_signal_emit(self, signals[SIGNAL_ALERT], 0, &alert);
+    }
+}
+
+bool cellar_session_has_undrawn_generation(CellarSession *self) {
+    return describe_world(self).generation != self->drawn_generation;
+}
+
+/* A save that has arrived, or that changed nothing, must not be credited with a later generation.
+ */
+static void forget_answered_save(CellarSession *self) {
+    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
+    cellar_world_stats(self->stage->world, &stats);
+    if (!stats.reloading && !cellar_session_has_undrawn_generation(self)) {
+        self->save_us = 0;
     }
 }
 
@@ -243,8 +367,26 @@ void cellar_session_advance(CellarSession *self, const cellar_shot *shot, uint32
         cellar_session_fail(self, message);
         return;
     }
+    forget_answered_save(self);
     collect_alerts(self);
     g_signal_emit(self, signals[SIGNAL_ADVANCED], 0);
+}
+
+void cellar_session_mark_drawn(CellarSession *self) {
+    if (!cellar_session_has_undrawn_generation(self)) {
+        return;
+    }
+
+    const cellar_world_info info = describe_world(self);
+    cellar_arrival arrival = {.cause = CELLAR_ARRIVAL_OTHER_COOK};
+    if (self->save_us != 0) {
+        const bool completes = self->drew_provisional && !info.provisional;
+        arrival.cause = completes ? CELLAR_ARRIVAL_FAR_LEVELS : CELLAR_ARRIVAL_SAVE;
+        arrival.delay_s = (double)(g_get_monotonic_time() - self->save_us) / G_USEC_PER_SEC;
+    }
+    self->drawn_generation = info.generation;
+    self->drew_provisional = info.provisional;
+    g_signal_emit(self, signals[SIGNAL_ARRIVED], 0, &arrival);
 }
 
 void cellar_session_release_gl(CellarSession *self) {
@@ -258,12 +400,13 @@ static void cellar_session_finalize(GObject *object) {
     g_cancellable_cancel(self->cancellable);
     g_object_unref(self->cancellable);
     g_clear_object(&self->cook);
+    g_clear_handle_id(&self->poll_id, g_source_remove);
     g_clear_pointer(&self->stage, cellar_stage_close);
     g_object_unref(self->errors);
     g_object_unref(self->warnings);
-    g_object_unref(self->alerts);
     cellar_stream_options_clear(&self->options);
-    g_free(self->cooked_path);
+    g_clear_pointer(&self->location, cellar_location_free);
+    g_free(self->cook_stage);
     g_free(self->path);
     G_OBJECT_CLASS(cellar_session_parent_class)->finalize(object);
 }
@@ -273,8 +416,14 @@ static void cellar_session_class_init(CellarSessionClass *class) {
     G_OBJECT_CLASS(class)->finalize = cellar_session_finalize;
     signals[SIGNAL_STATE_CHANGED] =
         g_signal_new("state-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-    signals[SIGNAL_PROGRESS] = g_signal_new("progress", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                            NULL, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_STRING);
+    signals[SIGNAL_NEWS] =
+        g_signal_new("news", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    signals[SIGNAL_WOKEN] =
+        g_signal_new("woken", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    signals[SIGNAL_ALERT] = g_signal_new("alert", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                         G_TYPE_NONE, 1, G_TYPE_POINTER);
+    signals[SIGNAL_ARRIVED] = g_signal_new("arrived", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                           G_TYPE_NONE, 1, G_TYPE_POINTER);
     signals[SIGNAL_ADVANCED] =
         g_signal_new("advanced", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -283,5 +432,4 @@ static void cellar_session_init(CellarSession *self) {
     self->cancellable = g_cancellable_new();
     self->errors = gtk_string_list_new(NULL);
     self->warnings = gtk_string_list_new(NULL);
-    self->alerts = gtk_string_list_new(NULL);
 }

@@ -2,8 +2,11 @@
  *
  * Signals:
  *   state-changed
- *   progress (double fraction, const char *stage): while cooking.
- *   advanced: after each update of the world. */
+ *   news: the cook's activity, the errors or the warnings have changed.
+ *   woken: the world has work to do, which only cellar_session_advance() gets done.
+ *   advanced: after each update of the world.
+ *   alert (const cellar_alert *alert): for each that the watchdog raises.
+ *   arrived (const cellar_arrival *arrival): a new generation has been drawn. */
 #ifndef CELLAR_EDITOR_SESSION_H
 #define CELLAR_EDITOR_SESSION_H
 
@@ -15,14 +18,38 @@
 typedef enum cellar_session_state {
     CELLAR_SESSION_OPENING,
     CELLAR_SESSION_STREAMING,
-    CELLAR_SESSION_FAILED,
+    CELLAR_SESSION_FAILED, /* With no world to show. A good cook may still open it. */
 } cellar_session_state;
+
+typedef enum cellar_cook_state {
+    CELLAR_COOK_ABSENT,  /* The session has no cook of its own. */
+    CELLAR_COOK_WAITING, /* For a save. */
+    CELLAR_COOK_BUSY,
+    CELLAR_COOK_STOPPED, /* It died; the errors say how. */
+} cellar_cook_state;
+
+typedef struct cellar_cook_activity {
+    cellar_cook_state state;
+    double fraction;
+    const char *stage; /* Never NULL. Valid until the next "news". */
+} cellar_cook_activity;
+
+typedef enum cellar_arrival_cause {
+    CELLAR_ARRIVAL_OTHER_COOK,
+    CELLAR_ARRIVAL_SAVE,
+    CELLAR_ARRIVAL_FAR_LEVELS, /* Those that follow an early generation. */
+} cellar_arrival_cause;
+
+typedef struct cellar_arrival {
+    cellar_arrival_cause cause;
+    double delay_s; /* From the save to the screen; unknown for another's cook. */
+} cellar_arrival;
 
 #define CELLAR_TYPE_SESSION cellar_session_get_type()
 G_DECLARE_FINAL_TYPE(CellarSession, cellar_session, CELLAR, SESSION, GObject)
 
 /* Starts to open a cooked folder, or to cook anything else into the user's cache and open that.
- * `options` are copied. Releasing the session stops the work. */
+ * Either way it follows later cooks. `options` are copied. Releasing the session stops the work. */
 CellarSession *cellar_session_new(const char *path, const cellar_stream_options *options);
 
 cellar_session_state cellar_session_get_state(CellarSession *self);
@@ -33,10 +60,17 @@ const char *cellar_session_get_path(CellarSession *self);
 /* NULL unless it is streaming. */
 cellar_world *cellar_session_get_world(CellarSession *self);
 
-/* Lists of GtkStringObject. Alerts run from the newest, and only the latest are kept. */
+/* Says that the world has been changed from outside, so that updates begin again. */
+void cellar_session_wake(CellarSession *self);
+
+cellar_cook_activity cellar_session_get_activity(CellarSession *self);
+
+/* Starts a cook that has stopped again. The world stays as it is meanwhile. */
+void cellar_session_restart_cook(CellarSession *self);
+
+/* Lists of GtkStringObject. Errors while it streams say why the world is not the latest. */
 GListModel *cellar_session_get_errors(CellarSession *self);
 GListModel *cellar_session_get_warnings(CellarSession *self);
-GListModel *cellar_session_get_alerts(CellarSession *self);
 
 /* Sets the triangle budget, unless the options gave one. */
 void cellar_session_suggest_triangles(CellarSession *self, uint64_t triangles);
@@ -46,6 +80,11 @@ void cellar_session_suggest_triangles(CellarSession *self, uint64_t triangles);
 void cellar_session_advance(CellarSession *self, const cellar_shot *shot, uint32_t pose_flags,
                             double elapsed_s, double budget_ms);
 void cellar_session_release_gl(CellarSession *self);
+
+bool cellar_session_has_undrawn_generation(CellarSession *self);
+
+/* Says that the world has been drawn as it stands. Not to be called while widgets are drawn. */
+void cellar_session_mark_drawn(CellarSession *self);
 
 /* Ends the session with an error, such as that it cannot be drawn. */
 void cellar_session_fail(CellarSession *self, const char *message);

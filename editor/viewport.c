@@ -1,7 +1,5 @@
 #include "editor/viewport.h"
 
-#include "editor/camera_controller.h"
-
 #include <epoxy/gl.h>
 
 /* The share of a frame that streaming may take. */
@@ -18,13 +16,15 @@ static const double REST_PER_DRAW = 2;
 
 struct _CellarViewport {
     GtkGLArea parent_instance;
-    CellarCameraController *controller;
-    CellarSession *session;
+    CellarWorkspace *workspace;
+    CellarViewpoint *viewpoint;
+    CellarSession *session; /* While it streams. */
     cellar_renderer *renderer;
     GError *draw_error;
     cellar_shot shot;
     guint tick_id;
     gint64 last_tick_us; /* 0 after a rest. */
+    bool wants_step;
     bool wants_framing;
     const cellar_camera *start; /* Takes the place of the next framing. */
     bool needs_draw;            /* The user changed the picture. */
@@ -36,6 +36,9 @@ struct _CellarViewport {
 };
 
 G_DEFINE_FINAL_TYPE(CellarViewport, cellar_viewport, GTK_TYPE_GL_AREA)
+
+enum { SIGNAL_STEP, SIGNAL_MARK, SIGNAL_COUNT };
+static guint signals[SIGNAL_COUNT];
 
 static bool has_context(CellarViewport *self) {
     return gtk_widget_get_realized(GTK_WIDGET(self)) &&
@@ -97,10 +100,13 @@ static void measure(CellarViewport *self) {
 static void frame_world(CellarViewport *self) {
     cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
     cellar_world_describe(cellar_session_get_world(self->session), &info);
-    cellar_camera_frame(&self->shot.camera, &info, NULL,
-                        (double)self->shot.width / self->shot.height);
-    cellar_camera_controller_set_speed(self->controller,
-                                       2 * cellar_bounds_radius_m(&info) / CROSSING_S);
+    cellar_viewpoint_set_speed(self->viewpoint, 2 * cellar_bounds_radius_m(&info) / CROSSING_S);
+
+    cellar_camera camera = cellar_viewpoint_get_camera(self->viewpoint);
+    cellar_camera_frame(&camera, &info, NULL, (double)self->shot.width / self->shot.height);
+    cellar_viewpoint_jump(self->viewpoint, self->start != NULL ? self->start : &camera);
+    self->start = NULL;
+    self->wants_framing = false;
 }
 
 static double take_elapsed_s(CellarViewport *self) {
@@ -122,21 +128,14 @@ static double take_elapsed_s(CellarViewport *self) {
 }
 
 static void move_and_stream(CellarViewport *self, double elapsed_s) {
-    uint32_t pose_flags = 0;
     if (self->wants_framing) {
         frame_world(self);
-        if (self->start != NULL) {
-            self->shot.camera = *self->start;
-            self->start = NULL;
-        }
-        pose_flags = CELLAR_POSE_TELEPORT;
-        self->wants_framing = false;
-        self->needs_draw = true;
     }
-    if (cellar_camera_controller_steer(self->controller, &self->shot.camera, elapsed_s)) {
-        self->needs_draw = true;
-    }
+    g_signal_emit(self, signals[SIGNAL_STEP], 0, elapsed_s);
 
+    self->shot.camera = cellar_viewpoint_get_camera(self->viewpoint);
+    const uint32_t pose_flags =
+        cellar_viewpoint_take_jump(self->viewpoint) ? CELLAR_POSE_TELEPORT : 0;
     g_autoptr(CellarSession) session = g_object_ref(self->session);
     cellar_session_advance(session, &self->shot, pose_flags, elapsed_s, UPDATE_BUDGET_MS);
 }
@@ -151,7 +150,10 @@ static bool schedule_draw(CellarViewport *self, const cellar_world *world,
     }
 
     const bool has_rested = stats.settled || self->since_draw_s >= REST_PER_DRAW * self->frame_s;
-    if (self->needs_draw || (self->has_streamed && has_rested)) {
+    const bool is_wanted = self->needs_draw || cellar_session_has_undrawn_generation(self->session);
+    /* One more picture of the old generation would only hold up the new. */
+    const bool shows_streaming = self->has_streamed && has_rested && !stats.reloading;
+    if (is_wanted || shows_streaming) {
         self->needs_draw = false;
         self->has_streamed = false;
         gtk_gl_area_queue_render(GTK_GL_AREA(self));
@@ -171,6 +173,10 @@ static bool step(CellarViewport *self) {
 
     const cellar_world *world = cellar_session_get_world(self->session);
     const uint64_t revision = cellar_world_draws(world)->revision;
+    if (self->just_drew) {
+        cellar_session_mark_drawn(self->session);
+    }
+
     move_and_stream(self, take_elapsed_s(self));
     return self->session != NULL && schedule_draw(self, world, revision);
 }
@@ -178,7 +184,8 @@ static bool step(CellarViewport *self) {
 static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED,
                         gpointer data G_GNUC_UNUSED) {
     CellarViewport *self = CELLAR_VIEWPORT(widget);
-    if (step(self)) {
+    self->wants_step = false;
+    if (step(self) || (self->wants_step && self->session != NULL)) {
         return G_SOURCE_CONTINUE;
     }
     self->tick_id = 0;
@@ -186,10 +193,16 @@ static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED,
     return G_SOURCE_REMOVE;
 }
 
-static void wake(CellarViewport *self) {
+void cellar_viewport_wake(CellarViewport *self) {
+    self->wants_step = true;
     if (self->tick_id == 0 && self->session != NULL) {
         self->tick_id = gtk_widget_add_tick_callback(GTK_WIDGET(self), on_tick, NULL, NULL);
     }
+}
+
+void cellar_viewport_redraw(CellarViewport *self) {
+    self->needs_draw = true;
+    cellar_viewport_wake(self);
 }
 
 static gboolean cellar_viewport_render(GtkGLArea *area, GdkGLContext *context G_GNUC_UNUSED) {
@@ -204,17 +217,21 @@ static gboolean cellar_viewport_render(GtkGLArea *area, GdkGLContext *context G_
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &window_framebuffer);
     measure(self);
 
-    const cellar_shot *shot = &self->shot;
+    g_autoptr(cellar_marks) marks = cellar_marks_new();
+    g_signal_emit(self, signals[SIGNAL_MARK], 0, marks);
+    cellar_shot shot = self->shot;
+    shot.marks = marks;
+
     g_autoptr(GError) error = NULL;
-    if (cellar_renderer_draw(self->renderer, cellar_session_get_world(self->session), shot,
+    if (cellar_renderer_draw(self->renderer, cellar_session_get_world(self->session), &shot,
                              &error)) {
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)window_framebuffer);
-        glBlitFramebuffer(0, 0, shot->width, shot->height, 0, 0, shot->width, shot->height,
+        glBlitFramebuffer(0, 0, shot.width, shot.height, 0, 0, shot.width, shot.height,
                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
     } else if (self->draw_error == NULL) {
         /* Widgets must not change while they are being drawn, so the next tick reports it. */
         self->draw_error = g_steal_pointer(&error);
-        wake(self);
+        cellar_viewport_wake(self);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)window_framebuffer);
     self->just_drew = true;
@@ -225,25 +242,43 @@ static gboolean cellar_viewport_render(GtkGLArea *area, GdkGLContext *context G_
 /* The picture's height decides how much detail is needed. */
 static void cellar_viewport_resize(GtkGLArea *area, int width G_GNUC_UNUSED,
                                    int height G_GNUC_UNUSED) {
-    wake(CELLAR_VIEWPORT(area));
+    cellar_viewport_wake(CELLAR_VIEWPORT(area));
 }
 
-void cellar_viewport_set_session(CellarViewport *self, CellarSession *session) {
+static void follow_session(CellarViewport *self) {
+    const bool streaming = cellar_workspace_get_world(self->workspace) != NULL;
     end_gl(self);
     g_clear_error(&self->draw_error);
+    CellarSession *session = streaming ? cellar_workspace_get_session(self->workspace) : NULL;
     g_set_object(&self->session, session);
     cellar_viewport_frame_world(self);
 }
 
+CellarViewport *cellar_viewport_new(CellarWorkspace *workspace) {
+    CellarViewport *self = g_object_new(CELLAR_TYPE_VIEWPORT, NULL);
+    self->workspace = g_object_ref(workspace);
+    self->viewpoint = cellar_workspace_get_viewpoint(workspace);
+
+    const GConnectFlags swapped = G_CONNECT_SWAPPED;
+    g_signal_connect_object(workspace, "state-changed", G_CALLBACK(follow_session), self, swapped);
+    g_signal_connect_object(workspace, "woken", G_CALLBACK(cellar_viewport_wake), self, swapped);
+    g_signal_connect_object(self->viewpoint, "moved", G_CALLBACK(cellar_viewport_redraw), self,
+                            swapped);
+    return self;
+}
+
+CellarWorkspace *cellar_viewport_get_workspace(CellarViewport *self) {
+    return self->workspace;
+}
+
 void cellar_viewport_set_overlay(CellarViewport *self, cellar_overlay overlay) {
     self->shot.overlay = overlay;
-    self->needs_draw = true;
-    wake(self);
+    cellar_viewport_redraw(self);
 }
 
 void cellar_viewport_frame_world(CellarViewport *self) {
     self->wants_framing = true;
-    wake(self);
+    cellar_viewport_wake(self);
 }
 
 void cellar_viewport_start_at(CellarViewport *self, const cellar_camera *camera) {
@@ -252,9 +287,9 @@ void cellar_viewport_start_at(CellarViewport *self, const cellar_camera *camera)
 
 cellar_viewport_status cellar_viewport_get_status(CellarViewport *self) {
     return (cellar_viewport_status){
-        .camera = self->shot.camera,
+        .camera = cellar_viewpoint_get_camera(self->viewpoint),
         .overlay = self->shot.overlay,
-        .speed_m_per_s = cellar_camera_controller_get_speed(self->controller),
+        .speed_m_per_s = cellar_viewpoint_get_speed(self->viewpoint),
         .frame_ms = self->frame_s * 1000,
         .frames_drawn = self->frames_drawn,
         .idle = self->tick_id == 0,
@@ -268,8 +303,9 @@ static void cellar_viewport_unrealize(GtkWidget *widget) {
 
 static void cellar_viewport_dispose(GObject *object) {
     CellarViewport *self = CELLAR_VIEWPORT(object);
-    cellar_viewport_set_session(self, NULL);
-    g_clear_object(&self->controller);
+    g_clear_error(&self->draw_error);
+    g_clear_object(&self->session);
+    g_clear_object(&self->workspace);
     G_OBJECT_CLASS(cellar_viewport_parent_class)->dispose(object);
 }
 
@@ -278,6 +314,12 @@ static void cellar_viewport_class_init(CellarViewportClass *class) {
     GTK_WIDGET_CLASS(class)->unrealize = cellar_viewport_unrealize;
     GTK_GL_AREA_CLASS(class)->render = cellar_viewport_render;
     GTK_GL_AREA_CLASS(class)->resize = cellar_viewport_resize;
+
+    const GType type = CELLAR_TYPE_VIEWPORT;
+    signals[SIGNAL_STEP] = g_signal_new("step", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                        G_TYPE_NONE, 1, G_TYPE_DOUBLE);
+    signals[SIGNAL_MARK] = g_signal_new("mark", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                        G_TYPE_NONE, 1, G_TYPE_POINTER);
 }
 
 static void cellar_viewport_init(CellarViewport *self) {
@@ -291,6 +333,6 @@ static void cellar_viewport_init(CellarViewport *self) {
     gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
 
     self->shot = (cellar_shot){.camera = CELLAR_CAMERA_DEFAULT, .overlay = CELLAR_OVERLAY_BOXES};
-    self->controller = cellar_camera_controller_new(GTK_WIDGET(self));
-    g_signal_connect_swapped(self->controller, "input", G_CALLBACK(wake), self);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, "The world",
+                                   -1);
 }

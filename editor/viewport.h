@@ -1,9 +1,16 @@
-/* Flies through a session's world and draws it. It asks for frames only while the camera moves or
- * the world streams. If it cannot draw, it fails the session. */
+/* Streams the workspace's world around its viewpoint, and draws it. It asks for frames only while
+ * the camera moves or the world streams. If it cannot draw, it fails the session.
+ *
+ * A tool adds event controllers to it, as to any widget, and connects to these.
+ *
+ * Signals:
+ *   step (double elapsed_s): before each update of the world; the time to move things.
+ *   mark (cellar_marks *marks): before each picture, for lines to draw over it. Change no widget.
+ */
 #ifndef CELLAR_EDITOR_VIEWPORT_H
 #define CELLAR_EDITOR_VIEWPORT_H
 
-#include "editor/session.h"
+#include "editor/workspace.h"
 
 typedef struct cellar_viewport_status {
     cellar_camera camera;
@@ -17,8 +24,14 @@ typedef struct cellar_viewport_status {
 #define CELLAR_TYPE_VIEWPORT cellar_viewport_get_type()
 G_DECLARE_FINAL_TYPE(CellarViewport, cellar_viewport, CELLAR, VIEWPORT, GtkGLArea)
 
-/* A session that is streaming, or NULL. The camera starts with the whole world in view. */
-void cellar_viewport_set_session(CellarViewport *self, CellarSession *session);
+/* The camera starts each world with all of it in view. */
+CellarViewport *cellar_viewport_new(CellarWorkspace *workspace);
+
+CellarWorkspace *cellar_viewport_get_workspace(CellarViewport *self);
+
+/* Asks for one more step; and for that and a new picture. Asking in each step animates. */
+void cellar_viewport_wake(CellarViewport *self);
+void cellar_viewport_redraw(CellarViewport *self);
 
 /* Where the first world is seen from instead. The camera is borrowed, and may be NULL. */
 void cellar_viewport_start_at(CellarViewport *self, const cellar_camera *camera);

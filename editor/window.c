@@ -1,23 +1,21 @@
 #include "editor/window.h"
 
-#include "editor/figures_panel.h"
 #include "editor/message_list.h"
+#include "editor/parts.h"
 
 struct _CellarWindow {
     AdwApplicationWindow parent_instance;
+    AdwHeaderBar *header;
     AdwWindowTitle *title;
-    GtkWidget *world_controls;
     GtkStack *pages;
     AdwStatusPage *opening_page;
     GtkProgressBar *progress;
+    AdwStatusPage *failed_page;
     CellarMessageList *errors;
-    CellarMessageList *warnings;
-    CellarViewport *viewport;
-    GtkWidget *sidebar;
-    CellarFiguresPanel *figures;
 
     const cellar_stream_options *options;
-    CellarSession *session;
+    CellarWorkspace *workspace;
+    CellarViewport *viewport;
     GtkFileChooserNative *chooser;
 };
 
@@ -29,19 +27,14 @@ static const char *const PAGE_NAMES[] = {
     [CELLAR_SESSION_FAILED] = "failed",
 };
 
-static void enable_action(CellarWindow *self, const char *name, bool enabled) {
-    GAction *action = g_action_map_lookup_action(G_ACTION_MAP(self), name);
-    g_simple_action_set_enabled(G_SIMPLE_ACTION(action), enabled);
-}
-
-static void show_title(CellarWindow *self) {
-    if (self->session == NULL) {
+static void show_title(CellarWindow *self, CellarSession *session) {
+    if (session == NULL) {
         gtk_window_set_title(GTK_WINDOW(self), "Cellar");
         adw_window_title_set_subtitle(self->title, "");
         return;
     }
 
-    const char *path = cellar_session_get_path(self->session);
+    const char *path = cellar_session_get_path(session);
     g_autofree char *name = g_filename_display_basename(path);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *folder_name = g_filename_display_name(folder);
@@ -50,51 +43,50 @@ static void show_title(CellarWindow *self) {
 }
 
 static void show_state(CellarWindow *self) {
-    CellarSession *session = self->session;
-    const bool streaming = session != NULL && cellar_session_get_world(session) != NULL;
-    cellar_viewport_set_session(self->viewport, streaming ? session : NULL);
-    cellar_figures_panel_follow(self->figures, streaming ? session : NULL,
-                                streaming ? self->viewport : NULL);
+    CellarSession *session = cellar_workspace_get_session(self->workspace);
+    show_title(self, session);
+    cellar_workspace_enable_action(self->workspace, "reopen", session != NULL);
+    cellar_workspace_enable_action(self->workspace, "close-world", session != NULL);
 
-    enable_action(self, "reopen", session != NULL);
-    enable_action(self, "close-world", session != NULL);
-    enable_action(self, "frame-world", streaming);
-    gtk_widget_set_visible(self->world_controls, streaming);
-    gtk_stack_set_visible_child_name(
-        self->pages, session != NULL ? PAGE_NAMES[cellar_session_get_state(session)] : "welcome");
-    if (streaming) {
+    const char *page = session != NULL ? PAGE_NAMES[cellar_session_get_state(session)] : "welcome";
+    gtk_stack_set_visible_child_name(self->pages, page);
+    if (cellar_workspace_get_world(self->workspace) != NULL) {
         gtk_widget_grab_focus(GTK_WIDGET(self->viewport));
     }
 }
 
-static void show_progress(CellarWindow *self, double fraction, const char *stage) {
-    adw_status_page_set_title(self->opening_page, "Cooking…");
-    gtk_progress_bar_set_fraction(self->progress, fraction);
-    gtk_progress_bar_set_text(self->progress, stage);
+static const char *describe_prospect(cellar_cook_state state) {
+    switch (state) {
+    case CELLAR_COOK_WAITING:
+        return "It opens by itself once the errors are mended and saved.";
+    case CELLAR_COOK_BUSY:
+        return "Cooking…";
+    default:
+        return "";
+    }
 }
 
-static void start_session(CellarWindow *self, const char *path) {
-    self->session = cellar_session_new(path, self->options);
-    g_signal_connect_object(self->session, "state-changed", G_CALLBACK(show_state), self,
-                            G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->session, "progress", G_CALLBACK(show_progress), self,
-                            G_CONNECT_SWAPPED);
-    cellar_message_list_set_model(self->errors, cellar_session_get_errors(self->session));
-    cellar_message_list_set_model(self->warnings, cellar_session_get_warnings(self->session));
+static void show_news(CellarWindow *self) {
+    CellarSession *session = cellar_workspace_get_session(self->workspace);
+    if (session == NULL) {
+        return;
+    }
 
-    adw_status_page_set_title(self->opening_page, "Opening…");
-    gtk_progress_bar_set_fraction(self->progress, 0);
-    gtk_progress_bar_set_text(self->progress, "");
+    const cellar_cook_activity activity = cellar_session_get_activity(session);
+    const bool busy = activity.state == CELLAR_COOK_BUSY;
+    adw_status_page_set_title(self->opening_page, busy ? "Cooking…" : "Opening…");
+    gtk_progress_bar_set_fraction(self->progress, activity.fraction);
+    gtk_progress_bar_set_text(self->progress, activity.stage);
+    adw_status_page_set_description(self->failed_page, describe_prospect(activity.state));
+    cellar_message_list_set_model(self->errors, cellar_session_get_errors(session));
 }
 
 void cellar_window_open(CellarWindow *self, const char *path) {
-    /* Kept to the end, since `path` may be its own. */
-    g_autoptr(CellarSession) previous = g_steal_pointer(&self->session);
     if (path != NULL) {
-        start_session(self, path);
+        cellar_workspace_open(self->workspace, path, self->options);
+    } else {
+        cellar_workspace_close(self->workspace);
     }
-    show_title(self);
-    show_state(self);
 }
 
 static void on_chosen(CellarWindow *self, int response) {
@@ -129,25 +121,13 @@ static void on_open_folder(GSimpleAction *action G_GNUC_UNUSED, GVariant *value 
 
 static void on_reopen(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
                       gpointer self) {
-    cellar_window_open(self, cellar_session_get_path(CELLAR_WINDOW(self)->session));
+    CellarSession *session = cellar_workspace_get_session(CELLAR_WINDOW(self)->workspace);
+    cellar_window_open(self, cellar_session_get_path(session));
 }
 
 static void on_close_world(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
                            gpointer self) {
     cellar_window_open(self, NULL);
-}
-
-static void on_frame_world(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
-                           gpointer self) {
-    cellar_viewport_frame_world(CELLAR_WINDOW(self)->viewport);
-}
-
-static void on_overlay(GSimpleAction *action, GVariant *name, gpointer self) {
-    cellar_overlay overlay = CELLAR_OVERLAY_NONE;
-    if (cellar_overlay_parse(g_variant_get_string(name, NULL), &overlay)) {
-        g_simple_action_set_state(action, name);
-        cellar_viewport_set_overlay(CELLAR_WINDOW(self)->viewport, overlay);
-    }
 }
 
 static void add_actions(CellarWindow *self) {
@@ -156,14 +136,8 @@ static void add_actions(CellarWindow *self) {
         {.name = "open-folder", .activate = on_open_folder},
         {.name = "reopen", .activate = on_reopen},
         {.name = "close-world", .activate = on_close_world},
-        {.name = "frame-world", .activate = on_frame_world},
-        {.name = "overlay", .parameter_type = "s", .state = "'boxes'", .change_state = on_overlay},
     };
     g_action_map_add_action_entries(G_ACTION_MAP(self), ACTIONS, G_N_ELEMENTS(ACTIONS), self);
-
-    g_autoptr(GPropertyAction) show_figures =
-        g_property_action_new("show-figures", self->sidebar, "visible");
-    g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(show_figures));
 }
 
 CellarWindow *cellar_window_new(GtkApplication *application, const cellar_stream_options *options) {
@@ -176,44 +150,48 @@ void cellar_window_start_at(CellarWindow *self, const cellar_camera *camera) {
     cellar_viewport_start_at(self->viewport, camera);
 }
 
-CellarSession *cellar_window_get_session(CellarWindow *self) {
-    return self->session;
+CellarWorkspace *cellar_window_get_workspace(CellarWindow *self) {
+    return self->workspace;
 }
 
 static void cellar_window_dispose(GObject *object) {
     CellarWindow *self = CELLAR_WINDOW(object);
     g_clear_object(&self->chooser);
-    /* GTK 4.8 can keep a widget that had the focus, and with it this one's world. */
-    if (self->session != NULL) {
-        cellar_viewport_set_session(self->viewport, NULL);
-        cellar_figures_panel_follow(self->figures, NULL, NULL);
+    /* GTK 4.8 can keep a widget that had the focus, and with it the workspace. */
+    if (self->workspace != NULL) {
+        g_signal_handlers_disconnect_by_data(self->workspace, self);
+        cellar_workspace_close(self->workspace);
     }
-    g_clear_object(&self->session);
+    g_clear_object(&self->workspace);
     G_OBJECT_CLASS(cellar_window_parent_class)->dispose(object);
 }
 
 static void cellar_window_class_init(CellarWindowClass *class) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = cellar_window_dispose;
-    g_type_ensure(CELLAR_TYPE_FIGURES_PANEL);
     g_type_ensure(CELLAR_TYPE_MESSAGE_LIST);
-    g_type_ensure(CELLAR_TYPE_VIEWPORT);
 
     gtk_widget_class_set_template_from_resource(widget_class, "/cellar/editor/window.ui");
+    gtk_widget_class_bind_template_child(widget_class, CellarWindow, header);
     gtk_widget_class_bind_template_child(widget_class, CellarWindow, title);
-    gtk_widget_class_bind_template_child(widget_class, CellarWindow, world_controls);
     gtk_widget_class_bind_template_child(widget_class, CellarWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, CellarWindow, opening_page);
     gtk_widget_class_bind_template_child(widget_class, CellarWindow, progress);
+    gtk_widget_class_bind_template_child(widget_class, CellarWindow, failed_page);
     gtk_widget_class_bind_template_child(widget_class, CellarWindow, errors);
-    gtk_widget_class_bind_template_child(widget_class, CellarWindow, warnings);
-    gtk_widget_class_bind_template_child(widget_class, CellarWindow, viewport);
-    gtk_widget_class_bind_template_child(widget_class, CellarWindow, sidebar);
-    gtk_widget_class_bind_template_child(widget_class, CellarWindow, figures);
 }
 
 static void cellar_window_init(CellarWindow *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->workspace = cellar_workspace_new(G_ACTION_MAP(self));
     add_actions(self);
-    cellar_window_open(self, NULL);
+
+    CellarWorldPage *page = cellar_world_page_new(self->workspace);
+    self->viewport = cellar_world_page_get_viewport(page);
+    gtk_stack_add_named(self->pages, GTK_WIDGET(page), PAGE_NAMES[CELLAR_SESSION_STREAMING]);
+    cellar_parts_install(self->header, page);
+
+    g_signal_connect_swapped(self->workspace, "state-changed", G_CALLBACK(show_state), self);
+    g_signal_connect_swapped(self->workspace, "news", G_CALLBACK(show_news), self);
+    show_state(self);
 }

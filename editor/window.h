@@ -1,11 +1,10 @@
 /* The editor's window. It shows one session at a time, on the page that suits its state.
  *
- * Actions: win.open-file, win.open-folder, win.reopen, win.close-world, win.frame-world,
- * win.overlay (a name that cellar_overlay_parse() knows) and win.show-figures. */
+ * Actions: win.open-file, win.open-folder, win.reopen and win.close-world. Its parts add theirs. */
 #ifndef CELLAR_EDITOR_WINDOW_H
 #define CELLAR_EDITOR_WINDOW_H
 
-#include "editor/session.h"
+#include "editor/workspace.h"
 
 #include <adwaita.h>
 
@@ -21,7 +20,6 @@ void cellar_window_open(CellarWindow *self, const char *path);
 /* As cellar_viewport_start_at(). */
 void cellar_window_start_at(CellarWindow *self, const cellar_camera *camera);
 
-/* NULL on the welcome page. */
-CellarSession *cellar_window_get_session(CellarWindow *self);
+CellarWorkspace *cellar_window_get_workspace(CellarWindow *self);
 
 #endif

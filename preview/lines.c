@@ -14,7 +14,6 @@ struct cellar_lines {
     GLuint vertex_array;
     GLuint buffer;
     GArray *vertices;
-    const double *eye; /* While a draw gathers its lines. */
 };
 
 cellar_lines *cellar_lines_new(void) {
@@ -41,49 +40,17 @@ void cellar_lines_free(cellar_lines *lines) {
     g_free(lines);
 }
 
-static void add_box(cellar_lines *lines, const double min[3], const double max[3], uint32_t color) {
-    line_vertex corners[8];
-    for (int corner = 0; corner < 8; corner++) {
-        double position[3];
-        cellar_dvec_box_corner(min, max, corner, position);
-        cellar_dvec_offset(position, lines->eye, corners[corner].from_eye);
-        cellar_color_to_bytes(color, UINT8_MAX, corners[corner].color);
-    }
-
-    for (int corner = 0; corner < 8; corner++) {
-        for (int axis = 0; axis < 3; axis++) {
-            const int neighbour = corner | 1 << axis;
-            if (neighbour != corner) {
-                g_array_append_val(lines->vertices, corners[corner]);
-                g_array_append_val(lines->vertices, corners[neighbour]);
-            }
-        }
-    }
-}
-
-static void add_residency_box(void *lines, const cellar_cell_info *cell,
-                              cellar_residency residency) {
-    add_box(lines, cell->bounds_min, cell->bounds_max, cellar_residency_color(residency));
-}
-
-static void add_level_boxes(cellar_lines *lines, const cellar_world *world) {
-    const cellar_draws *draws = cellar_world_draws(world);
-    for (uint32_t i = 0; i < draws->cell_count; i++) {
-        const cellar_draw_cell *cell =
-            CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i);
-        add_box(lines, cell->bounds_min, cell->bounds_max,
-                cellar_overlay_color(CELLAR_OVERLAY_BOXES, world, cell));
-    }
-}
-
-void cellar_lines_draw_overlay(cellar_lines *lines, const cellar_world *world,
-                               const cellar_view *view, cellar_overlay overlay) {
+void cellar_lines_draw(cellar_lines *lines, const cellar_marks *marks, const cellar_view *view) {
+    size_t count = 0;
+    const cellar_mark *list = cellar_marks_list(marks, &count);
     g_array_set_size(lines->vertices, 0);
-    lines->eye = view->eye;
-    if (overlay == CELLAR_OVERLAY_BOXES) {
-        add_level_boxes(lines, world);
-    } else if (overlay == CELLAR_OVERLAY_RESIDENCY) {
-        cellar_residency_visit(world, add_residency_box, lines);
+    for (size_t i = 0; i < count; i++) {
+        for (int end = 0; end < 2; end++) {
+            line_vertex vertex;
+            cellar_dvec_offset(list[i].ends[end], view->eye, vertex.from_eye);
+            cellar_color_to_bytes(list[i].color, UINT8_MAX, vertex.color);
+            g_array_append_val(lines->vertices, vertex);
+        }
     }
 
     glBindVertexArray(lines->vertex_array);

@@ -1,4 +1,4 @@
-/* The overlays' lines. Every call needs the GL context. */
+/* Draws marks. Every call needs the GL context. */
 #ifndef CELLAR_PREVIEW_LINES_H
 #define CELLAR_PREVIEW_LINES_H
 
@@ -10,8 +10,7 @@ typedef struct cellar_lines cellar_lines;
 cellar_lines *cellar_lines_new(void);
 void cellar_lines_free(cellar_lines *lines);
 
-/* Draws the overlay's boxes, if it has any, with the current program. */
-void cellar_lines_draw_overlay(cellar_lines *lines, const cellar_world *world,
-                               const cellar_view *view, cellar_overlay overlay);
+/* With the current program. */
+void cellar_lines_draw(cellar_lines *lines, const cellar_marks *marks, const cellar_view *view);
 
 #endif

@@ -113,6 +113,29 @@ void cellar_residency_visit(const cellar_world *world, cellar_residency_visitor 
     cellar_world_visit(world, visit_cell, &walk);
 }
 
+static void mark_residency(void *marks, const cellar_cell_info *cell, cellar_residency residency) {
+    cellar_marks_add_box(marks, cell->bounds_min, cell->bounds_max,
+                         cellar_residency_color(residency));
+}
+
+static void mark_levels(const cellar_world *world, cellar_marks *marks) {
+    const cellar_draws *draws = cellar_world_draws(world);
+    for (uint32_t i = 0; i < draws->cell_count; i++) {
+        const cellar_draw_cell *cell =
+            CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i);
+        cellar_marks_add_box(marks, cell->bounds_min, cell->bounds_max,
+                             cellar_overlay_color(CELLAR_OVERLAY_BOXES, world, cell));
+    }
+}
+
+void cellar_overlay_mark(cellar_overlay overlay, const cellar_world *world, cellar_marks *marks) {
+    if (overlay == CELLAR_OVERLAY_BOXES) {
+        mark_levels(world, marks);
+    } else if (overlay == CELLAR_OVERLAY_RESIDENCY) {
+        cellar_residency_visit(world, mark_residency, marks);
+    }
+}
+
 void cellar_color_to_bytes(uint32_t color, uint8_t alpha, uint8_t out[4]) {
     out[0] = (uint8_t)(color >> 16);
     out[1] = (uint8_t)(color >> 8);

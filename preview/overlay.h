@@ -2,6 +2,8 @@
 #ifndef CELLAR_PREVIEW_OVERLAY_H
 #define CELLAR_PREVIEW_OVERLAY_H
 
+#include "preview/marks.h"
+
 #include <cellar.h>
 
 typedef enum cellar_overlay {
@@ -40,6 +42,9 @@ uint32_t cellar_overlay_color(cellar_overlay overlay, const cellar_world *world,
 typedef void cellar_residency_visitor(void *user, const cellar_cell_info *cell,
                                       cellar_residency residency);
 void cellar_residency_visit(const cellar_world *world, cellar_residency_visitor *visit, void *user);
+
+/* Adds the overlay's boxes, if it has any. */
+void cellar_overlay_mark(cellar_overlay overlay, const cellar_world *world, cellar_marks *marks);
 
 /* Red, green, blue and alpha, as GL takes them. */
 void cellar_color_to_bytes(uint32_t color, uint8_t alpha, uint8_t out[4]);

@@ -140,6 +140,16 @@ static void draw_sky(const cellar_renderer *renderer, uint32_t features) {
     }
 }
 
+static void draw_marks(const cellar_renderer *renderer, const cellar_marks *marks,
+                       const cellar_view *view, uint32_t features) {
+    size_t count = 0;
+    cellar_marks_list(marks, &count);
+    if (count > 0 &&
+        cellar_programs_use(renderer->programs, CELLAR_SHADER_LINES, features) != NULL) {
+        cellar_lines_draw(renderer->lines, marks, view);
+    }
+}
+
 static void draw_passes(cellar_renderer *renderer, const cellar_world *world,
                         const cellar_shot *shot, const cellar_view *view) {
     const uint32_t depth = renderer->has_clip_control ? 0 : CELLAR_FEATURE_OWN_DEPTH;
@@ -162,9 +172,12 @@ static void draw_passes(cellar_renderer *renderer, const cellar_world *world,
     cellar_surfaces_draw_blended(renderer->surfaces, depth | outdoors);
     glDisable(GL_BLEND);
 
-    if (shot->overlay != CELLAR_OVERLAY_NONE &&
-        cellar_programs_use(renderer->programs, CELLAR_SHADER_LINES, depth) != NULL) {
-        cellar_lines_draw_overlay(renderer->lines, world, view, shot->overlay);
+    g_autoptr(cellar_marks) boxes = cellar_marks_new();
+    cellar_overlay_mark(shot->overlay, world, boxes);
+    draw_marks(renderer, boxes, view, depth);
+    if (shot->marks != NULL) {
+        glDisable(GL_DEPTH_TEST);
+        draw_marks(renderer, shot->marks, view, depth);
     }
     glDepthMask(GL_TRUE);
 }

@@ -18,6 +18,7 @@ typedef struct cellar_shot {
     int width;
     int height;
     cellar_overlay overlay;
+    const cellar_marks *marks; /* Optional. Unlike the overlay's boxes, nothing hides them. */
     /* For pictures that are measured: a flat colour in place of the sky, and no haze, shadows or
      * antialiasing, so that a pixel is either the background or a surface. */
     bool has_background;

@@ -43,7 +43,7 @@ cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error) {
     g_autofree cellar_mount *mounts = cellar_mounts_new(desc->mounts, &mount_count);
     const cellar_world_desc world_desc =
         CELLAR_WORLD_DESC(.path = desc->path, .settings = desc->settings, .host = &host,
-                          .mounts = mounts, .mount_count = mount_count);
+                          .mounts = mounts, .mount_count = mount_count, .follow = desc->follow);
     cellar_error failure = CELLAR_EMPTY(cellar_error);
 
     g_autoptr(cellar_stage) stage = g_new0(cellar_stage, 1);

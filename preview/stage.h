@@ -10,6 +10,7 @@ typedef struct cellar_stage_desc {
     double range_m;
     const char *const *layers; /* Trigger layers to switch on; NULL, or ended by NULL. */
     const char *const *mounts; /* Cooked folders to mount, likewise. */
+    cellar_follow follow;
 } cellar_stage_desc;
 
 typedef struct cellar_stage {

@@ -1,11 +1,15 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/cellar/editor">
+    <file>cook_status.ui</file>
     <file>figures_panel.ui</file>
     <file>legend.ui</file>
     <file>message_list.ui</file>
     <file>style.css</file>
+    <file>view_controls.ui</file>
+    <file>warnings_button.ui</file>
     <file>window.ui</file>
+    <file>world_page.ui</file>
     <file alias="icons/scalable/apps/cellar-symbolic.svg">cellar-symbolic.svg</file>
   </gresource>
 </gresources>

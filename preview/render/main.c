@@ -125,6 +125,7 @@ static bool render(cellar_render_request *request, GError **error) {
         .range_m = request->streaming.range_m,
         .layers = (const char *const *)request->streaming.layers,
         .mounts = (const char *const *)request->streaming.mounts,
+        .follow = CELLAR_FOLLOW_ASKED,
     };
     g_autoptr(cellar_stage) stage = cellar_stage_open(&desc, error);
     if (stage == NULL) {

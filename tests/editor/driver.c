@@ -2,35 +2,109 @@
 
 #include "editor/application.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
+/* Far longer than any wait takes on a busy machine with sanitizers. */
+enum { PATIENCE_S = 120, HEARTBEAT_MS = 1000, REST_MS = 300 };
+
+/* Pixels are most of what these tests cost. */
+enum { WINDOW_WIDTH_PX = 840, WINDOW_HEIGHT_PX = 480 };
+
 /* LeakSanitizer calls this. Fontconfig links its configuration by offsets, which it cannot follow.
  */
 const char *__lsan_default_suppressions(void) {
     return "leak:libfontconfig.so\n";
 }
 
+/* GTK loads Mesa's driver to try it, and unloads it again. On some processors that strands a block
+ * which the driver's globals pointed to, under no name that could be suppressed. None of Cellar's
+ * code runs here. */
+static bool open_display(void) {
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable();
+#endif
+    const bool is_open = gtk_init_check();
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_enable();
+#endif
+    return is_open;
+}
+
+/* The window needs none of the desktop's services, and finds `cellar` on the path. */
+void driver_start_gtk(void) {
+    g_autofree char *folder = g_path_get_dirname(TEST_CELLAR_PROGRAM);
+    g_autofree char *path = g_strjoin(G_SEARCHPATH_SEPARATOR_S, folder, g_getenv("PATH"), NULL);
+    g_setenv("PATH", path, TRUE);
+    g_setenv("XDG_CACHE_HOME", TEST_EDITOR_CACHE, TRUE);
+    g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
+    g_setenv("GSK_RENDERER", "cairo", TRUE);
+    g_setenv("GTK_A11Y", "none", TRUE);
+    g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
+    g_setenv("GIO_USE_VFS", "local", TRUE);
+    g_setenv("ADW_DISABLE_PORTAL", "1", TRUE);
+    if (open_display()) {
+        adw_init();
+        g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+    }
+}
+
+static cellar_stream_options shared_options;
+
+cellar_stream_options *driver_options(void) {
+    return &shared_options;
+}
+
 /* A process can register only one. */
 static GApplication *shared_application(void) {
-    static const cellar_stream_options OPTIONS = {0};
     static GApplication *application;
     if (application == NULL) {
-        application = G_APPLICATION(cellar_application_new(NULL, &OPTIONS, NULL));
+        application = G_APPLICATION(cellar_application_new(NULL, &shared_options, NULL));
         g_assert_true(g_application_register(application, NULL, NULL));
     }
     return application;
 }
 
-CellarWindow *driver_open(const char *path) {
-    if (gdk_display_get_default() == NULL) {
-        g_test_skip("there is no display; run the tests under xvfb-run");
-        return NULL;
-    }
+static void take_window(GtkApplication *application G_GNUC_UNUSED, GtkWindow *window,
+                        GtkWindow **out) {
+    gtk_window_set_default_size(window, WINDOW_WIDTH_PX, WINDOW_HEIGHT_PX);
+    *out = window;
+}
 
+static void skip_for_no_display(void) {
+    g_test_skip("there is no display; run the tests under xvfb-run");
+}
+
+void driver_add_test(const char *name, GTestFunc test) {
+    g_test_add_func(name, gdk_display_get_default() != NULL ? test : skip_for_no_display);
+}
+
+CellarWindow *driver_open(const char *path) {
     GApplication *application = shared_application();
+    GtkWindow *window = NULL;
+    const gulong id =
+        g_signal_connect(application, "window-added", G_CALLBACK(take_window), &window);
     g_application_activate(application);
-    GtkWindow *window = gtk_application_get_active_window(GTK_APPLICATION(application));
+    g_signal_handler_disconnect(application, id);
     driver_wait_until(gtk_widget_get_width(GTK_WIDGET(window)) > 0);
     cellar_window_open(CELLAR_WINDOW(window), path);
     return CELLAR_WINDOW(window);
+}
+
+CellarWindow *driver_open_plain(const char *path) {
+    CellarWindow *window = driver_open(path);
+    driver_act(window, "overlay", g_variant_new_string("none"));
+    driver_settle(window);
+    return window;
+}
+
+CellarSession *driver_session(CellarWindow *window) {
+    return cellar_workspace_get_session(cellar_window_get_workspace(window));
+}
+
+cellar_world *driver_world(CellarWindow *window) {
+    return cellar_workspace_get_world(cellar_window_get_workspace(window));
 }
 
 void driver_close(CellarWindow *window) {
@@ -38,10 +112,10 @@ void driver_close(CellarWindow *window) {
 }
 
 void driver_settle(CellarWindow *window) {
-    CellarSession *session = cellar_window_get_session(window);
+    CellarSession *session = driver_session(window);
     driver_wait_until(cellar_session_get_state(session) != CELLAR_SESSION_OPENING);
     driver_wait_until(cellar_session_get_state(session) == CELLAR_SESSION_FAILED ||
-                      cellar_viewport_get_status(driver_viewport(window)).idle);
+                      driver_status(window).idle);
 }
 
 static gboolean set_flag(gpointer flag) {
@@ -52,7 +126,35 @@ static gboolean set_flag(gpointer flag) {
 void driver_run_for(guint milliseconds) {
     bool over = false;
     g_timeout_add(milliseconds, set_flag, &over);
-    driver_wait_until(over);
+    while (!over) {
+        g_main_context_iteration(NULL, TRUE);
+    }
+}
+
+static gboolean beat(gpointer data G_GNUC_UNUSED) {
+    return G_SOURCE_CONTINUE;
+}
+
+void driver_go_on(gint64 began_us, guint pause_ms, const char *condition) {
+    if (g_get_monotonic_time() - began_us > (gint64)PATIENCE_S * G_USEC_PER_SEC) {
+        g_error("waited in vain at %s", condition);
+    }
+    if (pause_ms > 0) {
+        driver_run_for(pause_ms);
+        return;
+    }
+
+    const guint heartbeat = g_timeout_add(HEARTBEAT_MS, beat, NULL);
+    g_main_context_iteration(NULL, TRUE);
+    g_source_remove(heartbeat);
+}
+
+void driver_assert_rests(CellarWindow *window) {
+    driver_settle(window);
+    const uint64_t frames = driver_status(window).frames_drawn;
+    driver_run_for(REST_MS);
+    g_assert_true(driver_status(window).idle);
+    g_assert_cmpuint(driver_status(window).frames_drawn, ==, frames);
 }
 
 typedef bool widget_test(GtkWidget *widget, const char *text);
@@ -84,6 +186,21 @@ CellarViewport *driver_viewport(CellarWindow *window) {
     return CELLAR_VIEWPORT(find(GTK_WIDGET(window), is_viewport, NULL));
 }
 
+cellar_viewport_status driver_status(CellarWindow *window) {
+    return cellar_viewport_get_status(driver_viewport(window));
+}
+
+void driver_act(CellarWindow *window, const char *name, GVariant *value) {
+    g_assert_true(g_action_group_get_action_enabled(G_ACTION_GROUP(window), name));
+    g_action_group_activate_action(G_ACTION_GROUP(window), name, value);
+}
+
+void driver_open_menu(CellarWindow *window, const char *text) {
+    GtkWidget *label = find(GTK_WIDGET(window), is_shown_label, text);
+    g_assert_nonnull(label);
+    gtk_menu_button_popup(GTK_MENU_BUTTON(gtk_widget_get_ancestor(label, GTK_TYPE_MENU_BUTTON)));
+}
+
 gpointer driver_controller(CellarWindow *window, GType type) {
     g_autoptr(GListModel) controllers =
         gtk_widget_observe_controllers(GTK_WIDGET(driver_viewport(window)));
@@ -108,6 +225,31 @@ static GskRenderNode *snapshot_of(GdkPaintable *paintable) {
     return gtk_snapshot_free_to_node(snapshot);
 }
 
+static void keep_picture(GdkTexture *texture) {
+    const char *folder = g_getenv("CELLAR_TEST_PICTURES");
+    if (folder != NULL) {
+        g_autofree char *name = g_path_get_basename(g_test_get_path());
+        g_autofree char *path = g_strdup_printf("%s/%s.png", folder, name);
+        g_assert_true(gdk_texture_save_to_png(texture, path));
+    }
+}
+
+static fixture_picture *download(GdkTexture *texture) {
+    const int width = gdk_texture_get_width(texture);
+    const int height = gdk_texture_get_height(texture);
+    const size_t count = (size_t)width * (size_t)height;
+    fixture_picture *picture = g_malloc(sizeof(*picture) + count * sizeof(uint32_t));
+    picture->width = width;
+    picture->height = height;
+
+    /* GDK gives 0xAARRGGBB. */
+    gdk_texture_download(texture, (guchar *)picture->pixels, (size_t)width * sizeof(uint32_t));
+    for (size_t i = 0; i < count; i++) {
+        picture->pixels[i] &= 0xffffff;
+    }
+    return picture;
+}
+
 fixture_picture *driver_screenshot(CellarWindow *window) {
     g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(GTK_WIDGET(window));
     g_autoptr(GskRenderNode) node = snapshot_of(paintable);
@@ -118,6 +260,11 @@ fixture_picture *driver_screenshot(CellarWindow *window) {
 
     GskRenderer *renderer = gtk_native_get_renderer(GTK_NATIVE(window));
     g_autoptr(GdkTexture) texture = gsk_renderer_render_texture(renderer, node, NULL);
-    g_autoptr(GBytes) png = gdk_texture_save_to_png_bytes(texture);
-    return fixture_read_png(g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+    keep_picture(texture);
+    return download(texture);
+}
+
+double driver_share(CellarWindow *window, uint32_t color) {
+    g_autofree fixture_picture *picture = driver_screenshot(window);
+    return fixture_share(picture, color);
 }

@@ -1,6 +1,13 @@
 if get_option('editor')
+  # One program, since starting GTK and GL costs more than most cases.
   test('editor/window',
-    executable('test-window', 'driver.c', 'test_window.c',
+    executable('test-editor',
+      'cards.c',
+      'driver.c',
+      'main.c',
+      'test_parts.c',
+      'test_reload.c',
+      'test_window.c',
       c_args: '-DTEST_EDITOR_CACHE="@0@"'.format(meson.current_build_dir() / 'cache'),
       dependencies: [picture_fixtures_dep, editor_dep],
     ),

@@ -1,5 +1,6 @@
-/* The real window, on a display. Any warning from GTK fails a test. */
+/* The real window, on a display. */
 #include "tests/editor/driver.h"
+#include "tests/editor/suites.h"
 
 enum { RED = 0xff0000, RESIDENT_GREEN = 0x06d6a0 };
 
@@ -12,88 +13,65 @@ static const char *red_square(void) {
                            "[{'mesh': 0}]");
 }
 
-static double share_on_screen(CellarWindow *window, uint32_t color) {
-    g_autofree fixture_picture *picture = driver_screenshot(window);
-    return fixture_share(picture, color);
-}
-
-static cellar_viewport_status status_of(CellarWindow *window) {
-    return cellar_viewport_get_status(driver_viewport(window));
-}
-
-static void act(CellarWindow *window, const char *name, GVariant *value) {
-    g_assert_true(g_action_group_get_action_enabled(G_ACTION_GROUP(window), name));
-    g_action_group_activate_action(G_ACTION_GROUP(window), name, value);
-}
-
 static void test_a_source_is_cooked_and_drawn(void) {
     CellarWindow *window = driver_open(NULL);
-    if (window == NULL) {
-        return;
-    }
     g_assert_true(driver_shows(window, "Open File"));
 
     cellar_window_open(window, red_square());
     driver_settle(window);
-    g_assert_cmpfloat(share_on_screen(window, RED), >, 0.1);
+    g_assert_cmpfloat(driver_share(window, RED), >, 0.1);
     g_assert_true(driver_shows(window, "squares.gltf"));
     driver_wait_until(driver_shows(window, "Up to date"));
     g_assert_true(driver_shows(window, "of 512.0 MiB"));
     g_assert_true(driver_shows(window, "2 of "));
 
-    act(window, "close-world", NULL);
+    driver_act(window, "close-world", NULL);
     g_assert_true(driver_shows(window, "Open File"));
     driver_close(window);
 }
 
 static void test_keys_fly_a_drag_turns_and_the_wheel_sets_the_speed(void) {
     CellarWindow *window = driver_open(fixture_cook(red_square()));
-    if (window == NULL) {
-        return;
-    }
     driver_settle(window);
-    const cellar_viewport_status start = status_of(window);
-    const double start_share = share_on_screen(window, RED);
+    const cellar_viewport_status start = driver_status(window);
+    const double start_share = driver_share(window, RED);
 
     gboolean handled = FALSE;
     g_signal_emit_by_name(driver_controller(window, GTK_TYPE_EVENT_CONTROLLER_SCROLL), "scroll",
                           0.0, -5.0, &handled);
-    g_assert_cmpfloat(status_of(window).speed_m_per_s, >, 2 * start.speed_m_per_s);
+    g_assert_cmpfloat(driver_status(window).speed_m_per_s, >, 2 * start.speed_m_per_s);
 
     gpointer keys = driver_controller(window, GTK_TYPE_EVENT_CONTROLLER_KEY);
     g_signal_emit_by_name(keys, "key-pressed", GDK_KEY_s, 0, 0, &handled);
-    driver_wait_until(status_of(window).camera.position[2] > 1.5 * start.camera.position[2]);
+    driver_wait_until(driver_status(window).camera.position[2] > 1.5 * start.camera.position[2]);
     /* Shift may go down while a key is held. */
     g_signal_emit_by_name(keys, "key-released", GDK_KEY_S, 0, 0);
     driver_settle(window);
-    g_assert_cmpfloat(share_on_screen(window, RED), <, 0.6 * start_share);
+    g_assert_cmpfloat(driver_share(window, RED), <, 0.6 * start_share);
 
     gpointer drag = driver_controller(window, GTK_TYPE_GESTURE_DRAG);
     g_signal_emit_by_name(drag, "drag-begin", 0.0, 0.0);
     g_signal_emit_by_name(drag, "drag-update", 500.0, 0.0);
     driver_settle(window);
-    g_assert_cmpfloat(status_of(window).camera.yaw_radians, <, start.camera.yaw_radians);
-    g_assert_cmpfloat(share_on_screen(window, RED), ==, 0);
+    g_assert_cmpfloat(driver_status(window).camera.yaw_radians, <, start.camera.yaw_radians);
+    g_assert_cmpfloat(driver_share(window, RED), ==, 0);
 
-    act(window, "frame-world", NULL);
+    driver_act(window, "frame-world", NULL);
     driver_settle(window);
-    g_assert_cmpfloat_with_epsilon(share_on_screen(window, RED), start_share, 0.001);
+    g_assert_cmpfloat_with_epsilon(driver_share(window, RED), start_share, 0.001);
     driver_close(window);
 }
 
 static void test_overlays_change_the_picture_and_the_legend(void) {
     CellarWindow *window = driver_open(fixture_bowl(0));
-    if (window == NULL) {
-        return;
-    }
-    act(window, "overlay", g_variant_new_string("none"));
+    driver_act(window, "overlay", g_variant_new_string("none"));
     driver_settle(window);
     g_assert_true(driver_shows(window, "Level 1"));
-    g_assert_cmpfloat(share_on_screen(window, RESIDENT_GREEN), <, BOXES_SHARE);
+    g_assert_cmpfloat(driver_share(window, RESIDENT_GREEN), <, BOXES_SHARE);
 
-    act(window, "overlay", g_variant_new_string("residency"));
+    driver_act(window, "overlay", g_variant_new_string("residency"));
     driver_settle(window);
-    g_assert_cmpfloat(share_on_screen(window, RESIDENT_GREEN), >, BOXES_SHARE);
+    g_assert_cmpfloat(driver_share(window, RESIDENT_GREEN), >, BOXES_SHARE);
     driver_wait_until(driver_shows(window, "As planned"));
     g_assert_false(driver_shows(window, "Level 1"));
     driver_close(window);
@@ -101,16 +79,13 @@ static void test_overlays_change_the_picture_and_the_legend(void) {
 
 static void test_an_idle_window_draws_no_frames(void) {
     CellarWindow *window = driver_open(fixture_bowl(0));
-    if (window == NULL) {
-        return;
-    }
     driver_settle(window);
-    const uint64_t frames = status_of(window).frames_drawn;
+    const uint64_t frames = driver_status(window).frames_drawn;
     g_assert_cmpuint(frames, >, 0);
 
     driver_run_for(500);
-    g_assert_true(status_of(window).idle);
-    g_assert_cmpuint(status_of(window).frames_drawn, ==, frames);
+    g_assert_true(driver_status(window).idle);
+    g_assert_cmpuint(driver_status(window).frames_drawn, ==, frames);
     driver_close(window);
 }
 
@@ -123,22 +98,19 @@ static void test_errors_are_shown_as_text_and_can_be_mended(void) {
                " \"layers\": [{\"name\": \"props\", \"placements\": [\"props.csv\"]}]}",
                -1);
     CellarWindow *window = driver_open(folder);
-    if (window == NULL) {
-        return;
-    }
     driver_settle(window);
     g_assert_true(driver_shows(window, "props.csv:2"));
     g_assert_true(driver_shows(window, "<b>&card"));
 
     test_write(folder, "props.csv", "asset,x,y,z\ncard,0,0,0\n", -1);
-    act(window, "reopen", NULL);
+    driver_act(window, "reopen", NULL);
     driver_settle(window);
-    g_assert_nonnull(cellar_session_get_world(cellar_window_get_session(window)));
+    g_assert_nonnull(driver_world(window));
     g_assert_false(driver_shows(window, "props.csv:2"));
 
     cellar_window_open(window, test_write(test_folder(), "world.cellar", "junk", -1));
     driver_settle(window);
-    g_assert_null(cellar_session_get_world(cellar_window_get_session(window)));
+    g_assert_null(driver_world(window));
     g_assert_true(driver_shows(window, "/world.cellar"));
     driver_close(window);
 }
@@ -146,13 +118,10 @@ static void test_errors_are_shown_as_text_and_can_be_mended(void) {
 static void test_opening_another_world_abandons_the_first(void) {
     const char *square = fixture_cook(red_square());
     CellarWindow *window = driver_open(fixture_bowl(0));
-    if (window == NULL) {
-        return;
-    }
     cellar_window_open(window, fixture_bowl(0));
     cellar_window_open(window, square);
     driver_settle(window);
-    g_assert_cmpfloat(share_on_screen(window, RED), >, 0.1);
+    g_assert_cmpfloat(driver_share(window, RED), >, 0.1);
     driver_close(window);
 }
 
@@ -164,37 +133,19 @@ static void test_the_command_refuses_what_is_not_there(void) {
     test_assert_contains(test_cellar("edit", "--help", NULL).out, "Example:");
 }
 
-/* The window needs none of the desktop's services, and finds `cellar` on the path. */
-static void start_gtk(void) {
-    g_autofree char *folder = g_path_get_dirname(TEST_CELLAR_PROGRAM);
-    g_autofree char *path = g_strjoin(G_SEARCHPATH_SEPARATOR_S, folder, g_getenv("PATH"), NULL);
-    g_setenv("PATH", path, TRUE);
-    g_setenv("XDG_CACHE_HOME", TEST_EDITOR_CACHE, TRUE);
-    g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
-    g_setenv("GSK_RENDERER", "cairo", TRUE);
-    g_setenv("GTK_A11Y", "none", TRUE);
-    g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
-    g_setenv("GIO_USE_VFS", "local", TRUE);
-    g_setenv("ADW_DISABLE_PORTAL", "1", TRUE);
-    if (gtk_init_check()) {
-        adw_init();
-    }
-}
-
-int main(int argc, char **argv) {
-    start_gtk();
-    test_init(&argc, &argv);
-    g_test_add_func("/editor/a-source-is-cooked-and-drawn", test_a_source_is_cooked_and_drawn);
-    g_test_add_func("/editor/keys-fly-a-drag-turns-and-the-wheel-sets-the-speed",
+void add_window_tests(void) {
+    driver_add_test("/editor/window/a-source-is-cooked-and-drawn",
+                    test_a_source_is_cooked_and_drawn);
+    driver_add_test("/editor/window/keys-fly-a-drag-turns-and-the-wheel-sets-the-speed",
                     test_keys_fly_a_drag_turns_and_the_wheel_sets_the_speed);
-    g_test_add_func("/editor/overlays-change-the-picture-and-the-legend",
+    driver_add_test("/editor/window/overlays-change-the-picture-and-the-legend",
                     test_overlays_change_the_picture_and_the_legend);
-    g_test_add_func("/editor/an-idle-window-draws-no-frames", test_an_idle_window_draws_no_frames);
-    g_test_add_func("/editor/errors-are-shown-as-text-and-can-be-mended",
+    driver_add_test("/editor/window/an-idle-window-draws-no-frames",
+                    test_an_idle_window_draws_no_frames);
+    driver_add_test("/editor/window/errors-are-shown-as-text-and-can-be-mended",
                     test_errors_are_shown_as_text_and_can_be_mended);
-    g_test_add_func("/editor/opening-another-world-abandons-the-first",
+    driver_add_test("/editor/window/opening-another-world-abandons-the-first",
                     test_opening_another_world_abandons_the_first);
-    g_test_add_func("/editor/the-command-refuses-what-is-not-there",
+    g_test_add_func("/editor/window/the-command-refuses-what-is-not-there",
                     test_the_command_refuses_what_is_not_there);
-    return g_test_run();
 }

@@ -1,0 +1,51 @@
+#include "editor/parts.h"
+
+#include "editor/camera_controller.h"
+#include "editor/cook_status.h"
+#include "editor/figures_panel.h"
+#include "editor/view_controls.h"
+#include "editor/warnings_button.h"
+
+/* From the header bar's edge inward. */
+static const struct {
+    GType (*get_type)(void);
+    void (*pack)(AdwHeaderBar *header, GtkWidget *child);
+} IN_HEADER[] = {
+    {cellar_warnings_button_get_type, adw_header_bar_pack_start},
+    {cellar_view_controls_get_type, adw_header_bar_pack_end},
+};
+
+/* Each takes the corner that its own alignment names. */
+static GType (*const OVER_VIEWPORT[])(void) = {
+    cellar_cook_status_get_type,
+};
+
+static const struct {
+    GType (*get_type)(void);
+    cellar_dock dock;
+    const char *title;
+} DOCKED[] = {
+    {cellar_figures_panel_get_type, CELLAR_DOCK_RIGHT, "Figures"},
+};
+
+/* GTK offers input to the last of them first. */
+static void (*const TOOLS[])(CellarViewport *viewport) = {
+    cellar_camera_controller_install,
+};
+
+void cellar_parts_install(AdwHeaderBar *header, CellarWorldPage *page) {
+    CellarViewport *viewport = cellar_world_page_get_viewport(page);
+    for (size_t i = 0; i < G_N_ELEMENTS(TOOLS); i++) {
+        TOOLS[i](viewport);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(IN_HEADER); i++) {
+        IN_HEADER[i].pack(header, GTK_WIDGET(cellar_panel_new(IN_HEADER[i].get_type(), viewport)));
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(OVER_VIEWPORT); i++) {
+        cellar_world_page_float(page, cellar_panel_new(OVER_VIEWPORT[i](), viewport));
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(DOCKED); i++) {
+        CellarPanel *panel = cellar_panel_new(DOCKED[i].get_type(), viewport);
+        cellar_world_page_dock(page, panel, DOCKED[i].dock, DOCKED[i].title);
+    }
+}

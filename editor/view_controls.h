@@ -1,0 +1,12 @@
+/* The header bar's buttons for what is seen.
+ *
+ * Actions: win.frame-world and win.overlay (a name that cellar_overlay_parse() knows). */
+#ifndef CELLAR_EDITOR_VIEW_CONTROLS_H
+#define CELLAR_EDITOR_VIEW_CONTROLS_H
+
+#include "editor/panel.h"
+
+#define CELLAR_TYPE_VIEW_CONTROLS cellar_view_controls_get_type()
+G_DECLARE_FINAL_TYPE(CellarViewControls, cellar_view_controls, CELLAR, VIEW_CONTROLS, CellarPanel)
+
+#endif

@@ -1,0 +1,57 @@
+#include "editor/viewpoint.h"
+
+static const double MIN_SPEED_M_PER_S = 0.001;
+static const double MAX_SPEED_M_PER_S = 100000;
+
+struct _CellarViewpoint {
+    GObject parent_instance;
+    cellar_camera camera;
+    bool has_jumped;
+    double speed_m_per_s;
+};
+
+G_DEFINE_FINAL_TYPE(CellarViewpoint, cellar_viewpoint, G_TYPE_OBJECT)
+
+static guint moved_signal;
+
+CellarViewpoint *cellar_viewpoint_new(void) {
+    return g_object_new(CELLAR_TYPE_VIEWPOINT, NULL);
+}
+
+cellar_camera cellar_viewpoint_get_camera(CellarViewpoint *self) {
+    return self->camera;
+}
+
+void cellar_viewpoint_move(CellarViewpoint *self, const cellar_camera *camera) {
+    self->camera = *camera;
+    g_signal_emit(self, moved_signal, 0);
+}
+
+void cellar_viewpoint_jump(CellarViewpoint *self, const cellar_camera *camera) {
+    self->has_jumped = true;
+    cellar_viewpoint_move(self, camera);
+}
+
+bool cellar_viewpoint_take_jump(CellarViewpoint *self) {
+    const bool has_jumped = self->has_jumped;
+    self->has_jumped = false;
+    return has_jumped;
+}
+
+double cellar_viewpoint_get_speed(CellarViewpoint *self) {
+    return self->speed_m_per_s;
+}
+
+void cellar_viewpoint_set_speed(CellarViewpoint *self, double metres_per_s) {
+    self->speed_m_per_s = CLAMP(metres_per_s, MIN_SPEED_M_PER_S, MAX_SPEED_M_PER_S);
+}
+
+static void cellar_viewpoint_class_init(CellarViewpointClass *class) {
+    moved_signal = g_signal_new("moved", G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 0);
+}
+
+static void cellar_viewpoint_init(CellarViewpoint *self) {
+    self->camera = CELLAR_CAMERA_DEFAULT;
+    self->speed_m_per_s = 1;
+}

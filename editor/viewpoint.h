@@ -1,0 +1,30 @@
+/* Where the user looks from, shared by all that shows or moves it. Main thread only.
+ *
+ * Signals:
+ *   moved: the camera has changed. */
+#ifndef CELLAR_EDITOR_VIEWPOINT_H
+#define CELLAR_EDITOR_VIEWPOINT_H
+
+#include "preview/camera.h"
+
+#include <glib-object.h>
+
+#define CELLAR_TYPE_VIEWPOINT cellar_viewpoint_get_type()
+G_DECLARE_FINAL_TYPE(CellarViewpoint, cellar_viewpoint, CELLAR, VIEWPOINT, GObject)
+
+CellarViewpoint *cellar_viewpoint_new(void);
+
+cellar_camera cellar_viewpoint_get_camera(CellarViewpoint *self);
+
+/* The runtime takes a move for travel, and loads ahead of it; a jump it does not. */
+void cellar_viewpoint_move(CellarViewpoint *self, const cellar_camera *camera);
+void cellar_viewpoint_jump(CellarViewpoint *self, const cellar_camera *camera);
+
+/* Whether it has jumped since this was last asked. */
+bool cellar_viewpoint_take_jump(CellarViewpoint *self);
+
+/* How fast the keys fly it. */
+double cellar_viewpoint_get_speed(CellarViewpoint *self);
+void cellar_viewpoint_set_speed(CellarViewpoint *self, double metres_per_s);
+
+#endif

@@ -1,0 +1,111 @@
+#include "editor/workspace.h"
+
+struct _CellarWorkspace {
+    GObject parent_instance;
+    GActionMap *actions;
+    CellarSession *session;
+    CellarViewpoint *viewpoint;
+};
+
+G_DEFINE_FINAL_TYPE(CellarWorkspace, cellar_workspace, G_TYPE_OBJECT)
+
+static const struct {
+    const char *name;
+    bool has_pointer;
+} RELAYED[] = {
+    {"state-changed", false}, {"news", false}, {"woken", false},
+    {"advanced", false},      {"alert", true}, {"arrived", true},
+};
+
+static guint notice_signal;
+
+static void relay(CellarSession *session, CellarWorkspace *self) {
+    const guint id = g_signal_get_invocation_hint(session)->signal_id;
+    g_signal_emit_by_name(self, g_signal_name(id));
+}
+
+static void relay_pointer(CellarSession *session, gpointer argument, CellarWorkspace *self) {
+    const guint id = g_signal_get_invocation_hint(session)->signal_id;
+    g_signal_emit_by_name(self, g_signal_name(id), argument);
+}
+
+static void announce_session(CellarWorkspace *self) {
+    g_signal_emit_by_name(self, "state-changed");
+    g_signal_emit_by_name(self, "news");
+}
+
+CellarWorkspace *cellar_workspace_new(GActionMap *actions) {
+    CellarWorkspace *self = g_object_new(CELLAR_TYPE_WORKSPACE, NULL);
+    self->actions = actions;
+    return self;
+}
+
+void cellar_workspace_open(CellarWorkspace *self, const char *path,
+                           const cellar_stream_options *options) {
+    /* The old session ends first, so that its cooked folder is free for the new. */
+    g_autofree char *own_path = g_strdup(path);
+    cellar_workspace_close(self);
+
+    self->session = cellar_session_new(own_path, options);
+    for (size_t i = 0; i < G_N_ELEMENTS(RELAYED); i++) {
+        const GCallback handler =
+            RELAYED[i].has_pointer ? G_CALLBACK(relay_pointer) : G_CALLBACK(relay);
+        g_signal_connect(self->session, RELAYED[i].name, handler, self);
+    }
+    announce_session(self);
+}
+
+void cellar_workspace_close(CellarWorkspace *self) {
+    g_autoptr(CellarSession) session = g_steal_pointer(&self->session);
+    if (session != NULL) {
+        g_signal_handlers_disconnect_by_data(session, self);
+        announce_session(self);
+    }
+}
+
+CellarSession *cellar_workspace_get_session(CellarWorkspace *self) {
+    return self->session;
+}
+
+cellar_world *cellar_workspace_get_world(CellarWorkspace *self) {
+    return self->session != NULL ? cellar_session_get_world(self->session) : NULL;
+}
+
+CellarViewpoint *cellar_workspace_get_viewpoint(CellarWorkspace *self) {
+    return self->viewpoint;
+}
+
+GActionMap *cellar_workspace_get_actions(CellarWorkspace *self) {
+    return self->actions;
+}
+
+void cellar_workspace_enable_action(CellarWorkspace *self, const char *name, bool enabled) {
+    GAction *action = g_action_map_lookup_action(self->actions, name);
+    g_simple_action_set_enabled(G_SIMPLE_ACTION(action), enabled);
+}
+
+void cellar_workspace_announce(CellarWorkspace *self, const char *text) {
+    g_signal_emit(self, notice_signal, 0, text);
+}
+
+static void cellar_workspace_finalize(GObject *object) {
+    CellarWorkspace *self = CELLAR_WORKSPACE(object);
+    g_assert(self->session == NULL);
+    g_object_unref(self->viewpoint);
+    G_OBJECT_CLASS(cellar_workspace_parent_class)->finalize(object);
+}
+
+static void cellar_workspace_class_init(CellarWorkspaceClass *class) {
+    const GType type = CELLAR_TYPE_WORKSPACE;
+    G_OBJECT_CLASS(class)->finalize = cellar_workspace_finalize;
+    for (size_t i = 0; i < G_N_ELEMENTS(RELAYED); i++) {
+        g_signal_new(RELAYED[i].name, type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                     RELAYED[i].has_pointer ? 1 : 0, G_TYPE_POINTER);
+    }
+    notice_signal = g_signal_new("notice", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void cellar_workspace_init(CellarWorkspace *self) {
+    self->viewpoint = cellar_viewpoint_new();
+}

@@ -1,0 +1,40 @@
+/* What the parts of one window share: the session, the viewpoint and the actions. It lasts while
+ * worlds come and go, so a part connects to it once. Main thread only.
+ *
+ * Signals:
+ *   state-changed, news, woken, advanced, alert, arrived: those of the session of the moment.
+ *     Opening and closing one emit the first two as well.
+ *   notice (const char *text): see cellar_workspace_announce(). */
+#ifndef CELLAR_EDITOR_WORKSPACE_H
+#define CELLAR_EDITOR_WORKSPACE_H
+
+#include "editor/session.h"
+#include "editor/viewpoint.h"
+
+#define CELLAR_TYPE_WORKSPACE cellar_workspace_get_type()
+G_DECLARE_FINAL_TYPE(CellarWorkspace, cellar_workspace, CELLAR, WORKSPACE, GObject)
+
+/* `actions` is the window's, and borrowed: close the session before the window goes. */
+CellarWorkspace *cellar_workspace_new(GActionMap *actions);
+
+/* Both end the session, if there is one. `path` may be that session's own. */
+void cellar_workspace_open(CellarWorkspace *self, const char *path,
+                           const cellar_stream_options *options);
+void cellar_workspace_close(CellarWorkspace *self);
+
+/* NULL while nothing is open. */
+CellarSession *cellar_workspace_get_session(CellarWorkspace *self);
+
+/* NULL unless the session is streaming. After changing it, call cellar_session_wake(). */
+cellar_world *cellar_workspace_get_world(CellarWorkspace *self);
+
+CellarViewpoint *cellar_workspace_get_viewpoint(CellarWorkspace *self);
+
+/* The actions that menus, shortcuts and tests know as win.NAME. */
+GActionMap *cellar_workspace_get_actions(CellarWorkspace *self);
+void cellar_workspace_enable_action(CellarWorkspace *self, const char *name, bool enabled);
+
+/* Shows plain text over the world for a moment, in place of the last. */
+void cellar_workspace_announce(CellarWorkspace *self, const char *text);
+
+#endif

@@ -1,0 +1,12 @@
+/* Any warning from GTK fails a test. */
+#include "tests/editor/driver.h"
+#include "tests/editor/suites.h"
+
+int main(int argc, char **argv) {
+    driver_start_gtk();
+    test_init(&argc, &argv);
+    add_parts_tests();
+    add_reload_tests();
+    add_window_tests();
+    return g_test_run();
+}

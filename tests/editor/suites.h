@@ -1,0 +1,9 @@
+/* Each test file adds its cases with one of these. */
+#ifndef CELLAR_TESTS_EDITOR_SUITES_H
+#define CELLAR_TESTS_EDITOR_SUITES_H
+
+void add_parts_tests(void);
+void add_reload_tests(void);
+void add_window_tests(void);
+
+#endif
