@@ -14,7 +14,7 @@ struct cellar_cooker {
     cellar_store *store;
     cellar_steps *steps;
     cellar_sources *sources;
-    cellar_known_paks *known_paks;
+    cellar_publisher *publisher;
     cellar_stand_ins *stand_ins;
     cellar_carryover *kept;
     cellar_receipt *last; /* May be NULL. */
@@ -24,9 +24,11 @@ static void begin_products(cellar_cooker *cooker) {
     cooker->steps = cellar_steps_new(cooker->store);
     cooker->stand_ins = cellar_stand_ins_new(cooker->steps);
     cooker->kept = cellar_carryover_new();
+    cooker->publisher = cellar_publisher_new(cooker->desc.output, cooker->versions);
 }
 
 static void forget_products(cellar_cooker *cooker) {
+    cellar_publisher_free(cooker->publisher);
     cellar_carryover_free(cooker->kept);
     cellar_stand_ins_free(cooker->stand_ins);
     cellar_steps_free(cooker->steps);
@@ -64,12 +66,10 @@ cellar_cooker *cellar_cooker_new(const cellar_cooker_desc *desc) {
     begin_products(cooker);
     cooker->last = cellar_receipt_load(cooker->store, desc->source);
     cooker->sources = cellar_sources_new(desc->cache, desc->source, desc->inputs);
-    cooker->known_paks = cellar_known_paks_new();
     return cooker;
 }
 
 void cellar_cooker_free(cellar_cooker *cooker) {
-    cellar_known_paks_free(cooker->known_paks);
     cellar_sources_free(cooker->sources);
     g_clear_pointer(&cooker->last, cellar_receipt_free);
     forget_products(cooker);
@@ -124,10 +124,6 @@ static void count_cells(const GPtrArray *cells, cellar_cook_outcome *outcome) {
     }
 }
 
-static cellar_destination destination_of(const cellar_cooker *cooker) {
-    return (cellar_destination){cooker->desc.output, cooker->known_paks, cooker->versions};
-}
-
 static bool has_errors(const cellar_context *context) {
     return cellar_report_count(context->report, CELLAR_SEVERITY_ERROR) > 0;
 }
@@ -136,10 +132,9 @@ static bool has_errors(const cellar_context *context) {
 static bool has_nothing_to_do(const cellar_cooker *cooker, const cellar_context *context,
                               const cellar_receipt *now) {
     const cellar_receipt *last = cooker->last;
-    const cellar_destination destination = destination_of(cooker);
     return cooker->desc.on_early == NULL && last != NULL && !has_errors(context) &&
            cellar_hash_equal(last->summary.all_inputs, now->summary.all_inputs) &&
-           cellar_publication_stands(&destination, &last->summary.publication, last->paks);
+           cellar_publisher_confirm(cooker->publisher, &last->summary.publication, last->paks);
 }
 
 static char *source_folder(const char *source) {
@@ -185,10 +180,10 @@ static void cook_world(cellar_cooker *cooker, const cellar_context *context,
     /* With one file, leaving out what is faulty would leave nothing. */
     const bool keep_going = cooker->desc.keep_going && !context->world->single_file;
     g_autoptr(cellar_graph) graph = cellar_graph_build(context, cooker->kept, keep_going);
-    const cellar_destination destination = destination_of(cooker);
     cellar_publication *publication = &receipt->summary.publication;
-    outcome->is_written = graph != NULL && !cellar_store_has_lost(cooker->store) &&
-                          cellar_publish(context, graph, &destination, publication, receipt->paks);
+    outcome->is_written =
+        graph != NULL && !cellar_store_has_lost(cooker->store) &&
+        cellar_publish(cooker->publisher, context, graph, publication, receipt->paks);
     if (!outcome->is_written) {
         return;
     }

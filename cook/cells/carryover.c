@@ -57,6 +57,7 @@ bool cellar_carryover_refresh_assets(cellar_carryover *kept, const cellar_contex
     } else {
         forget_assets(kept);
         kept->assets = assets;
+        kept->assets_edition++;
     }
     return true;
 }

@@ -10,6 +10,7 @@
 typedef struct cellar_carryover {
     cellar_hash world_hash;
     cellar_assets assets;
+    uint32_t assets_edition; /* Rises whenever they are replaced. */
     cellar_sheets *sheets;
     cellar_shelf *shelf;
 

@@ -51,6 +51,10 @@ typedef struct cellar_cell {
     uint32_t entities;
     GPtrArray *needy_assets; /* Those placed here that are data or have needs. May be NULL. */
 
+    /* The number of the tables that last described it, or 0, and its index among their cells. */
+    uint32_t described_in;
+    uint32_t record;
+
     /* For building its parent. */
     cellar_hash content; /* Stands for which model is where, here and below. */
     GArray *tallies;     /* Of cellar_tally, by rising model id. */
@@ -73,6 +77,10 @@ static inline guint cellar_cell_child_count(const cellar_cell *cell) {
 
 /* The items here and below, leaf after leaf, in a list to be freed with g_free(). */
 cellar_items cellar_cell_list_items(const cellar_cell *cell);
+
+static inline bool cellar_cell_is_described_in(const cellar_cell *cell, uint32_t tables_number) {
+    return tables_number != 0 && cell->described_in == tables_number;
+}
 
 void cellar_cell_draw(cellar_cell *cell, const cellar_shape *shape, uint64_t count,
                       double greatest_scale);

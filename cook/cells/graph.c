@@ -105,6 +105,7 @@ cellar_graph *cellar_graph_build(const cellar_context *context, cellar_carryover
     const cellar_source_world *world = context->world;
     g_autoptr(cellar_graph) graph = g_new0(cellar_graph, 1);
     graph->assets = kept->assets;
+    graph->assets_edition = kept->assets_edition;
     graph->bounds = CELLAR_BOUNDS_EMPTY;
     graph->layers = g_array_new(FALSE, FALSE, sizeof(cellar_graph_layer));
     g_array_set_clear_func(graph->layers, clear_layer);

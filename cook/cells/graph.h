@@ -12,7 +12,8 @@ typedef struct cellar_graph_layer {
 
 typedef struct cellar_graph {
     cellar_assets assets; /* The carryover's. */
-    GArray *layers;       /* Of cellar_graph_layer. */
+    uint32_t assets_edition;
+    GArray *layers; /* Of cellar_graph_layer. */
     cellar_bounds bounds;
     uint64_t placements;
     bool is_provisional; /* It has stand-ins. */

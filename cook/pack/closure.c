@@ -22,18 +22,35 @@ static uint32_t finest_mip(const cellar_shape_part *part, int slot, double error
     return texels >= 2 ? (uint32_t)MIN(ilogb(texels), CELLAR_TEXELS_MAX_MIPS) : 0;
 }
 
+/* A kit's models share one texture, which is worth adding only once. */
+typedef struct last_texture {
+    const cellar_product *product;
+    uint32_t mip;
+} last_texture;
+
+static void add_texture(const cellar_layout *layout, const cellar_cooked_texture *texture,
+                        uint32_t mip, last_texture *last, GArray *blobs) {
+    const bool is_known = texture->product == last->product;
+    for (uint32_t i = 0; i < texture->slice_count; i++) {
+        const uint32_t first_mip = texture->slices[i].first_mip;
+        const bool is_added = is_known && (i == 0 || first_mip >= last->mip);
+        if (!is_added && (i == 0 || first_mip >= mip)) {
+            add_blob(layout, (cellar_blob_ref){texture->product, i}, blobs);
+        }
+    }
+    *last = (last_texture){texture->product, is_known ? MIN(mip, last->mip) : mip};
+}
+
+/* `last` is by slot. */
 static void add_shape(const cellar_layout *layout, const cellar_shape *shape, double error,
-                      GArray *blobs) {
+                      last_texture *last, GArray *blobs) {
     for (const cellar_shape_part *part = shape->parts; part < shape->parts + shape->part_count;
          part++) {
         add_blob(layout, part->mesh, blobs);
         for (int slot = 0; slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
             const cellar_cooked_texture *texture = &part->material->textures[slot];
-            const uint32_t mip = texture->product != NULL ? finest_mip(part, slot, error) : 0;
-            for (uint32_t i = 0; i < texture->slice_count; i++) {
-                if (i == 0 || texture->slices[i].first_mip >= mip) {
-                    add_blob(layout, (cellar_blob_ref){texture->product, i}, blobs);
-                }
+            if (texture->product != NULL) {
+                add_texture(layout, texture, finest_mip(part, slot, error), &last[slot], blobs);
             }
         }
     }
@@ -43,14 +60,15 @@ static void add_asset(const cellar_layout *layout, const cellar_asset *asset, GA
     for (uint32_t i = 0; asset->pages != NULL && i < asset->pages->blob_count; i++) {
         add_blob(layout, (cellar_blob_ref){asset->pages, i}, blobs);
     }
+    last_texture last[CELLAR_SLOT_RECORD_COUNT] = {0};
     for (uint32_t i = 0; i < asset->recipe.model_count; i++) {
         const cellar_model *model = asset->models[i];
         if (model->branch_count == 0) {
-            add_shape(layout, model->level_shapes[0], 0, blobs);
+            add_shape(layout, model->level_shapes[0], 0, last, blobs);
         }
         for (uint32_t k = 0; k < model->branch_count; k++) {
             if (model->branches[k].children.count == 0) {
-                add_shape(layout, model->branch_shapes[k], 0, blobs);
+                add_shape(layout, model->branch_shapes[k], 0, last, blobs);
             }
         }
     }
@@ -103,9 +121,10 @@ void cellar_closure_of_cell(const cellar_layout *layout, const cellar_assets *as
     g_array_set_size(playing, 0);
     add_blob(layout, cell->draw_list, drawing);
     add_blob(layout, cell->play, playing);
+    last_texture last[CELLAR_SLOT_RECORD_COUNT] = {0};
     for (guint i = 0; i < cell->shapes->len; i++) {
         const cellar_shape_use *use = &g_array_index(cell->shapes, cellar_shape_use, i);
-        add_shape(layout, use->shape, cell->error_m / use->greatest_scale, drawing);
+        add_shape(layout, use->shape, cell->error_m / use->greatest_scale, last, drawing);
     }
     if (cell->needy_assets != NULL) {
         add_needs(layout, assets, cell->needy_assets, drawing, playing);

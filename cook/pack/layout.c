@@ -158,6 +158,7 @@ typedef struct tree_packer {
     packer *packer;
     GArray *own_blobs;  /* Scratch. */
     GHashTable *packed; /* The tops of the subtrees that have their pak. */
+    uint32_t tables_number;
 } tree_packer;
 
 /* Level by level, as it streams. */
@@ -168,7 +169,8 @@ static void place_subtrees(tree_packer *self, gpointer const *tops, guint count)
     }
     for (guint i = 0; i < queue->len; i++) {
         cellar_cell *cell = queue->pdata[i];
-        if (g_hash_table_contains(self->packed, cell)) {
+        if (g_hash_table_contains(self->packed, cell) ||
+            cellar_cell_is_described_in(cell, self->tables_number)) {
             continue;
         }
         list_own_blobs(cell, self->own_blobs);
@@ -202,7 +204,8 @@ static uint64_t place_heavy(tree_packer *self, const GPtrArray *cells, uint64_t 
     g_autofree uint64_t *waiting = g_new(uint64_t, cells->len);
     for (guint i = 0; i < cells->len; i++) {
         const cellar_cell *cell = cells->pdata[i];
-        waiting[i] = place_heavy(self, cell->children, own_bytes(self, cell));
+        const bool is_placed = cellar_cell_is_described_in(cell, self->tables_number);
+        waiting[i] = is_placed ? 0 : place_heavy(self, cell->children, own_bytes(self, cell));
         bytes += waiting[i];
     }
 
@@ -219,7 +222,7 @@ static uint64_t place_heavy(tree_packer *self, const GPtrArray *cells, uint64_t 
     return bytes;
 }
 
-cellar_layout cellar_layout_make(const cellar_graph *graph) {
+cellar_layout cellar_layout_make(const cellar_assets *assets) {
     cellar_layout layout = {
         .blobs = g_array_new(FALSE, FALSE, sizeof(cellar_blob_record)),
         .sources = g_array_new(FALSE, FALSE, sizeof(cellar_blob_ref)),
@@ -227,17 +230,21 @@ cellar_layout cellar_layout_make(const cellar_graph *graph) {
         .index = cellar_numbering_make(sizeof(blob_identity), 0),
     };
     packer self = {.layout = &layout};
-    place_assets(&self, &graph->assets);
+    place_assets(&self, assets);
+    return layout;
+}
 
+void cellar_layout_add_cells(cellar_layout *layout, const cellar_graph *graph,
+                             uint32_t tables_number) {
+    packer self = {.layout = layout, .first_blob = layout->blobs->len};
     g_autoptr(GArray) own_blobs = g_array_new(FALSE, FALSE, sizeof(cellar_blob_ref));
     g_autoptr(GHashTable) packed = g_hash_table_new(NULL, NULL);
-    tree_packer trees = {&self, own_blobs, packed};
+    tree_packer trees = {&self, own_blobs, packed, tables_number};
     for (guint i = 0; i < graph->layers->len; i++) {
         const GPtrArray *roots = g_array_index(graph->layers, cellar_graph_layer, i).roots;
         place_heavy(&trees, roots, 0);
         place_subtrees(&trees, roots->pdata, roots->len);
     }
-    return layout;
 }
 
 void cellar_layout_clear(cellar_layout *layout) {

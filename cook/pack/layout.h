@@ -12,7 +12,13 @@ typedef struct cellar_layout {
     cellar_numbering index;
 } cellar_layout;
 
-cellar_layout cellar_layout_make(const cellar_graph *graph);
+/* With the assets' blobs. */
+cellar_layout cellar_layout_make(const cellar_assets *assets);
+
+/* In new paks. It passes over the subtrees that the tables with this number have described. */
+void cellar_layout_add_cells(cellar_layout *layout, const cellar_graph *graph,
+                             uint32_t tables_number);
+
 void cellar_layout_clear(cellar_layout *layout);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_layout, cellar_layout_clear)
 

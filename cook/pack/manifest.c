@@ -1,7 +1,6 @@
 #include "cook/pack/manifest.h"
 
 #include "cook/pack/closure.h"
-#include "cook/pack/tables.h"
 
 #include <string.h>
 
@@ -21,6 +20,8 @@ static const uint16_t ASSET_KINDS[] = {
 typedef struct describer {
     const cellar_graph *graph;
     cellar_tables *tables;
+    const GArray *last_cells; /* The records of the manifest that the tables made before. */
+    uint32_t number;
     GArray *list; /* Scratch, like the next. */
     GArray *second_list;
 } describer;
@@ -73,6 +74,18 @@ static cellar_range describe_needs(const describer *self, const cellar_source_as
     return cellar_tables_add_list(self->tables, self->list);
 }
 
+static void recount_assets(const describer *self) {
+    const cellar_manifest so_far = cellar_tables_view(self->tables);
+    for (uint32_t i = 0; i < self->graph->assets.count; i++) {
+        const cellar_asset *asset = &self->graph->assets.at[i];
+        const uint32_t index = cellar_manifest_find_asset(&so_far, asset->source->id);
+        if (index != CELLAR_NO_INDEX) {
+            g_array_index(self->tables->assets, cellar_asset_record, index).placements =
+                asset->placements;
+        }
+    }
+}
+
 static void add_assets(const describer *self) {
     g_autoptr(GPtrArray) by_id = g_ptr_array_new();
     for (uint32_t i = 0; i < self->graph->assets.count; i++) {
@@ -101,8 +114,6 @@ static cellar_cell_record describe_cell(const describer *self, const cellar_cell
         .origin = {cell->origin[0], cell->origin[1], cell->origin[2]},
         .name = cellar_tables_add_text(tables, cell->name),
         .frame = cellar_tables_add_frame(tables, cell->frame),
-        .parent = CELLAR_NO_INDEX,
-        .layer = (uint16_t)tables->layers->len,
         .level = (uint8_t)cell->level,
         .flags = cell->is_proxy ? CELLAR_CELL_RECORD_PROXY : 0,
         .error_m = cell->error_m,
@@ -147,8 +158,15 @@ static cellar_range add_cells(const describer *self, const GPtrArray *roots) {
     g_ptr_array_extend(queue, (GPtrArray *)roots, NULL, NULL);
 
     for (guint i = 0; i < queue->len; i++) {
-        const cellar_cell *cell = queue->pdata[i];
-        cellar_cell_record record = describe_cell(self, cell);
+        cellar_cell *cell = queue->pdata[i];
+        cellar_cell_record record =
+            cellar_cell_is_described_in(cell, self->tables->number)
+                ? g_array_index(self->last_cells, cellar_cell_record, cell->record)
+                : describe_cell(self, cell);
+        record.layer = (uint16_t)self->tables->layers->len;
+        record.parent = CELLAR_NO_INDEX;
+        cell->described_in = self->number;
+        cell->record = cells->len;
         if (cell->children != NULL) {
             record.children = (cellar_range){first + queue->len, cell->children->len};
             g_ptr_array_extend(queue, cell->children, NULL, NULL);
@@ -182,31 +200,42 @@ static void add_layer(const describer *self, const cellar_graph_layer *layer) {
     g_array_append_val(self->tables->layers, record);
 }
 
-GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_graph *graph,
-                             const cellar_layout *layout, const cellar_pak_record *paks,
-                             const char *cooker, GError **error) {
-    g_auto(cellar_tables) tables = cellar_tables_make(layout);
+static void describe_graph(const cellar_manifest_desc *desc, cellar_tables *tables) {
+    g_autoptr(GArray) last_cells = tables->cells;
+    tables->cells = g_array_sized_new(FALSE, FALSE, sizeof(cellar_cell_record), last_cells->len);
+    g_array_set_size(tables->layers, 0);
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) second_list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    const describer self = {graph, &tables, list, second_list};
+    const describer self = {desc->graph, tables, last_cells, desc->number, list, second_list};
 
+    if (tables->number == 0) {
+        add_assets(&self);
+    } else {
+        recount_assets(&self);
+    }
+    for (guint i = 0; i < desc->graph->layers->len; i++) {
+        add_layer(&self, &g_array_index(desc->graph->layers, cellar_graph_layer, i));
+    }
+    tables->number = desc->number;
+}
+
+GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_manifest_desc *desc,
+                             cellar_tables *tables, GError **error) {
+    const cellar_graph *graph = desc->graph;
     cellar_world_record world = {
         .bounds = or_point(graph->bounds),
         .cell_size_m = context->cell_size_m,
         .placements = graph->placements,
         .flags = graph->is_provisional ? CELLAR_WORLD_RECORD_PROVISIONAL : 0,
     };
-    world.name = cellar_tables_add_text(&tables, context->world->name);
-    world.cooker = cellar_tables_add_text(&tables, cooker);
-    add_assets(&self);
-    for (guint i = 0; i < graph->layers->len; i++) {
-        add_layer(&self, &g_array_index(graph->layers, cellar_graph_layer, i));
-    }
+    world.name = cellar_tables_add_text(tables, context->world->name);
+    world.cooker = cellar_tables_add_text(tables, desc->versions);
+    describe_graph(desc, tables);
 
-    cellar_manifest manifest = cellar_tables_view(&tables);
+    cellar_manifest manifest = cellar_tables_view(tables);
     manifest.world = &world;
-    manifest.paks = paks;
-    manifest.pak_count = layout->paks->len;
+    manifest.paks = desc->paks;
+    manifest.pak_count = tables->layout->paks->len;
     const size_t size = cellar_manifest_size(&manifest);
     if (size > CELLAR_MANIFEST_MAX_BYTES || manifest.cell_count > CELLAR_MANIFEST_MAX_CELLS) {
         g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_LIMIT,

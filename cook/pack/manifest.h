@@ -2,11 +2,18 @@
 #ifndef CELLAR_COOK_PACK_MANIFEST_H
 #define CELLAR_COOK_PACK_MANIFEST_H
 
-#include "cook/pack/layout.h"
+#include "cook/pack/tables.h"
 
-/* The bytes of `world.cellar`. `paks` has a record for each of the layout's. Fails past a limit. */
-GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_graph *graph,
-                             const cellar_layout *layout, const cellar_pak_record *paks,
-                             const char *cooker, GError **error);
+typedef struct cellar_manifest_desc {
+    const cellar_graph *graph;
+    const cellar_pak_record *paks; /* One for each of the layout's. */
+    const char *versions;
+    uint32_t number; /* Above 0, and never used before. */
+} cellar_manifest_desc;
+
+/* The bytes of `world.cellar`. Fails past a limit. Tables that have made a manifest from the same
+ * assets are added to: they spare describing its cells again, and keep what is no longer used. */
+GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_manifest_desc *desc,
+                             cellar_tables *tables, GError **error);
 
 #endif

@@ -6,12 +6,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* Of a file that is being written. One that a killed cook left is the next cook's to remove. */
 static const char ASIDE_PREFIX[] = ".cellar-unfinished-";
+
+enum { COMPARED_BYTES = 64 << 10 };
 
 struct cellar_output {
     char *folder;
@@ -182,12 +185,28 @@ static GHashTable *names_of(const cellar_pak_record *paks, uint32_t pak_count) {
     return named;
 }
 
+/* The header has a checksum, so another generation differs in the first chunk. */
+static bool has_manifest(const cellar_output *output, const uint8_t *bytes, size_t size) {
+    const int fd = openat(output->fd, CELLAR_MANIFEST_NAME, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0) {
+        return false;
+    }
+    uint8_t chunk[COMPARED_BYTES];
+    bool is_same = lseek(fd, 0, SEEK_END) == (off_t)size;
+    for (size_t done = 0; done < size && is_same; done += sizeof(chunk)) {
+        const size_t count = MIN(size - done, sizeof(chunk));
+        is_same =
+            cellar_io_read_at(fd, chunk, count, done) && memcmp(chunk, bytes + done, count) == 0;
+    }
+    close(fd);
+    return is_same;
+}
+
 bool cellar_output_publish(cellar_output *output, GBytes *manifest, const cellar_pak_record *paks,
                            uint32_t pak_count, GError **error) {
     size_t size = 0;
     const void *bytes = g_bytes_get_data(manifest, &size);
-    g_autoptr(GBytes) old = read_if_sized(output, CELLAR_MANIFEST_NAME, size);
-    if (old == NULL || !g_bytes_equal(old, manifest)) {
+    if (!has_manifest(output, bytes, size)) {
         /* The paks' names must be on the disk before a manifest that needs them. */
         fsync(output->fd);
         if (!write_aside_and_rename(output, CELLAR_MANIFEST_NAME, bytes, size, error)) {

@@ -5,6 +5,7 @@
 typedef struct paks_job {
     const cellar_context *context;
     const cellar_layout *layout;
+    uint32_t first;
     cellar_output *output;
     cellar_pak_record *records;
     _Atomic bool has_failed;
@@ -62,8 +63,9 @@ static bool ensure_pak(const paks_job *job, pak_step *step, GError **error) {
            cellar_output_add_pak(job->output, &step->record, step->file, error);
 }
 
-static void write_pak(void *data, size_t index) {
+static void write_pak(void *data, size_t turn) {
     paks_job *job = data;
+    const size_t index = job->first + turn;
     if (job->has_failed || cellar_progress_is_cancelled(job->context->progress)) {
         job->has_failed = true;
         return;
@@ -85,10 +87,11 @@ static void write_pak(void *data, size_t index) {
     cellar_progress_finish(job->context->progress, CELLAR_WORK_PER_PAK);
 }
 
-bool cellar_paks_write(const cellar_context *context, const cellar_layout *layout,
+bool cellar_paks_write(const cellar_context *context, const cellar_layout *layout, uint32_t first,
                        cellar_output *output, cellar_pak_record *records) {
-    paks_job job = {context, layout, output, records, false};
-    cellar_progress_expect(context->progress, (uint64_t)layout->paks->len * CELLAR_WORK_PER_PAK);
-    cellar_jobs_for_each(context->jobs, layout->paks->len, write_pak, &job);
+    paks_job job = {context, layout, first, output, records, false};
+    const uint32_t count = layout->paks->len - first;
+    cellar_progress_expect(context->progress, (uint64_t)count * CELLAR_WORK_PER_PAK);
+    cellar_jobs_for_each(context->jobs, count, write_pak, &job);
     return !job.has_failed;
 }

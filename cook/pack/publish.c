@@ -4,58 +4,134 @@
 #include "cook/pack/paks.h"
 #include "cook/steps/io.h"
 
+/* One generation, as it was packed. */
+typedef struct packing {
+    cellar_layout layout;
+    cellar_tables tables;
+    GArray *paks; /* Of cellar_pak_record. */
+    uint32_t assets_edition;
+} packing;
+
+struct cellar_publisher {
+    const char *folder;
+    const char *versions;
+    cellar_known_paks *known_paks;
+    packing *last; /* May be NULL. */
+    uint32_t packings_begun;
+};
+
+static packing *new_packing(const cellar_graph *graph) {
+    packing *self = g_new(packing, 1);
+    self->layout = cellar_layout_make(&graph->assets);
+    self->tables = cellar_tables_make(&self->layout);
+    self->paks = g_array_new(FALSE, FALSE, sizeof(cellar_pak_record));
+    self->assets_edition = graph->assets_edition;
+    return self;
+}
+
+static void free_packing(packing *self) {
+    cellar_tables_clear(&self->tables);
+    cellar_layout_clear(&self->layout);
+    g_array_unref(self->paks);
+    g_free(self);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(packing, free_packing)
+
+cellar_publisher *cellar_publisher_new(const char *folder, const char *versions) {
+    cellar_publisher *publisher = g_new(cellar_publisher, 1);
+    *publisher = (cellar_publisher){folder, versions, cellar_known_paks_new(), NULL, 0};
+    return publisher;
+}
+
+void cellar_publisher_free(cellar_publisher *publisher) {
+    g_clear_pointer(&publisher->last, free_packing);
+    cellar_known_paks_free(publisher->known_paks);
+    g_free(publisher);
+}
+
+static cellar_pak_record *records_of(const GArray *paks) {
+    return (cellar_pak_record *)paks->data;
+}
+
+static bool has_paks(cellar_output *output, const GArray *paks) {
+    bool has_all = true;
+    for (guint i = 0; i < paks->len && has_all; i++) {
+        has_all = cellar_output_has_pak(output, &records_of(paks)[i]);
+    }
+    return has_all;
+}
+
+/* Takes the last packing if the graph may be added to it, and else begins a new one. */
+static packing *choose_packing(cellar_publisher *publisher, const cellar_graph *graph,
+                               cellar_output *output) {
+    packing *last = g_steal_pointer(&publisher->last);
+    if (last != NULL && graph->is_provisional && last->assets_edition == graph->assets_edition &&
+        has_paks(output, last->paks)) {
+        return last;
+    }
+    g_clear_pointer(&last, free_packing);
+    return new_packing(graph);
+}
+
+static GBytes *write_generation(cellar_publisher *publisher, const cellar_context *context,
+                                const cellar_graph *graph, GError **error) {
+    g_autoptr(cellar_output) output =
+        cellar_output_open(publisher->folder, publisher->known_paks, error);
+    if (output == NULL) {
+        return NULL;
+    }
+    g_autoptr(packing) self = choose_packing(publisher, graph, output);
+    const uint32_t first_new_pak = self->paks->len;
+    cellar_layout_add_cells(&self->layout, graph, self->tables.number);
+    g_array_set_size(self->paks, self->layout.paks->len);
+    if (!cellar_paks_write(context, &self->layout, first_new_pak, output, records_of(self->paks))) {
+        return NULL;
+    }
+
+    const cellar_manifest_desc desc = {graph, records_of(self->paks), publisher->versions,
+                                       ++publisher->packings_begun};
+    g_autoptr(GBytes) manifest = cellar_pack_manifest(context, &desc, &self->tables, error);
+    if (manifest == NULL ||
+        !cellar_output_publish(output, manifest, records_of(self->paks), self->paks->len, error)) {
+        return NULL;
+    }
+    publisher->last = g_steal_pointer(&self);
+    return g_steal_pointer(&manifest);
+}
+
 static cellar_hash hash_of(GBytes *manifest) {
     return cellar_hash_bytes(g_bytes_get_data(manifest, NULL), g_bytes_get_size(manifest));
 }
 
-static GBytes *write_generation(const cellar_context *context, const cellar_graph *graph,
-                                const cellar_destination *to, GArray *paks, GError **error) {
-    g_auto(cellar_layout) layout = cellar_layout_make(graph);
-    g_array_set_size(paks, layout.paks->len);
-    cellar_pak_record *records = (cellar_pak_record *)paks->data;
-    g_autoptr(cellar_output) output = cellar_output_open(to->folder, to->known_paks, error);
-    if (output == NULL || !cellar_paks_write(context, &layout, output, records)) {
-        return NULL;
-    }
-
-    g_autoptr(GBytes) manifest =
-        cellar_pack_manifest(context, graph, &layout, records, to->versions, error);
-    if (manifest == NULL || !cellar_output_publish(output, manifest, records, paks->len, error)) {
-        return NULL;
-    }
-    return g_steal_pointer(&manifest);
-}
-
-bool cellar_publish(const cellar_context *context, const cellar_graph *graph,
-                    const cellar_destination *to, cellar_publication *out, GArray *paks) {
+bool cellar_publish(cellar_publisher *publisher, const cellar_context *context,
+                    const cellar_graph *graph, cellar_publication *out, GArray *paks) {
     context->progress->stage = "paks";
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) manifest = write_generation(context, graph, to, paks, &error);
+    g_autoptr(GBytes) manifest = write_generation(publisher, context, graph, &error);
     if (manifest == NULL) {
         cellar_context_fail(context, error);
         return false;
     }
 
+    const GArray *written = publisher->last->paks;
+    g_array_append_vals(paks, written->data, written->len);
     *out = (cellar_publication){hash_of(manifest), g_bytes_get_size(manifest)};
-    for (guint i = 0; i < paks->len; i++) {
-        out->bytes += g_array_index(paks, cellar_pak_record, i).file_bytes;
+    for (guint i = 0; i < written->len; i++) {
+        out->bytes += records_of(written)[i].file_bytes;
     }
     return true;
 }
 
-bool cellar_publication_stands(const cellar_destination *at, const cellar_publication *publication,
-                               const GArray *paks) {
-    g_autoptr(cellar_output) output = cellar_output_open(at->folder, at->known_paks, NULL);
+bool cellar_publisher_confirm(cellar_publisher *publisher, const cellar_publication *publication,
+                              const GArray *paks) {
+    g_autoptr(cellar_output) output =
+        cellar_output_open(publisher->folder, publisher->known_paks, NULL);
     if (output == NULL) {
         return false;
     }
-    g_autofree char *path = g_build_filename(at->folder, CELLAR_MANIFEST_NAME, NULL);
+    g_autofree char *path = g_build_filename(publisher->folder, CELLAR_MANIFEST_NAME, NULL);
     g_autoptr(GBytes) manifest = cellar_io_read_file(path, path, publication->bytes, NULL);
-    bool stands = manifest != NULL && cellar_hash_equal(hash_of(manifest), publication->manifest);
-
-    const cellar_pak_record *records = (const cellar_pak_record *)paks->data;
-    for (guint i = 0; i < paks->len && stands; i++) {
-        stands = cellar_output_has_pak(output, &records[i]);
-    }
-    return stands && cellar_output_publish(output, manifest, records, paks->len, NULL);
+    return manifest != NULL && cellar_hash_equal(hash_of(manifest), publication->manifest) &&
+           has_paks(output, paks) &&
+           cellar_output_publish(output, manifest, records_of(paks), paks->len, NULL);
 }

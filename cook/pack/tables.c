@@ -19,7 +19,7 @@ cellar_tables cellar_tables_make(const cellar_layout *layout) {
         /* Offset 0 is the empty string. */
         .text = g_string_new_len("", 1),
         .frame_numbers = cellar_numbering_make(sizeof(cellar_frame_record), 0),
-        .geometry_numbers = cellar_numbering_make(sizeof(const cellar_shape *), 0),
+        .shared_shapes = g_hash_table_new(NULL, NULL),
         .material_numbers = cellar_numbering_make(sizeof(uint64_t), 0),
         .texture_numbers = cellar_numbering_make(sizeof(uint64_t), 0),
         .list_numbers = cellar_numbering_make(sizeof(cellar_hash), 0),
@@ -36,7 +36,7 @@ void cellar_tables_clear(cellar_tables *tables) {
     }
     g_string_free(tables->text, TRUE);
     cellar_numbering_clear(&tables->frame_numbers);
-    cellar_numbering_clear(&tables->geometry_numbers);
+    g_hash_table_unref(tables->shared_shapes);
     cellar_numbering_clear(&tables->material_numbers);
     cellar_numbering_clear(&tables->texture_numbers);
     cellar_numbering_clear(&tables->list_numbers);
@@ -123,9 +123,14 @@ static uint32_t add_material(cellar_tables *tables, const cellar_cooked_material
 }
 
 uint32_t cellar_tables_add_geometry(cellar_tables *tables, const cellar_shape *shape) {
-    const uint32_t number = cellar_numbering_add(&tables->geometry_numbers, &shape);
-    if (number < tables->geometries->len) {
-        return number;
+    /* A cell's own shape is met once, and the tables may outlive its address. */
+    const uint32_t number = tables->geometries->len;
+    if (shape->asset_id != 0) {
+        const uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(tables->shared_shapes, shape));
+        if (known != 0) {
+            return known - 1;
+        }
+        g_hash_table_insert(tables->shared_shapes, (gpointer)shape, GUINT_TO_POINTER(number + 1));
     }
 
     const cellar_manifest so_far = cellar_tables_view(tables);

@@ -6,6 +6,7 @@
 
 typedef struct cellar_tables {
     const cellar_layout *layout;
+    uint32_t number; /* Of the manifest that they last made; 0 until then. */
     GArray *layers;
     GArray *cells;
     GArray *frames;
@@ -18,7 +19,7 @@ typedef struct cellar_tables {
     GString *text;
 
     cellar_numbering frame_numbers;
-    cellar_numbering geometry_numbers;
+    GHashTable *shared_shapes; /* From an asset's shape to its geometry's index, plus 1. */
     cellar_numbering material_numbers;
     cellar_numbering texture_numbers;
     cellar_numbering list_numbers;

@@ -6,7 +6,7 @@ enum { MAX_ITEMS = 100 * 1000 * 1000 };
 struct cellar_sheets {
     GPtrArray *all;         /* Of cellar_sheet, layer after layer. */
     GArray *layer_ends;     /* Of guint, in `all`. */
-    cellar_report *clashes; /* Of the ids of all the files; NULL once one has changed. */
+    cellar_report *clashes; /* Of the ids of all the files. NULL until they have been read. */
     _Atomic uint64_t last_edition;
 };
 
@@ -136,6 +136,25 @@ static void line_up(reading *self) {
     self->has_news = g_hash_table_size(kept) > 0;
 }
 
+/* Whether the new files leave the entities of a faultless world as they are. */
+static bool needs_no_numbering(const cellar_sheets *sheets) {
+    if (sheets->clashes == NULL ||
+        cellar_report_count(sheets->clashes, CELLAR_SEVERITY_ERROR) > 0) {
+        return false;
+    }
+    g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (guint i = 0; i < sheets->all->len; i++) {
+        const cellar_sheet *sheet = sheets->all->pdata[i];
+        if (sheet->file->renumbered != NULL) {
+            return false;
+        }
+        g_ptr_array_add(sheet->strand.edition == 0 ? fresh : others, sheet->file);
+    }
+    return cellar_placements_are_distinct((cellar_placements **)fresh->pdata, fresh->len,
+                                          (cellar_placements **)others->pdata, others->len);
+}
+
 static void identify(cellar_sheets *sheets) {
     g_autofree cellar_placements **files = g_new(cellar_placements *, sheets->all->len);
     for (guint i = 0; i < sheets->all->len; i++) {
@@ -153,7 +172,7 @@ void cellar_sheets_read(cellar_sheets *sheets, const cellar_context *context) {
     line_up(&self);
     cellar_jobs_for_each(context->jobs, sources->len, read_sheet, &self);
 
-    if (self.has_news || sheets->clashes == NULL) {
+    if (sheets->clashes == NULL || (self.has_news && !needs_no_numbering(sheets))) {
         identify(sheets);
     }
     cellar_report_merge(context->report, sheets->clashes);

@@ -4,6 +4,8 @@
 #include "cook/world/placements.h"
 #include "formats/hash.h"
 
+enum { SPARSE_ROWS = 16384 };
+
 typedef struct renumbering {
     size_t row;
     uint64_t parsed_entity;
@@ -16,7 +18,7 @@ typedef struct claim {
     uint32_t row;
 } claim;
 
-/* Open addressing in one block, because this runs over every row of the world in every cook. */
+/* Open addressing in one block, because this runs over every row of the world. */
 typedef struct registry {
     cellar_placements *const *files;
     claim *claims;
@@ -93,6 +95,11 @@ static void register_row(registry *entities, uint32_t file_index, uint32_t row_i
     }
 }
 
+/* At most two thirds full, so that searches stay short and always end. */
+static size_t capacity_for(size_t row_count) {
+    return (size_t)1 << g_bit_storage(row_count + row_count / 2);
+}
+
 void cellar_placements_identify(cellar_placements *const *files, size_t file_count,
                                 cellar_report *report) {
     size_t row_count = 0;
@@ -101,8 +108,7 @@ void cellar_placements_identify(cellar_placements *const *files, size_t file_cou
         row_count += files[i]->count;
     }
 
-    /* At most two thirds full, so that searches stay short and always end. */
-    size_t capacity = (size_t)1 << g_bit_storage(row_count + row_count / 2);
+    size_t capacity = capacity_for(row_count);
     g_autofree claim *claims = g_new0(claim, capacity);
     g_autoptr(GHashTable) twin_counts = g_hash_table_new(NULL, NULL);
     registry entities = {files, claims, capacity - 1, twin_counts, report};
@@ -111,6 +117,36 @@ void cellar_placements_identify(cellar_placements *const *files, size_t file_cou
             register_row(&entities, file, row);
         }
     }
+}
+
+static bool are_unclaimed(const registry *entities, cellar_placements *const *files,
+                          size_t file_count, bool claims_them) {
+    for (size_t i = 0; i < file_count; i++) {
+        for (size_t row = 0; row < files[i]->count; row++) {
+            claim *found = find_claim(entities, files[i]->rows[row].entity);
+            if (found->entity != 0) {
+                return false;
+            }
+            if (claims_them) {
+                found->entity = files[i]->rows[row].entity;
+            }
+        }
+    }
+    return true;
+}
+
+bool cellar_placements_are_distinct(cellar_placements *const *fresh, size_t fresh_count,
+                                    cellar_placements *const *others, size_t other_count) {
+    size_t row_count = 0;
+    for (size_t i = 0; i < fresh_count; i++) {
+        row_count += fresh[i]->count;
+    }
+    /* A sparse table answers most of the other rows at the first slot. */
+    const size_t capacity = capacity_for(MAX(row_count, SPARSE_ROWS));
+    g_autofree claim *claims = g_new0(claim, capacity);
+    const registry entities = {.claims = claims, .claim_mask = capacity - 1};
+    return are_unclaimed(&entities, fresh, fresh_count, true) &&
+           are_unclaimed(&entities, others, other_count, false);
 }
 
 cellar_hash cellar_placements_numbering(const cellar_placements *file) {

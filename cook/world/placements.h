@@ -51,6 +51,12 @@ const char *cellar_placement_properties(const cellar_placements *placements,
 void cellar_placements_identify(cellar_placements *const *files, size_t file_count,
                                 cellar_report *report);
 
+/* Whether no row of the `fresh` files shares its entity with another of theirs or of `others`. If
+ * `others` had nothing to number or report, the above would then find nothing to do, more slowly.
+ */
+bool cellar_placements_are_distinct(cellar_placements *const *fresh, size_t fresh_count,
+                                    cellar_placements *const *others, size_t other_count);
+
 /* Stands for the numbers that the above gave to the file's identical rows. */
 cellar_hash cellar_placements_numbering(const cellar_placements *file);
 
