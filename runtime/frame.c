@@ -107,6 +107,12 @@ static void report_late(cellar_world *world, const cellar_plan_play *play) {
                                      : "raise the memory budget, or shorten the range");
 }
 
+/* Its entities are in, and are taking the place of those of the cook before: no viewer's fault. */
+static bool is_being_renewed(const cellar_world *world, const cellar_plan_play *play) {
+    return world->play.is_renewing && play->fits &&
+           cellar_cell_has_arrived(world->generation, play->cell, CELLAR_SIDE_PLAY);
+}
+
 /* A provider's cells around some viewer are not even known yet. */
 static void judge_outrun(cellar_world *world) {
     world->late = world->viewers.planned_count > 0;
@@ -124,6 +130,7 @@ static bool judge_play(cellar_world *world) {
     cellar_generation *generation = world->generation;
     const cellar_plan *plan = generation->plan;
     bool is_pending = world->play.is_leaving;
+    bool has_reported = false;
     world->late = false;
     world->play_ready = true;
     world->play_caught_up = !world->play.is_leaving;
@@ -138,8 +145,9 @@ static bool judge_play(cellar_world *world) {
             is_coming && (cellar_plan_activates(play) ||
                           !cellar_cell_has_arrived(generation, play->cell, CELLAR_SIDE_PLAY));
         if (play->need <= CELLAR_PLAY_REQUIRED) {
-            if (!world->late && world->has_been_ready) {
+            if (!has_reported && world->has_been_ready && !is_being_renewed(world, play)) {
                 report_late(world, play);
+                has_reported = true;
             }
             world->late = true;
             world->play_ready = world->play_ready && !is_coming;
@@ -148,6 +156,7 @@ static bool judge_play(cellar_world *world) {
     if (!cellar_roaming_covers_viewers(world)) {
         judge_outrun(world);
     }
+    world->play.is_renewing &= world->late;
     world->has_been_ready |= world->play_ready && world->viewers.planned_count > 0;
     return is_pending;
 }

@@ -68,30 +68,35 @@ static void look(void *user) {
 }
 
 void cellar_lookout_start(cellar_lookout *lookout, double clock_s, double loader_s) {
-    const bool is_due = clock_s >= lookout->next_s && watches_any(lookout);
+    const bool is_due =
+        clock_s >= lookout->next_s && (lookout->owes_answer || watches_any(lookout));
     if (lookout->is_looking || !(lookout->is_asked || is_due)) {
         return;
     }
     lookout->is_looking = true;
-    lookout->is_answering = lookout->is_asked;
+    lookout->is_answering = lookout->is_asked || lookout->owes_answer;
     lookout->is_asked = false;
     lookout->next_s = clock_s + INTERVAL_S;
     lookout->begun_s = loader_s;
     cellar_workers_start_task(lookout->workers, look, lookout);
 }
 
-bool cellar_lookout_collect(cellar_lookout *lookout) {
+void cellar_lookout_collect(cellar_lookout *lookout) {
     if (!lookout->is_looking || !cellar_workers_end_task(lookout->workers)) {
-        return true;
+        return;
     }
     lookout->is_looking = false;
+    lookout->is_awaited = lookout->is_stale;
+    lookout->is_stale = false;
     lookout->seen = cellar_stamps_sum(lookout->stamps, lookout->origins->count);
     if (lookout->is_answering) {
         lookout->answered_s = lookout->begun_s;
+        lookout->owes_answer = lookout->has_failed;
     }
-    return !(lookout->is_answering && lookout->has_failed);
 }
 
-bool cellar_lookout_owes_answer(const cellar_lookout *lookout) {
-    return lookout->is_asked || (lookout->is_looking && lookout->is_answering);
+void cellar_lookout_await(cellar_lookout *lookout) {
+    lookout->is_asked = true;
+    lookout->is_awaited = true;
+    lookout->is_stale = lookout->is_looking;
 }

@@ -24,20 +24,24 @@ typedef struct cellar_lookout {
     cellar_stamp *stamps; /* By origin, as last read. The worker's while it has a task. */
     cellar_stamp seen;    /* Their sum. */
     bool is_asked;        /* For a look at every origin, which has not begun. */
+    bool is_awaited;
     bool is_looking;
+    bool is_stale;     /* The look under way began before the one that is awaited was asked for. */
     bool is_answering; /* The look under way was asked for. */
     bool has_failed;   /* It could not read a manifest that is there. */
-    double next_s;     /* By the world's clock. */
-    double begun_s;    /* This and the next are by the loader's time. */
+    bool owes_answer; /* One that was asked for has failed, and is repeated when the next is due. */
+    double next_s;    /* By the world's clock. */
+    double begun_s;   /* This and the next are by the loader's time. */
     double answered_s; /* When the last look that was asked for, and has ended, began. */
 } cellar_lookout;
 
 /* Starts a look if one is asked for or due. The workers must have no other task. */
 void cellar_lookout_start(cellar_lookout *lookout, double clock_s, double loader_s);
 
-/* Takes in a look that has ended. Returns false if that one was asked for, and failed. */
-bool cellar_lookout_collect(cellar_lookout *lookout);
+/* Takes in a look that has ended. */
+void cellar_lookout_collect(cellar_lookout *lookout);
 
-bool cellar_lookout_owes_answer(const cellar_lookout *lookout);
+/* Asks for a look, and sets `is_awaited` until one that began after this call has ended. */
+void cellar_lookout_await(cellar_lookout *lookout);
 
 #endif

@@ -61,7 +61,8 @@ static bool offer(const cellar_play *play, uint32_t cell, const cellar_content *
     return host->activate(host->user, &entity);
 }
 
-static void offer_next(cellar_play *play, uint32_t cell, cellar_content *content) {
+/* This and withdraw_last() return whether the entity was the host's business. */
+static bool offer_next(cellar_play *play, uint32_t cell, cellar_content *content) {
     cellar_cell_status *status = &play->generation->cells[cell];
     const uint32_t index = status->offered_count++;
     const cellar_entity_mark mark = cellar_content_mark(content, index);
@@ -75,6 +76,7 @@ static void offer_next(cellar_play *play, uint32_t cell, cellar_content *content
     if (status->offered_count >= status->carried_end) {
         status->carried_end = 0;
     }
+    return mark == CELLAR_MARK_NONE;
 }
 
 static uint32_t count_to_withdraw(const cellar_cell_status *status) {
@@ -82,7 +84,7 @@ static uint32_t count_to_withdraw(const cellar_cell_status *status) {
 }
 
 /* Two generations' cells may share a play blob, so each touches only its own kind of mark. */
-static void withdraw_last(cellar_play *play, uint32_t cell, cellar_content *content) {
+static bool withdraw_last(cellar_play *play, uint32_t cell, cellar_content *content) {
     cellar_cell_status *status = &play->generation->cells[cell];
     const bool is_carried = status->carried_end > 0;
     const uint32_t index = is_carried ? --status->carried_end : --status->offered_count;
@@ -91,11 +93,11 @@ static void withdraw_last(cellar_play *play, uint32_t cell, cellar_content *cont
     }
     const cellar_entity_mark mark = cellar_content_mark(content, index);
     if (is_carried != (mark >= CELLAR_MARK_CARRIED_ACTIVE)) {
-        return;
+        return false;
     }
     cellar_content_set_mark(content, index, CELLAR_MARK_NONE);
     if (mark != CELLAR_MARK_ACTIVE && mark != CELLAR_MARK_CARRIED_ACTIVE) {
-        return;
+        return false;
     }
 
     status->active_count--;
@@ -105,6 +107,7 @@ static void withdraw_last(cellar_play *play, uint32_t cell, cellar_content *cont
         const cellar_entity entity = describe_entity(play, cell, &content->play, index);
         host->deactivate(host->user, &entity);
     }
+    return true;
 }
 
 static bool has_reached(const cellar_cell_status *status, uint32_t goal) {
@@ -119,8 +122,9 @@ static bool work_towards(cellar_play *play, uint32_t cell, uint32_t goal) {
     bool has_time = true;
     while (has_time && !has_reached(status, goal)) {
         cellar_scheduler_begin_slice(play->scheduler);
-        for (int i = 0; i < ENTITIES_PER_SLICE && !has_reached(status, goal); i++) {
-            (is_activating ? offer_next : withdraw_last)(play, cell, content);
+        int call_count = 0;
+        while (call_count < ENTITIES_PER_SLICE && !has_reached(status, goal)) {
+            call_count += (is_activating ? offer_next : withdraw_last)(play, cell, content);
         }
         has_time = cellar_scheduler_end_slice(
             play->scheduler, is_activating ? "activate entities" : "deactivate entities");

@@ -15,6 +15,7 @@ typedef struct cellar_play {
     bool is_leaving; /* Deactivation ran out of time. */
     /* The generation before has entities to deactivate, whose ids may be about to come again. */
     bool awaits_leavers;
+    bool is_renewing; /* Since a recook, not all that is in range has been active at once. */
 } cellar_play;
 
 /* Of a cell whose play has arrived. NULL if it has no entities. */

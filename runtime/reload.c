@@ -19,6 +19,7 @@ enum {
 /* An heir's tables as a multiple of the old one's; with mounts, whose manifests are read apart. */
 static const double TABLES_SHARE = 1.25;
 static const double MERGED_TABLES_SHARE = 2;
+static const double LEAST_TABLES_SHARE = 0.6;
 
 /* A manifest that is being copied is soon whole; one that stays damaged costs little. */
 static const double FIRST_BACK_OFF_S = 0.05;
@@ -37,7 +38,7 @@ struct cellar_reload {
     uint64_t old_bytes;      /* Of the tables of the generation that was last alone. */
     uint64_t charged_bytes;  /* For the tables of both, beyond that. */
     uint64_t needed_bytes;   /* The budget with which a refused heir is tried again. */
-    double retry_s;          /* By the world's clock. */
+    double retry_s;          /* Of one that failed, by the world's clock. */
     double back_off_s;
 
     uint64_t planned_budget_bytes; /* What the heir's plan was made for. */
@@ -45,7 +46,6 @@ struct cellar_reload {
     uint32_t round_count;
     uint32_t overtaken_count; /* Heirs in a row that were given up for a newer cook. */
     bool is_stuck;
-    bool is_refreshing; /* The host has asked for a look, and waits for it. */
 };
 
 static double read_clock(const cellar_world *world) {
@@ -69,12 +69,6 @@ static bool has_news(const cellar_world *world) {
     const bool may_fit_now =
         world->succession.is_refused && world->residency.budget_bytes >= self->needed_bytes;
     return is_outdated(self) && (self->lookout.seen.hash != self->tried_hash || may_fit_now);
-}
-
-static void retry_later(cellar_world *world) {
-    cellar_reload *self = world->reload;
-    self->retry_s = read_clock(world) + self->back_off_s;
-    self->back_off_s = fmin(2 * self->back_off_s, MAX_BACK_OFF_S);
 }
 
 /* The least budget that holds the world's generation beside all the tables that are charged. */
@@ -105,6 +99,16 @@ static uint64_t estimate_tables(const cellar_world *world) {
     const double copy_bytes = world->recorder != NULL ? file_bytes : 0;
     const double bytes = (double)world->generation->fixed_bytes * growth * share + copy_bytes;
     return (uint64_t)fmin(bytes, (double)(UINT64_MAX / 4)) + SMALL_TABLES_BYTES;
+}
+
+/* From below, so that the picture is not made coarser for an heir that has no chance. */
+static uint64_t bound_tables(const cellar_world *world) {
+    const cellar_reload *self = world->reload;
+    const uint64_t file_bytes = self->lookout.seen.file_bytes;
+    const double kept = fmin((double)file_bytes / (double)self->current.file_bytes, 1);
+    const uint64_t bytes =
+        (uint64_t)((double)world->generation->fixed_bytes * kept * LEAST_TABLES_SHARE);
+    return bytes > file_bytes ? bytes : file_bytes;
 }
 
 /* A promise makes the cache give way, and the next plan is smaller by it. */
@@ -157,7 +161,7 @@ static void make_room(cellar_world *world) {
     const uint64_t floor_bytes = count_floor_bytes(world);
     const uint64_t spare_bytes = world->residency.budget_bytes - floor_bytes;
     const uint64_t bytes = self->wished_bytes < spare_bytes ? self->wished_bytes : spare_bytes;
-    const bool is_hopeless = spare_bytes <= self->lookout.seen.file_bytes;
+    const bool is_hopeless = spare_bytes <= bound_tables(world);
     if (!is_hopeless && !cellar_residency_has_room(&world->residency, bytes)) {
         promise(world, bytes);
         return;
@@ -224,11 +228,12 @@ static void ask_for_more(cellar_world *world) {
 }
 
 static void report_failure(cellar_world *world) {
-    const cellar_reload *self = world->reload;
+    cellar_reload *self = world->reload;
     const cellar_alarm alarm = {CELLAR_ALERT_LOAD_FAILED, .subject = self->tried_hash, .figure = 1};
     cellar_watchdog_raise(&world->watchdog, alarm, "%s; meanwhile the last good generation stays",
                           self->recook.error.message);
-    retry_later(world);
+    self->retry_s = read_clock(world) + self->back_off_s;
+    self->back_off_s = fmin(2 * self->back_off_s, MAX_BACK_OFF_S);
 }
 
 static void end_building(cellar_world *world, bool at_rest) {
@@ -296,15 +301,15 @@ static void tend_heir(cellar_world *world, bool at_rest) {
 
 static void take_news(cellar_world *world) {
     cellar_reload *self = world->reload;
-    if (!cellar_lookout_collect(&self->lookout)) {
-        retry_later(world);
-    }
-    if (world->succession.stage == CELLAR_SUCCESSION_IDLE && read_clock(world) >= self->retry_s) {
+    const bool was_awaited = self->lookout.is_awaited;
+    cellar_lookout_collect(&self->lookout);
+    const bool is_answered = was_awaited && !self->lookout.is_awaited;
+
+    /* A repair need not change the header, so a manifest that failed is read again unasked. */
+    if (isfinite(self->retry_s) && (is_answered || read_clock(world) >= self->retry_s)) {
         self->retry_s = INFINITY;
-        self->tried_hash = world->succession.is_refused ? self->tried_hash : self->current.hash;
-        self->lookout.is_asked = true;
+        self->tried_hash = self->current.hash;
     }
-    self->is_refreshing &= cellar_lookout_owes_answer(&self->lookout);
     world->succession.is_refused &= is_outdated(self);
 }
 
@@ -326,6 +331,7 @@ static void tend_idle(cellar_world *world) {
     }
     if (self->wished_bytes == 0 && !self->lookout.is_looking && has_news(world)) {
         world->succession.is_refused = false;
+        self->retry_s = INFINITY;
         self->tried_hash = self->lookout.seen.hash;
         self->wished_bytes = estimate_tables(world);
     }
@@ -362,6 +368,7 @@ static void note_swap(cellar_world *world) {
     cellar_generation *before = world->succession.other;
     cellar_carry_entities(world->generation, before);
     world->play.awaits_leavers = true;
+    world->play.is_renewing = true;
     world->min_memory_bytes -= before->min_memory_bytes;
     world->min_memory_bytes += world->generation->min_memory_bytes;
 
@@ -376,7 +383,7 @@ static bool is_busy(const cellar_world *world) {
     const cellar_reload *self = world->reload;
     const cellar_succession_stage stage = world->succession.stage;
     const bool is_under_way = stage != CELLAR_SUCCESSION_IDLE && !self->is_stuck;
-    return is_under_way || self->wished_bytes > 0 || has_news(world) || self->is_refreshing;
+    return is_under_way || self->wished_bytes > 0 || has_news(world) || self->lookout.is_awaited;
 }
 
 static const cellar_succession_policy POLICY = {advance, share_memory, note_swap, note_halt,
@@ -443,11 +450,7 @@ void cellar_reload_refresh(cellar_world *world) {
     if (self->lookout.mode == CELLAR_FOLLOW_NEVER) {
         return;
     }
-    self->lookout.is_asked = true;
-    self->is_refreshing = true;
-    if (isfinite(self->retry_s)) {
-        self->retry_s = read_clock(world);
-    }
+    cellar_lookout_await(&self->lookout);
     world->needs_plan = true;
     send_lookout(world);
 }

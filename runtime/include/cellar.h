@@ -242,7 +242,8 @@ typedef struct cellar_host {
     cellar_answer (*release_texture)(void *user, const cellar_release *release);
     cellar_answer (*upload_data)(void *user, const cellar_data_upload *data, cellar_handle *handle);
     cellar_answer (*release_data)(void *user, const cellar_release *release);
-    /* Return false to pass the entity over: it is then not active, and is not deactivated. */
+    /* Return false to pass the entity over: it is then not active, and is not deactivated. One that
+     * a recook has changed is deactivated, and then activated; the others are not reported. */
     bool (*activate)(void *user, const cellar_entity *entity);
     void (*deactivate)(void *user, const cellar_entity *entity);
 } cellar_host;

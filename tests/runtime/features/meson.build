@@ -1,4 +1,4 @@
-foreach name : ['loading', 'planning']
+foreach name : ['loading', 'planning', 'reload']
   test('runtime-' + name,
     executable('test_' + name, 'test_' + name + '.c', 'rig.c', '../town.c',
       dependencies: [support_dep, sim_dep],

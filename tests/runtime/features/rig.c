@@ -41,9 +41,12 @@ void rig_open(rig *self, const char *path) {
 
     const cellar_source source = cellar_disk_source(self->disk);
     const cellar_clock clock = CELLAR_STRUCT(cellar_clock, .user = self, .now_s = read_clock);
+    const cellar_mount mount = CELLAR_MOUNT(.path = self->mount);
     self->world = cellar_world_open(&CELLAR_WORLD_DESC(.path = path, .settings = &self->settings,
                                                        .host = &self->host, .source = &source,
-                                                       .clock = &clock, .no_workers = true),
+                                                       .clock = &clock, .no_workers = true,
+                                                       .trace = self->trace, .mounts = &mount,
+                                                       .mount_count = self->mount != NULL),
                                     NULL);
     g_assert_nonnull(self->world);
     self->viewer = cellar_viewer_add(self->world, NULL);

@@ -10,6 +10,8 @@ typedef struct rig {
     cellar_settings settings;
     cellar_disk_model disk_model;
     cellar_host host; /* Its `user` becomes the rig, and its entity callbacks the diary's. */
+    const cellar_trace_sink *trace;
+    const char *mount; /* A cooked folder, read without the modelled disk. */
 
     cellar_world *world;
     cellar_viewer viewer;

@@ -112,6 +112,19 @@ void archive_seal(archive *self) {
     g_hash_table_insert(self->files, g_strdup(CELLAR_MANIFEST_NAME), g_bytes_new_take(file, size));
 }
 
+uint32_t archive_revision(uint32_t edition, uint64_t thing) {
+    /* Edits take turns: to one thing in many, to a third of all, and to everything. */
+    static const uint32_t STRIDES[] = {1, 40, 3, 200};
+    for (; edition > 0; edition--) {
+        const uint64_t both[] = {edition, thing};
+        const uint32_t stride = STRIDES[edition % G_N_ELEMENTS(STRIDES)];
+        if (cellar_hash_bytes(both, sizeof(both)).low % stride == 0) {
+            break;
+        }
+    }
+    return edition;
+}
+
 uint32_t archive_index(const archive *self, cellar_range range, uint32_t place) {
     g_assert_cmpuint(place, <, range.count);
     return g_array_index(self->indices, uint32_t, range.first + place);

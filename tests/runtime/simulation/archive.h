@@ -13,6 +13,7 @@ typedef struct blob_fact {
 } blob_fact;
 
 typedef struct archive {
+    uint32_t edition; /* How often it has been cooked again. */
     cellar_world_record world;
     GArray *layers; /* Each holds the manifest's records of that name. */
     GArray *cells;
@@ -47,6 +48,9 @@ uint32_t archive_add_blob(archive *self, cellar_blob_kind kind, const void *payl
 /* Later blobs go into another pak. */
 void archive_end_pak(archive *self);
 void archive_seal(archive *self);
+
+/* The last edition up to this one that changed a mesh or an entity, given its blob or its id. */
+uint32_t archive_revision(uint32_t edition, uint64_t thing);
 
 uint32_t archive_index(const archive *self, cellar_range range, uint32_t place);
 blob_fact archive_fact(const archive *self, uint32_t blob);

@@ -19,6 +19,7 @@ typedef enum dice_stream {
     DICE_DISK,
     DICE_HEAP,
     DICE_HOST,
+    DICE_COOK,
 } dice_stream;
 
 void dice_seed(dice *self, uint32_t seed, dice_stream stream);

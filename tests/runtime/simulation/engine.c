@@ -1,8 +1,8 @@
 #include "tests/runtime/simulation/engine.h"
 
-#include "tests/runtime/simulation/stock.h"
-
 #include <string.h>
+
+enum { REVISION_SHIFT = 16 };
 
 typedef struct upload {
     uint64_t charged_bytes;
@@ -154,7 +154,10 @@ static cellar_answer upload_mesh(void *user, const cellar_mesh_upload *mesh,
         .charged_bytes = mesh->charged_bytes,
         .real_bytes = mesh->vertex_count * positions->stride + mesh->index_count * sizeof(uint16_t),
     };
-    *handle = add_holding(self, HOLDING_MESH, (uint32_t)first[1]);
+    const uint32_t blob = (uint32_t)first[1];
+    const bool is_terrain = self->machine->world->manifest.blobs[blob].kind == CELLAR_BLOB_TERRAIN;
+    const uint32_t revision = is_terrain ? 0 : (uint32_t)first[0];
+    *handle = add_holding(self, HOLDING_MESH, revision << REVISION_SHIFT | blob);
     return accept(self, *handle, given, mesh->ticket);
 }
 
@@ -312,8 +315,12 @@ static bool activate(void *user, const cellar_entity *entity) {
     g_assert_cmpstr(cellar_entity_property(entity, "team"), ==, "red");
     check_data_is_whole(self, cell);
 
-    /* Exactly those before it are active: the order is fixed, and nothing comes twice. */
-    g_assert_cmphex(self->active[cell], ==, accepted & (bit - 1));
+    /* Exactly those before it are active: the order is fixed, and nothing comes twice. After a
+     * recook, those after it that are unchanged may be active too. */
+    const bool was_recooked = self->machine->published != self->machine->world;
+    const uint64_t judged = was_recooked ? bit | (bit - 1) : UINT64_MAX;
+    g_assert_cmphex(self->active[cell] & judged, ==, accepted & (bit - 1));
+    self->revisions[cell][stock_entity_place(entity->id)] = (uint8_t)entity->asset_id;
     self->active[cell] |= accepted & bit;
     self->play_digest = dice_digest(self->play_digest, entity->id);
     self->active_count += (accepted & bit) != 0;
@@ -389,7 +396,11 @@ void engine_end_emptying(engine *self) {
 uint32_t engine_mesh_blob(const engine *self, cellar_handle mesh) {
     const holding *held = holding_of(self, mesh, HOLDING_MESH);
     g_assert_true(last_upload(held)->finished);
-    return held->source;
+    return held->source & ((1U << REVISION_SHIFT) - 1);
+}
+
+uint32_t engine_mesh_revision(const engine *self, cellar_handle mesh) {
+    return holding_of(self, mesh, HOLDING_MESH)->source >> REVISION_SHIFT;
 }
 
 uint32_t engine_finest_mip(const engine *self, cellar_handle handle, uint32_t texture) {

@@ -5,6 +5,7 @@
 
 #include "tests/runtime/simulation/machine.h"
 #include "tests/runtime/simulation/realm.h"
+#include "tests/runtime/simulation/stock.h"
 
 /* The shares end with the machine's faults. */
 typedef struct engine_habits {
@@ -22,7 +23,7 @@ typedef enum holding_kind { HOLDING_MESH, HOLDING_TEXTURE, HOLDING_DATA } holdin
 /* A mesh, texture or data asset. Its handle is its place in `holdings`, from 1. */
 typedef struct holding {
     holding_kind kind;
-    uint32_t source; /* The mesh's blob, the texture or the asset. */
+    uint32_t source; /* The mesh's blob and revision, the texture or the asset. */
     GArray *uploads; /* Those that have not been released, oldest first. */
 } holding;
 
@@ -35,6 +36,7 @@ typedef struct engine {
     uint64_t active_count;
     uint64_t play_digest;             /* Of all activations and deactivations, in their order. */
     uint64_t active[REALM_MAX_CELLS]; /* A bit for each of a cell's entities. */
+    uint8_t revisions[REALM_MAX_CELLS][STOCK_MAX_ENTITIES]; /* As they were activated. */
 
     dice chance;
     GArray *holdings;
@@ -55,6 +57,7 @@ void engine_end_emptying(engine *self);
 
 /* The blob of a mesh that is whole and not being released. Any other handle fails the test. */
 uint32_t engine_mesh_blob(const engine *self, cellar_handle mesh);
+uint32_t engine_mesh_revision(const engine *self, cellar_handle mesh);
 
 /* The finest whole mip of this texture, which must be held under this handle. */
 uint32_t engine_finest_mip(const engine *self, cellar_handle handle, uint32_t texture);

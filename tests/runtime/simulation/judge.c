@@ -9,6 +9,8 @@ enum {
     /* Out of time, each stage of the update still takes one step: two of these are uploads and
      * releases, and three are slices of eight entities. */
     OVERTIME_CALLS = 2 + 3 * 8,
+    /* A generation that is going takes two steps more: a release, and a slice of entities. */
+    RETIRING_CALLS = 1 + 8,
 };
 
 /* Placing a world rounds, so nothing is asked of what lies this close to a threshold. */
@@ -69,7 +71,8 @@ static bool may_be_drawn(const session *self, uint32_t index) {
 }
 
 void judge_time(const session *self, double update_s) {
-    const double overtime_s = (OVERTIME_CALLS + MARGIN) * self->engine.habits.call_s;
+    const int calls = OVERTIME_CALLS + (self->editions->len > 0 ? RETIRING_CALLS : 0);
+    const double overtime_s = (calls + MARGIN) * self->engine.habits.call_s;
     g_assert_cmpfloat(update_s, <=, self->budget_ms / 1000 + overtime_s);
 }
 
@@ -130,6 +133,10 @@ static uint32_t judge_listed_cell(const session *self, const cellar_draw_cell *l
             CELLAR_AT(cellar_draw_batch, listed->batches, listed->batch_stride, i);
         const uint32_t blob = engine_mesh_blob(&self->engine, batch->mesh);
         g_assert_true(cellar_manifest_closure_has(manifest, cell->closure, blob));
+        if (manifest->blobs[blob].kind == CELLAR_BLOB_MESH) {
+            g_assert_cmpuint(engine_mesh_revision(&self->engine, batch->mesh), ==,
+                             archive_revision(self->edition, blob));
+        }
         g_assert_cmpfloat(batch->instances->transform[0], ==, 1);
         judge_material(self, cell, batch->material);
         triangles += (uint64_t)batch->triangles * batch->instance_count;
@@ -235,6 +242,15 @@ static bool is_in_range(const session *self, uint32_t index, double share, bool 
     return is_near && is_switched_on(self, cell->layer);
 }
 
+static void judge_revisions(const session *self, uint32_t cell) {
+    for (uint32_t place = 0; place < manifest_of(self)->cells[cell].entities; place++) {
+        if ((self->engine.active[cell] >> place & 1) != 0) {
+            g_assert_cmpuint(self->engine.revisions[cell][place], ==,
+                             archive_revision(self->edition, stock_entity_id(cell, place)));
+        }
+    }
+}
+
 static void judge_play(const session *self) {
     g_assert_cmpuint(self->stats.active_entities, ==, self->engine.active_count);
     for (uint32_t cell = 0; cell < manifest_of(self)->cell_count && !self->stats.late; cell++) {
@@ -242,6 +258,9 @@ static void judge_play(const session *self) {
             self->engine.active[cell] != engine_accepted(&self->engine, cell);
         const bool is_late = is_incomplete && is_in_range(self, cell, 1 - MARGIN, false);
         g_assert_false(is_late);
+        if (self->edition > 0 && is_in_range(self, cell, 1 - MARGIN, false)) {
+            judge_revisions(self, cell);
+        }
     }
 }
 
@@ -327,6 +346,7 @@ void judge_rest(const session *self) {
         if (self->engine.active[index] != 0) {
             g_assert_cmphex(self->engine.active[index], ==, engine_accepted(&self->engine, index));
             g_assert_true(is_in_range(self, index, EARLY_SHARE + MARGIN, true));
+            judge_revisions(self, index);
         }
     }
 }

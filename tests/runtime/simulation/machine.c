@@ -22,6 +22,7 @@ void machine_forbid_blocking(bool forbidden) {
 void machine_start(machine *self, uint32_t seed) {
     dice_seed(&self->heap_chance, seed, DICE_HEAP);
     dice_seed(&self->disk_chance, seed, DICE_DISK);
+    self->published = self->world;
     self->reads = g_array_new(FALSE, FALSE, sizeof(polled_read));
 }
 
@@ -73,7 +74,7 @@ cellar_allocator machine_allocator(machine *self) {
 
 static GBytes *find_file(const machine *self, const char *name) {
     const bool is_lost = g_strcmp0(name, self->faults.lost_pak) == 0;
-    return is_lost ? NULL : g_hash_table_lookup(self->world->files, name);
+    return is_lost ? NULL : g_hash_table_lookup(atomic_load(&self->published)->files, name);
 }
 
 static cellar_result measure_file(void *user, const char *name, uint64_t *byte_count) {

@@ -19,6 +19,7 @@ typedef struct machine_faults {
 
 typedef struct machine {
     const archive *world;
+    _Atomic(const archive *) published; /* The edition whose files are on the disk. */
     machine_faults faults;
     bool polled;     /* Reads are begun and polled, where otherwise they block. */
     uint32_t window; /* Above zero. */

@@ -255,7 +255,15 @@ static void add_layer(maker *self) {
 }
 
 archive *realm_make(uint32_t seed) {
+    return realm_make_edition(seed, 0);
+}
+
+archive *realm_make_edition(uint32_t seed, uint32_t edition) {
     maker self = {.world = archive_new()};
+    char name[NAME_BYTES];
+    g_snprintf(name, sizeof(name), "%05u", edition);
+    self.world->edition = edition;
+    self.world->world.name = archive_add_text(self.world, name);
     dice_seed(&self.chance, seed, DICE_WORLD);
     self.empty_share = dice_maybe(&self.chance, 0.5);
     self.pak_end_share = dice_real(&self.chance, 0, 0.5);

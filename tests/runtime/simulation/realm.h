@@ -17,4 +17,7 @@ enum {
 /* The sealed world of this seed. A cell's name is its index; a layer's is "layer" and its index. */
 archive *realm_make(uint32_t seed);
 
+/* The same cells and blobs, but for some meshes and entities. Its name is the edition's number. */
+archive *realm_make_edition(uint32_t seed, uint32_t edition);
+
 #endif

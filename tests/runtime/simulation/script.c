@@ -8,7 +8,9 @@ enum { MIN_FRAMES = 20, MAX_FRAMES = 200, DUE_SAMPLE_FRAMES = 8, MAX_SPEED_M_PER
 typedef struct script {
     session *game;
     dice chance;
+    dice cook_chance;
     uint64_t world_bytes;
+    uint64_t tables_bytes; /* Roughly, of one generation. */
     bool lockstep;
 } script;
 
@@ -61,8 +63,11 @@ situation script_plain_situation(void) {
 
 static void change_memory(script *self) {
     const double spare_bytes = dice_scale(&self->chance, 0.01, 2) * (double)self->world_bytes;
+    /* Two generations' tables outweigh a world this small. */
+    const uint64_t shares = self->game->recook_share > 0 ? dice_int(&self->cook_chance, 1, 3) : 1;
+    const uint64_t tables_bytes = (shares - 1) * self->tables_bytes;
     self->game->wanted.settings.memory_bytes =
-        self->game->min_memory_bytes +
+        self->game->min_memory_bytes + tables_bytes +
         (dice_chance(&self->chance, 0.1) ? 0 : (uint64_t)spare_bytes);
 }
 
@@ -169,6 +174,16 @@ static const struct {
     {change_player, 0.15},    {steer, 0.3},         {lose_device, 0.01},
 };
 
+/* A game that is not told finds out when it misses a pak. */
+static void maybe_recook(script *self, uint32_t seed) {
+    if (dice_chance(&self->cook_chance, self->game->recook_share)) {
+        session_recook(self->game, seed);
+        if (dice_chance(&self->cook_chance, 0.7)) {
+            g_assert_cmpint(cellar_world_refresh(self->game->world), ==, CELLAR_OK);
+        }
+    }
+}
+
 static void move_players(situation *wanted, double elapsed_s) {
     for (int i = 0; i < SESSION_MAX_PLAYERS; i++) {
         cellar_pose *pose = &wanted->players[i].pose;
@@ -192,6 +207,7 @@ static void begin(script *self) {
     for (uint32_t i = 0; i < manifest->blob_count; i++) {
         self->world_bytes += manifest->blobs[i].decoded_bytes;
     }
+    self->tables_bytes = 3 * cellar_manifest_size(manifest);
     self->game->wanted = script_plain_situation();
     put_anywhere(&self->chance, &self->game->wanted.players[0].pose);
     change_memory(self);
@@ -204,6 +220,7 @@ static void begin(script *self) {
 void script_play(session *game, uint32_t seed, bool lockstep, uint64_t *due_digest) {
     script self = {.game = game, .lockstep = lockstep};
     dice_seed(&self.chance, seed, DICE_SCRIPT);
+    dice_seed(&self.cook_chance, seed, DICE_COOK);
     begin(&self);
 
     const uint32_t frame_count = dice_int(&self.chance, MIN_FRAMES, MAX_FRAMES);
@@ -215,6 +232,7 @@ void script_play(session *game, uint32_t seed, bool lockstep, uint64_t *due_dige
                 EVENTS[i].happen(&self);
             }
         }
+        maybe_recook(&self, seed);
         const bool is_paused = dice_chance(&self.chance, 0.02);
         const double elapsed_s = is_paused ? 0 : frame_s * dice_real(&self.chance, 0.5, 1.5);
         move_players(&game->wanted, elapsed_s);

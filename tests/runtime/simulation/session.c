@@ -34,6 +34,22 @@ static bool note_cell(void *user, const cellar_cell_info *cell) {
     return true;
 }
 
+static void learn_generation(session *self) {
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    ASSERT_OK(cellar_world_describe(self->world, &info));
+    if (info.generation == self->generation) {
+        return;
+    }
+    const uint32_t edition = (uint32_t)strtoul(info.name, NULL, 10);
+    g_assert_cmpuint(info.generation, ==, self->generation + 1);
+    g_assert_true(self->generation == 0 || edition > self->edition);
+    self->generation = info.generation;
+    self->edition = edition;
+    self->min_memory_bytes = info.min_memory_bytes;
+    g_hash_table_remove_all(self->cell_indices);
+    cellar_world_visit(self->world, note_cell, self);
+}
+
 void session_open(session *self, uint32_t seed) {
     machine_start(&self->machine, seed);
     self->engine.machine = &self->machine;
@@ -49,13 +65,11 @@ void session_open(session *self, uint32_t seed) {
     }
     g_assert_cmpstr(error.message, ==, "");
 
-    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
-    ASSERT_OK(cellar_world_describe(self->world, &info));
-    self->min_memory_bytes = info.min_memory_bytes;
     self->stats = CELLAR_EMPTY(cellar_stats);
     ASSERT_OK(cellar_world_stats(self->world, &self->stats));
     self->cell_indices = g_hash_table_new(g_int64_hash, g_int64_equal);
-    cellar_world_visit(self->world, note_cell, self);
+    self->editions = g_ptr_array_new_with_free_func((GDestroyNotify)archive_free);
+    learn_generation(self);
     self->machine.peak_bytes = 0;
 }
 
@@ -66,6 +80,13 @@ void session_close(session *self) {
     engine_stop(&self->engine);
     machine_stop(&self->machine);
     g_hash_table_unref(self->cell_indices);
+    g_ptr_array_unref(self->editions);
+}
+
+void session_recook(session *self, uint32_t seed) {
+    archive *next = realm_make_edition(seed, self->editions->len + 1);
+    g_ptr_array_add(self->editions, next);
+    self->machine.published = next;
 }
 
 void session_reset(session *self) {
@@ -75,6 +96,10 @@ void session_reset(session *self) {
     const cellar_draws *draws = cellar_world_draws(self->world);
     g_assert_cmpuint(draws->cell_count + draws->fading_count, ==, 0);
     memset(self->layer_was_drawn, 0, sizeof(self->layer_was_drawn));
+}
+
+bool session_is_up_to_date(const session *self) {
+    return self->edition == atomic_load(&self->machine.published)->edition;
 }
 
 uint32_t session_cell_index(const session *self, cellar_cell_id id) {
@@ -187,6 +212,7 @@ static void update(session *self) {
         cellar_world_wait(self->world, 100);
     }
     ASSERT_OK(cellar_world_stats(self->world, &self->stats));
+    learn_generation(self);
     read_alerts(self);
     judge_frame(self, &before);
 }
@@ -212,11 +238,16 @@ void session_settle(session *self) {
         memset(pose->velocity, 0, sizeof(pose->velocity));
     }
 
+    if (self->editions->len > 0) {
+        ASSERT_OK(cellar_world_refresh(self->world));
+    }
+
     /* A world is settled while it waits to retry what has often failed, so that is not enough. */
-    const bool can_finish = self->machine.faults.lost_pak == NULL;
+    bool can_finish = false;
     int frames = 0;
     do {
         g_assert_cmpint(frames++, <, MAX_WAITING_FRAMES);
         session_frame(self, WAITING_FRAME_S);
+        can_finish = self->machine.faults.lost_pak == NULL && session_is_up_to_date(self);
     } while (!self->stats.settled || (can_finish && self->stats.blobs_pending > 0));
 }

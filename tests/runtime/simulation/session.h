@@ -26,9 +26,13 @@ typedef struct session {
     engine engine;
     situation wanted; /* Change it freely: each frame passes on what is new. */
     double budget_ms;
-    bool is_mounted; /* Over itself, so that each layer is replaced by its equal. */
+    bool is_mounted;     /* Over itself, so that each layer is replaced by its equal. */
+    double recook_share; /* Of the script's frames: those before which it is cooked again. */
 
     cellar_world *world;
+    GPtrArray *editions; /* The archives of those cooks. */
+    uint32_t generation;
+    uint32_t edition; /* The one that is drawn. */
     uint64_t min_memory_bytes;
     double game_s;
     cellar_stats stats;
@@ -50,12 +54,16 @@ void session_open(session *self, uint32_t seed);
 void session_close(session *self);
 void session_reset(session *self);
 
+/* Replaces the folder's files with those of the next edition, and tells nobody. */
+void session_recook(session *self, uint32_t seed);
+
 /* Moves both clocks on, and updates. A lockstep game repeats that until play has caught up. */
 void session_frame(session *self, double elapsed_s);
 
 /* Ends the faults, stops the players and runs until nothing is left to do. */
 void session_settle(session *self);
 
+bool session_is_up_to_date(const session *self);
 uint32_t session_cell_index(const session *self, cellar_cell_id id);
 double session_scale(const session *self);
 void session_place(const session *self, const double point[3], double out[3]);

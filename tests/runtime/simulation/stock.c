@@ -129,6 +129,7 @@ static cellar_part_record make_mesh(archive *world, dice *chance) {
     g_autofree cellar_packed_vertex *vertices = g_new0(cellar_packed_vertex, vertex_count);
     g_autofree uint32_t *indices = g_new(uint32_t, 3 * triangles);
     vertices[0].position[1] = (int32_t)world->blobs->len;
+    vertices[0].position[0] = (int32_t)archive_revision(world->edition, world->blobs->len);
     for (uint32_t i = 0; i < 3 * triangles; i++) {
         indices[i] = i / 3 + i % 3;
     }
@@ -242,6 +243,7 @@ uint32_t stock_add_play(archive *world, uint32_t cell, uint32_t entity_count) {
     for (uint32_t i = 0; i < entity_count; i++) {
         entities[i] = (cellar_entity_record){
             .id = stock_entity_id(cell, i),
+            .asset_id = archive_revision(world->edition, stock_entity_id(cell, i)),
             .position = {origin[0], origin[1], origin[2]},
             .linear = {{1}, {0, 1}, {0, 0, 1}},
             .properties = 1,

@@ -2,6 +2,7 @@
  *
  * The height of a mesh's first vertex, and of a terrain tile, rounds down to its blob's index.
  * Every STOCK_MARK_STRIDE-th byte of a texture or a data asset is that texture's or asset's index.
+ * The X of a mesh's first vertex, and an entity's asset id, are its archive_revision().
  */
 #ifndef CELLAR_TESTS_SIMULATION_STOCK_H
 #define CELLAR_TESTS_SIMULATION_STOCK_H

@@ -8,9 +8,13 @@ enum {
     TWIN_STRIDE = 4,   /* Played a second time without faults; half of these in lockstep. */
     ABRUPT_STRIDE = 7, /* Closed in mid-flight. */
     LOST_PAK_STRIDE = 11,
+    RECOOK_STRIDE = 2, /* Odd seeds, which have no twin, are cooked again as they play. */
 };
 
 enum { RESTING_FRAMES = 5 };
+
+/* The last is faster than a generation loads. */
+static const double RECOOK_SHARES[] = {0.01, 0.02, 0.03, 0.05, 0.15};
 
 static void check_play_ignores_faults(const session *rough, uint32_t seed, uint64_t rough_due) {
     const bool lockstep = rough->wanted.settings.lockstep;
@@ -26,13 +30,14 @@ static void check_play_ignores_faults(const session *rough, uint32_t seed, uint6
 }
 
 static void check_state_ignores_route(const session *rough, uint32_t seed) {
-    session direct = script_calm_session(rough->machine.world, seed);
+    session direct = script_calm_session(rough->machine.published, seed);
     session_open(&direct, seed);
     direct.wanted = rough->wanted;
     session_settle(&direct);
     g_assert_cmpmem(direct.drawn, sizeof(direct.drawn), rough->drawn, sizeof(rough->drawn));
     g_assert_cmpmem(direct.engine.active, sizeof(direct.engine.active), rough->engine.active,
                     sizeof(rough->engine.active));
+    g_assert_cmpuint(direct.stats.fixed_bytes, ==, rough->stats.fixed_bytes);
     session_close(&direct);
 }
 
@@ -57,6 +62,12 @@ static void check_rest_costs_nothing(session *self) {
 static void check_rest(session *rough, uint32_t seed) {
     session_settle(rough);
     g_assert_cmpuint(rough->stats.memory_bytes, <=, rough->wanted.settings.memory_bytes);
+    if (!session_is_up_to_date(rough)) {
+        g_assert_true(rough->stats.over_budget);
+        rough->wanted.settings.memory_bytes = CELLAR_DEFAULT_MEMORY_BYTES;
+        session_settle(rough);
+        g_assert_true(session_is_up_to_date(rough));
+    }
     if (rough->machine.faults.lost_pak == NULL) {
         judge_rest(rough);
         check_state_ignores_route(rough, seed);
@@ -74,6 +85,11 @@ void trial_run(uint32_t seed, bool threaded) {
     if (seed % LOST_PAK_STRIDE == 0 && !has_twin && world->manifest.pak_count > 0) {
         cellar_pak_name(&world->manifest.paks[seed % world->manifest.pak_count], lost_pak);
         rough.machine.faults.lost_pak = lost_pak;
+    }
+    /* A worker could read a base and its mount from two editions, which the judge cannot follow. */
+    if (seed % RECOOK_STRIDE == 1 && rough.machine.faults.lost_pak == NULL &&
+        !(threaded && rough.is_mounted)) {
+        rough.recook_share = RECOOK_SHARES[seed / RECOOK_STRIDE % G_N_ELEMENTS(RECOOK_SHARES)];
     }
     session_open(&rough, seed);
 
