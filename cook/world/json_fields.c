@@ -4,6 +4,12 @@
 
 #include "cook/world/suggest.h"
 
+static uint32_t line_of(const cellar_fields *fields, const char *key) {
+    const uint32_t line =
+        key != NULL ? cellar_json_line_of_key(fields->lines, fields->object, key) : 0;
+    return line > 0 ? line : fields->line;
+}
+
 G_GNUC_PRINTF(3, 0)
 static char *describe(const cellar_fields *fields, const char *key, const char *format,
                       va_list arguments) {
@@ -23,7 +29,7 @@ void cellar_fields_error(const cellar_fields *fields, const char *key, const cha
     va_start(arguments, format);
     g_autofree char *text = describe(fields, key, format, arguments);
     va_end(arguments);
-    cellar_report_error(fields->report, fields->file_name, 0, "%s", text);
+    cellar_report_error(fields->report, fields->file_name, line_of(fields, key), "%s", text);
 }
 
 void cellar_fields_warning(const cellar_fields *fields, const char *key, const char *format, ...) {
@@ -31,11 +37,29 @@ void cellar_fields_warning(const cellar_fields *fields, const char *key, const c
     va_start(arguments, format);
     g_autofree char *text = describe(fields, key, format, arguments);
     va_end(arguments);
-    cellar_report_warning(fields->report, fields->file_name, 0, "%s", text);
+    cellar_report_warning(fields->report, fields->file_name, line_of(fields, key), "%s", text);
 }
 
-cellar_fields cellar_fields_enter(const cellar_fields *parent, json_t *object, const char *place) {
-    return (cellar_fields){object, place, parent->file_name, parent->report};
+cellar_fields cellar_fields_point_at(const cellar_fields *fields, const char *key) {
+    cellar_fields moved = *fields;
+    moved.line = line_of(fields, key);
+    return moved;
+}
+
+cellar_fields cellar_fields_enter(const cellar_fields *parent, const char *key, const char *place) {
+    cellar_fields inner = cellar_fields_point_at(parent, key);
+    inner.object = json_object_get(parent->object, key);
+    inner.place = place;
+    return inner;
+}
+
+cellar_fields cellar_fields_enter_item(const cellar_fields *parent, const json_t *list,
+                                       size_t index, const char *place) {
+    cellar_fields inner = *parent;
+    inner.object = json_array_get(list, index);
+    inner.place = place;
+    inner.line = cellar_json_line_of_item(parent->lines, list, index);
+    return inner;
 }
 
 json_t *cellar_fields_find(const cellar_fields *fields, const char *key) {
@@ -58,7 +82,9 @@ void cellar_fields_check_keys(const cellar_fields *fields, const char *const *kn
     json_object_foreach(fields->object, key, value) {
         if (!g_strv_contains(known, key)) {
             g_autofree char *suggestion = cellar_suggest_phrase(key, known);
-            cellar_fields_warning(fields, NULL, "unknown key \"%s\" is ignored%s", key, suggestion);
+            const cellar_fields at_key = cellar_fields_point_at(fields, key);
+            cellar_fields_warning(&at_key, NULL, "unknown key \"%s\" is ignored%s", key,
+                                  suggestion);
         }
     }
 }

@@ -1,4 +1,4 @@
-/* Typed reading of a JSON object's fields, with messages that name the key.
+/* Typed reading of a JSON object's fields, with messages that name the line and the key.
  *
  * A getter returns whether it set its result. An absent or null field is no fault; one of the wrong
  * type or out of range is reported. */
@@ -7,12 +7,15 @@
 
 #include <jansson.h>
 
+#include "cook/world/json_lines.h"
 #include "cook/world/report.h"
 
 /* It borrows everything. */
 typedef struct cellar_fields {
     json_t *object;
     const char *place; /* Like "assets.inn"; empty at the top. */
+    uint32_t line;
+    const cellar_json_lines *lines;
     const char *file_name;
     cellar_report *report;
 } cellar_fields;
@@ -22,14 +25,19 @@ typedef struct cellar_range {
     double max;
 } cellar_range;
 
-/* Reports "FILE: PLACE.KEY: text". The key may be NULL. */
+/* Reports "FILE:LINE: PLACE.KEY: text". The key may be NULL. */
 void cellar_fields_error(const cellar_fields *fields, const char *key, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void cellar_fields_warning(const cellar_fields *fields, const char *key, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* The fields of `object`, which lies at `place`, in the same file. */
-cellar_fields cellar_fields_enter(const cellar_fields *parent, json_t *object, const char *place);
+/* The fields of the value under a key, or in a list. Messages call it `place`. */
+cellar_fields cellar_fields_enter(const cellar_fields *parent, const char *key, const char *place);
+cellar_fields cellar_fields_enter_item(const cellar_fields *parent, const json_t *list,
+                                       size_t index, const char *place);
+
+/* The same fields, whose messages without a key give the line of `key`. */
+cellar_fields cellar_fields_point_at(const cellar_fields *fields, const char *key);
 
 /* NULL when absent or null. */
 json_t *cellar_fields_find(const cellar_fields *fields, const char *key);

@@ -12,8 +12,9 @@ table_dep = declare_dependency(
 
 world_dep = declare_dependency(
   link_with: static_library('cellar-world',
-    'asset_kind.c', 'identity.c', 'json_fields.c', 'needs.c', 'pattern.c', 'placements.c', 'pose.c',
-    'world.c', 'world_assets.c', 'world_layers.c', 'world_terrain.c',
+    'asset_kind.c', 'identity.c', 'json_fields.c', 'json_lines.c', 'needs.c', 'pattern.c',
+    'placements.c', 'pose.c', 'world.c', 'world_assets.c', 'world_layers.c',
+    'world_terrain.c',
     c_args: strict_args,
     dependencies: [table_dep, jansson_dep],
   ),

@@ -18,8 +18,7 @@ typedef struct search {
     uint32_t *states;
     visit *path;
     uint32_t depth;
-    const char *file_name;
-    cellar_report *report;
+    const cellar_fields *list;
 } search;
 
 static void report_cycle(const search *walk, uint32_t start_depth) {
@@ -33,9 +32,11 @@ static void report_cycle(const search *walk, uint32_t start_depth) {
         g_string_append(chain, "... -> ");
     }
 
-    cellar_report_error(walk->report, walk->file_name, 0,
-                        "assets.%s.needs: these assets form a cycle: %s%s; remove one of the needs",
-                        first, chain->str, first);
+    g_autofree char *place = g_strconcat("assets.", first, NULL);
+    const cellar_fields fields = cellar_fields_enter(walk->list, first, place);
+    cellar_fields_error(&fields, "needs",
+                        "these assets form a cycle: %s%s; remove one of the needs", chain->str,
+                        first);
 }
 
 static void enter(search *walk, uint32_t asset) {
@@ -67,11 +68,11 @@ static void advance(search *walk) {
     }
 }
 
-void cellar_needs_break_cycles(cellar_source_asset *assets, uint32_t count, const char *file_name,
-                               cellar_report *report) {
+void cellar_needs_break_cycles(cellar_source_asset *assets, uint32_t count,
+                               const cellar_fields *list) {
     g_autofree uint32_t *states = g_new0(uint32_t, count);
     g_autofree visit *path = g_new(visit, count);
-    search walk = {assets, states, path, 0, file_name, report};
+    search walk = {assets, states, path, 0, list};
 
     for (uint32_t asset = 0; asset < count; asset++) {
         if (states[asset] == UNSEEN) {

@@ -48,15 +48,16 @@ void cellar_builder_set_assets(cellar_builder *builder, cellar_source_asset *ass
     }
 }
 
-bool cellar_builder_check_name(const cellar_fields *fields, const char *name) {
+bool cellar_builder_check_name(const cellar_fields *fields, const char *key, const char *name) {
+    const cellar_fields at_key = cellar_fields_point_at(fields, key);
     size_t length = strlen(name);
     if (length == 0 || length > CELLAR_WORLD_MAX_NAME_BYTES) {
-        cellar_fields_error(fields, NULL, "the name \"%.40s\" must have from 1 to %d bytes", name,
+        cellar_fields_error(&at_key, NULL, "the name \"%.40s\" must have from 1 to %d bytes", name,
                             CELLAR_WORLD_MAX_NAME_BYTES);
         return false;
     }
     if (g_ascii_isspace(name[0]) || g_ascii_isspace(name[length - 1])) {
-        cellar_fields_error(fields, NULL, "the name \"%s\" starts or ends with a space; remove it",
+        cellar_fields_error(&at_key, NULL, "the name \"%s\" starts or ends with a space; remove it",
                             name);
         return false;
     }
@@ -123,7 +124,9 @@ static const char *advise_on_syntax(const json_error_t *error) {
     return "JSON wants straight double quotes, commas only between items, and no comments";
 }
 
-static json_t *load_json(const void *bytes, size_t size, const char *path, cellar_report *report) {
+/* With a result, it sets *lines. */
+static json_t *load_json(const void *bytes, size_t size, const char *path,
+                         cellar_json_lines **lines, cellar_report *report) {
     if (size > CELLAR_WORLD_MAX_JSON_BYTES) {
         cellar_report_error(report, path, 0,
                             "the file is over the limit of %d MiB; is it really a world?",
@@ -146,7 +149,9 @@ static json_t *load_json(const void *bytes, size_t size, const char *path, cella
     if (root == NULL) {
         cellar_report_error(report, path, (uint32_t)MAX(error.line, 0), "%s, at column %d; %s",
                             error.text, error.column, advise_on_syntax(&error));
+        return NULL;
     }
+    *lines = cellar_json_lines_new(root, text);
     return root;
 }
 
@@ -168,7 +173,7 @@ static bool check_version(const cellar_fields *top) {
 
 static void read_settings(cellar_builder *builder, const cellar_fields *top) {
     const char *name = NULL;
-    if (cellar_fields_text(top, "name", &name) && cellar_builder_check_name(top, name)) {
+    if (cellar_fields_text(top, "name", &name) && cellar_builder_check_name(top, "name", name)) {
         builder->world.name = cellar_builder_copy(builder, name);
     }
 
@@ -205,12 +210,20 @@ static cellar_source_world *read_world(const cellar_fields *top) {
 
 cellar_source_world *cellar_source_world_parse(const void *bytes, size_t size, const char *path,
                                                cellar_report *report) {
-    json_t *root = load_json(bytes, size, path, report);
+    g_autoptr(cellar_json_lines) lines = NULL;
+    json_t *root = load_json(bytes, size, path, &lines, report);
     if (root == NULL) {
         return NULL;
     }
 
-    cellar_fields top = {.object = root, .place = "", .file_name = path, .report = report};
+    cellar_fields top = {
+        .object = root,
+        .place = "",
+        .line = cellar_json_line_of_root(lines),
+        .lines = lines,
+        .file_name = path,
+        .report = report,
+    };
     cellar_source_world *world = read_world(&top);
     json_decref(root);
     return world;

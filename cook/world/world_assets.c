@@ -155,7 +155,7 @@ static void read_asset(cellar_builder *builder, const cellar_fields *list,
                        cellar_source_asset *asset) {
     json_t *value = json_object_get(list->object, asset->name);
     g_autofree char *place = g_strconcat("assets.", asset->name, NULL);
-    cellar_fields fields = cellar_fields_enter(list, value, place);
+    cellar_fields fields = cellar_fields_enter(list, asset->name, place);
     asset->scale = 1;
     asset->up = CELLAR_SOURCE_UP_Y;
 
@@ -178,7 +178,7 @@ void cellar_builder_read_assets(cellar_builder *builder, const cellar_fields *to
     if (!cellar_fields_object(top, "assets", &object)) {
         return;
     }
-    cellar_fields list = cellar_fields_enter(top, object, "assets");
+    cellar_fields list = cellar_fields_enter(top, "assets", "assets");
     if (json_object_size(object) > CELLAR_WORLD_MAX_ASSETS) {
         cellar_fields_error(&list, NULL, "there are more than the limit of %d; split the world",
                             CELLAR_WORLD_MAX_ASSETS);
@@ -191,7 +191,7 @@ void cellar_builder_read_assets(cellar_builder *builder, const cellar_fields *to
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach(object, name, value) {
-        if (cellar_builder_check_name(&list, name)) {
+        if (cellar_builder_check_name(&list, name, name)) {
             assets[count++].name = cellar_builder_copy(builder, name);
         }
     }
@@ -201,5 +201,5 @@ void cellar_builder_read_assets(cellar_builder *builder, const cellar_fields *to
     for (uint32_t i = 0; i < count; i++) {
         read_asset(builder, &list, &assets[i]);
     }
-    cellar_needs_break_cycles(assets, count, top->file_name, top->report);
+    cellar_needs_break_cycles(assets, count, &list);
 }

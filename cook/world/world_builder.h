@@ -25,8 +25,8 @@ cellar_source_file cellar_builder_name_file(cellar_builder *builder, const char 
 void cellar_builder_set_assets(cellar_builder *builder, cellar_source_asset *assets,
                                uint32_t count);
 
-/* Reports a name that is too long or that no CSV cell could match. */
-bool cellar_builder_check_name(const cellar_fields *fields, const char *name);
+/* Reports a name that is too long or that no CSV cell could match, on the line of `key`. */
+bool cellar_builder_check_name(const cellar_fields *fields, const char *key, const char *name);
 
 /* One part of world.json each; `top` is its outermost object. */
 void cellar_builder_read_assets(cellar_builder *builder, const cellar_fields *top);

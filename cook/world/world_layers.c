@@ -128,7 +128,7 @@ static void read_volume(const cellar_fields *fields, cellar_source_layer *layer)
     }
 
     g_autofree char *place = g_strconcat(fields->place, ".volume", NULL);
-    cellar_fields volume = cellar_fields_enter(fields, object, place);
+    cellar_fields volume = cellar_fields_enter(fields, "volume", place);
     cellar_fields_check_keys(&volume, VOLUME_KEYS);
     bool has_min = read_corner(&volume, "min", layer->volume_min);
     bool has_max = read_corner(&volume, "max", layer->volume_max);
@@ -161,7 +161,8 @@ static void read_name(layer_reader *reader, const cellar_fields *fields,
                       cellar_source_layer *layer) {
     const char *name = NULL;
     if (!cellar_fields_require(fields, "name", "\"world\"") ||
-        !cellar_fields_text(fields, "name", &name) || !cellar_builder_check_name(fields, name)) {
+        !cellar_fields_text(fields, "name", &name) ||
+        !cellar_builder_check_name(fields, "name", name)) {
         name = fields->place;
     } else if (g_hash_table_contains(reader->names, name)) {
         cellar_fields_error(fields, "name", "two layers are named \"%s\"; rename one", name);
@@ -181,7 +182,7 @@ static void read_layers(layer_reader *reader, const cellar_fields *top, const js
 
     for (size_t i = 0; i < json_array_size(list); i++) {
         g_autofree char *place = g_strdup_printf("layers[%zu]", i);
-        cellar_fields fields = cellar_fields_enter(top, json_array_get(list, i), place);
+        cellar_fields fields = cellar_fields_enter_item(top, list, i, place);
         if (!json_is_object(fields.object)) {
             cellar_fields_error(&fields, NULL,
                                 "must be an object with \"name\" and \"placements\"");

@@ -69,7 +69,7 @@ void cellar_builder_read_terrain(cellar_builder *builder, const cellar_fields *t
     if (!cellar_fields_object(top, "terrain", &object)) {
         return;
     }
-    cellar_fields fields = cellar_fields_enter(top, object, "terrain");
+    cellar_fields fields = cellar_fields_enter(top, "terrain", "terrain");
     cellar_fields_check_keys(&fields, TERRAIN_KEYS);
 
     cellar_source_terrain *terrain = cellar_builder_allocate(builder, 1, sizeof *terrain);

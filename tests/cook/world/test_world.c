@@ -73,7 +73,7 @@ static void test_one_run_lists_every_fault(void) {
     test_assert_warning(report, "no file matches \"no/*.csv\"");
     test_assert_warning(report, "d.xyz is of no known type");
     const char *const errors[] = {
-        "world.json: cell_size: 0 is out of range",
+        "world.json:1: cell_size: 0 is out of range",
         "terrain.size: must be a list of 2 numbers",
         "terrain: \"height\" is missing",
         "assets.a.scale: must be a number",
@@ -90,6 +90,42 @@ static void test_one_run_lists_every_fault(void) {
         test_assert_error(report, errors[i]);
     }
     g_assert_cmpuint(cellar_report_count(report, CELLAR_SEVERITY_ERROR), ==, G_N_ELEMENTS(errors));
+}
+
+static void test_every_fault_has_its_line(void) {
+    g_autoptr(cellar_report) report = cellar_report_new();
+    g_autoptr(cellar_source_world) world =
+        parse(test_folder(),
+              "\r\n"
+              "{'$schema': ['} \\' \\n \\\\', {}, [[], -1.5e+3, null], {'name': true}],\r\n"
+              " 'cell_size':\n"
+              "     0, 'assets': {\n"
+              "   'caf\\u00e9': {'source': 'a.glb',\n"
+              "       'colour': 1,\n"
+              "       'needs': 'caf\\u00e9'},\n"
+              "   'b': null,\n"
+              "   ' c': 'c.glb'},\n"
+              " 'layers': [true,\n"
+              "   true,\n"
+              "   {'name': 'l', 'stream': 'zone',\n"
+              "    'volume': {'min': [0, 0, 0],\n"
+              "               'max': 'far'}}]}",
+              report);
+
+    test_assert_warning(report, "world.json:6: assets.café: unknown key");
+    const char *const errors[] = {
+        "world.json:3: cell_size: 0 is out of range",
+        "world.json:7: assets.café.needs: these assets form a cycle",
+        "world.json:8: assets.b: must be",
+        "world.json:9: assets: the name \" c\"",
+        "world.json:10: layers[0]: must be",
+        "world.json:11: layers[1]: must be",
+        "world.json:12: layers[2]: \"placements\" is missing",
+        "world.json:14: layers[2].volume.max: must be",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(errors); i++) {
+        test_assert_error(report, errors[i]);
+    }
 }
 
 static void test_what_is_no_world_is_refused(void) {
@@ -176,5 +212,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/world/patterns", test_patterns_give_each_file_once_in_order);
     g_test_add_func("/world/single-file", test_a_single_file_gets_its_kind_and_axes);
     g_test_add_func("/world/damaged", test_a_damaged_world_is_consistent_or_refused);
+    g_test_add_func("/world/lines", test_every_fault_has_its_line);
     return g_test_run();
 }
