@@ -214,6 +214,7 @@ static cellar_cook_outcome cook(cellar_cooker *cooker, cellar_progress *progress
             .cell_size_m = desc->cell_size_m > 0 ? desc->cell_size_m : world->cell_size_m,
             .uncompressed_textures = desc->uncompressed_textures,
             .worker_program = desc->program,
+            .import_limit_s = desc->import_limit_s,
             .jobs = cooker->jobs,
             .steps = cooker->steps,
             .stand_ins = cooker->stand_ins,

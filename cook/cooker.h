@@ -32,6 +32,7 @@ typedef struct cellar_cooker_desc {
     /* The path of `cellar`, whose workers read the models. Default: they are read in this process,
      * which a bad file may then bring down. */
     const char *program;
+    double import_limit_s; /* For each worker. Default: one that grows with the bytes read. */
     uint32_t thread_count; /* Default: one for each core. */
     double cell_size_m;    /* Default: the world's. */
     cellar_source_up up;   /* For one model, like the scale. */

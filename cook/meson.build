@@ -21,6 +21,7 @@ cook_dep = declare_dependency(
     'assets/shape.c',
     'assets/texture.c',
     'cells/aim.c',
+    'cells/capacity.c',
     'cells/carryover.c',
     'cells/cell.c',
     'cells/crowd.c',

@@ -95,6 +95,7 @@ static cellar_scene *import_scene(const cellar_model_file *file, GPtrArray **fil
                                   GError **error) {
     const cellar_import_options options = {
         .worker_program = file->context->worker_program,
+        .time_limit_s = file->context->import_limit_s,
         .cancellable = file->context->progress->cancellable,
     };
     g_autoptr(GError) failure = NULL;

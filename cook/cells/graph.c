@@ -1,5 +1,6 @@
 #include "cook/cells/graph.h"
 
+#include "cook/cells/capacity.h"
 #include "cook/cells/layer.h"
 
 #include <string.h>
@@ -99,7 +100,8 @@ cellar_graph *cellar_graph_build(const cellar_context *context, cellar_carryover
                                  bool keep_going) {
     context->progress->stage = "placements";
     cellar_sheets_read(kept->sheets, context);
-    if (!cellar_sheets_gather(kept->sheets, context, &kept->assets)) {
+    if (!cellar_sheets_gather(kept->sheets, context, &kept->assets) ||
+        !cellar_capacity_check(context, kept->sheets, CELLAR_MANIFEST_MAX_CELLS)) {
         return NULL;
     }
     const cellar_source_world *world = context->world;

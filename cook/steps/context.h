@@ -13,6 +13,7 @@ typedef struct cellar_context {
     double cell_size_m;
     bool uncompressed_textures;
     const char *worker_program;
+    double import_limit_s;
 
     cellar_jobs *jobs;
     cellar_steps *steps;

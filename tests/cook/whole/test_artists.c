@@ -1,7 +1,9 @@
 /* What artists and surveyors really export, through a cook and an export. */
+#include "cook/cooker.h"
 #include "cook/image/image.h"
 #include "tests/cook/whole/worlds.h"
 
+#include <glib/gstdio.h>
 #include <stb_image_write.h>
 
 #define SQUARE "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
@@ -300,6 +302,58 @@ static void test_a_world_from_macos_or_windows_finds_its_files(void) {
     test_assert_contains(run.err, "models/Caf\u00e9.OBJ");
 }
 
+static cellar_cook_outcome cook_with(const cellar_cooker_desc *desc) {
+    g_autoptr(cellar_cooker) cooker = cellar_cooker_new(desc);
+    cellar_progress progress = {0};
+    return cellar_cooker_run(cooker, &progress);
+}
+
+/* The first cook puts the good model in the cache, so that no short limit is on its worker. */
+static void test_a_model_that_hangs_is_named_and_the_rest_is_cooked(void) {
+    const char *world = test_write_world("asset,x,y,z\nbox,0,0,0\nball,9,0,0\n");
+    const char *script = "#!/bin/sh\ngrep -q endless \"$2\" && exec sleep 1000\n"
+                         "exec '" TEST_CELLAR_PROGRAM "' \"$@\"\n";
+    cellar_cooker_desc desc = {.source = world,
+                               .output = test_path(test_folder(), "first"),
+                               .cache = test_folder(),
+                               .program = test_write(test_folder(), "worker", script, -1)};
+    g_assert_cmpint(g_chmod(desc.program, 0700), ==, 0);
+    g_auto(cellar_cook_outcome) whole = cook_with(&desc);
+    g_assert_cmpuint(whole.placements, ==, 2);
+
+    test_write(world, "ball.glb", "endless", -1);
+    desc.output = test_path(test_folder(), "second");
+    desc.import_limit_s = 0.2;
+    for (int keep_going = 0; keep_going < 2; keep_going++) {
+        desc.keep_going = keep_going;
+        g_auto(cellar_cook_outcome) outcome = cook_with(&desc);
+        g_assert_cmpuint(g_strv_length(outcome.errors), ==, 1);
+        test_assert_contains(outcome.errors[0], "ball.glb: the importer hung on it");
+        g_assert_cmpint(outcome.is_written, ==, keep_going);
+    }
+    g_assert_cmpuint(test_export_level(desc.output, 0)->len, ==, 12);
+}
+
+/* Only the check before any cell is built says "at least". */
+static void test_too_many_cells_are_refused_before_any_is_built(void) {
+    const char *world = test_write_world("asset,x,y,z\nball,0,0,0\n");
+    test_write_hills(world, "ball.glb", 280);
+    g_autoptr(json_t) one =
+        test_cellar_json("cook", world, "-o", test_path(test_folder(), "one"), NULL);
+    const int cells_below_top = (int)test_number(one, "cells") - 2;
+
+    g_autoptr(GString) csv = g_string_new("asset,x,y,z\n");
+    for (int i = 0; i <= CELLAR_MANIFEST_MAX_CELLS / cells_below_top; i++) {
+        g_string_append_printf(csv, "ball,%d,0,%d\n", i % 1000, i / 1000);
+    }
+    test_write(world, "things.csv", csv->str, -1);
+    const char *output = test_path(test_folder(), "many");
+    const test_run run = test_cellar("cook", world, "-o", output, "--keep-going", NULL);
+    g_assert_cmpint(run.status, ==, 1);
+    test_assert_contains(run.err, "it needs at least");
+    test_assert_contains(run.err, "the limit is 4194304; each placement of a very detailed model");
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/artists/mtl-options", test_mtl_options_tile_the_texture);
@@ -313,5 +367,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/artists/hand-made", test_hand_made_levels_are_drawn_and_collision_is_not);
     g_test_add_func("/artists/stl-normals", test_an_stl_is_lit_by_its_winding);
     g_test_add_func("/artists/spelling", test_a_world_from_macos_or_windows_finds_its_files);
+    g_test_add_func("/artists/hang", test_a_model_that_hangs_is_named_and_the_rest_is_cooked);
+    g_test_add_func("/artists/cell-limit", test_too_many_cells_are_refused_before_any_is_built);
     return g_test_run();
 }
