@@ -8,6 +8,8 @@
 
 enum { TABLE_COUNT = 5, ROWS_AT_START = 60, SPREAD_M = 300 };
 
+static const char *const TABLE_FOLDERS[TABLE_COUNT] = {"places", "places", "places/east",
+                                                       "places/west", "sky"};
 static const char *const ASSETS[] = {"box", "ball", "sign", "fin"};
 
 typedef struct row {
@@ -22,6 +24,7 @@ typedef struct author {
     const char *folder;
     GArray *rows;
     int next_id;
+    bool has_big_model;
     char *tables[TABLE_COUNT]; /* As they were last saved; NULL for one that has no file. */
 } author;
 
@@ -50,7 +53,7 @@ static char *format_table(const author *self, int table) {
 
 static void save_changed_tables(author *self) {
     for (int table = 0; table < TABLE_COUNT; table++) {
-        g_autofree char *name = g_strdup_printf("places/%d/%d.csv", table % 2, table);
+        g_autofree char *name = g_strdup_printf("%s/%d.csv", TABLE_FOLDERS[table], table);
         g_autofree char *old = self->tables[table];
         self->tables[table] = format_table(self, table);
         if (self->tables[table] == NULL) {
@@ -92,9 +95,11 @@ static void move_row_to_another_table(author *self) {
     moved->table = (moved->table + 1) % TABLE_COUNT;
 }
 
+/* Rows that are alike and have no id are told apart by their count, across files. */
 static void copy_row(author *self) {
-    row copy = *pick_row(self);
-    copy.id = 0;
+    row *original = pick_row(self);
+    original->id = 0;
+    row copy = *original;
     copy.table = pick(TABLE_COUNT);
     g_array_append_val(self->rows, copy);
 }
@@ -117,6 +122,12 @@ static void edit_model(author *self) {
     /* The widest is more than a cell can hold, and gets a tree of its own. */
     static const float WIDTHS_M[] = {1, 5, 40, 400};
     test_write_box(self->folder, "box.glb", WIDTHS_M[pick(G_N_ELEMENTS(WIDTHS_M))], 2, 4);
+    self->has_big_model = false;
+}
+
+static void make_model_big(author *self) {
+    test_write_hills(self->folder, "box.glb", 130 + pick(2));
+    self->has_big_model = true;
 }
 
 static void edit_buffer(author *self) {
@@ -161,6 +172,7 @@ static void (*const EDITS[])(author *self) = {
     swap_asset,
     remove_table,
     edit_model,
+    make_model_big,
     edit_buffer,
     edit_material,
     edit_texture,
@@ -210,6 +222,10 @@ static bool run(cellar_cooker *cooker, GCancellable *cancellable) {
     cellar_progress progress = {.cancellable = cancellable};
     g_auto(cellar_cook_outcome) outcome = cellar_cooker_run(cooker, &progress);
     return outcome.is_written;
+}
+
+static void count_early(void *count, G_GNUC_UNUSED const cellar_cook_outcome *outcome) {
+    (*(int *)count)++;
 }
 
 static bool run_fresh(const author *writer, const cooks *all) {
@@ -299,7 +315,13 @@ static void test_incremental_cooks_equal_clean_ones(void) {
         .fresh_output = test_folder(),
         .watch_output = test_folder(),
     };
-    const cellar_cooker_desc desc = {.source = writer.folder, .output = all.kept_output};
+    int early_count = 0;
+    const cellar_cooker_desc desc = {
+        .source = writer.folder,
+        .output = all.kept_output,
+        .on_early = count_early,
+        .user = &early_count,
+    };
     all.kept = cellar_cooker_new(&desc);
     all.watch = test_watch_start("/", writer.folder, all.watch_output, test_folder());
     expect_clean_bytes(&writer, &all);
@@ -320,10 +342,15 @@ static void test_incremental_cooks_equal_clean_ones(void) {
             edit(&writer, pick((int)kind_count));
         }
         expect_clean_bytes(&writer, &all);
+        /* It would be most of every later clean cook. */
+        if (writer.has_big_model && i + 1 < round_count) {
+            edit_model(&writer);
+        }
     }
 
     test_watch_stop(&all.watch, SIGTERM);
     g_assert_cmpstr(test_digest(all.watch_output), ==, test_digest(all.kept_output));
+    g_assert_cmpint(early_count, >, 0);
     cellar_cooker_free(all.kept);
 }
 

@@ -90,7 +90,8 @@ void test_write_estate_json(const char *folder, int cell_size_m, double ball_sca
         " 'assets': {'box': {'source': 'box.glb', 'needs': ['song']},"
         "            'ball': {'source': 'ball.glb', 'scale': %.2f}, 'song': 'song.ogg',"
         "            'sign': 'models/sign.obj', 'fin': 'models/fin.gltf'},"
-        " 'layers': [{'name': 'world', 'placements': ['places/**/*.csv']}]}",
+        " 'layers': [{'name': 'world', 'placements': ['places/**/*.csv']},"
+        "            {'name': 'sky', 'stream': 'always', 'placements': ['sky/*.csv']}]}",
         cell_size_m, ball_scale);
     test_write(folder, "world.json", g_strdelimit(text, "'", '"'), -1);
 }
@@ -152,6 +153,7 @@ const char *test_write_estate(void) {
     test_write_estate_json(folder, 128, 1);
     write_models(folder);
     test_write_ground(folder, 10, 10);
+    test_write(folder, "sky/empty.csv", "asset,x,y,z\n", -1);
     test_write(folder, "song.ogg", "la la", -1);
     test_write(folder, "places/a.csv",
                "asset,x,y,z\nbox,1,0,1\nball,9,0,1\nsign,200,0,1\nfin,1,0,200\n", -1);

@@ -30,8 +30,8 @@ enum { TEST_HEIGHTMAP_SIDE = 129 };
 
 /* A world with the assets "box" and "ball" (glb), "sign" (models/sign.obj, with sign.mtl and
  * paint.tga), "fin" (models/fin.gltf, with fin.bin) and "song" (data), the terrain "ground.r16",
- * and the placements of every CSV file in and under "places". Returns its folder, which is the only
- * entry of another. */
+ * and the placements of every CSV file in and under "places" and, as an always-layer, in "sky".
+ * Returns its folder, which is the only entry of another. */
 const char *test_write_estate(void);
 
 /* These write a file of the estate with another content for each value. */
