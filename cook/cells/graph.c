@@ -99,8 +99,8 @@ static void settle_bounds(cellar_graph *graph) {
 cellar_graph *cellar_graph_build(const cellar_context *context, cellar_carryover *kept,
                                  bool keep_going) {
     context->progress->stage = "placements";
-    cellar_sheets_read(kept->sheets, context);
-    if (!cellar_sheets_gather(kept->sheets, context, &kept->assets) ||
+    if (!cellar_sheets_read(kept->sheets, context) ||
+        !cellar_sheets_gather(kept->sheets, context, &kept->assets) ||
         !cellar_capacity_check(context, kept->sheets, CELLAR_MANIFEST_MAX_CELLS)) {
         return NULL;
     }

@@ -95,7 +95,8 @@ static void read_sheet(void *data, size_t index) {
     reading *self = data;
     const cellar_source_file *source = self->sources->pdata[index];
     cellar_sheet *kept = self->sheets->all->pdata[index];
-    if (kept != NULL && is_current(kept, self->context, source)) {
+    if (cellar_progress_is_cancelled(self->context->progress) ||
+        (kept != NULL && is_current(kept, self->context, source))) {
         return;
     }
 
@@ -165,12 +166,25 @@ static void identify(cellar_sheets *sheets) {
     cellar_placements_identify(files, sheets->all->len, sheets->clashes);
 }
 
-void cellar_sheets_read(cellar_sheets *sheets, const cellar_context *context) {
+static void keep_what_was_read(cellar_sheets *sheets) {
+    for (guint i = sheets->all->len; i-- > 0;) {
+        if (sheets->all->pdata[i] == NULL) {
+            g_ptr_array_remove_index_fast(sheets->all, i);
+        }
+    }
+    g_clear_pointer(&sheets->clashes, cellar_report_free);
+}
+
+bool cellar_sheets_read(cellar_sheets *sheets, const cellar_context *context) {
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     reading self = {context, sheets, sources, false};
     list_sources(&self);
     line_up(&self);
     cellar_jobs_for_each(context->jobs, sources->len, read_sheet, &self);
+    if (cellar_progress_is_cancelled(context->progress)) {
+        keep_what_was_read(sheets);
+        return false;
+    }
 
     if (sheets->clashes == NULL || (self.has_news && !needs_no_numbering(sheets))) {
         identify(sheets);
@@ -179,6 +193,7 @@ void cellar_sheets_read(cellar_sheets *sheets, const cellar_context *context) {
     for (guint i = 0; i < sheets->all->len; i++) {
         cellar_report_merge(context->report, ((cellar_sheet *)sheets->all->pdata[i])->file_report);
     }
+    return true;
 }
 
 bool cellar_sheets_are_current(const cellar_sheets *sheets, const cellar_context *context) {
@@ -215,7 +230,7 @@ static void count_uses(cellar_sheet *sheet, cellar_items items) {
 static void gather_sheet(void *data, size_t index) {
     const gathering *self = data;
     cellar_sheet *sheet = self->sheets->all->pdata[index];
-    if (sheet->strand.edition != 0) {
+    if (sheet->strand.edition != 0 || cellar_progress_is_cancelled(self->context->progress)) {
         return;
     }
 
@@ -278,6 +293,9 @@ bool cellar_sheets_gather(cellar_sheets *sheets, const cellar_context *context,
         }
     }
     cellar_jobs_for_each(context->jobs, sheets->all->len, gather_sheet, &self);
+    if (cellar_progress_is_cancelled(context->progress)) {
+        return false;
+    }
 
     for (uint32_t i = 0; i < assets->count; i++) {
         assets->at[i].placements = 0;

@@ -32,11 +32,12 @@ void cellar_sheets_forget_files(cellar_sheets *sheets);
 /* For when the assets that the items point to are gone. */
 void cellar_sheets_forget_items(cellar_sheets *sheets);
 
-/* Brings the sheets up to date with the context's world, and reports the faults of all. */
-void cellar_sheets_read(cellar_sheets *sheets, const cellar_context *context);
+/* Brings the sheets up to date with the context's world, and reports the faults of all. False
+ * if the cook was cancelled. */
+bool cellar_sheets_read(cellar_sheets *sheets, const cellar_context *context);
 
 /* Then gives each its items, and sets each asset's count of placements. Those of an asset that
- * failed are left out. False if a layer is past a limit. */
+ * failed are left out. False if a layer is past a limit, or the cook was cancelled. */
 bool cellar_sheets_gather(cellar_sheets *sheets, const cellar_context *context,
                           cellar_assets *assets);
 
