@@ -6,6 +6,8 @@ enum {
     /* Shared out by area, on top of MIN_FACE_RAYS for each face. */
     SHARED_RAYS = 768,
     MIN_FACE_RAYS = 2,
+    /* Every card of a tree has the same picture, so two rays would meet the same twig on all. */
+    MIN_CARD_RAYS = 24,
     MAX_SEE_THROUGH_LAYERS = 8,
     /* So few faces have no edge where the colour changes, only diagonals that must not show. */
     MAX_BLENDED_TRIANGLES = 12,
@@ -136,6 +138,13 @@ static float total_area(const cellar_trimesh *mesh) {
     return (float)area;
 }
 
+static bool is_card(const cellar_palette *palette, const cellar_vertex *corner) {
+    if (corner->paint == CELLAR_PAINT_BAKED) {
+        return false;
+    }
+    return palette->paints[corner->paint].material->alpha_mode != CELLAR_MATERIAL_RECORD_OPAQUE;
+}
+
 cellar_trimesh *cellar_bake(const cellar_trimesh *shape, const cellar_original *original,
                             float reach) {
     const size_t corner_count = 3 * (size_t)shape->triangle_count;
@@ -150,8 +159,10 @@ cellar_trimesh *cellar_bake(const cellar_trimesh *shape, const cellar_original *
     for (uint32_t i = 0; i < shape->triangle_count; i++) {
         const cellar_triangle face = cellar_trimesh_triangle(shape, i, step);
         const float share = whole_area > 0 ? cellar_triangle_area(&face) / whole_area : 0;
+        const bool has_cut_outs = is_card(original->palette, cellar_trimesh_corner(shape, i, 0));
+        const uint32_t least_rays = has_cut_outs ? MIN_CARD_RAYS : MIN_FACE_RAYS;
         tone seen[3];
-        view_face(&face, original, reach, MIN_FACE_RAYS + (uint32_t)(share * SHARED_RAYS), seen);
+        view_face(&face, original, reach, least_rays + (uint32_t)(share * SHARED_RAYS), seen);
         for (int corner = 0; corner < 3; corner++) {
             fan_of[3 * (size_t)i + (size_t)corner] = join_fan(
                 &set, cellar_trimesh_corner(shape, i, corner), &seen[corner], share + 1e-12f);

@@ -4,6 +4,8 @@
 #include "cook/geometry/bvh.h"
 #include "cook/lod/limits.h"
 
+#include <stb_image_write.h>
+
 enum { LATTICE_LOG2 = -10 };
 
 static cellar_trimesh *weld(const GArray *triangles) {
@@ -229,6 +231,56 @@ static void test_far_foliage_hides_as_much_ground(void) {
     g_assert_cmpfloat_with_epsilon(hidden / count_hidden_rays(fine, ROW * SPACING_M), 1, 0.3);
 }
 
+/* Cards whose picture is a green leaf beside a black twig, which crosses their middle. */
+static void write_bush(const char *folder) {
+    enum { CARDS = 400, SIDE = 32, LEAF_END = 10, TWIG_END = 12 };
+    uint32_t pixels[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        pixels[i] = GUINT32_TO_BE((i % SIDE < LEAF_END ? 0x20c04000U : 0) |
+                                  (i % SIDE < TWIG_END ? 0xffU : 0));
+    }
+    g_assert_true(stbi_write_png(test_path(folder, "leaf.png"), SIDE, SIDE, 4, pixels, 4 * SIDE));
+    test_write(folder, "bush.mtl", "newmtl leaf\nmap_Kd leaf.png\nmap_d leaf.png\n", -1);
+
+    g_autoptr(GString) obj = g_string_new("mtllib bush.mtl\nusemtl leaf\nvt 0 0\nvt 0 1\nvt 1 0\n");
+    for (int i = 0; i < CARDS; i++) {
+        const int x = i % 20;
+        const int z = i / 20;
+        g_string_append_printf(obj, "v %d 0 %d\nv %d 0 %d.9\nv %d.9 0 %d\nf -3/1 -2/2 -1/3\n", x, z,
+                               x, z, x, z);
+    }
+    test_write(folder, "bush.obj", obj->str, -1);
+}
+
+static void test_a_twig_on_every_card_darkens_no_level(void) {
+    const char *folder = test_folder();
+    write_bush(folder);
+    g_autoptr(GString) csv = g_string_new("asset,x,y,z\n");
+    for (int i = 0; i < 70 * 70; i++) {
+        g_string_append_printf(csv, "bush,%d,0,%d\n", i % 70 * 24, i / 70 * 24);
+    }
+    test_write(folder, "bushes.csv", csv->str, -1);
+    test_write(folder, "world.json",
+               "{\"assets\": {\"bush\": \"bush.obj\"},"
+               " \"layers\": [{\"name\": \"bushes\", \"placements\": \"bushes.csv\"}]}",
+               -1);
+
+    g_autoptr(cellar_cooked) cooked = cellar_cooked_open(test_cook(folder), NULL);
+    int baked_count = 0;
+    for (uint32_t i = 0; i < cooked->manifest.blob_count; i++) {
+        g_auto(cellar_content) content = {0};
+        g_assert_true(cellar_cooked_read_blob(cooked, i, &content, NULL));
+        if (cooked->manifest.blobs[i].kind == CELLAR_BLOB_MESH &&
+            (content.mesh.channels & CELLAR_MESH_HAS_COLOR)) {
+            double color[3] = {0};
+            const double area = area_from_above(&content.mesh, color);
+            g_assert_cmpfloat_with_epsilon(color[1] / area, 0xb4, 24);
+            baked_count++;
+        }
+    }
+    g_assert_cmpint(baked_count, >, 0);
+}
+
 static void test_a_long_road_neither_vanishes_nor_breaks(void) {
     enum { TILES = 500, SIDE_M = 20 };
     g_autoptr(GString) csv = g_string_new("asset,x,y,z\n");
@@ -257,6 +309,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/levels/forest", test_a_far_forest_keeps_its_cover_and_colour);
     g_test_add_func("/levels/forest-in-one-mesh", test_a_forest_in_one_mesh_keeps_its_cover);
     g_test_add_func("/levels/foliage", test_far_foliage_hides_as_much_ground);
+    g_test_add_func("/levels/cut-out-colour", test_a_twig_on_every_card_darkens_no_level);
     g_test_add_func("/levels/road", test_a_long_road_neither_vanishes_nor_breaks);
     return g_test_run();
 }
