@@ -52,6 +52,24 @@ static uint64_t mark_plan(const cellar_generation *generation, bool *holds) {
     return bytes;
 }
 
+/* Of the old generation's active play, what the heir has no use for. It must stay until the swap,
+ * or the entities that are the same in both could not be told. */
+static uint64_t count_changed_play(const cellar_heir *heir, const cellar_generation *before) {
+    const cellar_plan *plan = before->plan;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < plan->play_count && cellar_plan_activates(&plan->plays[i]); i++) {
+        const cellar_closure closure =
+            cellar_catalog_closure(&before->catalog, plan->plays[i].cell, CELLAR_SIDE_PLAY);
+        for (uint32_t k = 0; k < closure.count; k++) {
+            const uint32_t blob = closure.blobs[k];
+            if (heir->successors[blob] == CELLAR_NO_INDEX) {
+                bytes += before->catalog.blobs[blob].cost_bytes;
+            }
+        }
+    }
+    return bytes;
+}
+
 void cellar_overlap_plan(cellar_overlap *overlap, cellar_heir *heir,
                          const cellar_generation *before, cellar_plan_input input, uint32_t haste) {
     const uint32_t old_count = before->catalog.manifest.blob_count;
@@ -70,8 +88,10 @@ void cellar_overlap_plan(cellar_overlap *overlap, cellar_heir *heir,
         .unpaid_detail_bytes = (free_bytes + room_bytes / YIELD_DIVISOR) >>
                                2 * (haste < MAX_HASTE ? haste : MAX_HASTE),
     };
-    const uint64_t both_bases_bytes = before->base_bytes + heir->extra_bytes;
-    input.memory_bytes = room_bytes - both_bases_bytes + heir->generation->base_bytes;
+    const uint64_t kept_bytes =
+        before->base_bytes + heir->extra_bytes + count_changed_play(heir, before);
+    input.memory_bytes =
+        heir->generation->base_bytes + (room_bytes > kept_bytes ? room_bytes - kept_bytes : 0);
     input.sharing = &sharing;
     cellar_heir_plan(heir, before, &input);
 

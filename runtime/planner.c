@@ -38,6 +38,15 @@ uint64_t cellar_planner_base_bytes(cellar_planner *planner) {
     return planner->tally.bytes;
 }
 
+uint64_t cellar_planner_play_bytes(cellar_planner *planner, const cellar_plan *plan) {
+    const uint64_t base_bytes = cellar_planner_base_bytes(planner);
+    for (uint32_t i = 0; i < plan->play_count && cellar_plan_activates(&plan->plays[i]); i++) {
+        cellar_tally_add(&planner->tally, (cellar_range){plan->plays[i].cell, 1}, CELLAR_SIDE_PLAY,
+                         UINT64_MAX);
+    }
+    return planner->tally.bytes - base_bytes;
+}
+
 void cellar_planner_note_limit(cellar_planner *planner, cellar_reason budget, uint32_t cell) {
     cellar_plan *plan = planner->plan;
     plan->short_of_memory |= budget == CELLAR_REASON_MEMORY;

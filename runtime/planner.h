@@ -27,6 +27,9 @@ void cellar_planner_init(cellar_planner *planner, const cellar_catalog *catalog,
 /* What every plan may hold: the roots of grid layers, and all of the always-layers. */
 uint64_t cellar_planner_base_bytes(cellar_planner *planner);
 
+/* What the plan's active play costs, beyond the base. */
+uint64_t cellar_planner_play_bytes(cellar_planner *planner, const cellar_plan *plan);
+
 /* `plan` must not be input->last. */
 void cellar_planner_run(cellar_planner *planner, const cellar_plan_input *input, cellar_plan *plan);
 

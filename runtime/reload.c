@@ -16,10 +16,8 @@ enum {
     SMALL_TABLES_BYTES = 8 << 10,
 };
 
-/* An heir's tables as a multiple of the old one's; with mounts, whose manifests are read apart. */
+/* An heir's tables as a multiple of those of a generation alone: it has some for matching. */
 static const double TABLES_SHARE = 1.25;
-static const double MERGED_TABLES_SHARE = 2;
-static const double LEAST_TABLES_SHARE = 0.6;
 
 /* A manifest that is being copied is soon whole; one that stays damaged costs little. */
 static const double FIRST_BACK_OFF_S = 0.05;
@@ -34,6 +32,7 @@ struct cellar_reload {
     cellar_recook recook;
 
     uint64_t wished_bytes;   /* For the heir's tables; above 0 while room is being made. */
+    uint64_t least_bytes;    /* The least that must be spare for it to be worth a try. */
     uint64_t promised_bytes; /* The part of that which the budget allows. */
     uint64_t old_bytes;      /* Of the tables of the generation that was last alone. */
     uint64_t charged_bytes;  /* For the tables of both, beyond that. */
@@ -95,20 +94,10 @@ static uint64_t estimate_tables(const cellar_world *world) {
     const cellar_reload *self = world->reload;
     const double file_bytes = (double)self->lookout.seen.file_bytes;
     const double growth = file_bytes / (double)self->current.file_bytes;
-    const double share = world->origins.count > 1 ? MERGED_TABLES_SHARE : TABLES_SHARE;
     const double copy_bytes = world->recorder != NULL ? file_bytes : 0;
-    const double bytes = (double)world->generation->fixed_bytes * growth * share + copy_bytes;
+    const double bytes =
+        (double)world->generation->fixed_bytes * growth * TABLES_SHARE + copy_bytes;
     return (uint64_t)fmin(bytes, (double)(UINT64_MAX / 4)) + SMALL_TABLES_BYTES;
-}
-
-/* From below, so that the picture is not made coarser for an heir that has no chance. */
-static uint64_t bound_tables(const cellar_world *world) {
-    const cellar_reload *self = world->reload;
-    const uint64_t file_bytes = self->lookout.seen.file_bytes;
-    const double kept = fmin((double)file_bytes / (double)self->current.file_bytes, 1);
-    const uint64_t bytes =
-        (uint64_t)((double)world->generation->fixed_bytes * kept * LEAST_TABLES_SHARE);
-    return bytes > file_bytes ? bytes : file_bytes;
 }
 
 /* A promise makes the cache give way, and the next plan is smaller by it. */
@@ -156,12 +145,22 @@ static void begin_building(cellar_world *world, uint64_t allowed_bytes) {
     cellar_succession_start_building(world, build);
 }
 
+/* What making room never takes from the old generation: its base, and the play that is due. */
+static uint64_t count_kept_bytes(cellar_world *world) {
+    cellar_generation *generation = world->generation;
+    return count_floor_bytes(world) +
+           cellar_planner_play_bytes(&generation->planner, generation->plan);
+}
+
+/* One that has no chance is refused untried: what the old generation gives up may be in paks that
+ * the cook has removed. */
 static void make_room(cellar_world *world) {
     cellar_reload *self = world->reload;
-    const uint64_t floor_bytes = count_floor_bytes(world);
-    const uint64_t spare_bytes = world->residency.budget_bytes - floor_bytes;
+    const uint64_t budget_bytes = world->residency.budget_bytes;
+    const uint64_t kept_bytes = count_kept_bytes(world);
+    const uint64_t spare_bytes = budget_bytes > kept_bytes ? budget_bytes - kept_bytes : 0;
     const uint64_t bytes = self->wished_bytes < spare_bytes ? self->wished_bytes : spare_bytes;
-    const bool is_hopeless = spare_bytes <= bound_tables(world);
+    const bool is_hopeless = spare_bytes < self->least_bytes;
     if (!is_hopeless && !cellar_residency_has_room(&world->residency, bytes)) {
         promise(world, bytes);
         return;
@@ -169,7 +168,7 @@ static void make_room(cellar_world *world) {
 
     promise(world, 0);
     if (is_hopeless) {
-        refuse(world, floor_bytes + self->wished_bytes + world->generation->base_bytes, false);
+        refuse(world, kept_bytes + self->wished_bytes + world->generation->base_bytes, false);
     } else {
         begin_building(world, bytes);
     }
@@ -214,17 +213,9 @@ static void begin_loading(cellar_world *world, bool at_rest) {
     plan_heir(world, at_rest);
 }
 
-static void ask_for_more(cellar_world *world) {
-    cellar_reload *self = world->reload;
-    const uint64_t allowed_bytes = self->recook.meter.limit_bytes;
-    const uint64_t floor_bytes = count_floor_bytes(world) - self->charged_bytes;
-    const uint64_t estimate_bytes = estimate_tables(world);
-    const uint64_t bytes = estimate_bytes > 2 * allowed_bytes ? estimate_bytes : 2 * allowed_bytes;
-    if (floor_bytes + allowed_bytes < world->residency.budget_bytes) {
-        self->wished_bytes = bytes;
-    } else {
-        refuse(world, floor_bytes + bytes + world->generation->base_bytes, false);
-    }
+static void ask_for_more(cellar_reload *self) {
+    self->least_bytes = self->recook.meter.limit_bytes + 1;
+    self->wished_bytes = 2 * self->recook.meter.limit_bytes;
 }
 
 static void report_failure(cellar_world *world) {
@@ -249,7 +240,7 @@ static void end_building(cellar_world *world, bool at_rest) {
     }
 
     if (recook->meter.has_refused) {
-        ask_for_more(world);
+        ask_for_more(self);
     } else if (recook->error.code != CELLAR_OK) {
         report_failure(world);
     }
@@ -334,6 +325,7 @@ static void tend_idle(cellar_world *world) {
         self->retry_s = INFINITY;
         self->tried_hash = self->lookout.seen.hash;
         self->wished_bytes = estimate_tables(world);
+        self->least_bytes = self->wished_bytes + world->generation->base_bytes;
     }
     if (self->wished_bytes > 0) {
         make_room(world);

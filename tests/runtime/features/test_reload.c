@@ -3,7 +3,6 @@
 #include "runtime/sim/flight.h"
 #include "tests/runtime/features/rig.h"
 
-#include <glib/gstdio.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -211,6 +210,21 @@ static GBytes *read_manifest(const char *cooked) {
     return g_bytes_new_take(bytes, size);
 }
 
+static void write_manifest(const char *cooked, GBytes *manifest) {
+    test_write(cooked, CELLAR_MANIFEST_NAME, g_bytes_get_data(manifest, NULL),
+               (gssize)g_bytes_get_size(manifest));
+}
+
+static void copy_files(const char *from, const char *to) {
+    g_autoptr(GDir) folder = g_dir_open(from, 0, NULL);
+    for (const char *name = g_dir_read_name(folder); name != NULL; name = g_dir_read_name(folder)) {
+        g_autofree char *bytes = NULL;
+        gsize size = 0;
+        g_assert_true(g_file_get_contents(test_path(from, name), &bytes, &size, NULL));
+        test_write(to, name, bytes, (gssize)size);
+    }
+}
+
 static void test_a_bad_manifest_changes_nothing(void) {
     hamlet world = make_hamlet();
     const char *running = world.cooked;
@@ -284,6 +298,38 @@ static void test_a_generation_waits_for_a_budget_that_holds_both(void) {
     set_budget(&game, CELLAR_DEFAULT_MEMORY_BYTES);
     g_assert_cmpuint(describe(game.world).generation, ==, 2);
     g_assert_false(game.stats.over_budget);
+}
+
+/* From a budget that refuses the generation to one that takes it with ease. */
+static void test_no_budget_disturbs_other_entities(void) {
+    enum { STEP_BYTES = 4 << 10, STEP_COUNT = 24 };
+    hamlet world = make_hamlet();
+    const char *running = world.cooked;
+    g_autoptr(GBytes) first = read_manifest(running);
+    world.cooked = test_path(test_folder(), "next");
+    edit_inn(&world, "box,6,0,5,Ada");
+    g_autoptr(GBytes) second = read_manifest(world.cooked);
+    copy_files(world.cooked, running);
+    world.cooked = running;
+
+    uint32_t taken_count = 0;
+    for (uint64_t step = 0; step < STEP_COUNT; step++) {
+        write_manifest(running, first);
+        g_auto(rig) game = {0};
+        start(&game, &world);
+        const uint64_t least_bytes = describe(game.world).min_memory_bytes + game.stats.data_bytes;
+        set_budget(&game, least_bytes + step * STEP_BYTES);
+        write_manifest(running, second);
+        follow(&game);
+        if (describe(game.world).generation == 2) {
+            assert_renewed(&game, "inn");
+            taken_count++;
+        } else {
+            g_assert_cmpstr(game.diary->str, ==, "");
+        }
+    }
+    g_assert_cmpuint(taken_count, >, 0);
+    g_assert_cmpuint(taken_count, <, STEP_COUNT);
 }
 
 static void mark_provisional(const char *cooked) {
@@ -433,6 +479,8 @@ int main(int argc, char **argv) {
                     test_a_missing_pak_is_first_taken_for_a_recook);
     g_test_add_func("/reload/a-generation-waits-for-a-budget-that-holds-both",
                     test_a_generation_waits_for_a_budget_that_holds_both);
+    g_test_add_func("/reload/no-budget-disturbs-other-entities",
+                    test_no_budget_disturbs_other_entities);
     g_test_add_func("/reload/a-local-mount-is-followed-unasked",
                     test_a_local_mount_is_followed_unasked);
     g_test_add_func("/reload/an-idle-host-learns-of-a-cook", test_an_idle_host_learns_of_a_cook);
