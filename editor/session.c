@@ -6,6 +6,9 @@
 /* How often a resting world is asked whether someone else has cooked it. It draws nothing. */
 enum { POLL_MS = 50 };
 
+/* A quarter of a frame at 60 Hz. */
+static const double DEFAULT_UPDATE_BUDGET_MS = 4;
+
 struct _CellarSession {
     GObject parent_instance;
     cellar_session_state state;
@@ -28,6 +31,9 @@ struct _CellarSession {
     bool drew_provisional;
     gint64 save_us; /* When the save was that is on its way to the screen; 0 if none is. */
     double now_s;   /* Stands still while the editor is idle, or waking would count as a hitch. */
+    double update_budget_ms;
+    double velocity[3]; /* The camera's. */
+    char *gl_trouble;
     GtkStringList *errors;
     GtkStringList *warnings;
 };
@@ -37,6 +43,7 @@ G_DEFINE_FINAL_TYPE(CellarSession, cellar_session, G_TYPE_OBJECT)
 enum {
     SIGNAL_STATE_CHANGED,
     SIGNAL_NEWS,
+    SIGNAL_CONFIGURED,
     SIGNAL_WOKEN,
     SIGNAL_ADVANCED,
     SIGNAL_ALERT,
@@ -296,6 +303,22 @@ const char *cellar_session_get_path(CellarSession *self) {
     return self->path;
 }
 
+const char *cellar_session_get_cooked_path(CellarSession *self) {
+    return self->location != NULL ? self->location->cooked_path : NULL;
+}
+
+bool cellar_session_is_source(CellarSession *self) {
+    return self->location != NULL && self->location->needs_cook;
+}
+
+const cellar_stream_options *cellar_session_get_options(CellarSession *self) {
+    return &self->options;
+}
+
+double cellar_session_get_time_s(CellarSession *self) {
+    return self->now_s;
+}
+
 cellar_world *cellar_session_get_world(CellarSession *self) {
     return self->state == CELLAR_SESSION_STREAMING ? self->stage->world : NULL;
 }
@@ -327,11 +350,85 @@ GListModel *cellar_session_get_warnings(CellarSession *self) {
     return G_LIST_MODEL(self->warnings);
 }
 
+static void announce_configured(CellarSession *self) {
+    g_signal_emit(self, signals[SIGNAL_CONFIGURED], 0);
+    cellar_session_wake(self);
+}
+
+cellar_settings cellar_session_get_settings(CellarSession *self) {
+    cellar_settings settings = CELLAR_EMPTY(cellar_settings);
+    cellar_world_settings(self->stage->world, &settings);
+    return settings;
+}
+
+bool cellar_session_configure(CellarSession *self, const cellar_settings *settings,
+                              GError **error) {
+    const cellar_result result = cellar_world_configure(self->stage->world, settings);
+    if (result != CELLAR_OK) {
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                    "The settings stay as they were: %s", cellar_result_text(result));
+        return false;
+    }
+    announce_configured(self);
+    return true;
+}
+
+double cellar_session_get_update_budget_ms(CellarSession *self) {
+    return self->update_budget_ms;
+}
+
+void cellar_session_set_update_budget_ms(CellarSession *self, double budget_ms) {
+    g_return_if_fail(budget_ms > 0);
+    self->update_budget_ms = budget_ms;
+    announce_configured(self);
+}
+
+double cellar_session_get_range_m(CellarSession *self) {
+    return self->stage->viewer_desc.range_m;
+}
+
+void cellar_session_set_range_m(CellarSession *self, double range_m) {
+    if (cellar_stage_set_range(self->stage, range_m)) {
+        announce_configured(self);
+    }
+}
+
+uint32_t cellar_session_get_viewers(CellarSession *self, cellar_pose *out, uint32_t limit) {
+    uint32_t count = 0;
+    if (count < limit) {
+        out[count] = self->stage->pose;
+        memcpy(out[count].velocity, self->velocity, sizeof(self->velocity));
+        count++;
+    }
+    if (count < limit && self->stage->second_viewer != 0) {
+        out[count++] = self->stage->second_pose;
+    }
+    return count;
+}
+
+void cellar_session_place_second_viewer(CellarSession *self, const double position[3]) {
+    if (cellar_stage_place_second_viewer(self->stage, position)) {
+        announce_configured(self);
+    }
+}
+
+void cellar_session_give_up_gl(CellarSession *self, const char *cause) {
+    if (self->gl_trouble == NULL) {
+        self->stage->without_gl = true;
+        self->gl_trouble = g_utf8_make_valid(cause, -1);
+        g_signal_emit(self, signals[SIGNAL_NEWS], 0);
+    }
+}
+
+const char *cellar_session_get_gl_trouble(CellarSession *self) {
+    return self->gl_trouble;
+}
+
 void cellar_session_suggest_triangles(CellarSession *self, uint64_t triangles) {
     if (self->options.settings.triangles == 0) {
-        cellar_settings settings = self->options.settings;
+        cellar_settings settings = cellar_session_get_settings(self);
         settings.triangles = triangles;
-        cellar_world_configure(self->stage->world, &settings);
+        cellar_session_configure(self, &settings, NULL);
     }
 }
 
@@ -356,9 +453,19 @@ static void forget_answered_save(CellarSession *self) {
     }
 }
 
+static void measure_velocity(CellarSession *self, const cellar_shot *shot, uint32_t pose_flags,
+                             double elapsed_s) {
+    const bool travelled = (pose_flags & CELLAR_POSE_TELEPORT) == 0 && elapsed_s > 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double step_m = shot->camera.position[axis] - self->stage->pose.position[axis];
+        self->velocity[axis] = travelled ? step_m / elapsed_s : 0;
+    }
+}
+
 void cellar_session_advance(CellarSession *self, const cellar_shot *shot, uint32_t pose_flags,
                             double elapsed_s, double budget_ms) {
     self->now_s += elapsed_s;
+    measure_velocity(self, shot, pose_flags, elapsed_s);
     cellar_stage_aim(self->stage, shot, pose_flags);
     const cellar_result result = cellar_world_update(self->stage->world, self->now_s, budget_ms);
     if (result != CELLAR_OK) {
@@ -407,6 +514,7 @@ static void cellar_session_finalize(GObject *object) {
     cellar_stream_options_clear(&self->options);
     g_clear_pointer(&self->location, cellar_location_free);
     g_free(self->cook_stage);
+    g_free(self->gl_trouble);
     g_free(self->path);
     G_OBJECT_CLASS(cellar_session_parent_class)->finalize(object);
 }
@@ -418,6 +526,8 @@ static void cellar_session_class_init(CellarSessionClass *class) {
         g_signal_new("state-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     signals[SIGNAL_NEWS] =
         g_signal_new("news", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    signals[SIGNAL_CONFIGURED] =
+        g_signal_new("configured", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     signals[SIGNAL_WOKEN] =
         g_signal_new("woken", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     signals[SIGNAL_ALERT] = g_signal_new("alert", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -429,6 +539,7 @@ static void cellar_session_class_init(CellarSessionClass *class) {
 }
 
 static void cellar_session_init(CellarSession *self) {
+    self->update_budget_ms = DEFAULT_UPDATE_BUDGET_MS;
     self->cancellable = g_cancellable_new();
     self->errors = gtk_string_list_new(NULL);
     self->warnings = gtk_string_list_new(NULL);

@@ -3,6 +3,7 @@
  * Signals:
  *   state-changed
  *   news: the cook's activity, the errors or the warnings have changed.
+ *   configured: the settings, the range, the update's time or the second viewer have changed.
  *   woken: the world has work to do, which only cellar_session_advance() gets done.
  *   advanced: after each update of the world.
  *   alert (const cellar_alert *alert): for each that the watchdog raises.
@@ -57,6 +58,18 @@ cellar_session_state cellar_session_get_state(CellarSession *self);
 /* Absolute. */
 const char *cellar_session_get_path(CellarSession *self);
 
+/* NULL until the path has been looked at. */
+const char *cellar_session_get_cooked_path(CellarSession *self);
+
+/* Whether it was opened from authored files. Only those can be edited. */
+bool cellar_session_is_source(CellarSession *self);
+
+/* What it was opened with. */
+const cellar_stream_options *cellar_session_get_options(CellarSession *self);
+
+/* The clock of the world's updates, which stands still while the editor is idle. */
+double cellar_session_get_time_s(CellarSession *self);
+
 /* NULL unless it is streaming. */
 cellar_world *cellar_session_get_world(CellarSession *self);
 
@@ -71,6 +84,36 @@ void cellar_session_restart_cook(CellarSession *self);
 /* Lists of GtkStringObject. Errors while it streams say why the world is not the latest. */
 GListModel *cellar_session_get_errors(CellarSession *self);
 GListModel *cellar_session_get_warnings(CellarSession *self);
+
+/* All from here on, but for cellar_session_fail(), is for a session that is streaming. */
+
+/* Read them, change your own fields, and write them back. */
+cellar_settings cellar_session_get_settings(CellarSession *self);
+bool cellar_session_configure(CellarSession *self, const cellar_settings *settings, GError **error);
+
+/* The share of a frame that streaming may take. */
+double cellar_session_get_update_budget_ms(CellarSession *self);
+void cellar_session_set_update_budget_ms(CellarSession *self, double budget_ms);
+
+/* Of every viewer. */
+double cellar_session_get_range_m(CellarSession *self);
+void cellar_session_set_range_m(CellarSession *self, double range_m);
+
+enum { CELLAR_SESSION_MAX_VIEWERS = 2 };
+
+/* Fills in up to `limit` poses of the last update, the camera's first, and returns how many.
+ * Velocities are those over that update. */
+uint32_t cellar_session_get_viewers(CellarSession *self, cellar_pose *out, uint32_t limit);
+
+/* Adds the second viewer or moves it; NULL removes it. */
+void cellar_session_place_second_viewer(CellarSession *self, const double position[3]);
+
+/* Goes on streaming with nothing uploaded, so that no call needs a context. Whatever was uploaded
+ * must have been released. `cause` is for the user, and comes with "news". */
+void cellar_session_give_up_gl(CellarSession *self, const char *cause);
+
+/* NULL, at any time, unless GL was given up. */
+const char *cellar_session_get_gl_trouble(CellarSession *self);
 
 /* Sets the triangle budget, unless the options gave one. */
 void cellar_session_suggest_triangles(CellarSession *self, uint64_t triangles);

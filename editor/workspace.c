@@ -13,8 +13,8 @@ static const struct {
     const char *name;
     bool has_pointer;
 } RELAYED[] = {
-    {"state-changed", false}, {"news", false}, {"woken", false},
-    {"advanced", false},      {"alert", true}, {"arrived", true},
+    {"state-changed", false}, {"news", false},   {"woken", false},      {"advanced", false},
+    {"alert", true},          {"arrived", true}, {"configured", false},
 };
 
 static guint notice_signal;

@@ -2,7 +2,7 @@
  * worlds come and go, so a part connects to it once. Main thread only.
  *
  * Signals:
- *   state-changed, news, woken, advanced, alert, arrived: those of the session of the moment.
+ *   state-changed, news, configured, woken, advanced, alert, arrived: those of its session.
  *     Opening and closing one emit the first two as well.
  *   notice (const char *text): see cellar_workspace_announce(). */
 #ifndef CELLAR_EDITOR_WORKSPACE_H

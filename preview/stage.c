@@ -34,11 +34,34 @@ static bool trigger_layers(cellar_world *world, const cellar_stage_desc *desc, G
     return true;
 }
 
+static cellar_answer upload_mesh(void *user, const cellar_mesh_upload *mesh,
+                                 cellar_handle *handle) {
+    const cellar_stage *stage = user;
+    return stage->without_gl ? CELLAR_ANSWER_DONE : cellar_gpu_mesh_upload(NULL, mesh, handle);
+}
+
+static cellar_answer release_mesh(void *user, const cellar_release *release) {
+    const cellar_stage *stage = user;
+    return stage->without_gl ? CELLAR_ANSWER_DONE : cellar_gpu_mesh_release(NULL, release);
+}
+
+static cellar_answer upload_texture(void *user, const cellar_texture_upload *texture,
+                                    cellar_handle *handle) {
+    const cellar_stage *stage = user;
+    return stage->without_gl ? CELLAR_ANSWER_DONE
+                             : cellar_gpu_texture_upload(NULL, texture, handle);
+}
+
+static cellar_answer release_texture(void *user, const cellar_release *release) {
+    const cellar_stage *stage = user;
+    return stage->without_gl ? CELLAR_ANSWER_DONE : cellar_gpu_texture_release(NULL, release);
+}
+
 cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error) {
+    g_autoptr(cellar_stage) stage = g_new0(cellar_stage, 1);
     const cellar_host host =
-        CELLAR_HOST(.upload_mesh = cellar_gpu_mesh_upload, .release_mesh = cellar_gpu_mesh_release,
-                    .upload_texture = cellar_gpu_texture_upload,
-                    .release_texture = cellar_gpu_texture_release);
+        CELLAR_HOST(.user = stage, .upload_mesh = upload_mesh, .release_mesh = release_mesh,
+                    .upload_texture = upload_texture, .release_texture = release_texture);
     uint32_t mount_count = 0;
     g_autofree cellar_mount *mounts = cellar_mounts_new(desc->mounts, &mount_count);
     const cellar_world_desc world_desc =
@@ -46,7 +69,6 @@ cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error) {
                           .mounts = mounts, .mount_count = mount_count, .follow = desc->follow);
     cellar_error failure = CELLAR_EMPTY(cellar_error);
 
-    g_autoptr(cellar_stage) stage = g_new0(cellar_stage, 1);
     stage->world = cellar_world_open(&world_desc, &failure);
     if (stage->world == NULL) {
         g_set_error_literal(error, CELLAR_PREVIEW_ERROR, CELLAR_PREVIEW_ERROR_WORLD,
@@ -57,7 +79,8 @@ cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error) {
         return NULL;
     }
 
-    stage->viewer_desc = CELLAR_VIEWER_DESC(.range_m = desc->range_m);
+    stage->viewer_desc =
+        CELLAR_VIEWER_DESC(.range_m = desc->range_m > 0 ? desc->range_m : CELLAR_DEFAULT_RANGE_M);
     stage->viewer = cellar_viewer_add(stage->world, &stage->viewer_desc);
     if (stage->viewer == 0) {
         g_set_error(error, CELLAR_PREVIEW_ERROR, CELLAR_PREVIEW_ERROR_WORLD,
@@ -72,18 +95,64 @@ void cellar_stage_close(cellar_stage *stage) {
     g_free(stage);
 }
 
+static bool configure_viewers(cellar_stage *stage, const cellar_viewer_desc *desc) {
+    if (cellar_viewer_configure(stage->world, stage->viewer, desc) != CELLAR_OK) {
+        return false;
+    }
+    if (stage->second_viewer != 0) {
+        cellar_viewer_configure(stage->world, stage->second_viewer, desc);
+    }
+    stage->viewer_desc = *desc;
+    return true;
+}
+
 void cellar_stage_aim(cellar_stage *stage, const cellar_shot *shot, uint32_t pose_flags) {
-    cellar_viewer_desc *desc = &stage->viewer_desc;
-    if (desc->fov_degrees != shot->camera.fov_degrees ||
-        desc->picture_height_px != (uint32_t)shot->height) {
-        desc->fov_degrees = shot->camera.fov_degrees;
-        desc->picture_height_px = (uint32_t)shot->height;
-        cellar_viewer_configure(stage->world, stage->viewer, desc);
+    cellar_viewer_desc desc = stage->viewer_desc;
+    if (desc.fov_degrees != shot->camera.fov_degrees ||
+        desc.picture_height_px != (uint32_t)shot->height) {
+        desc.fov_degrees = shot->camera.fov_degrees;
+        desc.picture_height_px = (uint32_t)shot->height;
+        configure_viewers(stage, &desc);
     }
 
     const cellar_camera_axes axes = cellar_camera_get_axes(&shot->camera);
-    cellar_pose pose = CELLAR_POSE(.flags = pose_flags);
-    memcpy(pose.position, shot->camera.position, sizeof(pose.position));
-    memcpy(pose.direction, axes.forward, sizeof(pose.direction));
-    cellar_viewer_move(stage->world, stage->viewer, &pose);
+    stage->pose = CELLAR_POSE(.flags = pose_flags);
+    memcpy(stage->pose.position, shot->camera.position, sizeof(stage->pose.position));
+    memcpy(stage->pose.direction, axes.forward, sizeof(stage->pose.direction));
+    cellar_viewer_move(stage->world, stage->viewer, &stage->pose);
+}
+
+bool cellar_stage_set_range(cellar_stage *stage, double range_m) {
+    cellar_viewer_desc desc = stage->viewer_desc;
+    desc.range_m = range_m;
+    return range_m > 0 && configure_viewers(stage, &desc);
+}
+
+static void remove_second_viewer(cellar_stage *stage) {
+    if (stage->second_viewer != 0) {
+        cellar_viewer_remove(stage->world, stage->second_viewer);
+        stage->second_viewer = 0;
+    }
+}
+
+bool cellar_stage_place_second_viewer(cellar_stage *stage, const double position[3]) {
+    if (position == NULL) {
+        remove_second_viewer(stage);
+        return true;
+    }
+
+    const bool is_new = stage->second_viewer == 0;
+    if (is_new) {
+        stage->second_viewer = cellar_viewer_add(stage->world, &stage->viewer_desc);
+    }
+    cellar_pose pose = CELLAR_POSE(.flags = CELLAR_POSE_TELEPORT);
+    memcpy(pose.position, position, sizeof(pose.position));
+    if (cellar_viewer_move(stage->world, stage->second_viewer, &pose) != CELLAR_OK) {
+        if (is_new) {
+            remove_second_viewer(stage);
+        }
+        return false;
+    }
+    stage->second_pose = pose;
+    return true;
 }
