@@ -2,6 +2,8 @@
 
 static const double MIN_SPEED_M_PER_S = 0.001;
 static const double MAX_SPEED_M_PER_S = 100000;
+/* From any lower, the camera would often end up inside a hill. */
+static const double HIGHEST_SHOWING_PITCH_RADIANS = -0.45;
 
 struct _CellarViewpoint {
     GObject parent_instance;
@@ -30,6 +32,13 @@ void cellar_viewpoint_move(CellarViewpoint *self, const cellar_camera *camera) {
 void cellar_viewpoint_jump(CellarViewpoint *self, const cellar_camera *camera) {
     self->has_jumped = true;
     cellar_viewpoint_move(self, camera);
+}
+
+void cellar_viewpoint_show_box(CellarViewpoint *self, const double min[3], const double max[3]) {
+    cellar_camera camera = self->camera;
+    camera.pitch_radians = MIN(camera.pitch_radians, HIGHEST_SHOWING_PITCH_RADIANS);
+    cellar_camera_show_box(&camera, min, max);
+    cellar_viewpoint_jump(self, &camera);
 }
 
 bool cellar_viewpoint_take_jump(CellarViewpoint *self) {

@@ -20,6 +20,9 @@ cellar_camera cellar_viewpoint_get_camera(CellarViewpoint *self);
 void cellar_viewpoint_move(CellarViewpoint *self, const cellar_camera *camera);
 void cellar_viewpoint_jump(CellarViewpoint *self, const cellar_camera *camera);
 
+/* Jumps to where the box is in full view, from somewhat above, keeping the heading. */
+void cellar_viewpoint_show_box(CellarViewpoint *self, const double min[3], const double max[3]);
+
 /* Whether it has jumped since this was last asked. */
 bool cellar_viewpoint_take_jump(CellarViewpoint *self);
 

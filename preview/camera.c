@@ -11,6 +11,8 @@ static const double FRAMING_YAW_DEGREES = 30;
 static const double FRAMING_PITCH_DEGREES = -35;
 /* The share of the picture that a framed world may fill. */
 static const double FRAMING_FILL = 0.95;
+/* The same for the sphere around a box, which is better seen with some of its surroundings. */
+static const double BOX_FILL = 0.7;
 /* Centres a world that is down to a twentieth of the picture's height or width. */
 static const double CENTERING_RATIO = 0.98;
 enum { CENTERING_STEPS = 150 };
@@ -31,6 +33,36 @@ cellar_camera_axes cellar_camera_get_axes(const cellar_camera *camera) {
 
 double cellar_camera_half_height(const cellar_camera *camera) {
     return tan(camera->fov_degrees * RADIANS_PER_DEGREE / 2);
+}
+
+void cellar_camera_ray(const cellar_camera *camera, double aspect, double x, double y,
+                       double direction[3]) {
+    const cellar_camera_axes axes = cellar_camera_get_axes(camera);
+    const double half_height = cellar_camera_half_height(camera);
+    memcpy(direction, axes.forward, sizeof(axes.forward));
+    cellar_dvec_advance(direction, axes.right, (2 * x - 1) * half_height * aspect);
+    cellar_dvec_advance(direction, axes.up, (1 - 2 * y) * half_height);
+
+    const double length = sqrt(cellar_dvec_dot(direction, direction));
+    for (int axis = 0; axis < 3; axis++) {
+        direction[axis] /= length;
+    }
+}
+
+bool cellar_camera_project(const cellar_camera *camera, double aspect, const double point[3],
+                           double out[2]) {
+    const cellar_camera_axes axes = cellar_camera_get_axes(camera);
+    double offset[3] = {point[0], point[1], point[2]};
+    cellar_dvec_advance(offset, camera->position, -1);
+    const double ahead_m = cellar_dvec_dot(offset, axes.forward);
+    if (ahead_m <= 0) {
+        return false;
+    }
+
+    const double height_m = 2 * ahead_m * cellar_camera_half_height(camera);
+    out[0] = 0.5 + cellar_dvec_dot(offset, axes.right) / (height_m * aspect);
+    out[1] = 0.5 - cellar_dvec_dot(offset, axes.up) / height_m;
+    return true;
 }
 
 void cellar_camera_look_at(cellar_camera *camera, const double target[3]) {
@@ -102,6 +134,20 @@ void cellar_camera_frame(cellar_camera *camera, const cellar_world_info *world,
         center_along(camera, world, axes.right, slope * aspect, retreat_m);
     }
     cellar_dvec_advance(camera->position, axes.forward, -retreat_m);
+}
+
+double cellar_camera_show_box(cellar_camera *camera, const double min[3], const double max[3]) {
+    const double diagonal_m = cellar_dvec_distance(min, max);
+    const double radius_m = diagonal_m > 0 ? diagonal_m / 2 : EMPTY_RADIUS_M;
+    const double half_fov_radians = camera->fov_degrees * RADIANS_PER_DEGREE / 2;
+    const double distance_m = radius_m / (sin(half_fov_radians) * BOX_FILL);
+
+    for (int axis = 0; axis < 3; axis++) {
+        camera->position[axis] = (min[axis] + max[axis]) / 2;
+    }
+    const cellar_camera_axes axes = cellar_camera_get_axes(camera);
+    cellar_dvec_advance(camera->position, axes.forward, -distance_m);
+    return distance_m;
 }
 
 double cellar_camera_clearance_m(const cellar_camera *camera, const cellar_world *world) {

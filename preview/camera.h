@@ -25,6 +25,13 @@ cellar_camera_axes cellar_camera_get_axes(const cellar_camera *camera);
 /* Half the picture's height, one metre ahead. */
 double cellar_camera_half_height(const cellar_camera *camera);
 
+/* In these two, places in the picture run from 0 to 1, from the top left. The direction has a
+ * length of 1. Projecting fails for a point that is not ahead of the eye. */
+void cellar_camera_ray(const cellar_camera *camera, double aspect, double x, double y,
+                       double direction[3]);
+bool cellar_camera_project(const cellar_camera *camera, double aspect, const double point[3],
+                           double out[2]);
+
 /* Turns the camera where it stands. */
 void cellar_camera_look_at(cellar_camera *camera, const double target[3]);
 
@@ -32,6 +39,10 @@ void cellar_camera_look_at(cellar_camera *camera, const double target[3]);
  * picture `aspect` times as wide as it is high. With no target, the world is centred. */
 void cellar_camera_frame(cellar_camera *camera, const cellar_world_info *world,
                          const double *target, double aspect);
+
+/* Moves the camera, without turning it, to where the box fills most of the picture. Returns how
+ * far it then is from the box's centre. */
+double cellar_camera_show_box(cellar_camera *camera, const double min[3], const double max[3]);
 
 /* How far the camera is from the ground, or from the world's box: the scale of what it sees. */
 double cellar_camera_clearance_m(const cellar_camera *camera, const cellar_world *world);
