@@ -66,6 +66,7 @@ cellar_cooker *cellar_cooker_new(const cellar_cooker_desc *desc) {
     begin_products(cooker);
     cooker->last = cellar_receipt_load(cooker->store, desc->source);
     cooker->sources = cellar_sources_new(desc->cache, desc->source, desc->inputs);
+    cellar_sources_prefer_unsaved(cooker->sources, desc->unsaved);
     return cooker;
 }
 

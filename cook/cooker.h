@@ -28,6 +28,7 @@ typedef struct cellar_cooker_desc {
     const char *source;   /* Required: a world.json, a folder that holds one, or one model. */
     const char *output;   /* Required. */
     const char *cache;    /* Default: none. */
+    const char *unsaved;  /* A folder as in cook/world/unsaved.h. Default: none. */
     uint64_t cache_bytes; /* Its cap. Default: CELLAR_STORE_DEFAULT_MAX_BYTES. */
     /* The path of `cellar`, whose workers read the models. Default: they are read in this process,
      * which a bad file may then bring down. */

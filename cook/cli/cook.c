@@ -19,6 +19,7 @@ typedef struct cook_options {
     char *cache;
     char *cache_size;
     char *textures;
+    char *unsaved;
     gboolean no_cache;
     gboolean keep_going;
     gboolean watch;
@@ -36,6 +37,7 @@ static void clear_options(cook_options *options) {
     g_free(options->cache);
     g_free(options->cache_size);
     g_free(options->textures);
+    g_free(options->unsaved);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cook_options, clear_options)
 
@@ -71,6 +73,8 @@ static bool parse_options(cook_options *options, int *argc, char ***argv) {
          "Write the world without what has errors", NULL},
         {"watch", 0, 0, G_OPTION_ARG_NONE, &options->watch, "Stay, and cook again after every save",
          NULL},
+        {"unsaved", 0, 0, G_OPTION_ARG_FILENAME, &options->unsaved,
+         "Read an editor's unsaved files from here, in place of the saved ones", "DIR"},
         {"explain", 0, 0, G_OPTION_ARG_NONE, &options->explain, "Say why each step was built",
          NULL},
         {"progress", 0, 0, G_OPTION_ARG_NONE, &options->progress,
@@ -188,6 +192,7 @@ int cellar_command_cook(int argc, char **argv) {
     g_autofree char *program = cellar_cli_own_path();
     desc.output = options.output;
     desc.cache = options.cache;
+    desc.unsaved = options.unsaved;
     desc.program = program;
 
     const cellar_cook_style style = {

@@ -2,12 +2,14 @@
 
 #include "cook/steps/io.h"
 #include "cook/steps/stamp_index.h"
+#include "cook/world/unsaved.h"
 
 #include <string.h>
 
 struct cellar_sources {
     cellar_stamp_index *index;
     cellar_inputs *inputs;
+    const char *unsaved_folder;
 
     GMutex lock;
     GHashTable *hashes; /* By path: the answers given in this cook. */
@@ -47,6 +49,10 @@ void cellar_sources_free(cellar_sources *sources) {
     g_free(sources);
 }
 
+void cellar_sources_prefer_unsaved(cellar_sources *sources, const char *folder) {
+    sources->unsaved_folder = folder;
+}
+
 void cellar_sources_begin_cook(cellar_sources *sources) {
     g_hash_table_remove_all(sources->hashes);
 }
@@ -57,6 +63,17 @@ void cellar_sources_end_cook(cellar_sources *sources) {
 
 cellar_inputs *cellar_sources_inputs(const cellar_sources *sources) {
     return sources->inputs;
+}
+
+/* The path at which the file's bytes are to be read. */
+static char *locate(const cellar_sources *sources, const char *path) {
+    if (sources->unsaved_folder == NULL) {
+        return g_strdup(path);
+    }
+    g_autofree char *unsaved = cellar_unsaved_path(sources->unsaved_folder, path);
+    cellar_inputs_add_file(sources->inputs, path);
+    cellar_inputs_add_file(sources->inputs, unsaved);
+    return g_strdup(g_file_test(unsaved, G_FILE_TEST_EXISTS) ? unsaved : path);
 }
 
 static sighting sight(const cellar_sources *sources, const char *path) {
@@ -100,12 +117,13 @@ bool cellar_sources_hash(cellar_sources *sources, cellar_source_file file, cella
         return true;
     }
 
-    const sighting before = sight(sources, file.path);
-    if (!cellar_stamp_index_find(sources->index, file.path, &before.stamp, hash)) {
-        if (!cellar_io_hash_file(file.path, file.name, hash, error)) {
+    g_autofree char *path = locate(sources, file.path);
+    const sighting before = sight(sources, path);
+    if (!cellar_stamp_index_find(sources->index, path, &before.stamp, hash)) {
+        if (!cellar_io_hash_file(path, file.name, hash, error)) {
             return false;
         }
-        remember(sources, file.path, &before, *hash);
+        remember(sources, path, &before, *hash);
     }
     *hash = agree_on_answer(sources, file.path, *hash);
     return true;
@@ -113,11 +131,12 @@ bool cellar_sources_hash(cellar_sources *sources, cellar_source_file file, cella
 
 GBytes *cellar_sources_read_at_most(cellar_sources *sources, cellar_source_file file,
                                     uint64_t max_bytes, cellar_hash *hash, GError **error) {
-    const sighting before = sight(sources, file.path);
-    GBytes *bytes = cellar_io_read_file(file.path, file.name, max_bytes, error);
+    g_autofree char *path = locate(sources, file.path);
+    const sighting before = sight(sources, path);
+    GBytes *bytes = cellar_io_read_file(path, file.name, max_bytes, error);
     if (bytes != NULL && hash != NULL) {
         *hash = cellar_hash_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-        remember(sources, file.path, &before, *hash);
+        remember(sources, path, &before, *hash);
     }
     return bytes;
 }

@@ -17,6 +17,9 @@ cellar_sources *cellar_sources_new(const char *cache_folder, const char *source,
                                    cellar_inputs *inputs);
 void cellar_sources_free(cellar_sources *sources);
 
+/* From now on, prefers the files in this folder (see cook/world/unsaved.h), which is borrowed. */
+void cellar_sources_prefer_unsaved(cellar_sources *sources, const char *folder);
+
 /* Around each cook, while no other thread uses the sources. */
 void cellar_sources_begin_cook(cellar_sources *sources);
 void cellar_sources_end_cook(cellar_sources *sources);

@@ -15,6 +15,7 @@ world_dep = declare_dependency(
     'asset_kind.c', 'identity.c', 'json_fields.c', 'json_lines.c', 'needs.c', 'pattern.c',
     'placements.c', 'pose.c', 'world.c', 'world_assets.c', 'world_layers.c',
     'world_terrain.c',
+    'unsaved.c',
     c_args: strict_args,
     dependencies: [table_dep, jansson_dep],
   ),
