@@ -1,5 +1,6 @@
 #include "editor/application.h"
 
+#include "editor/shortcuts.h"
 #include "editor/window.h"
 
 struct _CellarApplication {
@@ -10,23 +11,6 @@ struct _CellarApplication {
 };
 
 G_DEFINE_FINAL_TYPE(CellarApplication, cellar_application, ADW_TYPE_APPLICATION)
-
-static const struct {
-    const char *action;
-    const char *keys;
-} SHORTCUTS[] = {
-    {"win.open-file", "<Control>o"},
-    {"win.open-folder", "<Control><Shift>o"},
-    {"win.reopen", "<Control>r"},
-    {"win.close-world", "<Control>w"},
-    {"window.close", "<Control>q"},
-    {"win.frame-world", "Home"},
-    {"win.show-right", "F9"},
-    {"win.overlay::none", "<Alt>1"},
-    {"win.overlay::boxes", "<Alt>2"},
-    {"win.overlay::levels", "<Alt>3"},
-    {"win.overlay::residency", "<Alt>4"},
-};
 
 CellarApplication *cellar_application_new(const char *path, const cellar_stream_options *options,
                                           const cellar_camera *start) {
@@ -42,11 +26,7 @@ CellarApplication *cellar_application_new(const char *path, const cellar_stream_
 
 static void cellar_application_startup(GApplication *application) {
     G_APPLICATION_CLASS(cellar_application_parent_class)->startup(application);
-    for (size_t i = 0; i < G_N_ELEMENTS(SHORTCUTS); i++) {
-        const char *const keys[] = {SHORTCUTS[i].keys, NULL};
-        gtk_application_set_accels_for_action(GTK_APPLICATION(application), SHORTCUTS[i].action,
-                                              keys);
-    }
+    cellar_shortcuts_bind(GTK_APPLICATION(application));
 }
 
 static void cellar_application_activate(GApplication *application) {

@@ -81,12 +81,27 @@ static void show_news(CellarWindow *self) {
     cellar_message_list_set_model(self->errors, cellar_session_get_errors(session));
 }
 
-void cellar_window_open(CellarWindow *self, const char *path) {
+static void go_to(gpointer window, const char *path) {
+    CellarWindow *self = window;
     if (path != NULL) {
         cellar_workspace_open(self->workspace, path, self->options);
     } else {
         cellar_workspace_close(self->workspace);
     }
+}
+
+void cellar_window_open(CellarWindow *self, const char *path) {
+    cellar_departure_request(cellar_workspace_get_departure(self->workspace), go_to, self, path);
+}
+
+static void quit(gpointer window, const char *destination G_GNUC_UNUSED) {
+    gtk_window_destroy(window);
+}
+
+static gboolean cellar_window_close_request(GtkWindow *window) {
+    CellarWindow *self = CELLAR_WINDOW(window);
+    cellar_departure_request(cellar_workspace_get_departure(self->workspace), quit, self, NULL);
+    return TRUE;
 }
 
 static void on_chosen(CellarWindow *self, int response) {
@@ -130,10 +145,15 @@ static void on_close_world(GSimpleAction *action G_GNUC_UNUSED, GVariant *value 
     cellar_window_open(self, NULL);
 }
 
+static void on_open_path(GSimpleAction *action G_GNUC_UNUSED, GVariant *path, gpointer self) {
+    cellar_window_open(self, g_variant_get_bytestring(path));
+}
+
 static void add_actions(CellarWindow *self) {
     static const GActionEntry ACTIONS[] = {
         {.name = "open-file", .activate = on_open_file},
         {.name = "open-folder", .activate = on_open_folder},
+        {.name = "open-path", .activate = on_open_path, .parameter_type = "ay"},
         {.name = "reopen", .activate = on_reopen},
         {.name = "close-world", .activate = on_close_world},
     };
@@ -160,6 +180,7 @@ static void cellar_window_dispose(GObject *object) {
     /* GTK 4.8 can keep a widget that had the focus, and with it the workspace. */
     if (self->workspace != NULL) {
         g_signal_handlers_disconnect_by_data(self->workspace, self);
+        cellar_departure_cancel(cellar_workspace_get_departure(self->workspace));
         cellar_workspace_close(self->workspace);
     }
     g_clear_object(&self->workspace);
@@ -169,6 +190,7 @@ static void cellar_window_dispose(GObject *object) {
 static void cellar_window_class_init(CellarWindowClass *class) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = cellar_window_dispose;
+    GTK_WINDOW_CLASS(class)->close_request = cellar_window_close_request;
     g_type_ensure(CELLAR_TYPE_MESSAGE_LIST);
 
     gtk_widget_class_set_template_from_resource(widget_class, "/cellar/editor/window.ui");

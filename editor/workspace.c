@@ -3,6 +3,7 @@
 struct _CellarWorkspace {
     GObject parent_instance;
     GActionMap *actions;
+    CellarDeparture *departure;
     CellarSession *session;
     CellarViewpoint *viewpoint;
 };
@@ -79,6 +80,10 @@ GActionMap *cellar_workspace_get_actions(CellarWorkspace *self) {
     return self->actions;
 }
 
+CellarDeparture *cellar_workspace_get_departure(CellarWorkspace *self) {
+    return self->departure;
+}
+
 void cellar_workspace_enable_action(CellarWorkspace *self, const char *name, bool enabled) {
     GAction *action = g_action_map_lookup_action(self->actions, name);
     g_simple_action_set_enabled(G_SIMPLE_ACTION(action), enabled);
@@ -91,6 +96,7 @@ void cellar_workspace_announce(CellarWorkspace *self, const char *text) {
 static void cellar_workspace_finalize(GObject *object) {
     CellarWorkspace *self = CELLAR_WORKSPACE(object);
     g_assert(self->session == NULL);
+    g_object_unref(self->departure);
     g_object_unref(self->viewpoint);
     G_OBJECT_CLASS(cellar_workspace_parent_class)->finalize(object);
 }
@@ -107,5 +113,6 @@ static void cellar_workspace_class_init(CellarWorkspaceClass *class) {
 }
 
 static void cellar_workspace_init(CellarWorkspace *self) {
+    self->departure = cellar_departure_new();
     self->viewpoint = cellar_viewpoint_new();
 }

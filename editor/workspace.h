@@ -8,6 +8,7 @@
 #ifndef CELLAR_EDITOR_WORKSPACE_H
 #define CELLAR_EDITOR_WORKSPACE_H
 
+#include "editor/departure.h"
 #include "editor/session.h"
 #include "editor/viewpoint.h"
 
@@ -29,6 +30,8 @@ CellarSession *cellar_workspace_get_session(CellarWorkspace *self);
 cellar_world *cellar_workspace_get_world(CellarWorkspace *self);
 
 CellarViewpoint *cellar_workspace_get_viewpoint(CellarWorkspace *self);
+
+CellarDeparture *cellar_workspace_get_departure(CellarWorkspace *self);
 
 /* The actions that menus, shortcuts and tests know as win.NAME. */
 GActionMap *cellar_workspace_get_actions(CellarWorkspace *self);

@@ -77,6 +77,7 @@ void cellar_world_page_dock(CellarWorldPage *self, CellarPanel *panel, cellar_do
     };
     GtkNotebook *notebook = notebooks[dock];
     const int index = gtk_notebook_append_page(notebook, GTK_WIDGET(panel), gtk_label_new(title));
+    g_object_set(gtk_notebook_get_page(notebook, GTK_WIDGET(panel)), "tab-expand", TRUE, NULL);
     gtk_notebook_set_show_tabs(notebook, index > 0);
     if (index > 0) {
         return;
@@ -87,6 +88,14 @@ void cellar_world_page_dock(CellarWorldPage *self, CellarPanel *panel, cellar_do
         g_property_action_new(DOCK_ACTIONS[dock], notebook, "visible");
     GActionMap *actions = cellar_workspace_get_actions(cellar_panel_get_workspace(panel));
     g_action_map_add_action(actions, G_ACTION(show));
+}
+
+void cellar_world_page_reveal(CellarPanel *panel) {
+    GtkWidget *dock = gtk_widget_get_ancestor(GTK_WIDGET(panel), GTK_TYPE_NOTEBOOK);
+    g_return_if_fail(dock != NULL);
+    GtkNotebook *notebook = GTK_NOTEBOOK(dock);
+    gtk_notebook_set_current_page(notebook, gtk_notebook_page_num(notebook, GTK_WIDGET(panel)));
+    gtk_widget_set_visible(dock, TRUE);
 }
 
 static void cellar_world_page_dispose(GObject *object) {

@@ -26,4 +26,7 @@ void cellar_world_page_float(CellarWorldPage *self, CellarPanel *panel);
 void cellar_world_page_dock(CellarWorldPage *self, CellarPanel *panel, cellar_dock dock,
                             const char *title);
 
+/* Shows the dock that holds this panel, with the panel in front. */
+void cellar_world_page_reveal(CellarPanel *panel);
+
 #endif

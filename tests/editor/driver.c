@@ -1,6 +1,7 @@
 #include "tests/editor/driver.h"
 
 #include "editor/application.h"
+#include "editor/world_page.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
@@ -66,9 +67,18 @@ static GApplication *shared_application(void) {
     return application;
 }
 
+static void hide_dock(GtkWindow *window, const char *action_name) {
+    GAction *action = g_action_map_lookup_action(G_ACTION_MAP(window), action_name);
+    if (action != NULL) {
+        g_action_change_state(action, g_variant_new_boolean(FALSE));
+    }
+}
+
 static void take_window(GtkApplication *application G_GNUC_UNUSED, GtkWindow *window,
                         GtkWindow **out) {
     gtk_window_set_default_size(window, WINDOW_WIDTH_PX, WINDOW_HEIGHT_PX);
+    hide_dock(window, "show-left");
+    hide_dock(window, "show-bottom");
     *out = window;
 }
 
@@ -173,8 +183,14 @@ static GtkWidget *find(GtkWidget *widget, widget_test *matches, const char *text
     return NULL;
 }
 
-static bool is_viewport(GtkWidget *widget, const char *text G_GNUC_UNUSED) {
-    return CELLAR_IS_VIEWPORT(widget);
+static bool has_type(GtkWidget *widget, const char *type_name) {
+    return g_type_is_a(G_OBJECT_TYPE(widget), g_type_from_name(type_name));
+}
+
+static bool is_docked_as(GtkWidget *widget, const char *title) {
+    GtkWidget *dock = gtk_widget_get_ancestor(widget, GTK_TYPE_NOTEBOOK);
+    return dock != NULL && gtk_notebook_page_num(GTK_NOTEBOOK(dock), widget) >= 0 &&
+           g_str_equal(gtk_notebook_get_tab_label_text(GTK_NOTEBOOK(dock), widget), title);
 }
 
 static bool is_shown_label(GtkWidget *widget, const char *text) {
@@ -182,8 +198,22 @@ static bool is_shown_label(GtkWidget *widget, const char *text) {
            strstr(gtk_label_get_text(GTK_LABEL(widget)), text) != NULL;
 }
 
+gpointer driver_find(CellarWindow *window, GType type) {
+    GtkWidget *widget = find(GTK_WIDGET(window), has_type, g_type_name(type));
+    g_assert_nonnull(widget);
+    return widget;
+}
+
+GtkWidget *driver_reveal(CellarWindow *window, const char *title) {
+    GtkWidget *panel = find(GTK_WIDGET(window), is_docked_as, title);
+    g_assert_nonnull(panel);
+    cellar_world_page_reveal(CELLAR_PANEL(panel));
+    driver_wait_until(gtk_widget_get_mapped(panel) && gtk_widget_get_width(panel) > 0);
+    return panel;
+}
+
 CellarViewport *driver_viewport(CellarWindow *window) {
-    return CELLAR_VIEWPORT(find(GTK_WIDGET(window), is_viewport, NULL));
+    return driver_find(window, CELLAR_TYPE_VIEWPORT);
 }
 
 cellar_viewport_status driver_status(CellarWindow *window) {
@@ -211,6 +241,18 @@ gpointer driver_controller(CellarWindow *window, GType type) {
         }
     }
     g_error("the viewport has no %s", g_type_name(type));
+}
+
+gpointer driver_controller_named(CellarWindow *window, const char *name) {
+    g_autoptr(GListModel) controllers =
+        gtk_widget_observe_controllers(GTK_WIDGET(driver_viewport(window)));
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+        if (g_strcmp0(gtk_event_controller_get_name(GTK_EVENT_CONTROLLER(controller)), name) == 0) {
+            return controller;
+        }
+    }
+    g_error("the viewport has no controller named %s", name);
 }
 
 bool driver_shows(CellarWindow *window, const char *text) {

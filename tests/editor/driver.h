@@ -15,7 +15,7 @@ cellar_stream_options *driver_options(void);
 /* As g_test_add_func(), for a test that is skipped without a display. */
 void driver_add_test(const char *name, GTestFunc test);
 
-/* Opens a window on `path`, which may be NULL. */
+/* Opens a window on `path`, which may be NULL. Its left and bottom docks are hidden. */
 CellarWindow *driver_open(const char *path);
 
 /* The same, settled and with no overlay. */
@@ -53,8 +53,15 @@ void driver_act(CellarWindow *window, const char *name, GVariant *value);
 /* Presses the menu button that shows this text. */
 void driver_open_menu(CellarWindow *window, const char *text);
 
-/* The viewport's event controller of this type. */
+/* The viewport's event controller of this type, or of this name. */
 gpointer driver_controller(CellarWindow *window, GType type);
+gpointer driver_controller_named(CellarWindow *window, const char *name);
+
+/* The window's first widget of this type, which it must have. */
+gpointer driver_find(CellarWindow *window, GType type);
+
+/* Brings the docked panel with this title onto the screen, and returns it. */
+GtkWidget *driver_reveal(CellarWindow *window, const char *title);
 
 /* Whether a label on the screen holds this text. */
 bool driver_shows(CellarWindow *window, const char *text);

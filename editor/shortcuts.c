@@ -1,0 +1,104 @@
+#include "editor/shortcuts.h"
+
+typedef struct shortcut {
+    const char *title;
+    const char *keys;    /* Accelerators, with spaces between alternatives. */
+    const char *action;  /* NULL if a tool's own controller reads the keys. */
+    const char *gesture; /* What to do with the pointer. */
+} shortcut;
+
+static const shortcut WORLDS[] = {
+    {"Open a file", .keys = "<Control>o", .action = "win.open-file"},
+    {"Open a folder", .keys = "<Control><Shift>o", .action = "win.open-folder"},
+    {"Open the world again", .keys = "<Control>r", .action = "win.reopen"},
+    {"Close the world", .keys = "<Control>w", .action = "win.close-world"},
+};
+
+static const shortcut CAMERA[] = {
+    {"Look around", .gesture = "Drag"},
+    {"Forward, left, back, right", .keys = "w&a&s&d"},
+    {"Down, up", .keys = "q&e"},
+    {"Move faster", .keys = "Shift_L"},
+    {"Change the speed", .gesture = "Turn the wheel"},
+    {"Show the whole world", .keys = "Home", .action = "win.frame-world"},
+};
+
+static const shortcut OVERLAYS[] = {
+    {"No overlay", .keys = "<Alt>1", .action = "win.overlay::none"},
+    {"Boxes", .keys = "<Alt>2", .action = "win.overlay::boxes"},
+    {"Levels", .keys = "<Alt>3", .action = "win.overlay::levels"},
+    {"Residency", .keys = "<Alt>4", .action = "win.overlay::residency"},
+};
+
+static const shortcut WINDOW[] = {
+    {"Left panel", .keys = "F7", .action = "win.show-left"},
+    {"Bottom panel", .keys = "F8", .action = "win.show-bottom"},
+    {"Right panel", .keys = "F9", .action = "win.show-right"},
+    {"Main menu", .keys = "F10"},
+    {"Keyboard shortcuts", .keys = "<Control>question", .action = "win.show-shortcuts"},
+    {"Quit", .keys = "<Control>q", .action = "window.close"},
+};
+
+static const struct {
+    const char *title;
+    const shortcut *shortcuts;
+    size_t count;
+} GROUPS[] = {
+    {"Camera", CAMERA, G_N_ELEMENTS(CAMERA)},
+    {"Overlays", OVERLAYS, G_N_ELEMENTS(OVERLAYS)},
+    {"Worlds", WORLDS, G_N_ELEMENTS(WORLDS)},
+    {"Window", WINDOW, G_N_ELEMENTS(WINDOW)},
+};
+
+void cellar_shortcuts_bind(GtkApplication *application) {
+    for (size_t group = 0; group < G_N_ELEMENTS(GROUPS); group++) {
+        for (size_t i = 0; i < GROUPS[group].count; i++) {
+            const shortcut *entry = &GROUPS[group].shortcuts[i];
+            if (entry->action != NULL) {
+                g_auto(GStrv) keys = g_strsplit(entry->keys, " ", -1);
+                gtk_application_set_accels_for_action(application, entry->action,
+                                                      (const char *const *)keys);
+            }
+        }
+    }
+}
+
+static void append_property(GString *ui, const char *name, const char *value) {
+    if (value != NULL) {
+        g_autofree char *element =
+            g_markup_printf_escaped("<property name='%s'>%s</property>", name, value);
+        g_string_append(ui, element);
+    }
+}
+
+static void append_group(GString *ui, size_t group) {
+    g_string_append(ui, "<child><object class='GtkShortcutsGroup'>");
+    append_property(ui, "title", GROUPS[group].title);
+    for (size_t i = 0; i < GROUPS[group].count; i++) {
+        const shortcut *entry = &GROUPS[group].shortcuts[i];
+        g_string_append(ui, "<child><object class='GtkShortcutsShortcut'>");
+        append_property(ui, "title", entry->title);
+        append_property(ui, "accelerator", entry->keys);
+        append_property(ui, "subtitle", entry->gesture);
+        g_string_append(ui, "</object></child>");
+    }
+    g_string_append(ui, "</object></child>");
+}
+
+/* Before GTK 4.14, only a builder can fill a shortcuts window. */
+GtkWindow *cellar_shortcuts_window_new(GtkWindow *parent) {
+    g_autoptr(GString) ui = g_string_new("<interface><object class='GtkShortcutsWindow' id='root'>"
+                                         "<child><object class='GtkShortcutsSection'>");
+    append_property(ui, "max-height", "13");
+    for (size_t group = 0; group < G_N_ELEMENTS(GROUPS); group++) {
+        append_group(ui, group);
+    }
+    g_string_append(ui, "</object></child></object></interface>");
+
+    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(ui->str, -1);
+    GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "root"));
+    gtk_window_set_transient_for(window, parent);
+    gtk_window_set_destroy_with_parent(window, TRUE);
+    gtk_window_set_modal(window, TRUE);
+    return window;
+}
