@@ -32,6 +32,7 @@ editor_dep = declare_dependency(
     'panel.c',
     'parts.c',
     'quantity.c',
+    'selection.c',
     'session.c',
     'shortcuts.c',
     'view_controls.c',

@@ -20,6 +20,7 @@ struct _CellarViewport {
     CellarViewpoint *viewpoint;
     CellarSession *session; /* While it streams. */
     cellar_renderer *renderer;
+    cellar_picker *picker; /* From the first pick. */
     GError *draw_error;
     cellar_shot shot;
     guint tick_id;
@@ -87,6 +88,7 @@ static void end_gl(CellarViewport *self) {
     if (self->renderer != NULL && has_context(self)) {
         gtk_gl_area_make_current(GTK_GL_AREA(self));
         cellar_session_release_gl(self->session);
+        g_clear_pointer(&self->picker, cellar_picker_free);
         g_clear_pointer(&self->renderer, cellar_renderer_free);
     }
 }
@@ -294,6 +296,31 @@ cellar_viewport_status cellar_viewport_get_status(CellarViewport *self) {
         .frames_drawn = self->frames_drawn,
         .idle = self->tick_id == 0,
     };
+}
+
+bool cellar_viewport_cast(CellarViewport *self, const double origin[3], const double direction[3],
+                          cellar_hit *out) {
+    if (self->session == NULL || self->renderer == NULL || !has_context(self)) {
+        return false;
+    }
+    gtk_gl_area_make_current(GTK_GL_AREA(self));
+    if (self->picker == NULL) {
+        self->picker = cellar_picker_new();
+    }
+    const cellar_world *world = cellar_session_get_world(self->session);
+    return cellar_picker_cast(self->picker, world, origin, direction, out);
+}
+
+bool cellar_viewport_pick(CellarViewport *self, double x, double y, cellar_hit *out) {
+    const double width = gtk_widget_get_width(GTK_WIDGET(self));
+    const double height = gtk_widget_get_height(GTK_WIDGET(self));
+    if (width == 0 || height == 0) {
+        return false;
+    }
+    const cellar_camera camera = cellar_viewpoint_get_camera(self->viewpoint);
+    double direction[3];
+    cellar_camera_ray(&camera, width / height, x / width, y / height, direction);
+    return cellar_viewport_cast(self, camera.position, direction, out);
 }
 
 static void cellar_viewport_unrealize(GtkWidget *widget) {

@@ -11,6 +11,7 @@
 #define CELLAR_EDITOR_VIEWPORT_H
 
 #include "editor/workspace.h"
+#include "preview/pick.h"
 
 typedef struct cellar_viewport_status {
     cellar_camera camera;
@@ -39,5 +40,11 @@ void cellar_viewport_start_at(CellarViewport *self, const cellar_camera *camera)
 void cellar_viewport_set_overlay(CellarViewport *self, cellar_overlay overlay);
 void cellar_viewport_frame_world(CellarViewport *self);
 cellar_viewport_status cellar_viewport_get_status(CellarViewport *self);
+
+/* The first drawn surface under a point of the widget, or along a ray. False if there is none.
+ * Neither may be called from `mark`. */
+bool cellar_viewport_pick(CellarViewport *self, double x, double y, cellar_hit *out);
+bool cellar_viewport_cast(CellarViewport *self, const double origin[3], const double direction[3],
+                          cellar_hit *out);
 
 #endif

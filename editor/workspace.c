@@ -6,6 +6,7 @@ struct _CellarWorkspace {
     CellarDeparture *departure;
     CellarSession *session;
     CellarViewpoint *viewpoint;
+    CellarSelection *selection;
 };
 
 G_DEFINE_FINAL_TYPE(CellarWorkspace, cellar_workspace, G_TYPE_OBJECT)
@@ -76,6 +77,10 @@ CellarViewpoint *cellar_workspace_get_viewpoint(CellarWorkspace *self) {
     return self->viewpoint;
 }
 
+CellarSelection *cellar_workspace_get_selection(CellarWorkspace *self) {
+    return self->selection;
+}
+
 GActionMap *cellar_workspace_get_actions(CellarWorkspace *self) {
     return self->actions;
 }
@@ -98,6 +103,7 @@ static void cellar_workspace_finalize(GObject *object) {
     g_assert(self->session == NULL);
     g_object_unref(self->departure);
     g_object_unref(self->viewpoint);
+    g_object_unref(self->selection);
     G_OBJECT_CLASS(cellar_workspace_parent_class)->finalize(object);
 }
 
@@ -112,7 +118,13 @@ static void cellar_workspace_class_init(CellarWorkspaceClass *class) {
                                  G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
+static void clear_selection(CellarWorkspace *self) {
+    cellar_selection_set(self->selection, NULL);
+}
+
 static void cellar_workspace_init(CellarWorkspace *self) {
     self->departure = cellar_departure_new();
     self->viewpoint = cellar_viewpoint_new();
+    self->selection = cellar_selection_new();
+    g_signal_connect(self, "state-changed", G_CALLBACK(clear_selection), NULL);
 }

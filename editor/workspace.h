@@ -9,6 +9,7 @@
 #define CELLAR_EDITOR_WORKSPACE_H
 
 #include "editor/departure.h"
+#include "editor/selection.h"
 #include "editor/session.h"
 #include "editor/viewpoint.h"
 
@@ -30,6 +31,7 @@ CellarSession *cellar_workspace_get_session(CellarWorkspace *self);
 cellar_world *cellar_workspace_get_world(CellarWorkspace *self);
 
 CellarViewpoint *cellar_workspace_get_viewpoint(CellarWorkspace *self);
+CellarSelection *cellar_workspace_get_selection(CellarWorkspace *self);
 
 CellarDeparture *cellar_workspace_get_departure(CellarWorkspace *self);
 

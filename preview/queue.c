@@ -199,3 +199,18 @@ void cellar_queue_fill(cellar_queue *queue, const cellar_world *world, const cel
     }
     g_array_sort(queue->blended, compare_far_to_near);
 }
+
+void cellar_queue_fill_one(cellar_queue *queue, const cellar_view *view,
+                           const cellar_draw_cell *cell, const cellar_draw_batch *batch,
+                           const cellar_draw_instance *instance) {
+    g_array_set_size(queue->instances, 0);
+    g_array_set_size(queue->solid, 0);
+    cellar_queued_call call = {
+        .mesh = cellar_gpu_mesh_of(batch->mesh), .material = batch->material, .instance_count = 1};
+    cellar_queued_instance queued = {0};
+    compose(cell->frame, instance->transform, view->origin, queued.transform);
+    if (judge_instance(view, queued.transform, &call)) {
+        g_array_append_val(queue->instances, queued);
+        g_array_append_val(queue->solid, call);
+    }
+}

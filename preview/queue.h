@@ -37,4 +37,9 @@ void cellar_queue_clear(cellar_queue *queue);
 void cellar_queue_fill(cellar_queue *queue, const cellar_world *world, const cellar_view *view,
                        cellar_overlay overlay);
 
+/* Queues just this instance, as solid, if the view sees it. */
+void cellar_queue_fill_one(cellar_queue *queue, const cellar_view *view,
+                           const cellar_draw_cell *cell, const cellar_draw_batch *batch,
+                           const cellar_draw_instance *instance);
+
 #endif

@@ -201,3 +201,27 @@ void cellar_surfaces_draw_blended(cellar_surfaces *surfaces, uint32_t features) 
 void cellar_surfaces_draw_casters(cellar_surfaces *surfaces) {
     draw_calls(surfaces, surfaces->queue.solid, CELLAR_SHADER_SHADOW, 0);
 }
+
+void cellar_surfaces_draw_depth(cellar_surfaces *surfaces, const cellar_view *view,
+                                const cellar_draw_cell *cell, const cellar_draw_batch *batch,
+                                const cellar_draw_instance *instance) {
+    cellar_queue_fill_one(&surfaces->queue, view, cell, batch, instance);
+    if (surfaces->queue.solid->len == 0) {
+        return;
+    }
+    const cellar_queued_call *call = &g_array_index(surfaces->queue.solid, cellar_queued_call, 0);
+    const uint32_t features = features_of(call, CELLAR_SHADER_SHADOW);
+    if (!use_material(surfaces, call->material, CELLAR_SHADER_SHADOW, features)) {
+        return;
+    }
+
+    if (!call->material->double_sided) {
+        glEnable(GL_CULL_FACE);
+    }
+    glBindBuffer(GL_ARRAY_BUFFER, surfaces->instance_buffer);
+    glBufferData(GL_ARRAY_BUFFER, sizeof(cellar_queued_instance), surfaces->queue.instances->data,
+                 GL_STREAM_DRAW);
+    draw_call(call);
+    glBindVertexArray(0);
+    glDisable(GL_CULL_FACE);
+}

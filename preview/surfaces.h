@@ -23,4 +23,9 @@ void cellar_surfaces_draw_blended(cellar_surfaces *surfaces, uint32_t features);
 /* Draws the depth of what is solid and lit. What is unlit, such as a sky dome, casts no shadow. */
 void cellar_surfaces_draw_casters(cellar_surfaces *surfaces);
 
+/* Draws the depth of what can be seen of one instance, in place of what was prepared. */
+void cellar_surfaces_draw_depth(cellar_surfaces *surfaces, const cellar_view *view,
+                                const cellar_draw_cell *cell, const cellar_draw_batch *batch,
+                                const cellar_draw_instance *instance);
+
 #endif

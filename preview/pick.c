@@ -1,0 +1,174 @@
+#include "preview/pick.h"
+
+#include "preview/outline.h"
+#include "preview/surfaces.h"
+#include "preview/target.h"
+#include "preview/vector.h"
+
+#include <string.h>
+
+/* A ray is a picture of one pixel, which is this wide for each metre that it reaches. */
+static const double WIDTH_PER_REACH = 1e-3;
+/* Boxes are grown by this, so that a flat mesh still has depth to be drawn in. */
+static const double MARGIN_M = 0.01;
+
+struct cellar_picker {
+    cellar_programs *programs;
+    cellar_surfaces *surfaces;
+    cellar_target target;
+    GLuint uniform_buffer;
+};
+
+typedef struct ray {
+    double origin[3];
+    double direction[3];
+} ray;
+
+/* Distances along a ray. */
+typedef struct span {
+    double near_m;
+    double far_m;
+} span;
+
+/* An instance whose box the ray crosses. */
+typedef struct candidate {
+    span crossing;
+    const cellar_draw_cell *cell;
+    const cellar_draw_batch *batch;
+    const cellar_draw_instance *instance;
+} candidate;
+
+cellar_picker *cellar_picker_new(void) {
+    cellar_picker *picker = g_new0(cellar_picker, 1);
+    picker->programs = cellar_programs_new();
+    picker->surfaces = cellar_surfaces_new(picker->programs, false);
+    glGenBuffers(1, &picker->uniform_buffer);
+    return picker;
+}
+
+void cellar_picker_free(cellar_picker *picker) {
+    glDeleteBuffers(1, &picker->uniform_buffer);
+    cellar_target_clear(&picker->target);
+    cellar_surfaces_free(picker->surfaces);
+    cellar_programs_free(picker->programs);
+    g_free(picker);
+}
+
+static bool cross_box(const ray *cast, const double min[3], const double max[3], span *out) {
+    *out = (span){0, INFINITY};
+    for (int axis = 0; axis < 3; axis++) {
+        const double low_m = (min[axis] - MARGIN_M - cast->origin[axis]) / cast->direction[axis];
+        const double high_m = (max[axis] + MARGIN_M - cast->origin[axis]) / cast->direction[axis];
+        out->near_m = fmax(out->near_m, fmin(low_m, high_m));
+        out->far_m = fmin(out->far_m, fmax(low_m, high_m));
+    }
+    return out->near_m < out->far_m;
+}
+
+static void list_candidates(const ray *cast, const cellar_draw_cell *cell, GArray *candidates) {
+    candidate next = {.cell = cell};
+    for (uint32_t i = 0; i < cell->batch_count; i++) {
+        next.batch = CELLAR_AT(cellar_draw_batch, cell->batches, cell->batch_stride, i);
+        for (uint32_t k = 0; k < next.batch->instance_count; k++) {
+            next.instance = CELLAR_AT(cellar_draw_instance, next.batch->instances,
+                                      next.batch->instance_stride, k);
+            const cellar_outline box = cellar_outline_of_instance(cell, next.batch, next.instance);
+            double min[3];
+            double max[3];
+            cellar_outline_bounds(&box, min, max);
+            if (cross_box(cast, min, max, &next.crossing)) {
+                g_array_append_val(candidates, next);
+            }
+        }
+    }
+}
+
+static int compare_near_to_far(gconstpointer first, gconstpointer second) {
+    const double a = ((const candidate *)first)->crossing.near_m;
+    const double b = ((const candidate *)second)->crossing.near_m;
+    return (a > b) - (a < b);
+}
+
+/* A parallel view along the ray, whose depth runs over just that part of it. */
+static void view_along(const ray *cast, span part, cellar_view *out) {
+    cellar_camera camera = CELLAR_CAMERA_DEFAULT;
+    cellar_camera_look_at(&camera, cast->direction);
+    const cellar_camera_axes axes = cellar_camera_get_axes(&camera);
+    const double half_width_m = part.far_m * WIDTH_PER_REACH / 2;
+    const double half_depth_m = (part.far_m - part.near_m) / 2;
+
+    mat4 clip_from_eye = GLM_MAT4_IDENTITY_INIT;
+    for (int axis = 0; axis < 3; axis++) {
+        clip_from_eye[axis][0] = (float)(axes.right[axis] / half_width_m);
+        clip_from_eye[axis][1] = (float)(axes.up[axis] / half_width_m);
+        clip_from_eye[axis][2] = (float)(axes.forward[axis] / half_depth_m);
+    }
+    double middle[3];
+    memcpy(middle, cast->origin, sizeof(middle));
+    cellar_dvec_advance(middle, cast->direction, part.near_m + half_depth_m);
+    cellar_view_init(out, middle, clip_from_eye);
+}
+
+/* How far along the ray the candidate's surface lies; infinite if the ray misses it. */
+static double measure(cellar_picker *picker, const ray *cast, const candidate *tried) {
+    cellar_view view;
+    view_along(cast, tried->crossing, &view);
+    cellar_view_uniforms uniforms = {0};
+    cellar_view_send(&view, &uniforms);
+
+    glClear(GL_DEPTH_BUFFER_BIT);
+    cellar_surfaces_draw_depth(picker->surfaces, &view, tried->cell, tried->batch, tried->instance);
+    float depth = 1;
+    glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+    const span part = tried->crossing;
+    return depth < 1 ? part.near_m + depth * (part.far_m - part.near_m) : INFINITY;
+}
+
+static bool begin_pass(cellar_picker *picker) {
+    if (!cellar_target_begin(&picker->target, 1, 1, 0, NULL)) {
+        return false;
+    }
+    glBindBufferBase(GL_UNIFORM_BUFFER, CELLAR_VIEW_BINDING, picker->uniform_buffer);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LESS);
+    glClearDepth(1);
+    return true;
+}
+
+bool cellar_picker_cast(cellar_picker *picker, const cellar_world *world, const double origin[3],
+                        const double direction[3], cellar_hit *out) {
+    ray cast = {0};
+    memcpy(cast.origin, origin, sizeof(cast.origin));
+    cellar_dvec_advance(cast.direction, direction, 1 / sqrt(cellar_dvec_dot(direction, direction)));
+
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(candidate));
+    const cellar_draws *draws = cellar_world_draws(world);
+    for (uint32_t i = 0; i < draws->cell_count; i++) {
+        const cellar_draw_cell *cell =
+            CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i);
+        span crossing;
+        if (cross_box(&cast, cell->bounds_min, cell->bounds_max, &crossing)) {
+            list_candidates(&cast, cell, candidates);
+        }
+    }
+    if (candidates->len == 0 || !begin_pass(picker)) {
+        return false;
+    }
+
+    g_array_sort(candidates, compare_near_to_far);
+    double nearest_m = INFINITY;
+    for (guint i = 0; i < candidates->len; i++) {
+        const candidate *tried = &g_array_index(candidates, candidate, i);
+        if (tried->crossing.near_m >= nearest_m) {
+            break;
+        }
+        const double distance_m = measure(picker, &cast, tried);
+        if (distance_m < nearest_m) {
+            nearest_m = distance_m;
+            *out = (cellar_hit){.entity = tried->instance->entity, .cell = tried->cell->id};
+            memcpy(out->position, origin, sizeof(out->position));
+            cellar_dvec_advance(out->position, cast.direction, distance_m);
+        }
+    }
+    return isfinite(nearest_m);
+}

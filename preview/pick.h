@@ -1,0 +1,24 @@
+/* Finds the drawn surface that a ray meets first. The meshes are only on the GPU, so every call
+ * needs the GL context, and leaves another framebuffer bound. */
+#ifndef CELLAR_PREVIEW_PICK_H
+#define CELLAR_PREVIEW_PICK_H
+
+#include <cellar.h>
+
+typedef struct cellar_hit {
+    double position[3];
+    uint64_t entity; /* 0 for terrain and proxies. */
+    cellar_cell_id cell;
+} cellar_hit;
+
+typedef struct cellar_picker cellar_picker;
+
+cellar_picker *cellar_picker_new(void);
+void cellar_picker_free(cellar_picker *picker);
+
+/* Like the eye, the ray passes through the backs of faces and the holes of cut-outs. `direction`
+ * has any length above zero. False if it meets nothing. */
+bool cellar_picker_cast(cellar_picker *picker, const cellar_world *world, const double origin[3],
+                        const double direction[3], cellar_hit *out);
+
+#endif
