@@ -21,7 +21,11 @@ int cellar_hash_compare(cellar_hash a, cellar_hash b);
 void cellar_hash_format(cellar_hash hash, char text[CELLAR_HASH_TEXT_BYTES]);
 
 /* The id of an entity, asset or layer: XXH3-64, seed 0, of its name's UTF-8 bytes, with 0 turned
- * into 1 because 0 means "none". Games store these ids, so this never changes. */
+ * into 1 because 0 means "none". Games store these ids, so this never changes.
+ * The exception is a name that spells its id, which lets a row keep its id when it is moved. */
 uint64_t cellar_hash_name(const char *name, size_t length);
+
+/* Whether the name is "#" and 16 hexadecimal digits in lower case. */
+bool cellar_hash_is_spelled(const char *name, size_t length);
 
 #endif

@@ -108,6 +108,9 @@ static uint64_t scene_entity(const cellar_context *context, const cellar_item *i
         g_string_printf(name, "%016" PRIx64 "/", item->row->entity);
     }
     cellar_item_write_name(item, name);
+    /* So a row keeps its nodes' ids when its own is spelled out. */
+    const char *row_id = cellar_placement_id(item->file, item->row);
+    g_string_erase(name, 0, cellar_hash_is_spelled(row_id, strlen(row_id)) ? 1 : 0);
     return cellar_hash_name(name->str, name->len - 1);
 }
 

@@ -43,20 +43,6 @@ static void restore_parsed_entities(cellar_placements *file) {
     g_clear_pointer(&file->renumbered, g_array_unref);
 }
 
-static void number_twin(registry *entities, claim *first, cellar_placements *file, size_t row) {
-    gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(entities->twin_counts, first)) + 1;
-    g_hash_table_insert(entities->twin_counts, first, GSIZE_TO_POINTER(count));
-
-    if (file->renumbered == NULL) {
-        file->renumbered = g_array_new(FALSE, FALSE, sizeof(renumbering));
-    }
-    renumbering change = {row, first->entity};
-    g_array_append_val(file->renumbered, change);
-
-    uint64_t numbered[2] = {GUINT64_TO_LE(first->entity), GUINT64_TO_LE(count)};
-    file->rows[row].entity = cellar_hash_name((const char *)numbered, sizeof numbered);
-}
-
 static const char *claimed_id(const registry *entities, const claim *first) {
     const cellar_placements *file = entities->files[first->file];
     return cellar_placement_id(file, &file->rows[first->row]);
@@ -78,20 +64,55 @@ static void report_clash(const registry *entities, const claim *first,
     }
 }
 
-static void register_row(registry *entities, uint32_t file_index, uint32_t row_index) {
+/* Whether the claim is of a row that had no id when it got this entity. */
+static bool is_by_values(const registry *entities, const claim *first) {
+    const char *id = claimed_id(entities, first);
+    return *id == '\0' || cellar_hash_is_spelled(id, strlen(id));
+}
+
+/* Returns the claim of the row's new entity. It passes over numbers that moved twins have kept. */
+static claim *number_twin(registry *entities, claim *first, cellar_placements *file, size_t row) {
+    if (file->renumbered == NULL) {
+        file->renumbered = g_array_new(FALSE, FALSE, sizeof(renumbering));
+    }
+    renumbering change = {row, first->entity};
+    g_array_append_val(file->renumbered, change);
+
+    gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(entities->twin_counts, first));
+    claim *found = NULL;
+    do {
+        count++;
+        uint64_t numbered[2] = {GUINT64_TO_LE(first->entity), GUINT64_TO_LE(count)};
+        file->rows[row].entity = cellar_hash_name((const char *)numbered, sizeof numbered);
+        found = find_claim(entities, file->rows[row].entity);
+    } while (found->entity != 0 && is_by_values(entities, found));
+    g_hash_table_insert(entities->twin_counts, first, GSIZE_TO_POINTER(count));
+    return found;
+}
+
+static void register_row(registry *entities, uint32_t file_index, uint32_t row_index, bool has_id) {
     cellar_placements *file = entities->files[file_index];
     const cellar_placement *row = &file->rows[row_index];
+    if ((*cellar_placement_id(file, row) != '\0') != has_id) {
+        return;
+    }
     claim *found = find_claim(entities, row->entity);
-    if (found->entity != 0 && *cellar_placement_id(file, row) == '\0' &&
-        *claimed_id(entities, found) == '\0') {
-        number_twin(entities, found, file, row_index);
-        found = find_claim(entities, row->entity);
+    if (found->entity != 0 && !has_id && is_by_values(entities, found)) {
+        found = number_twin(entities, found, file, row_index);
     }
 
     if (found->entity == 0) {
         *found = (claim){row->entity, file_index, row_index};
     } else {
         report_clash(entities, found, file, row);
+    }
+}
+
+static void register_rows(registry *entities, size_t file_count, bool have_ids) {
+    for (uint32_t file = 0; file < file_count; file++) {
+        for (uint32_t row = 0; row < entities->files[file]->count; row++) {
+            register_row(entities, file, row, have_ids);
+        }
     }
 }
 
@@ -112,11 +133,8 @@ void cellar_placements_identify(cellar_placements *const *files, size_t file_cou
     g_autofree claim *claims = g_new0(claim, capacity);
     g_autoptr(GHashTable) twin_counts = g_hash_table_new(NULL, NULL);
     registry entities = {files, claims, capacity - 1, twin_counts, report};
-    for (uint32_t file = 0; file < file_count; file++) {
-        for (uint32_t row = 0; row < files[file]->count; row++) {
-            register_row(&entities, file, row);
-        }
-    }
+    register_rows(&entities, file_count, true);
+    register_rows(&entities, file_count, false);
 }
 
 static bool are_unclaimed(const registry *entities, cellar_placements *const *files,

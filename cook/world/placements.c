@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "cook/world/pose.h"
 #include "cook/world/suggest.h"
 #include "formats/hash.h"
 
@@ -56,20 +55,21 @@ static void warn_of_foreign_column(const row_reader *reader, const char *key) {
     }
 }
 
+bool cellar_placements_is_property(const char *name) {
+    return name[0] != '\0' && strcmp(name, "id") != 0 && strcmp(name, "asset") != 0 &&
+           !g_strv_contains(CELLAR_POSE_COLUMN_NAMES, name) &&
+           !g_str_has_prefix(name, RESERVED_PREFIX);
+}
+
 static void find_properties(row_reader *reader) {
     for (int column = 0; column < cellar_table_column_count(reader->table); column++) {
         const char *key = cellar_table_column_name(reader->table, column);
-        if (*key == '\0' || column == reader->id_column || column == reader->asset_column ||
-            g_strv_contains(CELLAR_POSE_COLUMN_NAMES, key)) {
-            continue;
-        }
-
         if (g_str_has_prefix(key, RESERVED_PREFIX)) {
             cellar_report_warning(reader->report, reader->name, cellar_table_line(reader->table),
                                   "the column \"%s\" is ignored, as names that start with \"%s\" "
                                   "are reserved; rename it",
                                   key, RESERVED_PREFIX);
-        } else {
+        } else if (cellar_placements_is_property(key)) {
             warn_of_foreign_column(reader, key);
             property_column property = {key, column};
             g_array_append_val(reader->properties, property);
@@ -165,19 +165,25 @@ static const char *find_properties_in(const char *entry, size_t *size) {
 
 /* Saved games hold these ids, so the bytes that are hashed never change. They include a zero, so no
  * `id` can spell them. */
-static uint64_t identify_row(row_reader *reader, const cellar_row_pose *pose, const char *entry) {
+uint64_t cellar_placement_entity_of(const char *asset, const cellar_row_pose *pose,
+                                    const char *properties, size_t properties_size,
+                                    GString *scratch) {
     G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+    g_string_truncate(scratch, 0);
+    append_terminated(scratch, asset);
+    g_string_append_len(scratch, (const char *)pose, sizeof *pose);
+    g_string_append_len(scratch, properties, (gssize)properties_size);
+    return cellar_hash_name(scratch->str, scratch->len);
+}
+
+static uint64_t identify_row(row_reader *reader, const cellar_row_pose *pose, const char *entry) {
     if (*entry != '\0') {
         return cellar_hash_name(entry, strlen(entry));
     }
-
     size_t properties_size = 0;
     const char *properties = find_properties_in(entry, &properties_size);
-    GString *identity = g_string_truncate(reader->identity, 0);
-    append_terminated(identity, cellar_table_text(reader->table, reader->asset_column));
-    g_string_append_len(identity, (const char *)pose, sizeof *pose);
-    g_string_append_len(identity, properties, (gssize)properties_size);
-    return cellar_hash_name(identity->str, identity->len);
+    return cellar_placement_entity_of(cellar_table_text(reader->table, reader->asset_column), pose,
+                                      properties, properties_size, reader->identity);
 }
 
 static bool read_row(row_reader *reader, cellar_placement *row) {
@@ -237,6 +243,12 @@ static void read_table(cellar_table *table, const cellar_source_world *world, GS
     read_rows(&reader, placements);
 }
 
+cellar_table *cellar_placements_open_table(const void *bytes, size_t size, const char *name,
+                                           cellar_report *report) {
+    const cellar_table_desc desc = {bytes, size, name, REQUIRED_COLUMNS, CELLAR_POSE_COLUMN_NAMES};
+    return cellar_table_open(&desc, report);
+}
+
 cellar_placements *cellar_placements_parse(const void *bytes, size_t size, const char *name,
                                            const cellar_source_world *world,
                                            cellar_report *report) {
@@ -244,8 +256,7 @@ cellar_placements *cellar_placements_parse(const void *bytes, size_t size, const
     placements->name = g_strdup(name);
     GString *text = g_string_new_len("\0", EMPTY_TEXT_BYTES);
 
-    cellar_table_desc desc = {bytes, size, name, REQUIRED_COLUMNS, CELLAR_POSE_COLUMN_NAMES};
-    g_autoptr(cellar_table) table = cellar_table_open(&desc, report);
+    g_autoptr(cellar_table) table = cellar_placements_open_table(bytes, size, name, report);
     if (table != NULL) {
         read_table(table, world, text, placements, report);
     }

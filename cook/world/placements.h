@@ -2,6 +2,7 @@
 #ifndef CELLAR_COOK_WORLD_PLACEMENTS_H
 #define CELLAR_COOK_WORLD_PLACEMENTS_H
 
+#include "cook/world/pose.h"
 #include "cook/world/world.h"
 #include "formats/hash.h"
 
@@ -29,6 +30,18 @@ typedef struct cellar_placements {
  * bytes and on the names, kinds and `dynamic` flags of the world's assets. */
 cellar_placements *cellar_placements_parse(const void *bytes, size_t size, const char *name,
                                            const cellar_source_world *world, cellar_report *report);
+
+/* The file as a table, for those who need its cells. */
+cellar_table *cellar_placements_open_table(const void *bytes, size_t size, const char *name,
+                                           cellar_report *report);
+
+/* Whether a column of this name, in lower case, holds a property. */
+bool cellar_placements_is_property(const char *name);
+
+/* The entity of the first row with these values and no id. `properties` are as below. */
+uint64_t cellar_placement_entity_of(const char *asset, const cellar_row_pose *pose,
+                                    const char *properties, size_t properties_size,
+                                    GString *scratch);
 
 cellar_placements *cellar_placements_new_empty(const char *name);
 

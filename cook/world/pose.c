@@ -65,7 +65,7 @@ static double squared_length(const double quaternion[4]) {
     return sum;
 }
 
-static bool has_quaternion(const cellar_row_pose *pose) {
+bool cellar_row_pose_has_quaternion(const cellar_row_pose *pose) {
     return pose->quaternion[0] != 0 || pose->quaternion[1] != 0 || pose->quaternion[2] != 0;
 }
 
@@ -81,7 +81,7 @@ static bool read_rotation(const cellar_row_pose_reader *reader, cellar_row_pose 
         return refuse(reader, "qx, qy, qz and qw are no rotation; give a quaternion of length 1, "
                               "such as 0, 0, 0, 1");
     }
-    if (!has_quaternion(pose)) {
+    if (!cellar_row_pose_has_quaternion(pose)) {
         return true;
     }
 
@@ -186,14 +186,28 @@ static void rotation_of_quaternion(const double quaternion[4], double rotation[9
     }
 }
 
-void cellar_row_pose_linear(const cellar_row_pose *pose, float linear[9]) {
-    double rotation[9];
-    if (has_quaternion(pose)) {
+double cellar_row_pose_value(const cellar_row_pose *pose, int column) {
+    if (column < CELLAR_COLUMN_YAW) {
+        return pose->position[column - CELLAR_COLUMN_X];
+    }
+    if (column < CELLAR_COLUMN_QX) {
+        return pose->degrees[column - CELLAR_COLUMN_YAW];
+    }
+    return column < CELLAR_COLUMN_SX ? pose->quaternion[column - CELLAR_COLUMN_QX]
+                                     : pose->scale[column - CELLAR_COLUMN_SX];
+}
+
+void cellar_row_pose_rotation(const cellar_row_pose *pose, double rotation[9]) {
+    if (cellar_row_pose_has_quaternion(pose)) {
         rotation_of_quaternion(pose->quaternion, rotation);
     } else {
         rotation_of_angles(pose->degrees, rotation);
     }
+}
 
+void cellar_row_pose_linear(const cellar_row_pose *pose, float linear[9]) {
+    double rotation[9];
+    cellar_row_pose_rotation(pose, rotation);
     for (int i = 0; i < 9; i++) {
         linear[i] = (float)(rotation[i] * pose->scale[i % 3]) + 0.0f; /* Turns -0 into 0. */
     }

@@ -38,6 +38,14 @@ cellar_row_pose_reader cellar_row_pose_reader_make(cellar_table *table, const ch
 /* Reads the table's current row. Returns false after reporting its faults. */
 bool cellar_row_pose_reader_read(const cellar_row_pose_reader *reader, cellar_row_pose *pose);
 
+/* By cellar_row_pose_column, below CELLAR_COLUMN_SCALE. */
+double cellar_row_pose_value(const cellar_row_pose *pose, int column);
+
+bool cellar_row_pose_has_quaternion(const cellar_row_pose *pose);
+
+/* Row-major. */
+void cellar_row_pose_rotation(const cellar_row_pose *pose, double rotation[9]);
+
 /* Rotation * scale, row-major. Quarter turns are exact, so that tiles meet without a crack. */
 void cellar_row_pose_linear(const cellar_row_pose *pose, float linear[9]);
 

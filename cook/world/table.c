@@ -181,6 +181,10 @@ bool cellar_table_next(cellar_table *table) {
     }
 }
 
+void cellar_table_seek(cellar_table *table, size_t offset, uint32_t line) {
+    table->records.next = (cellar_text_place){offset, line};
+}
+
 uint32_t cellar_table_line(const cellar_table *table) {
     return table->records.start.line;
 }

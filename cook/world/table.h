@@ -60,6 +60,9 @@ int cellar_table_find_column(const cellar_table *table, const char *name);
 /* Moves to the next row, past blank and malformed ones and repeats of the header. */
 bool cellar_table_next(cellar_table *table);
 
+/* Makes the row that starts there, in cellar_table_source(), the next. */
+void cellar_table_seek(cellar_table *table, size_t offset, uint32_t line);
+
 /* The line, from 1, on which the row starts; before the first row, the header's. */
 uint32_t cellar_table_line(const cellar_table *table);
 

@@ -3,7 +3,7 @@ reading_dep = declare_dependency(
   dependencies: [support_dep, table_dep],
 )
 
-foreach name : ['report', 'table', 'world', 'placements']
+foreach name : ['report', 'table', 'world', 'placements', 'editing']
   test('world-' + name,
     executable('test-' + name, 'test_@0@.c'.format(name), dependencies: [reading_dep, world_dep]),
     kwargs: test_options,
