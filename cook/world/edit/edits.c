@@ -279,27 +279,43 @@ void cellar_edits_resolve_clashes(cellar_edits *edits, bool keep_mine) {
     }
 }
 
+static bool add_to_save(const cellar_edits *edits, const cellar_row_change *change,
+                        cellar_save *save, GError **error) {
+    const cellar_row *row = change->edited != NULL ? change->edited : change->saved;
+    if (change->clashes) {
+        g_set_error(error, CELLAR_SAVE_ERROR, CELLAR_SAVE_ERROR_CLASH,
+                    "%s: another program has changed \"%s\" too; choose which version to keep",
+                    row->file, row->id[0] != '\0' ? row->id : row->asset);
+        return false;
+    }
+    if (!cellar_save_add_change(save, edits->authored, change, error)) {
+        return false;
+    }
+    const char *path = g_hash_table_lookup(edits->newcomers, row->asset);
+    if (path != NULL && !world_has_asset(edits, row->asset)) {
+        cellar_save_add_asset(save, row->asset, path);
+    }
+    return true;
+}
+
 cellar_save *cellar_edits_begin_save(const cellar_edits *edits, GError **error) {
     g_autoptr(cellar_save) save = cellar_save_new(edits->authored);
     g_autoptr(GPtrArray) changes = cellar_edits_list_unsaved(edits);
     for (guint i = 0; i < changes->len; i++) {
-        const cellar_row_change *change = changes->pdata[i];
-        const cellar_row *row = change->edited != NULL ? change->edited : change->saved;
-        if (change->clashes) {
-            g_set_error(error, CELLAR_SAVE_ERROR, CELLAR_SAVE_ERROR_CLASH,
-                        "%s: another program has changed \"%s\" too; choose which version to keep",
-                        row->file, row->id[0] != '\0' ? row->id : row->asset);
+        if (!add_to_save(edits, changes->pdata[i], save, error)) {
             return NULL;
-        }
-        if (!cellar_save_add_change(save, edits->authored, change, error)) {
-            return NULL;
-        }
-        const char *path = g_hash_table_lookup(edits->newcomers, row->asset);
-        if (path != NULL && !world_has_asset(edits, row->asset)) {
-            cellar_save_add_asset(save, row->asset, path);
         }
     }
     return g_steal_pointer(&save);
+}
+
+cellar_save *cellar_edits_begin_preview(const cellar_edits *edits) {
+    cellar_save *save = cellar_save_new(edits->authored);
+    g_autoptr(GPtrArray) changes = cellar_edits_list_unsaved(edits);
+    for (guint i = 0; i < changes->len; i++) {
+        add_to_save(edits, changes->pdata[i], save, NULL);
+    }
+    return save;
 }
 
 void cellar_edits_end_save(cellar_edits *edits, cellar_save *save) {

@@ -60,6 +60,9 @@ void cellar_edits_resolve_clashes(cellar_edits *edits, bool keep_mine);
 /* The unsaved edits, copied for cellar_save_run(). Fails while any clashes. */
 cellar_save *cellar_edits_begin_save(const cellar_edits *edits, GError **error);
 
+/* The same for cellar_save_render(), without the edits that could not be saved. */
+cellar_save *cellar_edits_begin_preview(const cellar_edits *edits);
+
 /* After cellar_save_run(), whether or not it succeeded: takes the save, and rebases on the files as
  * they are now. Edits may be made in between. After CELLAR_SAVE_ERROR_CHANGED_OUTSIDE, saving again
  * keeps both the outside change and the edits, unless some now clash. */

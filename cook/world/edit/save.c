@@ -139,7 +139,7 @@ static bool prepare(const cellar_save *save, target *file, GError **error) {
         return true;
     }
     g_autoptr(GBytes) bytes = read_unchanged(file, error);
-    if (bytes == NULL || !cellar_text_file_check_writable(file->path, file->name, error)) {
+    if (bytes == NULL) {
         return false;
     }
     file->new_bytes = file->lines->len > 0
@@ -162,13 +162,31 @@ static bool write_target(target *file, GError **error) {
 bool cellar_save_run(cellar_save *save, GError **error) {
     bool is_saved = true;
     for (guint i = 0; i < save->targets->len && is_saved; i++) {
-        is_saved = prepare(save, save->targets->pdata[i], error);
+        target *file = save->targets->pdata[i];
+        is_saved = prepare(save, file, error) &&
+                   (file->new_bytes == NULL ||
+                    cellar_text_file_check_writable(file->path, file->name, error));
     }
     for (guint i = 0; i < save->targets->len && is_saved; i++) {
         is_saved = write_target(save->targets->pdata[i], error);
     }
     save->after = cellar_authored_load(((const target *)save->targets->pdata[0])->path, NULL);
     return is_saved;
+}
+
+GHashTable *cellar_save_render(cellar_save *save, GError **error) {
+    g_autoptr(GHashTable) files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    for (guint i = 0; i < save->targets->len; i++) {
+        target *file = save->targets->pdata[i];
+        if (!prepare(save, file, error)) {
+            return NULL;
+        }
+        if (file->new_bytes != NULL) {
+            g_hash_table_insert(files, g_strdup(file->path), g_steal_pointer(&file->new_bytes));
+        }
+    }
+    return g_steal_pointer(&files);
 }
 
 GPtrArray *cellar_save_list_written(const cellar_save *save) {

@@ -37,6 +37,9 @@ void cellar_save_add_asset(cellar_save *save, const char *name, const char *path
  */
 bool cellar_save_run(cellar_save *save, GError **error);
 
+/* Instead of that: what it would write, from each file's absolute path to its GBytes. */
+GHashTable *cellar_save_render(cellar_save *save, GError **error);
+
 /* Of cellar_row_change: those whose files were written. The caller owns the array. */
 GPtrArray *cellar_save_list_written(const cellar_save *save);
 
