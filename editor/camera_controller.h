@@ -1,4 +1,4 @@
-/* The tool that turns keys, drags and the wheel into the viewpoint's flight. */
+/* The tool that turns keys, drags and the wheel into the viewpoint's flight, orbit or walk. */
 #ifndef CELLAR_EDITOR_CAMERA_CONTROLLER_H
 #define CELLAR_EDITOR_CAMERA_CONTROLLER_H
 

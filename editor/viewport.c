@@ -1,9 +1,11 @@
 #include "editor/viewport.h"
 
-#include <epoxy/gl.h>
+#include "editor/effects.h"
+#include "preview/vector.h"
 
-/* The share of a frame that streaming may take. */
-static const double UPDATE_BUDGET_MS = 4;
+#include <epoxy/gl.h>
+#include <string.h>
+
 /* What a software renderer can draw a few times a second. */
 static const uint64_t SOFTWARE_TRIANGLES = 800000;
 /* At the first speed, crossing the world takes this long. */
@@ -23,6 +25,7 @@ struct _CellarViewport {
     cellar_picker *picker; /* From the first pick. */
     GError *draw_error;
     cellar_shot shot;
+    cellar_effects effects;
     guint tick_id;
     gint64 last_tick_us; /* 0 after a rest. */
     bool wants_step;
@@ -46,23 +49,28 @@ static bool has_context(CellarViewport *self) {
            gtk_gl_area_get_error(GTK_GL_AREA(self)) == NULL;
 }
 
-static void fail_session(CellarViewport *self, const char *cause) {
-    g_autoptr(CellarSession) session = g_object_ref(self->session);
-    g_autofree char *message = g_strconcat("The world cannot be drawn: ", cause, NULL);
-    cellar_session_fail(session, message);
+static void end_gl(CellarViewport *self) {
+    if (self->renderer != NULL && has_context(self)) {
+        gtk_gl_area_make_current(GTK_GL_AREA(self));
+        cellar_session_release_gl(self->session);
+        g_clear_pointer(&self->picker, cellar_picker_free);
+        g_clear_pointer(&self->renderer, cellar_renderer_free);
+    }
+}
+
+static void give_up_gl(CellarViewport *self, const char *cause) {
+    end_gl(self);
+    cellar_session_give_up_gl(self->session, cause);
 }
 
 /* Makes the context current, with a renderer in it. */
 static bool begin_gl(CellarViewport *self) {
-    const GError *context_error = gtk_gl_area_get_error(GTK_GL_AREA(self));
-    if (context_error != NULL) {
-        g_autofree char *cause = g_strdup_printf(
-            "%s. Install an OpenGL 3.3 driver, such as Mesa's.", context_error->message);
-        fail_session(self, cause);
+    if (cellar_session_get_gl_trouble(self->session) != NULL) {
         return false;
     }
-    if (self->draw_error != NULL) {
-        fail_session(self, self->draw_error->message);
+    const GError *context_error = gtk_gl_area_get_error(GTK_GL_AREA(self));
+    if (context_error != NULL || self->draw_error != NULL) {
+        give_up_gl(self, (context_error != NULL ? context_error : self->draw_error)->message);
         return false;
     }
     gtk_gl_area_make_current(GTK_GL_AREA(self));
@@ -75,22 +83,13 @@ static bool begin_gl(CellarViewport *self) {
     self->renderer =
         cellar_renderer_new(software ? CELLAR_QUALITY_FAST : CELLAR_QUALITY_FULL, &error);
     if (self->renderer == NULL) {
-        fail_session(self, error->message);
+        give_up_gl(self, error->message);
         return false;
     }
     if (software) {
         cellar_session_suggest_triangles(self->session, SOFTWARE_TRIANGLES);
     }
     return true;
-}
-
-static void end_gl(CellarViewport *self) {
-    if (self->renderer != NULL && has_context(self)) {
-        gtk_gl_area_make_current(GTK_GL_AREA(self));
-        cellar_session_release_gl(self->session);
-        g_clear_pointer(&self->picker, cellar_picker_free);
-        g_clear_pointer(&self->renderer, cellar_renderer_free);
-    }
 }
 
 static void measure(CellarViewport *self) {
@@ -102,11 +101,16 @@ static void measure(CellarViewport *self) {
 static void frame_world(CellarViewport *self) {
     cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
     cellar_world_describe(cellar_session_get_world(self->session), &info);
+    cellar_viewpoint_stop_walking(self->viewpoint);
     cellar_viewpoint_set_speed(self->viewpoint, 2 * cellar_bounds_radius_m(&info) / CROSSING_S);
 
     cellar_camera camera = cellar_viewpoint_get_camera(self->viewpoint);
     cellar_camera_frame(&camera, &info, NULL, (double)self->shot.width / self->shot.height);
-    cellar_viewpoint_jump(self->viewpoint, self->start != NULL ? self->start : &camera);
+    camera = self->start != NULL ? *self->start : camera;
+    double center[3];
+    cellar_bounds_center(&info, center);
+    cellar_viewpoint_set_focus_m(self->viewpoint, cellar_dvec_distance(camera.position, center));
+    cellar_viewpoint_jump(self->viewpoint, &camera);
     self->start = NULL;
     self->wants_framing = false;
 }
@@ -139,7 +143,8 @@ static void move_and_stream(CellarViewport *self, double elapsed_s) {
     const uint32_t pose_flags =
         cellar_viewpoint_take_jump(self->viewpoint) ? CELLAR_POSE_TELEPORT : 0;
     g_autoptr(CellarSession) session = g_object_ref(self->session);
-    cellar_session_advance(session, &self->shot, pose_flags, elapsed_s, UPDATE_BUDGET_MS);
+    cellar_session_advance(session, &self->shot, pose_flags, elapsed_s,
+                           cellar_session_get_update_budget_ms(session));
 }
 
 /* Asks for a draw if one is due, and says whether more frames are needed. */
@@ -164,10 +169,17 @@ static bool schedule_draw(CellarViewport *self, const cellar_world *world,
     return !stats.settled;
 }
 
+static bool is_settled(const cellar_world *world) {
+    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
+    cellar_world_stats(world, &stats);
+    return stats.settled;
+}
+
 static bool step(CellarViewport *self) {
-    if (self->session == NULL || !begin_gl(self)) {
+    if (self->session == NULL) {
         return false;
     }
+    const bool can_draw = begin_gl(self);
     measure(self);
     if (self->shot.width == 0 || self->shot.height == 0) {
         return true;
@@ -175,12 +187,20 @@ static bool step(CellarViewport *self) {
 
     const cellar_world *world = cellar_session_get_world(self->session);
     const uint64_t revision = cellar_world_draws(world)->revision;
-    if (self->just_drew) {
+    if (self->just_drew || !can_draw) {
         cellar_session_mark_drawn(self->session);
     }
 
-    move_and_stream(self, take_elapsed_s(self));
-    return self->session != NULL && schedule_draw(self, world, revision);
+    const double elapsed_s = take_elapsed_s(self);
+    move_and_stream(self, elapsed_s);
+    if (self->session == NULL) {
+        return false;
+    }
+    if (!can_draw) {
+        return !is_settled(world) || cellar_session_has_undrawn_generation(self->session);
+    }
+    self->has_streamed |= cellar_effects_advance(&self->effects, world, elapsed_s, &self->shot);
+    return schedule_draw(self, world, revision);
 }
 
 static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED,
@@ -253,6 +273,10 @@ static void follow_session(CellarViewport *self) {
     g_clear_error(&self->draw_error);
     CellarSession *session = streaming ? cellar_workspace_get_session(self->workspace) : NULL;
     g_set_object(&self->session, session);
+
+    self->effects.generation = 0;
+    self->shot.look =
+        (cellar_look){.overlay = self->shot.look.overlay, .guides = self->shot.look.guides};
     cellar_viewport_frame_world(self);
 }
 
@@ -274,7 +298,31 @@ CellarWorkspace *cellar_viewport_get_workspace(CellarViewport *self) {
 }
 
 void cellar_viewport_set_overlay(CellarViewport *self, cellar_overlay overlay) {
-    self->shot.overlay = overlay;
+    self->shot.look.overlay = overlay;
+    cellar_viewport_redraw(self);
+}
+
+void cellar_viewport_show_guide(CellarViewport *self, cellar_guide guide, bool shown) {
+    self->shot.look.guides &= ~(uint32_t)guide;
+    self->shot.look.guides |= shown ? guide : 0;
+    cellar_viewport_redraw(self);
+}
+
+void cellar_viewport_allow_fog(CellarViewport *self, bool allowed) {
+    self->effects.has_fog = allowed;
+    cellar_viewport_wake(self);
+}
+
+void cellar_viewport_allow_flash(CellarViewport *self, bool allowed) {
+    self->effects.has_flash = allowed;
+}
+
+void cellar_viewport_displace(CellarViewport *self, uint64_t entity, const double change[12]) {
+    cellar_look *look = &self->shot.look;
+    look->displaced_entity = change != NULL ? entity : 0;
+    if (change != NULL) {
+        memcpy(look->displacement, change, sizeof(look->displacement));
+    }
     cellar_viewport_redraw(self);
 }
 
@@ -290,7 +338,8 @@ void cellar_viewport_start_at(CellarViewport *self, const cellar_camera *camera)
 cellar_viewport_status cellar_viewport_get_status(CellarViewport *self) {
     return (cellar_viewport_status){
         .camera = cellar_viewpoint_get_camera(self->viewpoint),
-        .overlay = self->shot.overlay,
+        .overlay = self->shot.look.overlay,
+        .guides = self->shot.look.guides,
         .speed_m_per_s = cellar_viewpoint_get_speed(self->viewpoint),
         .frame_ms = self->frame_s * 1000,
         .frames_drawn = self->frames_drawn,
@@ -359,7 +408,8 @@ static void cellar_viewport_init(CellarViewport *self) {
     gtk_gl_area_set_auto_render(area, FALSE);
     gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
 
-    self->shot = (cellar_shot){.camera = CELLAR_CAMERA_DEFAULT, .overlay = CELLAR_OVERLAY_BOXES};
+    self->shot =
+        (cellar_shot){.camera = CELLAR_CAMERA_DEFAULT, .look.overlay = CELLAR_OVERLAY_BOXES};
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, "The world",
                                    -1);
 }

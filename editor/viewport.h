@@ -1,5 +1,6 @@
 /* Streams the workspace's world around its viewpoint, and draws it. It asks for frames only while
- * the camera moves or the world streams. If it cannot draw, it fails the session.
+ * the camera moves or the world streams. If it cannot draw, it tells the session, and
+ * goes on streaming.
  *
  * A tool adds event controllers to it, as to any widget, and connects to these.
  *
@@ -16,6 +17,7 @@
 typedef struct cellar_viewport_status {
     cellar_camera camera;
     cellar_overlay overlay;
+    uint32_t guides; /* cellar_guide */
     double speed_m_per_s;
     double frame_ms; /* Of the last frame that was drawn. */
     uint64_t frames_drawn;
@@ -38,6 +40,15 @@ void cellar_viewport_redraw(CellarViewport *self);
 void cellar_viewport_start_at(CellarViewport *self, const cellar_camera *camera);
 
 void cellar_viewport_set_overlay(CellarViewport *self, cellar_overlay overlay);
+void cellar_viewport_show_guide(CellarViewport *self, cellar_guide guide, bool shown);
+
+/* Whether fog veils what is still streaming, and whether changed cells flash on a reload. */
+void cellar_viewport_allow_fog(CellarViewport *self, bool allowed);
+void cellar_viewport_allow_flash(CellarViewport *self, bool allowed);
+
+/* Draws one entity moved by `change`, from the world to the world. NULL puts it back. */
+void cellar_viewport_displace(CellarViewport *self, uint64_t entity, const double change[12]);
+
 void cellar_viewport_frame_world(CellarViewport *self);
 cellar_viewport_status cellar_viewport_get_status(CellarViewport *self);
 

@@ -20,8 +20,10 @@ static const char *const FEATURE_NAMES[] = {
     "FOG",
     "SHADOWS",
     "OWN_DEPTH",
+    "FADE",
+    "LIFTED",
 };
-G_STATIC_ASSERT(CELLAR_FEATURE_OWN_DEPTH == 1 << (G_N_ELEMENTS(FEATURE_NAMES) - 1));
+G_STATIC_ASSERT(CELLAR_FEATURE_LIFTED == 1 << (G_N_ELEMENTS(FEATURE_NAMES) - 1));
 
 /* In the order of their texture units. */
 static const char *const SAMPLER_NAMES[CELLAR_SHADOW_UNIT + 1] = {
@@ -40,6 +42,7 @@ static const struct {
     [CELLAR_SHADER_SHADOW] = {{"view", "mesh.vert"}, {"material", "shadow.frag"}},
     [CELLAR_SHADER_SKY] = {{"view", "sky.vert"}, {"view", "output", "atmosphere", "sky.frag"}},
     [CELLAR_SHADER_LINES] = {{"view", "lines.vert"}, {"view", "output", "lines.frag"}},
+    [CELLAR_SHADER_WIRE] = {{"view", "mesh.vert"}, {"view", "output", "wire.frag"}},
 };
 
 struct cellar_programs {
@@ -119,6 +122,7 @@ static void locate_uniforms(cellar_program *program) {
     program->normal_scale = glGetUniformLocation(name, "normal_scale");
     program->occlusion_strength = glGetUniformLocation(name, "occlusion_strength");
     program->uv_transforms = glGetUniformLocation(name, "uv_transforms");
+    program->thresholds = glGetUniformLocation(name, "thresholds");
     program->second_uv_maps = glGetUniformLocation(name, "second_uv_maps");
 }
 

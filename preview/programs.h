@@ -12,6 +12,7 @@ typedef enum cellar_shader {
     CELLAR_SHADER_SHADOW,
     CELLAR_SHADER_SKY,
     CELLAR_SHADER_LINES,
+    CELLAR_SHADER_WIRE,
 } cellar_shader;
 
 /* The maps that the shaders know. Each has the texture unit and the feature bit of its number. */
@@ -25,6 +26,8 @@ typedef enum cellar_feature {
     CELLAR_FEATURE_FOG = CELLAR_FEATURE_MASK << 4,
     CELLAR_FEATURE_SHADOWS = CELLAR_FEATURE_MASK << 5,
     CELLAR_FEATURE_OWN_DEPTH = CELLAR_FEATURE_MASK << 6,
+    CELLAR_FEATURE_FADE = CELLAR_FEATURE_MASK << 7,
+    CELLAR_FEATURE_LIFTED = CELLAR_FEATURE_MASK << 8,
 } cellar_feature;
 
 typedef struct cellar_program {
@@ -38,6 +41,7 @@ typedef struct cellar_program {
     GLint occlusion_strength;
     GLint second_uv_maps;
     GLint uv_transforms;
+    GLint thresholds;
 } cellar_program;
 
 typedef struct cellar_programs cellar_programs;

@@ -1,11 +1,12 @@
 #include "preview/queue.h"
 
+#include "preview/fades.h"
 #include "preview/vector.h"
 
 #include <string.h>
 
 /* Enough to read the overlay's colour, and still see what lies under it. */
-enum { TINT_ALPHA = 215 };
+enum { TINT_ALPHA = 215, FLASH_ALPHA = 150 };
 
 /* Batches are merged within bands of distance, each twice as far as the last. Drawing the bands
  * from near to far lets the depth test save most of the shading. */
@@ -16,6 +17,8 @@ typedef struct seen_batch {
     const cellar_draw_batch *batch;
     int band;
     uint8_t tint[4];
+    float thresholds[2];
+    const cellar_look *look;
 } seen_batch;
 
 void cellar_queue_init(cellar_queue *queue) {
@@ -45,18 +48,63 @@ static bool sees_cell(const cellar_view *view, const cellar_draw_cell *cell) {
     return cellar_view_sees_box(view, center, half_edges);
 }
 
+static void choose_tint(const cellar_world *world, const cellar_look *look,
+                        const cellar_draw_cell *cell, uint8_t out[4]) {
+    const bool is_tinted = cellar_overlay_tints(look->overlay);
+    if (is_tinted) {
+        cellar_color_to_bytes(cellar_overlay_color(look->overlay, world, cell), TINT_ALPHA, out);
+    }
+    if (!cell->changed || look->flash == 0) {
+        return;
+    }
+
+    uint8_t flash[4];
+    cellar_color_to_bytes(CELLAR_FLASH_COLOR, (uint8_t)(FLASH_ALPHA * look->flash), flash);
+    if (!is_tinted) {
+        memcpy(out, flash, sizeof(flash));
+        return;
+    }
+    for (int channel = 0; channel < 3; channel++) {
+        out[channel] = (uint8_t)glm_lerp(out[channel], flash[channel], look->flash);
+    }
+}
+
+/* `seen` names the cell, its look and its thresholds. */
 static void list_batches(cellar_queue *queue, const cellar_world *world, const cellar_view *view,
-                         cellar_overlay overlay, const cellar_draw_cell *cell) {
+                         seen_batch seen) {
+    const cellar_draw_cell *cell = seen.cell;
+    /* A displaced entity may be in view while its cell is not. */
+    if (seen.look->displaced_entity == 0 && !sees_cell(view, cell)) {
+        return;
+    }
     const double distance_m =
         cellar_dvec_distance_to_box(view->eye, cell->bounds_min, cell->bounds_max);
-    seen_batch seen = {.cell = cell, .band = ilogb(1 + distance_m / FIRST_BAND_M)};
-    if (overlay == CELLAR_OVERLAY_LEVELS || overlay == CELLAR_OVERLAY_RESIDENCY) {
-        cellar_color_to_bytes(cellar_overlay_color(overlay, world, cell), TINT_ALPHA, seen.tint);
-    }
+    seen.band = ilogb(1 + distance_m / FIRST_BAND_M);
+    choose_tint(world, seen.look, cell, seen.tint);
 
     for (uint32_t i = 0; i < cell->batch_count; i++) {
         seen.batch = CELLAR_AT(cellar_draw_batch, cell->batches, cell->batch_stride, i);
         g_array_append_val(queue->batches, seen);
+    }
+}
+
+static void list_cells(cellar_queue *queue, const cellar_world *world, const cellar_view *view,
+                       const cellar_look *look) {
+    static const cellar_look PLAIN = {0};
+    const cellar_draws *draws = cellar_world_draws(world);
+    g_autoptr(cellar_fades) fades = look != NULL ? cellar_fades_new(world) : NULL;
+    seen_batch seen = {.look = look != NULL ? look : &PLAIN, .thresholds = {0, 1}};
+    for (uint32_t i = 0; i < draws->cell_count; i++) {
+        seen.cell = CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i);
+        seen.thresholds[0] = fades != NULL ? cellar_fades_cover(fades, seen.cell->id) : 0;
+        list_batches(queue, world, view, seen);
+    }
+
+    seen.thresholds[0] = 0;
+    for (uint32_t i = 0; fades != NULL && i < draws->fading_count; i++) {
+        seen.cell = CELLAR_AT(cellar_draw_cell, draws->fading, draws->cell_stride, i);
+        seen.thresholds[1] = seen.cell->opacity;
+        list_batches(queue, world, view, seen);
     }
 }
 
@@ -97,6 +145,26 @@ static void compose(const double frame[12], const float local[12], const double 
     }
 }
 
+static void place_instance(const seen_batch *seen, const cellar_draw_instance *instance,
+                           const double origin[3], float out[12]) {
+    const double *frame = seen->cell->frame;
+    if (instance->entity == 0 || instance->entity != seen->look->displaced_entity) {
+        compose(frame, instance->transform, origin, out);
+        return;
+    }
+
+    double displaced[12];
+    for (int row = 0; row < 3; row++) {
+        const double *outer = &seen->look->displacement[row * 4];
+        for (int column = 0; column < 4; column++) {
+            const double inner[3] = {frame[column], frame[4 + column], frame[8 + column]};
+            displaced[row * 4 + column] =
+                cellar_dvec_dot(outer, inner) + (column == 3 ? outer[3] : 0);
+        }
+    }
+    compose(displaced, instance->transform, origin, out);
+}
+
 /* Says whether the instance is seen, and if so sets the call's distance and handedness. */
 static bool judge_instance(const cellar_view *view, const float transform[12],
                            cellar_queued_call *call) {
@@ -125,7 +193,8 @@ static bool judge_instance(const cellar_view *view, const float transform[12],
 
 static bool continues(const cellar_queued_call *last, const cellar_queued_call *next) {
     return last->mesh == next->mesh && last->material == next->material &&
-           last->mirrored == next->mirrored &&
+           last->mirrored == next->mirrored && last->thresholds[0] == next->thresholds[0] &&
+           last->thresholds[1] == next->thresholds[1] &&
            last->first_instance + last->instance_count == next->first_instance;
 }
 
@@ -154,12 +223,13 @@ static bool add_instances(cellar_queue *queue, const cellar_view *view, const se
         .mesh = cellar_gpu_mesh_of(batch->mesh), .material = batch->material, .instance_count = 1};
     cellar_queued_instance queued;
     memcpy(queued.tint, seen->tint, sizeof(queued.tint));
+    memcpy(call.thresholds, seen->thresholds, sizeof(call.thresholds));
 
     bool has_others = false;
     for (uint32_t i = 0; i < batch->instance_count; i++) {
         const cellar_draw_instance *instance =
             CELLAR_AT(cellar_draw_instance, batch->instances, batch->instance_stride, i);
-        compose(seen->cell->frame, instance->transform, view->origin, queued.transform);
+        place_instance(seen, instance, view->origin, queued.transform);
         if (!judge_instance(view, queued.transform, &call)) {
             continue;
         }
@@ -175,20 +245,13 @@ static bool add_instances(cellar_queue *queue, const cellar_view *view, const se
 }
 
 void cellar_queue_fill(cellar_queue *queue, const cellar_world *world, const cellar_view *view,
-                       cellar_overlay overlay) {
+                       const cellar_look *look) {
     g_array_set_size(queue->instances, 0);
     g_array_set_size(queue->solid, 0);
     g_array_set_size(queue->blended, 0);
     g_array_set_size(queue->batches, 0);
 
-    const cellar_draws *draws = cellar_world_draws(world);
-    for (uint32_t i = 0; i < draws->cell_count; i++) {
-        const cellar_draw_cell *cell =
-            CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i);
-        if (sees_cell(view, cell)) {
-            list_batches(queue, world, view, overlay, cell);
-        }
-    }
+    list_cells(queue, world, view, look);
     g_array_sort(queue->batches, compare_batches);
 
     for (guint i = 0; i < queue->batches->len; i++) {

@@ -3,7 +3,7 @@
 #define CELLAR_PREVIEW_QUEUE_H
 
 #include "preview/gpu_mesh.h"
-#include "preview/overlay.h"
+#include "preview/look.h"
 #include "preview/view.h"
 
 #include <glib.h>
@@ -18,7 +18,8 @@ typedef struct cellar_queued_call {
     const cellar_draw_material *material;
     uint32_t first_instance;
     uint32_t instance_count;
-    float distance_m; /* Of the first instance. */
+    float distance_m;    /* Of the first instance. */
+    float thresholds[2]; /* It is drawn in the pixels between these; see preview/fades.h. */
     bool mirrored;
 } cellar_queued_call;
 
@@ -33,9 +34,10 @@ typedef struct cellar_queue {
 void cellar_queue_init(cellar_queue *queue);
 void cellar_queue_clear(cellar_queue *queue);
 
-/* The order depends on the draw list alone, so that the same cut gives the same picture. */
+/* The order depends on the draw list alone, so that the same cut gives the same picture. With no
+ * `look`, just the cut is queued, as it is. */
 void cellar_queue_fill(cellar_queue *queue, const cellar_world *world, const cellar_view *view,
-                       cellar_overlay overlay);
+                       const cellar_look *look);
 
 /* Queues just this instance, as solid, if the view sees it. */
 void cellar_queue_fill_one(cellar_queue *queue, const cellar_view *view,

@@ -110,6 +110,8 @@ static void describe_scene(const cellar_world *world, const cellar_shot *shot,
         .haze_per_m = (float)(1 / fmax(HAZE_DISTANCE_M, radius_m * HAZE_DISTANCE_PER_RADIUS)),
         .haze_height_m = (float)fmax(HAZE_HEIGHT_M, relief_m * HAZE_HEIGHT_PER_RELIEF),
         .eye_height_m = (float)(shot->camera.position[1] - info.bounds_min[1]),
+        .fog_start_m = (float)shot->look.fog.start_m,
+        .fog_strength = (float)shot->look.fog.strength,
     };
     memcpy(out->to_sun, TO_SUN, sizeof(TO_SUN));
     glm_vec3_normalize(out->to_sun);
@@ -150,6 +152,21 @@ static void draw_marks(const cellar_renderer *renderer, const cellar_marks *mark
     }
 }
 
+static void draw_lines(const cellar_renderer *renderer, const cellar_world *world,
+                       const cellar_shot *shot, const cellar_view *view, uint32_t features) {
+    g_autoptr(cellar_marks) boxes = cellar_marks_new();
+    cellar_overlay_mark(shot->look.overlay, world, boxes);
+    draw_marks(renderer, boxes, view, features);
+
+    glDisable(GL_DEPTH_TEST);
+    g_autoptr(cellar_marks) guides = cellar_marks_new();
+    cellar_guides_mark(shot->look.guides, world, shot->camera.position, guides);
+    draw_marks(renderer, guides, view, features);
+    if (shot->marks != NULL) {
+        draw_marks(renderer, shot->marks, view, features);
+    }
+}
+
 static void draw_passes(cellar_renderer *renderer, const cellar_world *world,
                         const cellar_shot *shot, const cellar_view *view) {
     const uint32_t depth = renderer->has_clip_control ? 0 : CELLAR_FEATURE_OWN_DEPTH;
@@ -158,7 +175,7 @@ static void draw_passes(cellar_renderer *renderer, const cellar_world *world,
 
     clear_to(shot->background);
     glDepthFunc(GL_GEQUAL);
-    cellar_surfaces_prepare(renderer->surfaces, world, view, shot->overlay);
+    cellar_surfaces_prepare(renderer->surfaces, world, view, &shot->look);
     cellar_surfaces_draw_solid(renderer->surfaces, depth | outdoors);
 
     glDepthMask(GL_FALSE);
@@ -170,15 +187,12 @@ static void draw_passes(cellar_renderer *renderer, const cellar_world *world,
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     cellar_surfaces_draw_blended(renderer->surfaces, depth | outdoors);
+    if ((shot->look.guides & CELLAR_GUIDE_WIREFRAME) != 0) {
+        cellar_surfaces_draw_wires(renderer->surfaces, depth);
+    }
     glDisable(GL_BLEND);
 
-    g_autoptr(cellar_marks) boxes = cellar_marks_new();
-    cellar_overlay_mark(shot->overlay, world, boxes);
-    draw_marks(renderer, boxes, view, depth);
-    if (shot->marks != NULL) {
-        glDisable(GL_DEPTH_TEST);
-        draw_marks(renderer, shot->marks, view, depth);
-    }
+    draw_lines(renderer, world, shot, view, depth);
     glDepthMask(GL_TRUE);
 }
 

@@ -3,7 +3,7 @@
 #define CELLAR_PREVIEW_RENDERER_H
 
 #include "preview/camera.h"
-#include "preview/overlay.h"
+#include "preview/look.h"
 
 #include <glib.h>
 
@@ -17,7 +17,7 @@ typedef struct cellar_shot {
     cellar_camera camera;
     int width;
     int height;
-    cellar_overlay overlay;
+    cellar_look look;
     const cellar_marks *marks; /* Optional. Unlike the overlay's boxes, nothing hides them. */
     /* For pictures that are measured: a flat colour in place of the sky, and no haze, shadows or
      * antialiasing, so that a pixel is either the background or a surface. */

@@ -13,5 +13,6 @@
     <file>shaders/sky.vert.glsl</file>
     <file>shaders/surface.frag.glsl</file>
     <file>shaders/view.glsl</file>
+    <file>shaders/wire.frag.glsl</file>
   </gresource>
 </gresources>

@@ -20,7 +20,7 @@ static const float CONSTANT_BIAS = 4;
 typedef struct cascade {
     double center[3];
     double radius_m; /* 0 while its map holds nothing. */
-    uint64_t revision;
+    uint64_t cut_hash;
 } cascade;
 
 struct cellar_shadows {
@@ -58,6 +58,18 @@ void cellar_shadows_free(cellar_shadows *shadows) {
     g_free(shadows);
 }
 
+/* The draw list's revision would not do: it changes in each frame of a fade, which casts nothing.
+ */
+static uint64_t hash_cut(const cellar_world *world, uint32_t generation) {
+    static const uint64_t MIXER = 0x9e3779b97f4a7c15;
+    const cellar_draws *draws = cellar_world_draws(world);
+    uint64_t hash = generation;
+    for (uint32_t i = 0; i < draws->cell_count; i++) {
+        hash = hash * MIXER + CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i)->id;
+    }
+    return hash;
+}
+
 /* Radii are powers of two, so that they seldom change. Returns how many maps are needed. */
 static int plan_cascades(const cellar_world *world, const cellar_camera *camera, int limit,
                          cascade *out) {
@@ -67,10 +79,11 @@ static int plan_cascades(const cellar_world *world, const cellar_camera *camera,
     const double clearance_m = cellar_camera_clearance_m(camera, world);
     const double least_m = fmin(WALKING_RADIUS_M, world_radius_m / 2);
     const cellar_camera_axes axes = cellar_camera_get_axes(camera);
+    const uint64_t cut_hash = hash_cut(world, info.generation);
 
     double radius_m = exp2(round(log2(fmax(least_m, clearance_m * RADIUS_PER_CLEARANCE))));
     for (int i = 0; i < limit; i++) {
-        out[i].revision = cellar_world_draws(world)->revision;
+        out[i].cut_hash = cut_hash;
         if (radius_m >= world_radius_m) {
             out[i].radius_m = world_radius_m * WHOLE_WORLD_MARGIN;
             cellar_bounds_center(&info, out[i].center);
@@ -85,7 +98,7 @@ static int plan_cascades(const cellar_world *world, const cellar_camera *camera,
 }
 
 static bool still_serves(const cascade *held, const cascade *wanted) {
-    return held->radius_m == wanted->radius_m && held->revision == wanted->revision &&
+    return held->radius_m == wanted->radius_m && held->cut_hash == wanted->cut_hash &&
            cellar_dvec_distance(held->center, wanted->center) < MAX_LAG * held->radius_m;
 }
 
@@ -160,7 +173,7 @@ void cellar_shadows_update(cellar_shadows *shadows, cellar_surfaces *surfaces,
             cellar_view_init(&view, camera->position, uniforms->cascade_from_eye[i]);
             view.smallest_m = uniforms->cascade_texel_m[i];
             cellar_view_send(&view, uniforms);
-            cellar_surfaces_prepare(surfaces, world, &view, CELLAR_OVERLAY_NONE);
+            cellar_surfaces_prepare(surfaces, world, &view, NULL);
             draw_map(shadows, i, surfaces);
         }
     }

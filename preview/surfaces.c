@@ -55,8 +55,8 @@ void cellar_surfaces_free(cellar_surfaces *surfaces) {
 }
 
 void cellar_surfaces_prepare(cellar_surfaces *surfaces, const cellar_world *world,
-                             const cellar_view *view, cellar_overlay overlay) {
-    cellar_queue_fill(&surfaces->queue, world, view, overlay);
+                             const cellar_view *view, const cellar_look *look) {
+    cellar_queue_fill(&surfaces->queue, world, view, look);
 
     const GArray *instances = surfaces->queue.instances;
     glBindBuffer(GL_ARRAY_BUFFER, surfaces->instance_buffer);
@@ -75,8 +75,16 @@ static uint32_t resident_maps(const cellar_draw_material *material) {
     return features;
 }
 
+static bool is_fading(const cellar_queued_call *call) {
+    return call->thresholds[0] > 0 || call->thresholds[1] < 1;
+}
+
 static uint32_t features_of(const cellar_queued_call *call, cellar_shader shader) {
     const cellar_draw_material *material = call->material;
+    if (shader == CELLAR_SHADER_WIRE) {
+        return CELLAR_FEATURE_LIFTED;
+    }
+
     const bool masked = material->blend == CELLAR_BLEND_MASK;
     uint32_t features = resident_maps(material);
     features |= masked ? CELLAR_FEATURE_MASK : 0;
@@ -85,6 +93,7 @@ static uint32_t features_of(const cellar_queued_call *call, cellar_shader shader
     }
 
     features |= material->blend == CELLAR_BLEND_ALPHA ? CELLAR_FEATURE_BLEND : 0;
+    features |= is_fading(call) ? CELLAR_FEATURE_FADE : 0;
     features |= material->unlit ? CELLAR_FEATURE_UNLIT : 0;
     features |= call->mesh->has_normals ? 0 : CELLAR_FEATURE_FACE_NORMALS;
     return features;
@@ -120,8 +129,9 @@ static void bind_maps(const cellar_surfaces *surfaces, const cellar_program *pro
     glUniformMatrix3x2fv(program->uv_transforms, CELLAR_SHADED_MAPS, GL_FALSE, uv_transforms[0][0]);
 }
 
-static bool use_material(const cellar_surfaces *surfaces, const cellar_draw_material *material,
+static bool use_material(const cellar_surfaces *surfaces, const cellar_queued_call *call,
                          cellar_shader shader, uint32_t features) {
+    const cellar_draw_material *material = call->material;
     const cellar_program *program = cellar_programs_use(surfaces->programs, shader, features);
     if (program == NULL) {
         return false;
@@ -134,6 +144,7 @@ static bool use_material(const cellar_surfaces *surfaces, const cellar_draw_mate
     glUniform1f(program->alpha_cutoff, material->alpha_cutoff);
     glUniform1f(program->normal_scale, material->normal_scale);
     glUniform1f(program->occlusion_strength, material->occlusion_strength);
+    glUniform2fv(program->thresholds, 1, call->thresholds);
     bind_maps(surfaces, program, material, features);
 
     /* A wall or a roof with one side still keeps the sun out from behind. */
@@ -178,9 +189,11 @@ static void draw_calls(const cellar_surfaces *surfaces, const GArray *calls, cel
         }
 
         const bool same_state = last != NULL && last->material == call->material &&
-                                last->mesh->has_normals == call->mesh->has_normals;
-        if (!same_state && !use_material(surfaces, call->material, shader,
-                                         pass_features | features_of(call, shader))) {
+                                last->mesh->has_normals == call->mesh->has_normals &&
+                                last->thresholds[0] == call->thresholds[0] &&
+                                last->thresholds[1] == call->thresholds[1];
+        if (!same_state &&
+            !use_material(surfaces, call, shader, pass_features | features_of(call, shader))) {
             break;
         }
         draw_call(call);
@@ -198,6 +211,13 @@ void cellar_surfaces_draw_blended(cellar_surfaces *surfaces, uint32_t features) 
     draw_calls(surfaces, surfaces->queue.blended, CELLAR_SHADER_SURFACE, features);
 }
 
+void cellar_surfaces_draw_wires(cellar_surfaces *surfaces, uint32_t features) {
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    draw_calls(surfaces, surfaces->queue.solid, CELLAR_SHADER_WIRE, features);
+    draw_calls(surfaces, surfaces->queue.blended, CELLAR_SHADER_WIRE, features);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+}
+
 void cellar_surfaces_draw_casters(cellar_surfaces *surfaces) {
     draw_calls(surfaces, surfaces->queue.solid, CELLAR_SHADER_SHADOW, 0);
 }
@@ -211,7 +231,7 @@ void cellar_surfaces_draw_depth(cellar_surfaces *surfaces, const cellar_view *vi
     }
     const cellar_queued_call *call = &g_array_index(surfaces->queue.solid, cellar_queued_call, 0);
     const uint32_t features = features_of(call, CELLAR_SHADER_SHADOW);
-    if (!use_material(surfaces, call->material, CELLAR_SHADER_SHADOW, features)) {
+    if (!use_material(surfaces, call, CELLAR_SHADER_SHADOW, features)) {
         return;
     }
 

@@ -2,7 +2,7 @@
 #ifndef CELLAR_PREVIEW_SURFACES_H
 #define CELLAR_PREVIEW_SURFACES_H
 
-#include "preview/overlay.h"
+#include "preview/look.h"
 #include "preview/programs.h"
 #include "preview/view.h"
 
@@ -12,13 +12,17 @@ typedef struct cellar_surfaces cellar_surfaces;
 cellar_surfaces *cellar_surfaces_new(cellar_programs *programs, bool anisotropic);
 void cellar_surfaces_free(cellar_surfaces *surfaces);
 
-/* Finds what the view sees. The calls below draw that, until the world is next updated. */
+/* Finds what the view sees. The calls below draw that, until the world is next updated.
+ * With no `look`, that is just the cut, as it is. */
 void cellar_surfaces_prepare(cellar_surfaces *surfaces, const cellar_world *world,
-                             const cellar_view *view, cellar_overlay overlay);
+                             const cellar_view *view, const cellar_look *look);
 
 /* `features` are the pass's own, to which each material adds. */
 void cellar_surfaces_draw_solid(cellar_surfaces *surfaces, uint32_t features);
 void cellar_surfaces_draw_blended(cellar_surfaces *surfaces, uint32_t features);
+
+/* Draws the edges of the triangles over them. */
+void cellar_surfaces_draw_wires(cellar_surfaces *surfaces, uint32_t features);
 
 /* Draws the depth of what is solid and lit. What is unlit, such as a sky dome, casts no shadow. */
 void cellar_surfaces_draw_casters(cellar_surfaces *surfaces);

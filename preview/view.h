@@ -35,7 +35,9 @@ typedef struct cellar_view_uniforms {
     float haze_per_m; /* At the world's lowest point. */
     float haze_height_m;
     float eye_height_m; /* Above that point. */
-    float padding;
+    float fog_start_m;
+    float fog_strength;
+    float padding[3];
 } cellar_view_uniforms;
 
 void cellar_view_init(cellar_view *view, const double eye[3], mat4 clip_from_eye);

@@ -68,6 +68,14 @@ void cellar_placement_point_in(const cellar_world_placement *placement, const do
     cellar_placement_vector_in(placement, offset, out);
 }
 
+void cellar_placement_point_out(const cellar_world_placement *placement, const double point[3],
+                                double out[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double *row = &placement->matrix[axis * 4];
+        out[axis] = row[0] * point[0] + row[1] * point[1] + row[2] * point[2] + row[3];
+    }
+}
+
 void cellar_placement_box_out(const cellar_world_placement *placement, double min[3],
                               double max[3]) {
     if (placement->is_identity) {

@@ -26,7 +26,11 @@ void cellar_placement_point_in(const cellar_world_placement *placement, const do
 void cellar_placement_vector_in(const cellar_world_placement *placement, const double vector[3],
                                 double out[3]);
 
-/* To the game's space, in place. */
+/* To the game's space. */
+void cellar_placement_point_out(const cellar_world_placement *placement, const double point[3],
+                                double out[3]);
+
+/* The same, in place. */
 void cellar_placement_box_out(const cellar_world_placement *placement, double min[3],
                               double max[3]);
 void cellar_placement_transform_out(const cellar_world_placement *placement,

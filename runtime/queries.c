@@ -239,6 +239,20 @@ cellar_result cellar_world_level(const cellar_world *world, uint32_t level,
     return cellar_struct_write(out, &stats, sizeof(stats));
 }
 
+cellar_result cellar_world_viewer(const cellar_world *world, uint32_t index,
+                                  cellar_viewer_info *out) {
+    if (world == NULL || index >= world->viewers.planned_count) {
+        return CELLAR_ERROR_ARGUMENT;
+    }
+    const cellar_plan_viewer *planned = &world->viewers.planned[index];
+    cellar_viewer_info info = {.blind = planned->blind,
+                               .viewer = planned->id,
+                               .range_m = planned->range_m * world->placement.scale};
+    cellar_placement_point_out(&world->placement, planned->position, info.position);
+    cellar_placement_point_out(&world->placement, planned->ahead, info.predicted);
+    return cellar_struct_write(out, &info, sizeof(info));
+}
+
 bool cellar_world_next_alert(cellar_world *world, cellar_alert *out) {
     if (world == NULL || out == NULL) {
         return false;

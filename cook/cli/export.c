@@ -6,6 +6,8 @@
 #include "cook/world/report.h"
 #include "runtime/sim/options.h"
 
+#include <unistd.h>
+
 /* The viewer stands still, so long steps of the game's clock just bring the plan at rest sooner. */
 static const double STEP_S = 0.25;
 static const double UPDATE_BUDGET_MS = 1000;
@@ -97,16 +99,51 @@ static GArray *cut_from_eye(const cellar_cooked *cooked, const cellar_stream_opt
     return drawn_cut(world, &cooked->manifest, error);
 }
 
-/* `eye` is NULL for the cut of a level. */
-static bool export_cut(const char *folder, const cellar_stream_options *options, const double *eye,
+static char *read_standard_input(GError **error) {
+    g_autoptr(GIOChannel) input = g_io_channel_unix_new(STDIN_FILENO);
+    g_io_channel_set_encoding(input, NULL, NULL);
+    char *text = NULL;
+    g_io_channel_read_to_end(input, &text, NULL, error);
+    return text;
+}
+
+static GArray *cut_from_list(const cellar_cooked *cooked, const char *path, GError **error) {
+    const bool is_piped = g_str_equal(path, "-");
+    g_autofree char *list = is_piped ? read_standard_input(error) : NULL;
+    if (!is_piped) {
+        g_file_get_contents(path, &list, NULL, error);
+    }
+    if (list == NULL) {
+        g_prefix_error(error, "--cells: ");
+        return NULL;
+    }
+    return cellar_cut_of_list(&cooked->manifest, list, is_piped ? "standard input" : path, error);
+}
+
+/* With neither, it is the cut of a level. */
+typedef struct choice {
+    const double *eye;
+    const char *list_path;
+} choice;
+
+static GArray *choose_cut(const cellar_cooked *cooked, const cellar_stream_options *options,
+                          choice chosen, GError **error) {
+    if (chosen.list_path != NULL) {
+        return cut_from_list(cooked, chosen.list_path, error);
+    }
+    if (chosen.eye != NULL) {
+        return cut_from_eye(cooked, options, chosen.eye, error);
+    }
+    return cellar_cut_at_level(&cooked->manifest, options->settings.level);
+}
+
+static bool export_cut(const char *folder, const cellar_stream_options *options, choice chosen,
                        const char *path, GError **error) {
     g_autoptr(cellar_cooked) cooked = cellar_cooked_open_whole(folder, error);
     if (cooked == NULL) {
         return false;
     }
-    g_autoptr(GArray) cut = eye == NULL
-                                ? cellar_cut_at_level(&cooked->manifest, options->settings.level)
-                                : cut_from_eye(cooked, options, eye, error);
+    g_autoptr(GArray) cut = choose_cut(cooked, options, chosen, error);
     if (cut == NULL || !cellar_export_glb(cooked, cut, path, error)) {
         return false;
     }
@@ -119,7 +156,7 @@ static bool export_cut(const char *folder, const cellar_stream_options *options,
 }
 
 /* NULL if the options make sense together. */
-static const char *find_misuse(const char *path, bool has_eye,
+static const char *find_misuse(const char *path, bool has_eye, bool has_list,
                                const cellar_stream_options *options) {
     if (options->mounts != NULL) {
         return "--mount does not apply: export writes one cooked folder; export the mount by "
@@ -134,6 +171,9 @@ static const char *find_misuse(const char *path, bool has_eye,
     }
 
     const cellar_settings *settings = &options->settings;
+    if (has_list && (has_eye || settings->detail == CELLAR_DETAIL_LEVEL)) {
+        return "--cells says what to write, so it goes with neither --level nor --eye";
+    }
     if (has_eye) {
         return settings->detail == CELLAR_DETAIL_LEVEL ? "give --level or --eye, not both" : NULL;
     }
@@ -149,18 +189,20 @@ int cellar_command_export(int argc, char **argv) {
     g_auto(cellar_stream_options) streaming = {0};
     g_autofree char *path = NULL;
     g_autofree char *eye_text = NULL;
+    g_autofree char *list_path = NULL;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The file to write", "FILE.glb"},
         {"eye", 0, 0, G_OPTION_ARG_STRING, &eye_text, "Export the cut that is drawn from here",
          "X,Y,Z"},
+        {"cells", 0, 0, G_OPTION_ARG_FILENAME, &list_path,
+         "Export the cells that it names, one a line; - is standard input", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
     const cellar_cli_usage usage = {
         .command = "export",
         .arguments = "COOKED",
-        .summary =
-            "Write a cooked world as plain glTF: level 0, another --level, or what is drawn\n"
-            "from an --eye within the budgets.",
+        .summary = "Write a cooked world as plain glTF: level 0, another --level, what is drawn\n"
+                   "from an --eye within the budgets, or a list of --cells.",
         .example = "cellar export valley.cooked --level 2 -o valley.glb",
         .min_arguments = 1,
         .max_arguments = 1,
@@ -170,7 +212,7 @@ int cellar_command_export(int argc, char **argv) {
     if (!cellar_cli_parse(&usage, &argc, &argv)) {
         return CELLAR_EXIT_USAGE;
     }
-    const char *misuse = find_misuse(path, eye_text != NULL, &streaming);
+    const char *misuse = find_misuse(path, eye_text != NULL, list_path != NULL, &streaming);
     if (misuse != NULL) {
         return cellar_cli_usage_error("export", "%s", misuse);
     }
@@ -180,7 +222,8 @@ int cellar_command_export(int argc, char **argv) {
     if (eye_text != NULL && !cellar_parse_point(eye_text, eye, &error)) {
         return cellar_cli_usage_error("export", "--eye: %s", error->message);
     }
-    if (!export_cut(argv[1], &streaming, eye_text != NULL ? eye : NULL, path, &error)) {
+    const choice chosen = {.eye = eye_text != NULL ? eye : NULL, .list_path = list_path};
+    if (!export_cut(argv[1], &streaming, chosen, path, &error)) {
         return cellar_cli_fail(error, false);
     }
     return CELLAR_EXIT_DONE;

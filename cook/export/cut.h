@@ -16,6 +16,11 @@ GArray *cellar_cut_at_level(const cellar_manifest *manifest, uint32_t level);
 /* The cells whose ids are among the keys of `ids`, which are uint64_t. */
 GArray *cellar_cut_of_ids(const cellar_manifest *manifest, GHashTable *ids);
 
+/* The cells that `list` names, one a line, by name or by id as "0x" and hexadecimal digits.
+ * `source` names the list in errors. */
+GArray *cellar_cut_of_list(const cellar_manifest *manifest, const char *list, const char *source,
+                           GError **error);
+
 /* For each of the manifest's blobs, whether drawing the cut needs it. The caller frees it. */
 bool *cellar_cut_blobs(const cellar_manifest *manifest, const GArray *cut);
 

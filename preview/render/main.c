@@ -7,7 +7,9 @@
 
 #include <epoxy/gl.h>
 #include <gio/gio.h>
+#include <inttypes.h>
 #include <stb_image_write.h>
+#include <stdio.h>
 
 enum { CHANNELS = 3 };
 
@@ -110,6 +112,21 @@ static bool check_output_folder(const char *path, GError **error) {
     return true;
 }
 
+/* The picture has no text, so what its colours mean goes to standard output. */
+static void print_legend(const cellar_look *look, const cellar_world *world) {
+    g_autoptr(GArray) rows = cellar_overlay_legend(look->overlay, world);
+    for (guint i = 0; i < rows->len; i++) {
+        const cellar_legend_row *row = &g_array_index(rows, cellar_legend_row, i);
+        printf("#%06x  %-14s %7" PRIu64 " cells %11" PRIu64 " triangles\n", row->color, row->label,
+               row->cells, row->triangles);
+    }
+    g_autoptr(GArray) guides = cellar_guides_legend(look->guides, world);
+    for (guint i = 0; i < guides->len; i++) {
+        const cellar_legend_row *row = &g_array_index(guides, cellar_legend_row, i);
+        printf("#%06x  %s\n", row->color, row->label);
+    }
+}
+
 static bool render(cellar_render_request *request, GError **error) {
     g_autoptr(cellar_headless) headless = cellar_headless_open(error);
     if (headless == NULL) {
@@ -135,9 +152,13 @@ static bool render(cellar_render_request *request, GError **error) {
     const cellar_shot *shot = &request->shot;
     place_camera(request, stage->world);
     cellar_stage_aim(stage, shot, CELLAR_POSE_TELEPORT);
-    return settle(stage->world, error) &&
-           cellar_renderer_draw(renderer, stage->world, shot, error) &&
-           write_png(request->output, shot->width, shot->height, error);
+    if (!settle(stage->world, error) ||
+        !cellar_renderer_draw(renderer, stage->world, shot, error) ||
+        !write_png(request->output, shot->width, shot->height, error)) {
+        return false;
+    }
+    print_legend(&shot->look, stage->world);
+    return true;
 }
 
 int main(int argc, char **argv) {

@@ -15,6 +15,9 @@ enum {
 static const double MIN_FOV_DEGREES = 0.1;
 static const double MAX_FOV_DEGREES = 170;
 
+#define OVERLAY_NAMES \
+    "one of boxes, levels, residency, memory, triangles, and any of wireframe, zones, ranges"
+
 static bool refuse(GError **error, const char *text, const char *wanted) {
     g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "\"%s\" is not %s", text, wanted);
     return false;
@@ -47,6 +50,40 @@ static bool parse_background(const char *text, cellar_shot *shot, GError **error
     return true;
 }
 
+static bool parse_overlay(const char *name, cellar_look *look, GError **error) {
+    cellar_guide guide;
+    if (cellar_guide_parse(name, &guide)) {
+        look->guides |= guide;
+        return true;
+    }
+
+    cellar_overlay overlay;
+    if (!cellar_overlay_parse(name, &overlay)) {
+        return refuse(error, name, "an overlay: " OVERLAY_NAMES);
+    }
+    if (look->overlay != CELLAR_OVERLAY_NONE && look->overlay != overlay) {
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                    "%s and %s both colour the cells; give one of them",
+                    cellar_overlay_name(look->overlay), name);
+        return false;
+    }
+    look->overlay = overlay;
+    return true;
+}
+
+static bool parse_overlays(const char *text, cellar_look *look, GError **error) {
+    if (text[0] == '\0') {
+        return parse_overlay(text, look, error);
+    }
+    g_auto(GStrv) names = g_strsplit(text, ",", 0);
+    for (char **name = names; *name != NULL; name++) {
+        if (!parse_overlay(*name, look, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool parse_value(const char *name, const char *text, cellar_render_request *request,
                         GError **error) {
     cellar_shot *shot = &request->shot;
@@ -68,8 +105,7 @@ static bool parse_value(const char *name, const char *text, cellar_render_reques
     if (g_str_has_suffix(name, "background")) {
         return parse_background(text, shot, error);
     }
-    return cellar_overlay_parse(text, &shot->overlay) ||
-           refuse(error, text, "an overlay: levels, residency or boxes");
+    return parse_overlays(text, &shot->look, error);
 }
 
 /* The entries join the streaming options' group, so that --help lists both. Its data is the
@@ -97,8 +133,7 @@ static GOptionGroup *option_group(cellar_render_request *request) {
          "DEGREES"},
         {"background", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
          "A flat colour, and no sky, fog, shadows or antialiasing", "RRGGBB"},
-        {"overlay", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
-         "Show the cells: levels, residency or boxes", "NAME"},
+        {"overlay", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "Show " OVERLAY_NAMES, "NAME,..."},
         G_OPTION_ENTRY_NULL,
     };
     GOptionGroup *group = cellar_stream_options_group(&request->streaming);

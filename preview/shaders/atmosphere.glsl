@@ -39,3 +39,13 @@ vec3 add_haze(vec3 light, vec3 from_eye) {
     vec3 kept = exp(-SCATTERING * (haze_per_m * mean_density * distance_m));
     return mix(horizon_toward(from_eye / distance_m), light, kept);
 }
+
+// Veils what may still be replaced. Outlines stay, so that one can steer by them.
+vec3 add_fog(vec3 light, vec3 from_eye) {
+    const float DEPTH = 2.0;
+    const float THICKEST = 0.88;
+    float distance_m = length(from_eye);
+    float depth = clamp((distance_m / max(fog_start_m, 1.0) - 1.0) / DEPTH, 0.0, 1.0);
+    float veil = depth * (2.0 - depth) * THICKEST * fog_strength * fog_strength;
+    return mix(light, horizon_toward(from_eye / distance_m), veil);
+}

@@ -29,6 +29,10 @@ vec3 transform_normal(vec3 normal) {
 
 void main() {
     from_eye = vec4(vertex_position, 1.0) * instance_rows - eye_from_origin;
+#if LIFTED
+    // Sliding toward the eye keeps an edge in its pixels, and in front of its own triangle.
+    from_eye *= 0.995;
+#endif
     gl_Position = clip_from_eye * vec4(from_eye, 1.0);
     smooth_normal = transform_normal(vertex_normal);
     color = vertex_color;

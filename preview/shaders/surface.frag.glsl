@@ -1,6 +1,7 @@
 in vec3 from_eye;
 centroid in vec3 smooth_normal;
 flat in vec4 tint;
+uniform vec2 thresholds;
 
 vec3 unit_or(vec3 direction, vec3 fallback) {
     float length_squared = dot(direction, direction);
@@ -66,9 +67,19 @@ vec3 shade(vec3 albedo) {
     vec3 light = reflected_light(describe_surface(albedo, normal), normalize(-from_eye), sun_share);
     light += emitted_light();
 #if FOG
-    light = add_haze(light, from_eye);
+    light = add_fog(add_haze(light, from_eye), from_eye);
 #endif
     return tone_map(light);
+}
+
+// Interleaved gradient noise: Jimenez, "Next Generation Post Processing in Call of Duty".
+void apply_fade() {
+#if FADE
+    float threshold = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+    if (threshold < thresholds.x || threshold >= thresholds.y) {
+        discard;
+    }
+#endif
 }
 
 void main() {
@@ -81,6 +92,7 @@ void main() {
 
     // Last, since derivatives are undefined beside a discarded pixel.
     apply_mask(base.a);
+    apply_fade();
     write_pixel(encode_srgb(shown), BLEND == 1 ? base.a : 1.0);
     write_depth(gl_FragCoord.w);
 }

@@ -13,4 +13,6 @@ layout(std140) uniform View {
     float haze_per_m;
     float haze_height_m;
     float eye_height_m;
+    float fog_start_m;
+    float fog_strength;
 };

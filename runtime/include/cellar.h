@@ -558,6 +558,20 @@ CELLAR_API cellar_result cellar_viewer_move(cellar_world *world, cellar_viewer v
                                             const cellar_pose *pose);
 CELLAR_API cellar_result cellar_viewer_remove(cellar_world *world, cellar_viewer viewer);
 
+/* A viewer as the last plan saw it: while the world is frozen, not where it has been moved to. */
+typedef struct cellar_viewer_info {
+    uint32_t size;
+    bool blind;
+    cellar_viewer viewer;
+    double position[3];
+    double predicted[3]; /* Where its velocity will soon put it. The world streams for both. */
+    double range_m;
+} cellar_viewer_info;
+
+/* Those that have a pose are counted from 0. Past the last, CELLAR_ERROR_ARGUMENT. */
+CELLAR_API cellar_result cellar_world_viewer(const cellar_world *world, uint32_t index,
+                                             cellar_viewer_info *out);
+
 /* ---- Drawing --------------------------------------------------------------------------------- */
 
 typedef enum cellar_map {
