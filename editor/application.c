@@ -1,5 +1,7 @@
 #include "editor/application.h"
 
+#include "editor/locations.h"
+#include "editor/pruning.h"
 #include "editor/shortcuts.h"
 #include "editor/window.h"
 
@@ -24,9 +26,20 @@ CellarApplication *cellar_application_new(const char *path, const cellar_stream_
     return self;
 }
 
+static void prune(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED,
+                  GCancellable *cancellable G_GNUC_UNUSED) {
+    g_autofree char *cache = cellar_location_cache();
+    cellar_prune_cooked_folders(cache);
+    g_task_return_boolean(task, TRUE);
+}
+
 static void cellar_application_startup(GApplication *application) {
     G_APPLICATION_CLASS(cellar_application_parent_class)->startup(application);
     cellar_shortcuts_bind(GTK_APPLICATION(application));
+    gtk_window_set_default_icon_name("cellar-symbolic");
+
+    g_autoptr(GTask) pruning = g_task_new(NULL, NULL, NULL, NULL);
+    g_task_run_in_thread(pruning, prune);
 }
 
 static void cellar_application_activate(GApplication *application) {

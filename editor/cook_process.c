@@ -23,7 +23,7 @@ static guint signals[SIGNAL_COUNT];
 enum { REPORT_PRIORITY = G_PRIORITY_DEFAULT, REMARK_PRIORITY = G_PRIORITY_DEFAULT - 1 };
 
 /* Looks beside the editor, then where a build tree has it, then on the path. */
-static char *find_cellar(void) {
+char *cellar_find_program(void) {
     static const char *const PLACES[] = {"cellar", "../cook/cli/cellar"};
     g_autofree char *own_path = g_file_read_link("/proc/self/exe", NULL);
     for (size_t i = 0; own_path != NULL && i < G_N_ELEMENTS(PLACES); i++) {
@@ -134,7 +134,7 @@ static void read_line(CellarCookProcess *self, GDataInputStream *stream) {
 
 CellarCookProcess *cellar_cook_process_start(const char *source, const char *output,
                                              GError **error) {
-    g_autofree char *cellar = find_cellar();
+    g_autofree char *cellar = cellar_find_program();
     GSubprocess *child = g_subprocess_new(
         G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error, cellar, "cook",
         source, "-o", output, "--watch", "--json", "--progress", NULL);

@@ -21,6 +21,9 @@ typedef struct cellar_cook_report {
 #define CELLAR_TYPE_COOK_PROCESS cellar_cook_process_get_type()
 G_DECLARE_FINAL_TYPE(CellarCookProcess, cellar_cook_process, CELLAR, COOK_PROCESS, GObject)
 
+/* The `cellar` that goes with this editor. The caller frees it. */
+char *cellar_find_program(void);
+
 /* Both paths are absolute. Releasing the object stops the child. */
 CellarCookProcess *cellar_cook_process_start(const char *source, const char *output,
                                              GError **error);

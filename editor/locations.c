@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char MANIFEST_NAME[] = "world.cellar";
@@ -34,11 +35,15 @@ static bool fail_to_make(const char *path, GError **error) {
     return false;
 }
 
+char *cellar_location_cache(void) {
+    return g_build_filename(g_get_user_cache_dir(), "cellar-editor", NULL);
+}
+
 /* Takes the source's first folder that no editor holds. In a shared one, each cook would remove
  * paks that the other editor is still drawing. The lock ends with its process, however that ends.
  */
 static bool claim_output(const char *source, cellar_location *out, GError **error) {
-    g_autofree char *parent = g_build_filename(g_get_user_cache_dir(), "cellar-editor", NULL);
+    g_autofree char *parent = cellar_location_cache();
     if (g_mkdir_with_parents(parent, PRIVATE_FOLDER_MODE) != 0) {
         return fail_to_make(parent, error);
     }
@@ -56,6 +61,7 @@ static bool claim_output(const char *source, cellar_location *out, GError **erro
         if (flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {
             out->cooked_path = g_strconcat(stem, ".cooked", NULL);
             out->claim_fd = fd;
+            futimens(fd, NULL); /* Pruning goes by this time. */
             return true;
         }
         close(fd);

@@ -18,4 +18,7 @@ cellar_location *cellar_location_find(const char *path, GError **error);
 
 void cellar_location_free(cellar_location *location);
 
+/* Where those folders are. The caller frees it. */
+char *cellar_location_cache(void);
+
 #endif

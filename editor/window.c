@@ -1,13 +1,19 @@
 #include "editor/window.h"
 
+#include "editor/about.h"
 #include "editor/message_list.h"
 #include "editor/parts.h"
+#include "editor/shortcuts.h"
+#include "editor/welcome_page.h"
+#include "editor/world_name.h"
 
 struct _CellarWindow {
     AdwApplicationWindow parent_instance;
     AdwHeaderBar *header;
     AdwWindowTitle *title;
+    GtkWidget *dock_toggles;
     GtkStack *pages;
+    CellarWelcomePage *welcome_page;
     AdwStatusPage *opening_page;
     GtkProgressBar *progress;
     AdwStatusPage *failed_page;
@@ -15,7 +21,9 @@ struct _CellarWindow {
 
     const cellar_stream_options *options;
     CellarWorkspace *workspace;
+    CellarWorldPage *world_page;
     CellarViewport *viewport;
+    cellar_style style;
     GtkFileChooserNative *chooser;
 };
 
@@ -27,6 +35,12 @@ static const char *const PAGE_NAMES[] = {
     [CELLAR_SESSION_FAILED] = "failed",
 };
 
+static const AdwColorScheme COLOR_SCHEMES[] = {
+    [CELLAR_STYLE_SYSTEM] = ADW_COLOR_SCHEME_DEFAULT,
+    [CELLAR_STYLE_LIGHT] = ADW_COLOR_SCHEME_FORCE_LIGHT,
+    [CELLAR_STYLE_DARK] = ADW_COLOR_SCHEME_FORCE_DARK,
+};
+
 static void show_title(CellarWindow *self, CellarSession *session) {
     if (session == NULL) {
         gtk_window_set_title(GTK_WINDOW(self), "Cellar");
@@ -35,22 +49,26 @@ static void show_title(CellarWindow *self, CellarSession *session) {
     }
 
     const char *path = cellar_session_get_path(session);
-    g_autofree char *name = g_filename_display_basename(path);
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *folder_name = g_filename_display_name(folder);
+    g_autofree char *name = cellar_world_name(path);
+    g_autofree char *place = cellar_world_place(path);
     gtk_window_set_title(GTK_WINDOW(self), name);
-    adw_window_title_set_subtitle(self->title, folder_name);
+    adw_window_title_set_subtitle(self->title, place);
 }
 
 static void show_state(CellarWindow *self) {
     CellarSession *session = cellar_workspace_get_session(self->workspace);
     show_title(self, session);
+    cellar_workspace_enable_action(self->workspace, "open-sample", session == NULL);
     cellar_workspace_enable_action(self->workspace, "reopen", session != NULL);
     cellar_workspace_enable_action(self->workspace, "close-world", session != NULL);
 
     const char *page = session != NULL ? PAGE_NAMES[cellar_session_get_state(session)] : "welcome";
     gtk_stack_set_visible_child_name(self->pages, page);
-    if (cellar_workspace_get_world(self->workspace) != NULL) {
+
+    const bool is_streaming = cellar_workspace_get_world(self->workspace) != NULL;
+    gtk_widget_set_visible(self->dock_toggles, is_streaming);
+    if (is_streaming) {
+        cellar_welcome_page_remember(self->welcome_page, cellar_session_get_path(session));
         gtk_widget_grab_focus(GTK_WIDGET(self->viewport));
     }
 }
@@ -94,7 +112,31 @@ void cellar_window_open(CellarWindow *self, const char *path) {
     cellar_departure_request(cellar_workspace_get_departure(self->workspace), go_to, self, path);
 }
 
+static void restore_layout(CellarWindow *self) {
+    const cellar_layout layout = cellar_layout_load();
+    gtk_window_set_default_size(GTK_WINDOW(self), layout.width_px, layout.height_px);
+    g_object_set(self, "maximized", layout.is_maximized, NULL);
+    g_action_group_change_action_state(G_ACTION_GROUP(self), "style",
+                                       g_variant_new_string(cellar_style_name(layout.style)));
+    for (cellar_dock dock = 0; dock < CELLAR_DOCK_COUNT; dock++) {
+        cellar_world_page_set_layout(self->world_page, dock, layout.docks[dock]);
+    }
+}
+
+static void save_layout(CellarWindow *self) {
+    cellar_layout layout = {
+        .is_maximized = gtk_window_is_maximized(GTK_WINDOW(self)),
+        .style = self->style,
+    };
+    gtk_window_get_default_size(GTK_WINDOW(self), &layout.width_px, &layout.height_px);
+    for (cellar_dock dock = 0; dock < CELLAR_DOCK_COUNT; dock++) {
+        layout.docks[dock] = cellar_world_page_get_layout(self->world_page, dock);
+    }
+    cellar_layout_save(&layout);
+}
+
 static void quit(gpointer window, const char *destination G_GNUC_UNUSED) {
+    save_layout(window);
     gtk_window_destroy(window);
 }
 
@@ -104,13 +146,42 @@ static gboolean cellar_window_close_request(GtkWindow *window) {
     return TRUE;
 }
 
+/* A file with no path gets the error for a missing one, with its address in it. */
+static void open_file(CellarWindow *self, GFile *file) {
+    g_autofree char *path = g_file_get_path(file);
+    g_autofree char *uri = g_file_get_uri(file);
+    cellar_window_open(self, path != NULL ? path : uri);
+}
+
+/* Of several files, such as all those in a world's folder, the world's own is the one meant. */
+static gboolean on_drop(CellarWindow *self, const GValue *value) {
+    g_autoptr(GSList) files = gdk_file_list_get_files(g_value_get_boxed(value));
+    if (files == NULL) {
+        return FALSE;
+    }
+
+    GFile *meant = files->data;
+    for (const GSList *link = files; link != NULL; link = link->next) {
+        g_autofree char *name = g_file_get_basename(link->data);
+        if (g_strcmp0(name, "world.json") == 0 || g_strcmp0(name, "world.cellar") == 0) {
+            meant = link->data;
+        }
+    }
+    open_file(self, meant);
+    return TRUE;
+}
+
+static void accept_drops(CellarWindow *self) {
+    GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+    g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(target));
+}
+
 static void on_chosen(CellarWindow *self, int response) {
     g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
     if (response == GTK_RESPONSE_ACCEPT) {
         g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
-        g_autofree char *path = g_file_get_path(file);
-        g_autofree char *uri = g_file_get_uri(file);
-        cellar_window_open(self, path != NULL ? path : uri);
+        open_file(self, file);
     }
 }
 
@@ -149,13 +220,39 @@ static void on_open_path(GSimpleAction *action G_GNUC_UNUSED, GVariant *path, gp
     cellar_window_open(self, g_variant_get_bytestring(path));
 }
 
+static void on_open_sample(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
+                           gpointer self) {
+    cellar_welcome_page_open_sample(CELLAR_WINDOW(self)->welcome_page);
+}
+
+static void on_style(GSimpleAction *action, GVariant *name, gpointer window) {
+    CellarWindow *self = window;
+    self->style = cellar_style_parse(g_variant_get_string(name, NULL));
+    g_simple_action_set_state(action, g_variant_new_string(cellar_style_name(self->style)));
+    adw_style_manager_set_color_scheme(adw_style_manager_get_default(), COLOR_SCHEMES[self->style]);
+}
+
+static void on_show_shortcuts(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
+                              gpointer self) {
+    gtk_window_present(cellar_shortcuts_window_new(self));
+}
+
+static void on_show_about(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
+                          gpointer self) {
+    cellar_about_show(self);
+}
+
 static void add_actions(CellarWindow *self) {
     static const GActionEntry ACTIONS[] = {
         {.name = "open-file", .activate = on_open_file},
         {.name = "open-folder", .activate = on_open_folder},
         {.name = "open-path", .activate = on_open_path, .parameter_type = "ay"},
+        {.name = "open-sample", .activate = on_open_sample},
         {.name = "reopen", .activate = on_reopen},
         {.name = "close-world", .activate = on_close_world},
+        {.name = "style", .parameter_type = "s", .state = "'system'", .change_state = on_style},
+        {.name = "show-shortcuts", .activate = on_show_shortcuts},
+        {.name = "show-about", .activate = on_show_about},
     };
     g_action_map_add_action_entries(G_ACTION_MAP(self), ACTIONS, G_N_ELEMENTS(ACTIONS), self);
 }
@@ -192,11 +289,14 @@ static void cellar_window_class_init(CellarWindowClass *class) {
     G_OBJECT_CLASS(class)->dispose = cellar_window_dispose;
     GTK_WINDOW_CLASS(class)->close_request = cellar_window_close_request;
     g_type_ensure(CELLAR_TYPE_MESSAGE_LIST);
+    g_type_ensure(CELLAR_TYPE_WELCOME_PAGE);
 
     gtk_widget_class_set_template_from_resource(widget_class, "/cellar/editor/window.ui");
     gtk_widget_class_bind_template_child(widget_class, CellarWindow, header);
     gtk_widget_class_bind_template_child(widget_class, CellarWindow, title);
+    gtk_widget_class_bind_template_child(widget_class, CellarWindow, dock_toggles);
     gtk_widget_class_bind_template_child(widget_class, CellarWindow, pages);
+    gtk_widget_class_bind_template_child(widget_class, CellarWindow, welcome_page);
     gtk_widget_class_bind_template_child(widget_class, CellarWindow, opening_page);
     gtk_widget_class_bind_template_child(widget_class, CellarWindow, progress);
     gtk_widget_class_bind_template_child(widget_class, CellarWindow, failed_page);
@@ -209,9 +309,12 @@ static void cellar_window_init(CellarWindow *self) {
     add_actions(self);
 
     CellarWorldPage *page = cellar_world_page_new(self->workspace);
+    self->world_page = page;
     self->viewport = cellar_world_page_get_viewport(page);
     gtk_stack_add_named(self->pages, GTK_WIDGET(page), PAGE_NAMES[CELLAR_SESSION_STREAMING]);
     cellar_parts_install(self->header, page);
+    restore_layout(self);
+    accept_drops(self);
 
     g_signal_connect_swapped(self->workspace, "state-changed", G_CALLBACK(show_state), self);
     g_signal_connect_swapped(self->workspace, "news", G_CALLBACK(show_news), self);

@@ -1,6 +1,8 @@
 /* The editor's window. It shows one session at a time, on the page that suits its state.
  *
- * Actions: win.open-file, win.open-folder, win.reopen and win.close-world. Its parts add theirs. */
+ * Actions: win.open-file, win.open-folder, win.open-path (a byte string), win.open-sample,
+ * win.reopen, win.close-world, win.style, win.show-shortcuts and win.show-about. Its parts add
+ * theirs. It starts with the layout that the last window was closed with. */
 #ifndef CELLAR_EDITOR_WINDOW_H
 #define CELLAR_EDITOR_WINDOW_H
 
@@ -14,7 +16,8 @@ G_DECLARE_FINAL_TYPE(CellarWindow, cellar_window, CELLAR, WINDOW, AdwApplication
 /* Every world is opened with `options`, which must outlive the window. */
 CellarWindow *cellar_window_new(GtkApplication *application, const cellar_stream_options *options);
 
-/* Opens a source or a cooked folder in place of the present world; NULL shows the welcome page. */
+/* Opens a source or a cooked folder in place of the present world; NULL shows the welcome page.
+ * A part may hold that up: see editor/departure.h. */
 void cellar_window_open(CellarWindow *self, const char *path);
 
 /* As cellar_viewport_start_at(). */

@@ -14,6 +14,8 @@ struct _CellarWorldPage {
     GtkNotebook *bottom;
 
     CellarViewport *viewport;
+    int sizes_px[CELLAR_DOCK_COUNT]; /* To be given to each dock once it has been laid out. */
+    guint sizing_id;
     AdwToast *toast; /* Until it is dismissed. */
 };
 
@@ -24,6 +26,50 @@ static const char *const DOCK_ACTIONS[] = {
     [CELLAR_DOCK_RIGHT] = "show-right",
     [CELLAR_DOCK_BOTTOM] = "show-bottom",
 };
+
+static GtkNotebook *notebook_of(CellarWorldPage *self, cellar_dock dock) {
+    GtkNotebook *const notebooks[] = {
+        [CELLAR_DOCK_LEFT] = self->left,
+        [CELLAR_DOCK_RIGHT] = self->right,
+        [CELLAR_DOCK_BOTTOM] = self->bottom,
+    };
+    return notebooks[dock];
+}
+
+/* 0 while it is hidden, and until it has been laid out. */
+static int measure_dock(CellarWorldPage *self, cellar_dock dock) {
+    const GtkOrientation across =
+        dock == CELLAR_DOCK_BOTTOM ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL;
+    return gtk_widget_get_size(GTK_WIDGET(notebook_of(self, dock)), across);
+}
+
+static GtkPaned *divider_of(CellarWorldPage *self, cellar_dock dock) {
+    return GTK_PANED(gtk_widget_get_parent(GTK_WIDGET(notebook_of(self, dock))));
+}
+
+static gboolean on_sizing_due(gpointer data) {
+    CellarWorldPage *self = data;
+    self->sizing_id = 0;
+    for (cellar_dock dock = 0; dock < CELLAR_DOCK_COUNT; dock++) {
+        const int size_px = measure_dock(self, dock);
+        if (self->sizes_px[dock] > 0 && size_px > 0) {
+            const int growth_px = self->sizes_px[dock] - size_px;
+            const int shift_px = dock == CELLAR_DOCK_LEFT ? growth_px : -growth_px;
+            GtkPaned *divider = divider_of(self, dock);
+            gtk_paned_set_position(divider, MAX(gtk_paned_get_position(divider) + shift_px, 0));
+            self->sizes_px[dock] = 0;
+        }
+    }
+    return G_SOURCE_REMOVE;
+}
+
+/* A divider is placed from the left or the top, so a dock's size can be set only once the divider's
+ * range is known; and not during the layout that finds it. */
+static void on_divider_laid_out(CellarWorldPage *self) {
+    if (self->sizing_id == 0) {
+        self->sizing_id = g_idle_add_full(G_PRIORITY_HIGH_IDLE, on_sizing_due, self, NULL);
+    }
+}
 
 static void forget_toast(CellarWorldPage *self, AdwToast *toast) {
     if (self->toast == toast) {
@@ -55,6 +101,13 @@ CellarWorldPage *cellar_world_page_new(CellarWorkspace *workspace) {
     adw_toast_overlay_set_child(self->toasts, GTK_WIDGET(self->viewport));
 
     const GConnectFlags swapped = G_CONNECT_SWAPPED;
+    for (cellar_dock dock = 0; dock < CELLAR_DOCK_COUNT; dock++) {
+        g_autoptr(GPropertyAction) show =
+            g_property_action_new(DOCK_ACTIONS[dock], notebook_of(self, dock), "visible");
+        g_action_map_add_action(cellar_workspace_get_actions(workspace), G_ACTION(show));
+        g_signal_connect_object(divider_of(self, dock), "notify::max-position",
+                                G_CALLBACK(on_divider_laid_out), self, swapped);
+    }
     g_signal_connect_object(workspace, "notice", G_CALLBACK(show_toast), self, swapped);
     g_signal_connect_object(workspace, "state-changed", G_CALLBACK(dismiss_toast), self, swapped);
     return self;
@@ -70,24 +123,30 @@ void cellar_world_page_float(CellarWorldPage *self, CellarPanel *panel) {
 
 void cellar_world_page_dock(CellarWorldPage *self, CellarPanel *panel, cellar_dock dock,
                             const char *title) {
-    GtkNotebook *const notebooks[] = {
-        [CELLAR_DOCK_LEFT] = self->left,
-        [CELLAR_DOCK_RIGHT] = self->right,
-        [CELLAR_DOCK_BOTTOM] = self->bottom,
-    };
-    GtkNotebook *notebook = notebooks[dock];
+    GtkNotebook *notebook = notebook_of(self, dock);
     const int index = gtk_notebook_append_page(notebook, GTK_WIDGET(panel), gtk_label_new(title));
     g_object_set(gtk_notebook_get_page(notebook, GTK_WIDGET(panel)), "tab-expand", TRUE, NULL);
     gtk_notebook_set_show_tabs(notebook, index > 0);
-    if (index > 0) {
+}
+
+cellar_dock_layout cellar_world_page_get_layout(CellarWorldPage *self, cellar_dock dock) {
+    GtkNotebook *notebook = notebook_of(self, dock);
+    return (cellar_dock_layout){
+        .is_hidden = !gtk_widget_get_visible(GTK_WIDGET(notebook)),
+        .size_px = self->sizes_px[dock] > 0 ? self->sizes_px[dock] : measure_dock(self, dock),
+        .tab = gtk_notebook_get_current_page(notebook),
+    };
+}
+
+void cellar_world_page_set_layout(CellarWorldPage *self, cellar_dock dock,
+                                  cellar_dock_layout layout) {
+    GtkNotebook *notebook = notebook_of(self, dock);
+    if (gtk_notebook_get_n_pages(notebook) == 0) {
         return;
     }
-
-    gtk_widget_set_visible(GTK_WIDGET(notebook), TRUE);
-    g_autoptr(GPropertyAction) show =
-        g_property_action_new(DOCK_ACTIONS[dock], notebook, "visible");
-    GActionMap *actions = cellar_workspace_get_actions(cellar_panel_get_workspace(panel));
-    g_action_map_add_action(actions, G_ACTION(show));
+    gtk_notebook_set_current_page(notebook, layout.tab);
+    gtk_widget_set_visible(GTK_WIDGET(notebook), !layout.is_hidden);
+    self->sizes_px[dock] = layout.size_px;
 }
 
 void cellar_world_page_reveal(CellarPanel *panel) {
@@ -100,6 +159,7 @@ void cellar_world_page_reveal(CellarPanel *panel) {
 
 static void cellar_world_page_dispose(GObject *object) {
     CellarWorldPage *self = CELLAR_WORLD_PAGE(object);
+    g_clear_handle_id(&self->sizing_id, g_source_remove);
     g_clear_object(&self->toast);
     g_clear_pointer(&self->content, gtk_widget_unparent);
     G_OBJECT_CLASS(cellar_world_page_parent_class)->dispose(object);

@@ -1,16 +1,11 @@
 /* The window's page for a world that streams: the viewport with its toasts, and docks around it.
  *
- * Actions: win.show-left, win.show-right and win.show-bottom, for each dock that has a panel. */
+ * Actions: win.show-left, win.show-right and win.show-bottom. */
 #ifndef CELLAR_EDITOR_WORLD_PAGE_H
 #define CELLAR_EDITOR_WORLD_PAGE_H
 
 #include "editor/panel.h"
-
-typedef enum cellar_dock {
-    CELLAR_DOCK_LEFT,
-    CELLAR_DOCK_RIGHT,
-    CELLAR_DOCK_BOTTOM,
-} cellar_dock;
+#include "editor/preferences.h"
 
 #define CELLAR_TYPE_WORLD_PAGE cellar_world_page_get_type()
 G_DECLARE_FINAL_TYPE(CellarWorldPage, cellar_world_page, CELLAR, WORLD_PAGE, GtkWidget)
@@ -22,9 +17,14 @@ CellarViewport *cellar_world_page_get_viewport(CellarWorldPage *self);
 /* Lays a panel over the viewport. */
 void cellar_world_page_float(CellarWorldPage *self, CellarPanel *panel);
 
-/* A dock appears with its first panel, and gets tabs with its second. */
+/* A dock gets tabs with its second panel. */
 void cellar_world_page_dock(CellarWorldPage *self, CellarPanel *panel, cellar_dock dock,
                             const char *title);
+
+/* Set it once all panels are docked: that is what shows a dock. */
+cellar_dock_layout cellar_world_page_get_layout(CellarWorldPage *self, cellar_dock dock);
+void cellar_world_page_set_layout(CellarWorldPage *self, cellar_dock dock,
+                                  cellar_dock_layout layout);
 
 /* Shows the dock that holds this panel, with the panel in front. */
 void cellar_world_page_reveal(CellarPanel *panel);

@@ -8,8 +8,12 @@
     <file>style.css</file>
     <file>view_controls.ui</file>
     <file>warnings_button.ui</file>
+    <file>welcome_page.ui</file>
     <file>window.ui</file>
     <file>world_page.ui</file>
     <file alias="icons/scalable/apps/cellar-symbolic.svg">cellar-symbolic.svg</file>
+    <file alias="icons/scalable/actions/cellar-dock-bottom-symbolic.svg">dock-bottom-symbolic.svg</file>
+    <file alias="icons/scalable/actions/cellar-dock-left-symbolic.svg">dock-left-symbolic.svg</file>
+    <file alias="icons/scalable/actions/cellar-dock-right-symbolic.svg">dock-right-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -4,3 +4,10 @@ executable('bench', 'bench.c', 'city.c', 'crowd.c', 'main.c', 'player.c', 'recoo
   objects: cellar_program.extract_objects('cli.c', 'route_file.c'),
   dependencies: [jansson_dep, cook_dep, sim_dep],
 )
+
+if get_option('editor')
+  executable('bench-editor', 'bench.c', 'city.c', 'editor_steps.c',
+    c_args: '-DBENCH_CELLAR_PROGRAM="@0@"'.format(cellar_program.full_path()),
+    dependencies: [cook_dep, editor_dep],
+  )
+endif

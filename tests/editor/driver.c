@@ -39,9 +39,11 @@ void driver_start_gtk(void) {
     g_autofree char *path = g_strjoin(G_SEARCHPATH_SEPARATOR_S, folder, g_getenv("PATH"), NULL);
     g_setenv("PATH", path, TRUE);
     g_setenv("XDG_CACHE_HOME", TEST_EDITOR_CACHE, TRUE);
+    g_setenv("XDG_CONFIG_HOME", TEST_EDITOR_CACHE "/config", TRUE);
+    g_setenv("XDG_DATA_HOME", TEST_EDITOR_CACHE "/data", TRUE);
     g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
     g_setenv("GSK_RENDERER", "cairo", TRUE);
-    g_setenv("GTK_A11Y", "none", TRUE);
+    g_setenv("GTK_A11Y", "test", TRUE);
     g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
     g_setenv("GIO_USE_VFS", "local", TRUE);
     g_setenv("ADW_DISABLE_PORTAL", "1", TRUE);
@@ -67,18 +69,8 @@ static GApplication *shared_application(void) {
     return application;
 }
 
-static void hide_dock(GtkWindow *window, const char *action_name) {
-    GAction *action = g_action_map_lookup_action(G_ACTION_MAP(window), action_name);
-    if (action != NULL) {
-        g_action_change_state(action, g_variant_new_boolean(FALSE));
-    }
-}
-
 static void take_window(GtkApplication *application G_GNUC_UNUSED, GtkWindow *window,
                         GtkWindow **out) {
-    gtk_window_set_default_size(window, WINDOW_WIDTH_PX, WINDOW_HEIGHT_PX);
-    hide_dock(window, "show-left");
-    hide_dock(window, "show-bottom");
     *out = window;
 }
 
@@ -90,7 +82,7 @@ void driver_add_test(const char *name, GTestFunc test) {
     g_test_add_func(name, gdk_display_get_default() != NULL ? test : skip_for_no_display);
 }
 
-CellarWindow *driver_open(const char *path) {
+CellarWindow *driver_open_as_left(const char *path) {
     GApplication *application = shared_application();
     GtkWindow *window = NULL;
     const gulong id =
@@ -100,6 +92,16 @@ CellarWindow *driver_open(const char *path) {
     driver_wait_until(gtk_widget_get_width(GTK_WIDGET(window)) > 0);
     cellar_window_open(CELLAR_WINDOW(window), path);
     return CELLAR_WINDOW(window);
+}
+
+CellarWindow *driver_open(const char *path) {
+    cellar_layout_save(&(cellar_layout){
+        .width_px = WINDOW_WIDTH_PX,
+        .height_px = WINDOW_HEIGHT_PX,
+        .docks[CELLAR_DOCK_LEFT].is_hidden = true,
+        .docks[CELLAR_DOCK_BOTTOM].is_hidden = true,
+    });
+    return driver_open_as_left(path);
 }
 
 CellarWindow *driver_open_plain(const char *path) {
@@ -257,6 +259,22 @@ gpointer driver_controller_named(CellarWindow *window, const char *name) {
 
 bool driver_shows(CellarWindow *window, const char *text) {
     return find(GTK_WIDGET(window), is_shown_label, text) != NULL;
+}
+
+bool driver_dialog_shows(const char *text) {
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (const GList *link = windows; link != NULL; link = link->next) {
+        if (find(link->data, is_shown_label, text) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void driver_activate_row(CellarWindow *window, const char *text) {
+    GtkWidget *label = find(GTK_WIDGET(window), is_shown_label, text);
+    g_assert_nonnull(label);
+    g_assert_true(gtk_widget_activate(gtk_widget_get_ancestor(label, GTK_TYPE_LIST_BOX_ROW)));
 }
 
 /* NULL while the widget waits to be drawn. */

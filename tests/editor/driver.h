@@ -21,6 +21,10 @@ CellarWindow *driver_open(const char *path);
 /* The same, settled and with no overlay. */
 CellarWindow *driver_open_plain(const char *path);
 
+/* Opens a window with the layout that the editor remembers. */
+CellarWindow *driver_open_as_left(const char *path);
+
+/* Asks nothing and remembers nothing, unlike gtk_window_close(). */
 void driver_close(CellarWindow *window);
 
 /* Both run the main loop until a condition holds, and fail by quoting it if that takes minutes.
@@ -65,6 +69,12 @@ GtkWidget *driver_reveal(CellarWindow *window, const char *title);
 
 /* Whether a label on the screen holds this text. */
 bool driver_shows(CellarWindow *window, const char *text);
+
+/* The same in any window, such as a dialog. */
+bool driver_dialog_shows(const char *text);
+
+/* Presses the row of a list box that shows this text. */
+void driver_activate_row(CellarWindow *window, const char *text);
 
 /* The whole window. The caller frees it. With CELLAR_TEST_PICTURES naming a folder, the last of
  * each test is saved there. */

@@ -6,7 +6,9 @@ int main(int argc, char **argv) {
     driver_start_gtk();
     test_init(&argc, &argv);
     add_parts_tests();
+    add_preferences_tests();
     add_reload_tests();
+    add_shell_tests();
     add_window_tests();
     return g_test_run();
 }

@@ -3,7 +3,9 @@
 #define CELLAR_TESTS_EDITOR_SUITES_H
 
 void add_parts_tests(void);
+void add_preferences_tests(void);
 void add_reload_tests(void);
+void add_shell_tests(void);
 void add_window_tests(void);
 
 #endif
