@@ -10,9 +10,10 @@
 #include <stdio.h>
 
 static const double MAX_STEP_MS = 16;
-static const double FLIGHT_M_PER_S = 30;
+/* By the frame, so that a slow renderer flies the same way as a quick one. */
+static const double FLIGHT_M_PER_FRAME = 10;
 static const double FLIGHT_HEIGHT_M = 40;
-enum { FLIGHT_MS_PER_TAB = 3000, TABS_PER_DOCK = 3, START_UP_MS = 1000 };
+enum { FRAMES_PER_TAB = 10, TABS_PER_DOCK = 3, START_UP_MS = 1000 };
 
 typedef void snapshot_func(GtkWidget *widget, GtkSnapshot *snapshot);
 
@@ -94,9 +95,9 @@ static void run_until_idle(CellarViewport *viewport) {
     }
 }
 
-static void fly_on(CellarViewpoint *viewpoint, double elapsed_s) {
+static void fly_on(CellarViewpoint *viewpoint) {
     cellar_camera camera = cellar_viewpoint_get_camera(viewpoint);
-    camera.position[2] -= FLIGHT_M_PER_S * elapsed_s;
+    camera.position[2] -= FLIGHT_M_PER_FRAME;
     cellar_viewpoint_move(viewpoint, &camera);
 }
 
@@ -115,7 +116,10 @@ static void fly(CellarWorldPage *page) {
             cellar_world_page_set_layout(page, dock, (cellar_dock_layout){.tab = tab});
             step();
         }
-        run_for(FLIGHT_MS_PER_TAB);
+        const uint64_t last = cellar_viewport_get_status(viewport).frames_drawn + FRAMES_PER_TAB;
+        while (cellar_viewport_get_status(viewport).frames_drawn < last) {
+            step();
+        }
     }
     g_signal_handler_disconnect(viewport, id);
     run_until_idle(viewport);
@@ -152,6 +156,8 @@ static void isolate(const char *work_folder) {
     g_autofree char *home = g_build_filename(work_folder, "editor", NULL);
     g_autofree char *programs = g_path_get_dirname(BENCH_CELLAR_PROGRAM);
     g_autofree char *path = g_strjoin(G_SEARCHPATH_SEPARATOR_S, programs, g_getenv("PATH"), NULL);
+    g_mkdir_with_parents(home, 0777);
+    g_setenv("GTK_A11Y", "none", FALSE);
     g_setenv("PATH", path, TRUE);
     g_setenv("XDG_CACHE_HOME", home, TRUE);
     g_setenv("XDG_CONFIG_HOME", home, TRUE);
