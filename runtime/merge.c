@@ -91,6 +91,10 @@ static void place_part(merger *self, const cellar_catalog *catalog, totals *tota
     for (uint32_t i = 0; i < manifest->texture_count; i++) {
         total->indices += manifest->textures[i].blobs.count;
     }
+    for (uint32_t i = 0; i < manifest->asset_count; i++) {
+        total->indices +=
+            (uint64_t)manifest->assets[i].needs.count + manifest->assets[i].blobs.count;
+    }
 }
 
 static void choose_layers(merger *self, cellar_lookup *names) {
@@ -227,6 +231,29 @@ static void add_looks(merger *self, const placed_part *part) {
     }
 }
 
+static uint32_t move_asset(const merger *self, const placed_part *part, uint32_t asset) {
+    if (asset == CELLAR_NO_INDEX) {
+        return CELLAR_NO_INDEX;
+    }
+    return cellar_manifest_find_asset(self->out, part->manifest->assets[asset].id);
+}
+
+/* Each takes the place of an earlier folder's asset of its name. */
+static void describe_assets(merger *self, const placed_part *part) {
+    for (uint32_t i = 0; i < part->manifest->asset_count; i++) {
+        cellar_asset_record asset = part->manifest->assets[i];
+        const cellar_range needs = asset.needs;
+        asset.name += part->first_text;
+        asset.blobs = add_blob_list(self, part, asset.blobs);
+        asset.needs.first = self->out->index_count;
+        for (uint32_t k = 0; k < needs.count; k++) {
+            self->indices[self->out->index_count++] =
+                move_asset(self, part, part->manifest->indices[needs.first + k]);
+        }
+        self->assets[move_asset(self, part, i)] = asset;
+    }
+}
+
 static void add_shapes(merger *self, const placed_part *part) {
     for (uint32_t i = 0; i < part->manifest->part_count; i++) {
         cellar_part_record piece = part->manifest->parts[i];
@@ -237,7 +264,7 @@ static void add_shapes(merger *self, const placed_part *part) {
     for (uint32_t i = 0; i < part->manifest->geometry_count; i++) {
         cellar_geometry_record geometry = part->manifest->geometries[i];
         geometry.parts.first += part->first_part;
-        geometry.asset = CELLAR_NO_INDEX;
+        geometry.asset = move_asset(self, part, geometry.asset);
         self->geometries[self->out->geometry_count++] = geometry;
     }
     for (uint32_t i = 0; i < part->manifest->frame_count; i++) {
@@ -245,14 +272,11 @@ static void add_shapes(merger *self, const placed_part *part) {
     }
 }
 
-/* The runtime asks an asset only for its name. Its blobs may differ from folder to folder. */
 static void add_names(merger *self, const placed_part *part) {
     memcpy(self->text + part->first_text, part->manifest->text, part->manifest->text_bytes);
     self->out->text_bytes += part->manifest->text_bytes;
     for (uint32_t i = 0; i < part->manifest->asset_count; i++) {
-        const cellar_asset_record *asset = &part->manifest->assets[i];
-        self->assets[self->out->asset_count++] =
-            (cellar_asset_record){.id = asset->id, .name = part->first_text + asset->name};
+        self->assets[self->out->asset_count++].id = part->manifest->assets[i].id;
     }
 }
 
@@ -320,10 +344,13 @@ static void fill(merger *self) {
     for (uint32_t i = 0; i < self->placed_count; i++) {
         add_blobs(self, &self->placed[i]);
         add_looks(self, &self->placed[i]);
-        add_shapes(self, &self->placed[i]);
         add_names(self, &self->placed[i]);
     }
     sort_assets(self);
+    for (uint32_t i = 0; i < self->placed_count; i++) {
+        describe_assets(self, &self->placed[i]);
+        add_shapes(self, &self->placed[i]);
+    }
     for (uint32_t i = 0; i < self->chosen_count; i++) {
         add_layer(self, self->chosen[i].part, self->chosen[i].record);
     }

@@ -1,5 +1,7 @@
 #include "runtime/play.h"
 
+#include <stdlib.h>
+
 /* Few enough to end on time, and enough that reading the clock does not show. */
 enum { ENTITIES_PER_SLICE = 8 };
 
@@ -178,4 +180,35 @@ void cellar_play_activate(cellar_play *play) {
         has_time = work_towards(play, cell, entity_count);
         status->active = status->offered_count == entity_count;
     }
+}
+
+static int compare_id_with_entity(const void *id, const void *entity) {
+    const uint64_t a = *(const uint64_t *)id;
+    const uint64_t b = ((const cellar_entity_record *)entity)->id;
+    return (a > b) - (a < b);
+}
+
+bool cellar_play_find(const cellar_play *play, uint64_t id, cellar_entity *out) {
+    const cellar_generation *generation = play->generation;
+    for (uint32_t i = 0; i < generation->engaged.count; i++) {
+        const uint32_t cell = generation->engaged.cells[i];
+        const cellar_content *content =
+            generation->cells[cell].active_count > 0 ? cellar_play_content(generation, cell) : NULL;
+        if (content == NULL || content->play.entities == NULL) {
+            continue;
+        }
+        const cellar_play_view *view = &content->play;
+        const cellar_entity_record *found = bsearch(&id, view->entities, view->entity_count,
+                                                    sizeof(*found), compare_id_with_entity);
+        if (found == NULL) {
+            continue;
+        }
+        const uint32_t index = (uint32_t)(found - view->entities);
+        const cellar_entity_mark mark = cellar_content_mark(content, index);
+        if (mark == CELLAR_MARK_ACTIVE || mark == CELLAR_MARK_CARRIED_ACTIVE) {
+            *out = describe_entity(play, cell, view, index);
+            return true;
+        }
+    }
+    return false;
 }

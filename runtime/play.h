@@ -27,4 +27,7 @@ void cellar_play_deactivate(cellar_play *play);
 /* In the plan's order, passing over the cells that have not arrived unless in lockstep. */
 void cellar_play_activate(cellar_play *play);
 
+/* False unless the entity is active. */
+bool cellar_play_find(const cellar_play *play, uint64_t id, cellar_entity *out);
+
 #endif

@@ -696,6 +696,7 @@ typedef struct cellar_layer_info {
     bool triggered;
     bool hidden;
     bool drawn; /* It is streamed, its roots are in, and it is not hidden. */
+    uint32_t cell_count;
 } cellar_layer_info;
 
 CELLAR_API cellar_result cellar_world_layer(const cellar_world *world, uint32_t layer,
@@ -739,6 +740,7 @@ typedef struct cellar_world_info {
     uint32_t material_count;
     uint32_t changed_cell_count;
     bool provisional; /* Published ahead of its far levels: another generation will follow. */
+    uint32_t asset_count;
 } cellar_world_info;
 
 CELLAR_API cellar_result cellar_world_describe(const cellar_world *world, cellar_world_info *out);
@@ -793,6 +795,8 @@ typedef struct cellar_cell_info {
     cellar_cell_id waiting_for; /* With CELLAR_REASON_WAITING: a child that is not in. */
     uint32_t active_entity_count;
     bool changed; /* The cook before had no such cell, or it drew or played something else. */
+    bool proxy;   /* It draws what is below it merged into one mesh, with no entities. */
+    uint64_t sole_bytes; /* The part of `bytes` that no other cell needs. */
 } cellar_cell_info;
 
 CELLAR_API cellar_result cellar_world_cell(const cellar_world *world, cellar_cell_id cell,
@@ -886,6 +890,71 @@ CELLAR_API bool cellar_world_next_alert(cellar_world *world, cellar_alert *out);
 
 /* "hitch", "load_failed" and so on. */
 CELLAR_API const char *cellar_alert_name(cellar_alert_kind kind);
+
+/* ---- Assets, and what needs what ------------------------------------------------------------- */
+
+typedef enum cellar_asset_kind {
+    CELLAR_ASSET_MODEL,
+    CELLAR_ASSET_DATA,
+    CELLAR_ASSET_SPLATS,
+} cellar_asset_kind;
+
+/* Where several mounted folders have an asset of one name, it describes the last one's. */
+typedef struct cellar_asset_info {
+    uint32_t size;
+    cellar_asset_kind kind;
+    uint64_t id; /* cellar_name_id() of its name. */
+    const char *name;
+    double bounds_min[3]; /* In its own space. */
+    double bounds_max[3];
+    uint64_t triangles;
+    uint64_t placement_count;
+    uint64_t bytes;          /* In memory at full detail, shared or not, without its needs. */
+    uint64_t texture_bytes;  /* A part of `bytes`... */
+    uint64_t resident_bytes; /* ...and the part that is in memory now. */
+    bool dynamic;
+} cellar_asset_info;
+
+/* `index` is below cellar_world_info.asset_count, and holds for one generation. */
+CELLAR_API cellar_result cellar_world_asset(const cellar_world *world, uint32_t index,
+                                            cellar_asset_info *out);
+CELLAR_API cellar_result cellar_world_find_asset(const cellar_world *world, uint64_t asset_id,
+                                                 cellar_asset_info *out);
+
+/* The cell with this cellar_cell_info.name_id, or 0. It looks through them all: keep the answer
+ * until the next generation. */
+CELLAR_API cellar_cell_id cellar_world_find_cell(const cellar_world *world, uint64_t name_id);
+
+/* Fails unless the entity is active. Its texts live until the next update, reset or close. */
+CELLAR_API cellar_result cellar_world_find_entity(const cellar_world *world, uint64_t id,
+                                                  cellar_entity *out);
+
+/* The next five write up to `capacity` ids, and return how many there are: 0 for an unknown cell or
+ * asset. `out` may be NULL, to count them. */
+
+CELLAR_API uint32_t cellar_cell_children(const cellar_world *world, cellar_cell_id cell,
+                                         cellar_cell_id *out, uint32_t capacity);
+
+/* The models that a cell draws, and the data that its entities need. A proxy draws no models. */
+CELLAR_API uint32_t cellar_cell_assets(const cellar_world *world, cellar_cell_id cell,
+                                       uint64_t *out, uint32_t capacity);
+
+/* The entities that a resident cell draws with an asset. One of several models comes as often. */
+CELLAR_API uint32_t cellar_cell_placements(const cellar_world *world, cellar_cell_id cell,
+                                           uint64_t asset_id, uint64_t *out, uint32_t capacity);
+
+/* The assets that this one names as its `needs`; and those that name it. */
+CELLAR_API uint32_t cellar_asset_needs(const cellar_world *world, uint64_t asset_id, uint64_t *out,
+                                       uint32_t capacity);
+CELLAR_API uint32_t cellar_asset_users(const cellar_world *world, uint64_t asset_id, uint64_t *out,
+                                       uint32_t capacity);
+
+/* The reverse of cellar_cell_assets(), in steps of any size. It looks at `cell_count` cells from
+ * `first_cell`, which counts from 0 to cellar_world_info.cell_count, and returns how many of them
+ * need the asset. `out` has room for `cell_count`, or is NULL. */
+CELLAR_API uint32_t cellar_asset_cells(const cellar_world *world, uint64_t asset_id,
+                                       uint32_t first_cell, cellar_cell_id *out,
+                                       uint32_t cell_count);
 
 #ifdef __cplusplus
 }

@@ -56,6 +56,109 @@ static void test_blind_viewer_loads_nothing_to_draw(void) {
     game_close(&self);
 }
 
+static cellar_asset_info find_asset(const cellar_world *world, const char *name) {
+    cellar_asset_info asset = CELLAR_EMPTY(cellar_asset_info);
+    g_assert_cmpint(cellar_world_find_asset(world, cellar_name_id(name), &asset), ==, CELLAR_OK);
+    g_assert_cmpstr(asset.name, ==, name);
+    return asset;
+}
+
+typedef struct use_count {
+    const cellar_world *world;
+    uint64_t asset_id;
+    uint32_t cells;
+} use_count;
+
+static bool count_use(void *user, const cellar_cell_info *cell) {
+    use_count *count = user;
+    uint64_t ids[3];
+    const uint32_t found = cellar_cell_assets(count->world, cell->id, ids, G_N_ELEMENTS(ids));
+    g_assert_cmpuint(found, <=, G_N_ELEMENTS(ids));
+    for (uint32_t i = 0; i < found; i++) {
+        count->cells += ids[i] == count->asset_id;
+    }
+    g_assert_cmpuint(cellar_world_find_cell(count->world, cell->name_id), ==, cell->id);
+    g_assert_cmpuint(cellar_cell_children(count->world, cell->id, NULL, 0), ==, cell->child_count);
+    return true;
+}
+
+static void assert_cells_agree_both_ways(const cellar_world *world, const char *asset) {
+    enum { STEP = 7 };
+    use_count count = {world, cellar_name_id(asset), 0};
+    cellar_world_visit(world, count_use, &count);
+    g_assert_cmpuint(count.cells, >, 0);
+
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(world, &info);
+    uint32_t total = 0;
+    for (uint32_t first = 0; first < info.cell_count; first += STEP) {
+        cellar_cell_id cells[STEP];
+        total += cellar_asset_cells(world, count.asset_id, first, cells, STEP);
+    }
+    g_assert_cmpuint(total, ==, count.cells);
+}
+
+static void assert_town_dependencies(const cellar_world *world) {
+    const cellar_asset_info hut = find_asset(world, "hut");
+    const cellar_asset_info song = find_asset(world, "song");
+    const uint64_t huts_across = 2 * TOWN_HALF_M / TOWN_STEP_M;
+    g_assert_cmpuint(hut.placement_count, ==, huts_across * huts_across);
+    g_assert_cmpuint(hut.texture_bytes, >, 0);
+    g_assert_cmpuint(hut.bytes, >, hut.texture_bytes);
+    g_assert_cmpint(song.kind, ==, CELLAR_ASSET_DATA);
+    g_assert_cmpuint(song.bytes, >=, TOWN_DATA_BYTES);
+
+    uint64_t id = 0;
+    g_assert_cmpuint(cellar_asset_needs(world, hut.id, &id, 1), ==, 1);
+    g_assert_cmpuint(id, ==, song.id);
+    g_assert_cmpuint(cellar_asset_users(world, song.id, &id, 1), ==, 1);
+    g_assert_cmpuint(id, ==, hut.id);
+    g_assert_cmpuint(cellar_asset_users(world, hut.id, NULL, 0), ==, 0);
+    g_assert_cmpuint(cellar_asset_needs(world, cellar_name_id("nothing"), NULL, 0), ==, 0);
+    assert_cells_agree_both_ways(world, "hut");
+    assert_cells_agree_both_ways(world, "song");
+    assert_cells_agree_both_ways(world, "box");
+}
+
+static void assert_inn_is_found(const cellar_world *world) {
+    cellar_entity inn = CELLAR_EMPTY(cellar_entity);
+    g_assert_cmpint(cellar_world_find_entity(world, cellar_name_id("inn"), &inn), ==, CELLAR_OK);
+    g_assert_cmpstr(cellar_entity_property(&inn, "keeper"), ==, "Ada");
+
+    uint64_t ids[64];
+    const uint32_t count =
+        cellar_cell_placements(world, inn.cell, inn.asset_id, ids, G_N_ELEMENTS(ids));
+    g_assert_cmpuint(count, <=, G_N_ELEMENTS(ids));
+    uint32_t inns = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        inns += ids[i] == inn.id;
+    }
+    g_assert_cmpuint(inns, ==, 1);
+    g_assert_cmpuint(cellar_cell_placements(world, inn.cell, cellar_name_id("box"), NULL, 0), ==,
+                     0);
+}
+
+static void test_dependencies_run_both_ways(void) {
+    const char *town = town_cook();
+    game self = {0};
+    game_open(&self, town);
+    g_assert_cmpuint(find_asset(self.world, "song").resident_bytes, ==, 0);
+    g_assert_cmpint(
+        cellar_world_find_entity(self.world, cellar_name_id("inn"), &CELLAR_EMPTY(cellar_entity)),
+        ==, CELLAR_ERROR_ARGUMENT);
+    game_settle(&self);
+    g_assert_cmpuint(find_asset(self.world, "song").resident_bytes, >=, TOWN_DATA_BYTES);
+    assert_town_dependencies(self.world);
+    assert_inn_is_found(self.world);
+    game_close(&self);
+
+    cellar_world *mounted = cellar_world_open(
+        &CELLAR_WORLD_DESC(.path = town, .mounts = &CELLAR_MOUNT(.path = town), .mount_count = 1),
+        NULL);
+    assert_town_dependencies(mounted);
+    cellar_world_close(mounted);
+}
+
 static void test_misuse_is_refused(void) {
     game self = {0};
     game_open(&self, town_cook());
@@ -99,5 +202,6 @@ int main(int argc, char **argv) {
                     test_blind_viewer_loads_nothing_to_draw);
     g_test_add_func("/world/misuse-is-refused", test_misuse_is_refused);
     g_test_add_func("/world/reset-streams-the-same-again", test_reset_streams_the_same_again);
+    g_test_add_func("/world/dependencies-run-both-ways", test_dependencies_run_both_ways);
     return g_test_run();
 }
