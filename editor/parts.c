@@ -1,8 +1,13 @@
 #include "editor/parts.h"
 
+#include "editor/asset_finder.h"
+#include "editor/assets_panel.h"
 #include "editor/camera_controller.h"
 #include "editor/cook_status.h"
 #include "editor/figures_panel.h"
+#include "editor/inspector.h"
+#include "editor/layers_panel.h"
+#include "editor/selector.h"
 #include "editor/view_controls.h"
 #include "editor/warnings_button.h"
 
@@ -25,11 +30,16 @@ static const struct {
     cellar_dock dock;
     const char *title;
 } DOCKED[] = {
+    {cellar_layers_panel_get_type, CELLAR_DOCK_LEFT, "Layers"},
+    {cellar_assets_panel_get_type, CELLAR_DOCK_LEFT, "Assets"},
     {cellar_figures_panel_get_type, CELLAR_DOCK_RIGHT, "Figures"},
+    {cellar_inspector_get_type, CELLAR_DOCK_RIGHT, "Inspector"},
 };
 
 /* GTK offers input to the last of them first. */
 static void (*const TOOLS[])(CellarViewport *viewport) = {
+    cellar_asset_finder_install,
+    cellar_selector_install,
     cellar_camera_controller_install,
 };
 

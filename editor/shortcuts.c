@@ -30,6 +30,13 @@ static const shortcut OVERLAYS[] = {
     {"Residency", .keys = "<Alt>4", .action = "win.overlay::residency"},
 };
 
+static const shortcut INSPECTING[] = {
+    {"Select and inspect", .gesture = "Click"},
+    {"Select and go there", .gesture = "Double-click"},
+    {"Select nothing", .keys = "Escape"},
+    {"Back to what was inspected", .keys = "<Alt>Left", .action = "win.inspect-back"},
+};
+
 static const shortcut WINDOW[] = {
     {"Left panel", .keys = "F7", .action = "win.show-left"},
     {"Bottom panel", .keys = "F8", .action = "win.show-bottom"},
@@ -46,6 +53,7 @@ static const struct {
 } GROUPS[] = {
     {"Camera", CAMERA, G_N_ELEMENTS(CAMERA)},
     {"Overlays", OVERLAYS, G_N_ELEMENTS(OVERLAYS)},
+    {"Inspecting", INSPECTING, G_N_ELEMENTS(INSPECTING)},
     {"Worlds", WORLDS, G_N_ELEMENTS(WORLDS)},
     {"Window", WINDOW, G_N_ELEMENTS(WINDOW)},
 };

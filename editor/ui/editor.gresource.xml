@@ -1,10 +1,16 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/cellar/editor">
+    <file>asset_row.ui</file>
     <file>cook_status.ui</file>
+    <file>dossier_row.ui</file>
+    <file>dossier_section.ui</file>
     <file>figures_panel.ui</file>
+    <file>inspector.ui</file>
+    <file>layer_row.ui</file>
     <file>legend.ui</file>
     <file>message_list.ui</file>
+    <file>search_list.ui</file>
     <file>style.css</file>
     <file>view_controls.ui</file>
     <file>warnings_button.ui</file>

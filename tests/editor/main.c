@@ -5,6 +5,7 @@
 int main(int argc, char **argv) {
     driver_start_gtk();
     test_init(&argc, &argv);
+    add_inspector_tests();
     add_parts_tests();
     add_preferences_tests();
     add_reload_tests();

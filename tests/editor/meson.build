@@ -6,6 +6,7 @@ if get_option('editor')
       'driver.c',
       'main.c',
       'labels.c',
+      'test_inspector.c',
       'test_parts.c',
       'test_preferences.c',
       'test_reload.c',
