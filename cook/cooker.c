@@ -114,15 +114,24 @@ static cellar_source_world *read_world(const cellar_cooker *cooker, cellar_hash 
                                      report);
 }
 
-static void count_cells(const GPtrArray *cells, cellar_cook_outcome *outcome) {
+/* A cell that has been marked is from an earlier cook, with all that is below it. */
+static uint64_t count_built(const GPtrArray *cells) {
+    uint64_t count = 0;
     for (guint i = 0; cells != NULL && i < cells->len; i++) {
         const cellar_cell *cell = cells->pdata[i];
-        outcome->cells++;
-        outcome->built += cell->built != 0;
-        outcome->levels = MAX(outcome->levels, cell->level + 1);
-        outcome->triangles += cell->level == 0 ? cell->triangles : 0;
-        count_cells(cell->children, outcome);
+        count += cell->mark == 0 ? (cell->built != 0) + count_built(cell->children) : 0;
     }
+    return count;
+}
+
+static void count_cells(const GPtrArray *roots, cellar_cook_outcome *outcome) {
+    for (guint i = 0; i < roots->len; i++) {
+        const cellar_cell *root = roots->pdata[i];
+        outcome->cells += 1 + (root->level > 0 ? root->descendants : 0);
+        outcome->levels = MAX(outcome->levels, root->level + 1);
+        outcome->triangles += root->level == 0 ? root->triangles : root->leaf_triangles;
+    }
+    outcome->built = count_built(roots);
 }
 
 static bool has_errors(const cellar_context *context) {

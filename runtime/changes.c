@@ -1,10 +1,5 @@
 #include "runtime/changes.h"
 
-static uint64_t mix(uint64_t a, uint64_t b) {
-    const uint64_t both[] = {a, b};
-    return cellar_hash_bytes(both, sizeof(both)).low;
-}
-
 /* A sum, because a closure's order follows the paks. */
 static uint64_t digest_closure(const cellar_catalog *catalog, uint32_t cell, cellar_side side) {
     const cellar_closure closure = cellar_catalog_closure(catalog, cell, side);
@@ -22,8 +17,9 @@ static uint64_t digest_parts(const cellar_manifest *manifest, const cellar_cell_
             &manifest->geometries[manifest->indices[cell->geometries.first + i]];
         for (uint32_t k = 0; k < geometry->parts.count; k++) {
             const cellar_part_record *part = &manifest->parts[geometry->parts.first + k];
-            sum += mix(geometry->model_id + manifest->blobs[part->mesh].hash.low,
-                       manifest->materials[part->material].id);
+            /* A product, so that two parts cannot swap their materials unseen. */
+            const uint64_t shape = geometry->model_id + manifest->blobs[part->mesh].hash.low;
+            sum += (shape | 1) * manifest->materials[part->material].id + shape;
         }
     }
     return sum;
@@ -36,13 +32,17 @@ static uint64_t digest_place(const cellar_manifest *manifest, const cellar_cell_
     return cellar_hash_bytes(cell->origin, sizeof(cell->origin)).low;
 }
 
-static uint64_t digest_cell(const cellar_catalog *catalog, uint32_t index) {
-    const cellar_manifest *manifest = &catalog->manifest;
-    const cellar_cell_record *cell = &manifest->cells[index];
-    const uint64_t facts[] = {digest_closure(catalog, index, CELLAR_SIDE_DRAW),
-                              digest_closure(catalog, index, CELLAR_SIDE_PLAY),
-                              digest_parts(manifest, cell), digest_place(manifest, cell)};
-    return cellar_hash_bytes(facts, sizeof(facts)).low;
+static bool are_alike(const cellar_catalog *now, uint32_t cell, const cellar_catalog *then,
+                      uint32_t old) {
+    const cellar_cell_record *record = &now->manifest.cells[cell];
+    const cellar_cell_record *old_record = &then->manifest.cells[old];
+    for (cellar_side side = 0; side < CELLAR_SIDE_COUNT; side++) {
+        if (digest_closure(now, cell, side) != digest_closure(then, old, side)) {
+            return false;
+        }
+    }
+    return digest_parts(&now->manifest, record) == digest_parts(&then->manifest, old_record) &&
+           digest_place(&now->manifest, record) == digest_place(&then->manifest, old_record);
 }
 
 void cellar_changes_mark(const cellar_heir *heir, const cellar_generation *before) {
@@ -52,10 +52,10 @@ void cellar_changes_mark(const cellar_heir *heir, const cellar_generation *befor
         generation->cells[cell].changed = true;
     }
     for (uint32_t old = 0; old < before->catalog.manifest.cell_count; old++) {
-        const uint32_t cell = cellar_heir_find_cell(heir, before, old);
+        const uint32_t cell = heir->cells[old];
         if (cell != CELLAR_NO_INDEX) {
             generation->cells[cell].changed =
-                digest_cell(&generation->catalog, cell) != digest_cell(&before->catalog, old);
+                !are_alike(&generation->catalog, cell, &before->catalog, old);
         }
     }
     for (uint32_t cell = 0; cell < cell_count; cell++) {

@@ -1,8 +1,9 @@
 #include "runtime/heir.h"
 
+#include "runtime/pairing.h"
+
 typedef struct inheritance {
     const cellar_catalog *catalog; /* The heir's. */
-    cellar_lookup blobs;
     const uint32_t *successors;
     bool *is_in_base;
     uint64_t common_bytes;
@@ -47,18 +48,10 @@ static void count_if_common(inheritance *self, const cellar_catalog *before, uin
     }
 }
 
-static void share_resources(inheritance *self, cellar_resource **resources, uint32_t *successors,
-                            const cellar_generation *before) {
-    for (uint32_t i = 0; i < self->catalog->manifest.blob_count; i++) {
-        cellar_lookup_add(&self->blobs, cellar_catalog_identity(self->catalog, i), i);
-    }
+static void share_resources(const cellar_heir *heir, const cellar_generation *before) {
     for (uint32_t i = 0; i < before->catalog.manifest.blob_count; i++) {
-        const uint32_t blob =
-            cellar_lookup_find(&self->blobs, cellar_catalog_identity(&before->catalog, i));
-        const bool is_shared = blob != CELLAR_NO_INDEX && resources[blob] == NULL;
-        successors[i] = is_shared ? blob : CELLAR_NO_INDEX;
-        if (is_shared) {
-            resources[blob] = before->resources[i];
+        if (heir->successors[i] != CELLAR_NO_INDEX) {
+            heir->generation->resources[heir->successors[i]] = before->resources[i];
         }
     }
 }
@@ -68,36 +61,25 @@ bool cellar_heir_prepare(cellar_heir *heir, cellar_generation *generation,
     const cellar_manifest *manifest = &generation->catalog.manifest;
     cellar_arena *arena = &heir->arena;
     inheritance self = {.catalog = &generation->catalog};
-    self.blobs = cellar_lookup_make(manifest->blob_count, arena);
     self.is_in_base = cellar_arena_take(arena, manifest->blob_count, sizeof(bool));
-    heir->successors =
-        cellar_arena_take(arena, before->catalog.manifest.blob_count, sizeof(uint32_t));
+    heir->successors = cellar_pair_blobs(&before->catalog, &generation->catalog, arena);
     self.successors = heir->successors;
     heir->generation = generation;
-    heir->cells = cellar_lookup_make(manifest->cell_count, arena);
+    heir->cells = cellar_pair_cells(&before->catalog, &generation->catalog, arena);
     cellar_plan_init(&heir->last, &generation->catalog, arena);
     cellar_cut_init(&heir->cut, generation, placement, &generation->arena);
     if (arena->failed || !cellar_generation_list_resources(generation)) {
         return false;
     }
 
-    share_resources(&self, generation->resources, heir->successors, before);
+    share_resources(heir, before);
     if (!cellar_generation_furnish(generation)) {
         return false;
-    }
-    for (uint32_t i = 0; i < manifest->cell_count; i++) {
-        cellar_lookup_add(&heir->cells, (cellar_hash){.low = manifest->cells[i].id}, i);
     }
     visit_base(&self, self.catalog, mark_in_base);
     visit_base(&self, &before->catalog, count_if_common);
     heir->extra_bytes = generation->base_bytes - self.common_bytes;
     return true;
-}
-
-uint32_t cellar_heir_find_cell(const cellar_heir *heir, const cellar_generation *before,
-                               uint32_t cell) {
-    return cellar_lookup_find(&heir->cells,
-                              (cellar_hash){.low = before->catalog.manifest.cells[cell].id});
 }
 
 static void take_layers(cellar_heir *heir, const cellar_generation *before) {
@@ -123,7 +105,7 @@ static void take_plan(cellar_heir *heir, const cellar_generation *before) {
     last->short_of_memory = before->plan->short_of_memory;
     for (uint32_t i = 0; i < before->plan->cell_count; i++) {
         cellar_plan_cell entry = before->plan->cells[i];
-        entry.cell = cellar_heir_find_cell(heir, before, entry.cell);
+        entry.cell = heir->cells[entry.cell];
         if (entry.cell != CELLAR_NO_INDEX && cellar_plan_find_cell(last, entry.cell) == NULL) {
             last->places[CELLAR_SIDE_DRAW][entry.cell] = last->cell_count;
             last->cells[last->cell_count++] = entry;
@@ -131,7 +113,7 @@ static void take_plan(cellar_heir *heir, const cellar_generation *before) {
     }
     for (uint32_t i = 0; i < before->plan->play_count; i++) {
         cellar_plan_play play = before->plan->plays[i];
-        play.cell = cellar_heir_find_cell(heir, before, play.cell);
+        play.cell = heir->cells[play.cell];
         if (play.cell != CELLAR_NO_INDEX && cells[play.cell].play_closure.count > 0 &&
             cellar_plan_find_play(last, play.cell) == NULL) {
             last->places[CELLAR_SIDE_PLAY][play.cell] = last->play_count;
@@ -185,7 +167,7 @@ void cellar_heir_take_entities(cellar_heir *heir, cellar_generation *before) {
     cellar_generation *generation = heir->generation;
     for (uint32_t i = 0; i < before->engaged.count; i++) {
         const uint32_t old_cell = before->engaged.cells[i];
-        const uint32_t cell = cellar_heir_find_cell(heir, before, old_cell);
+        const uint32_t cell = heir->cells[old_cell];
         if (cell != CELLAR_NO_INDEX && play_alike(generation, cell, before, old_cell)) {
             move_entities(generation, cell, before, old_cell);
         }

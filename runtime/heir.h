@@ -11,7 +11,7 @@ typedef struct cellar_heir {
     cellar_generation *generation;
     cellar_cut cut;
     cellar_arena arena;
-    cellar_lookup cells;
+    uint32_t *cells;      /* By the cell before: this one's of that name, or CELLAR_NO_INDEX. */
     uint32_t *successors; /* By the blob before: this one's that shares it, or CELLAR_NO_INDEX. */
     cellar_plan last;     /* The last plan of the generation before, in this one's cells. */
     uint64_t extra_bytes; /* Of its base, beyond the base of the one before. */
@@ -21,10 +21,6 @@ typedef struct cellar_heir {
  * changes, so a worker may do this while that one is in use. False when out of memory. */
 bool cellar_heir_prepare(cellar_heir *heir, cellar_generation *generation,
                          const cellar_generation *before, const cellar_world_placement *placement);
-
-/* The heir's cell with the name of this one, or CELLAR_NO_INDEX. */
-uint32_t cellar_heir_find_cell(const cellar_heir *heir, const cellar_generation *before,
-                               uint32_t cell);
 
 /* Plans the heir with an input that was made for `before`, whose switches and last plan it takes.
  */

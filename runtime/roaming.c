@@ -220,7 +220,8 @@ bool cellar_roaming_open(cellar_world *world, uint64_t *reserved_bytes) {
     /* The heir's own tables grow with the generation before it too, which is still empty. */
     const uint64_t heir_bytes =
         succession->heir.arena.bytes +
-        other->catalog.manifest.blob_count * sizeof(*succession->heir.successors);
+        other->catalog.manifest.blob_count * sizeof(*succession->heir.successors) +
+        other->catalog.manifest.cell_count * sizeof(*succession->heir.cells);
     *reserved_bytes += 2 * other->fixed_bytes + heir_bytes - world->generation->fixed_bytes;
     cellar_succession_dispose(succession);
     return true;

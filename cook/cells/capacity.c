@@ -23,14 +23,10 @@ static void count_items(const cellar_context *context, const cellar_sheets *shee
     g_autoptr(GPtrArray) own = cellar_sheets_of_layer(sheets, layer);
     uint64_t branches = 0;
     for (guint i = 0; i < own->len; i++) {
-        const cellar_items items = ((const cellar_sheet *)own->pdata[i])->strand.items;
-        count->items += items.count;
-        for (size_t k = 0; k < items.count; k++) {
-            const cellar_item *item = items.at[k];
-            const uint32_t tree = item->model != NULL ? item->model->branch_count : 0;
-            /* The top may be the one cell of its region, and is counted there. */
-            branches += tree > 0 ? tree - 1 : 0;
-        }
+        const cellar_sheet *sheet = own->pdata[i];
+        count->items += sheet->strand.items.count;
+        /* A top may be the one cell of its region, and is counted there. */
+        branches += sheet->branches;
     }
     count->in_big_models += count_kept(branches, is_always(context, layer));
 }

@@ -37,6 +37,8 @@ void cellar_cell_adopt(cellar_cell *cell, cellar_cell *child) {
     cellar_bounds_add(&cell->bounds, &child->bounds);
     cell->error_m = MAX(cell->error_m, child->error_m);
     cell->level = MAX(cell->level, child->level + 1);
+    cell->descendants += 1 + child->descendants;
+    cell->leaf_triangles += child->level == 0 ? child->triangles : child->leaf_triangles;
     cell->item_count += child->item_count;
     cell->is_provisional = cell->is_provisional || child->is_provisional;
 }

@@ -59,7 +59,9 @@ typedef struct cellar_cell {
     cellar_hash content; /* Stands for which model is where, here and below. */
     GArray *tallies;     /* Of cellar_tally, by rising model id. */
     cellar_items items;  /* The list is owned. Only of a leaf, and of a big model's top. */
-    size_t item_count;   /* Here and below. */
+    uint64_t descendants;
+    uint64_t leaf_triangles; /* Of those. */
+    size_t item_count;       /* Here and below. */
 } cellar_cell;
 
 /* Takes the name. */

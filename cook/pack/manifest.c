@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { PREFETCHED_CELLS = 16 };
+
 static const uint32_t STRATEGIES[] = {
     [CELLAR_SOURCE_STREAM_GRID] = CELLAR_LAYER_RECORD_GRID,
     [CELLAR_SOURCE_STREAM_ALWAYS] = CELLAR_LAYER_RECORD_ALWAYS,
@@ -159,6 +161,12 @@ static cellar_range add_cells(const describer *self, const GPtrArray *roots) {
 
     for (guint i = 0; i < queue->len; i++) {
         cellar_cell *cell = queue->pdata[i];
+        /* The cells are scattered over memory, and waiting for each would take most of the time. */
+        if (i + PREFETCHED_CELLS < queue->len) {
+            const cellar_cell *soon = queue->pdata[i + PREFETCHED_CELLS];
+            __builtin_prefetch(&soon->children);
+            __builtin_prefetch(&soon->described_in, 1);
+        }
         cellar_cell_record record =
             cellar_cell_is_described_in(cell, self->tables->number)
                 ? g_array_index(self->last_cells, cellar_cell_record, cell->record)
@@ -219,6 +227,21 @@ static void describe_graph(const cellar_manifest_desc *desc, cellar_tables *tabl
     tables->number = desc->number;
 }
 
+typedef struct finishing {
+    const cellar_manifest *manifest;
+    void *bytes;
+    bool is_sound;
+} finishing;
+
+static void check_or_write(void *data, size_t turn) {
+    finishing *job = data;
+    if (turn == 0) {
+        job->is_sound = cellar_manifest_is_sound(job->manifest);
+    } else {
+        cellar_manifest_write(job->manifest, job->bytes);
+    }
+}
+
 GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_manifest_desc *desc,
                              cellar_tables *tables, GError **error) {
     const cellar_graph *graph = desc->graph;
@@ -244,7 +267,11 @@ GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_manifes
                     context->world->name, manifest.cell_count, CELLAR_MANIFEST_MAX_CELLS);
         return NULL;
     }
-    if (!cellar_manifest_is_sound(&manifest)) {
+
+    g_autofree void *bytes = g_malloc(size);
+    finishing job = {&manifest, bytes, false};
+    cellar_jobs_for_each(context->jobs, 2, check_or_write, &job);
+    if (!job.is_sound) {
         g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_FAILED,
                     "%s: it cooks to a manifest that could not be read back; look for extreme "
                     "scales or coordinates",
@@ -252,7 +279,5 @@ GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_manifes
         return NULL;
     }
 
-    void *bytes = g_malloc(size);
-    cellar_manifest_write(&manifest, bytes);
-    return g_bytes_new_take(bytes, size);
+    return g_bytes_new_take(g_steal_pointer(&bytes), size);
 }

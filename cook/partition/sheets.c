@@ -17,6 +17,7 @@ static void forget_items(cellar_sheet *sheet) {
     g_free(sheet->strand.items.at);
     sheet->strand = (cellar_strand){0};
     sheet->placements = 0;
+    sheet->branches = 0;
 }
 
 static void free_sheet(gpointer data) {
@@ -166,13 +167,15 @@ static void identify(cellar_sheets *sheets) {
     cellar_placements_identify(files, sheets->all->len, sheets->clashes);
 }
 
-static void keep_what_was_read(cellar_sheets *sheets) {
+static void keep_what_was_read(cellar_sheets *sheets, bool has_news) {
     for (guint i = sheets->all->len; i-- > 0;) {
         if (sheets->all->pdata[i] == NULL) {
             g_ptr_array_remove_index_fast(sheets->all, i);
         }
     }
-    g_clear_pointer(&sheets->clashes, cellar_report_free);
+    if (has_news) {
+        g_clear_pointer(&sheets->clashes, cellar_report_free);
+    }
 }
 
 bool cellar_sheets_read(cellar_sheets *sheets, const cellar_context *context) {
@@ -182,7 +185,7 @@ bool cellar_sheets_read(cellar_sheets *sheets, const cellar_context *context) {
     line_up(&self);
     cellar_jobs_for_each(context->jobs, sources->len, read_sheet, &self);
     if (cellar_progress_is_cancelled(context->progress)) {
-        keep_what_was_read(sheets);
+        keep_what_was_read(sheets, self.has_news);
         return false;
     }
 
@@ -220,6 +223,8 @@ static void count_uses(cellar_sheet *sheet, cellar_items items) {
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
         sheet->placements += item->is_placement;
+        const uint32_t tree = item->model != NULL ? item->model->branch_count : 0;
+        sheet->branches += tree > 0 ? tree - 1 : 0;
         if (item->is_placement && item->asset != NULL) {
             const gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(sheet->uses, item->asset));
             g_hash_table_insert(sheet->uses, (gpointer)item->asset, GSIZE_TO_POINTER(count + 1));

@@ -38,9 +38,20 @@ uint32_t cellar_os_core_count(void) {
     return count > 0 ? (uint32_t)count : 1;
 }
 
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
 void *cellar_os_map(size_t bytes) {
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return memory != MAP_FAILED ? memory : NULL;
+    if (memory == MAP_FAILED) {
+        return NULL;
+    }
+#ifdef MADV_HUGEPAGE
+    /* Every byte will be written, and faults are a good part of the time to open a large world. */
+    if (bytes >= HUGE_PAGE_BYTES) {
+        madvise(memory, bytes, MADV_HUGEPAGE);
+    }
+#endif
+    return memory;
 }
 
 void cellar_os_unmap(void *memory, size_t bytes) {
