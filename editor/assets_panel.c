@@ -25,14 +25,14 @@ static char *get_name(GtkListItem *row G_GNUC_UNUSED, CellarListingItem *item) {
     return g_strdup(item != NULL ? cellar_listing_item_get(item)->name : "");
 }
 
-static char *get_size(GtkListItem *row G_GNUC_UNUSED, CellarListingItem *item) {
-    return cellar_format_size(item != NULL ? cellar_listing_item_get(item)->weight : 0);
-}
-
-static char *get_count(GtkListItem *row G_GNUC_UNUSED, CellarListingItem *item) {
-    g_autofree char *count =
-        cellar_format_count(item != NULL ? cellar_listing_item_get(item)->count : 0);
-    return g_strconcat("×", count, NULL);
+static char *get_detail(GtkListItem *row G_GNUC_UNUSED, CellarListingItem *item) {
+    if (item == NULL) {
+        return g_strdup("");
+    }
+    const cellar_listed *asset = cellar_listing_item_get(item);
+    g_autofree char *size = cellar_format_size(asset->weight);
+    g_autofree char *count = cellar_format_count(asset->count);
+    return g_strdup_printf("%s · %s placement%s", size, count, asset->count == 1 ? "" : "s");
 }
 
 static GdkContentProvider *on_drag_prepared(GtkListItem *row) {
@@ -120,9 +120,9 @@ static void forget_world(CellarAssetsPanel *self) {
 static GtkListItemFactory *make_row_factory(void) {
     g_autoptr(GtkBuilderScope) scope = gtk_builder_cscope_new();
     GtkBuilderCScope *callbacks = GTK_BUILDER_CSCOPE(scope);
-    gtk_builder_cscope_add_callback_symbols(
-        callbacks, "get_name", G_CALLBACK(get_name), "get_size", G_CALLBACK(get_size), "get_count",
-        G_CALLBACK(get_count), "on_drag_prepared", G_CALLBACK(on_drag_prepared), NULL);
+    gtk_builder_cscope_add_callback_symbols(callbacks, "get_name", G_CALLBACK(get_name),
+                                            "get_detail", G_CALLBACK(get_detail),
+                                            "on_drag_prepared", G_CALLBACK(on_drag_prepared), NULL);
     return gtk_builder_list_item_factory_new_from_resource(scope, "/cellar/editor/asset_row.ui");
 }
 
@@ -130,6 +130,8 @@ static void attach(CellarPanel *panel, CellarWorkspace *workspace) {
     CellarAssetsPanel *self = CELLAR_ASSETS_PANEL(panel);
     g_autoptr(GtkListItemFactory) rows = make_row_factory();
     cellar_search_list_set_up(self->list, "asset", rows);
+    cellar_search_list_set_hint(
+        self->list, "Heaviest first. Double-click to go to one, or drag it into the world.");
 
     const GConnectFlags swapped = G_CONNECT_SWAPPED;
     GtkListView *view = cellar_search_list_get_view(self->list);

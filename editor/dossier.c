@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* Each line becomes a widget. */
+enum { MAX_PROPERTIES = 32 };
+
 static const char *const STATES[] = {
     [CELLAR_CELL_UNLOADED] = "Unloaded", [CELLAR_CELL_LOADING] = "Loading",
     [CELLAR_CELL_RESIDENT] = "Resident", [CELLAR_CELL_UNLOAD_PENDING] = "Leaving",
@@ -142,9 +145,8 @@ static void add_cell_facts(cellar_dossier *dossier, const cellar_world *world,
              g_strdup_printf("%u%s", cell->level, cell->proxy ? ", a proxy" : form));
     add_fact(facts, "State",
              g_strconcat(STATES[cell->state], cell->drawn ? ", drawn" : ", not drawn", NULL));
-    g_autofree char *bytes = cellar_format_size(cell->bytes);
-    g_autofree char *shared = cellar_format_size(cell->bytes - cell->sole_bytes);
-    add_fact(facts, "Memory", g_strdup_printf("%s, %s shared", bytes, shared));
+    add_fact(facts, "Memory", cellar_format_size(cell->bytes));
+    add_fact(facts, "Of that, not shared", cellar_format_size(cell->sole_bytes));
     add_fact(facts, "Triangles", cellar_format_count(cell->triangles));
     if (cell->child_count > 0) {
         add_fact(facts, "Error", describe_error(cell));
@@ -187,6 +189,23 @@ static uint64_t find_asset_drawn_as(const cellar_world *world, cellar_cell_id ce
     return 0;
 }
 
+static void add_properties(cellar_dossier *dossier, const cellar_entity *entity) {
+    if (entity->property_count == 0) {
+        return;
+    }
+    const guint count = MIN(entity->property_count, MAX_PROPERTIES);
+    GArray *facts = add_section(dossier, "What the game is told", 0);
+    const char *key = entity->properties;
+    for (guint i = 0; i < count; i++) {
+        const char *value = key + strlen(key) + 1;
+        add_fact(facts, key, g_strdup(value));
+        key = value + strlen(value) + 1;
+    }
+    if (count < entity->property_count) {
+        add_fact(facts, "Further properties", cellar_format_count(entity->property_count - count));
+    }
+}
+
 static cellar_dossier *begin_placement(const cellar_world *world, cellar_cell_id cell,
                                        const GArray *assets, uint64_t id) {
     cellar_entity entity = CELLAR_STRUCT(cellar_entity, .name = "");
@@ -212,7 +231,7 @@ static cellar_dossier *begin_placement(const cellar_world *world, cellar_cell_id
 cellar_dossier *cellar_dossier_of_selection(const cellar_world *world, cellar_cell_id cell_id,
                                             uint64_t entity, guint limit) {
     cellar_entity active = CELLAR_EMPTY(cellar_entity);
-    if (cell_id == 0 && cellar_world_find_entity(world, entity, &active) == CELLAR_OK) {
+    if (cellar_world_find_entity(world, entity, &active) == CELLAR_OK && cell_id == 0) {
         cell_id = active.cell;
     }
     const cellar_cell_info cell = describe_cell(world, cell_id);
@@ -231,6 +250,7 @@ cellar_dossier *cellar_dossier_of_selection(const cellar_world *world, cellar_ce
     add_cell_facts(dossier, world, &cell);
     add_family(dossier, world, &cell, limit);
     add_assets(dossier, "The cell needs", world, assets, limit);
+    add_properties(dossier, &active);
     return dossier;
 }
 

@@ -17,6 +17,7 @@ struct _CellarInspector {
     GtkStack *pages;
     GtkLabel *title;
     GtkLabel *subtitle;
+    GtkAdjustment *scroll;
     GtkLabel *why;
     GtkWidget *place;
     GtkBox *editing;
@@ -134,6 +135,7 @@ static void turn_to(CellarInspector *self, const subject *next) {
             g_array_remove_index(self->history, 0);
         }
         self->link_limit = FIRST_LINKS;
+        gtk_adjustment_set_value(self->scroll, 0);
     }
     self->shown = *next;
     forget_cells(self);
@@ -251,6 +253,7 @@ static void cellar_inspector_class_init(CellarInspectorClass *class) {
     gtk_widget_class_bind_template_child(widget_class, CellarInspector, title);
     gtk_widget_class_bind_template_child(widget_class, CellarInspector, subtitle);
     gtk_widget_class_bind_template_child(widget_class, CellarInspector, why);
+    gtk_widget_class_bind_template_child(widget_class, CellarInspector, scroll);
     gtk_widget_class_bind_template_child(widget_class, CellarInspector, place);
     gtk_widget_class_bind_template_child(widget_class, CellarInspector, editing);
     gtk_widget_class_bind_template_child(widget_class, CellarInspector, sections);

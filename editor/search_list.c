@@ -6,6 +6,7 @@ struct _CellarSearchList {
     GtkSearchEntry *search;
     GtkListView *view;
     GtkLabel *count;
+    GtkLabel *hint;
 
     CellarListing *listing;
     const char *noun;
@@ -53,6 +54,11 @@ void cellar_search_list_set_up(CellarSearchList *self, const char *noun,
                             G_CONNECT_SWAPPED);
 }
 
+void cellar_search_list_set_hint(CellarSearchList *self, const char *text) {
+    gtk_label_set_label(self->hint, text);
+    gtk_widget_set_visible(GTK_WIDGET(self->hint), TRUE);
+}
+
 CellarListing *cellar_search_list_get_listing(CellarSearchList *self) {
     return self->listing;
 }
@@ -78,6 +84,7 @@ static void cellar_search_list_class_init(CellarSearchListClass *class) {
     gtk_widget_class_bind_template_child(widget_class, CellarSearchList, search);
     gtk_widget_class_bind_template_child(widget_class, CellarSearchList, view);
     gtk_widget_class_bind_template_child(widget_class, CellarSearchList, count);
+    gtk_widget_class_bind_template_child(widget_class, CellarSearchList, hint);
     gtk_widget_class_bind_template_callback(widget_class, on_search_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_search_stopped);
 }

@@ -13,6 +13,9 @@ G_DECLARE_FINAL_TYPE(CellarSearchList, cellar_search_list, CELLAR, SEARCH_LIST, 
 void cellar_search_list_set_up(CellarSearchList *self, const char *noun,
                                GtkListItemFactory *factory);
 
+/* A line under the count. */
+void cellar_search_list_set_hint(CellarSearchList *self, const char *text);
+
 CellarListing *cellar_search_list_get_listing(CellarSearchList *self);
 
 /* Its model is a GtkSingleSelection. */

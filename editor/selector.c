@@ -1,11 +1,14 @@
 #include "editor/selector.h"
 
 #include "preview/outline.h"
+#include "preview/vector.h"
 
-#include <math.h>
+#include <string.h>
 
 /* A press that has moved further was a drag of the camera. */
 static const double CLICK_SLACK_PX = 4;
+/* Bolder than the overlay's boxes. */
+static const double OUTLINE_WIDTH_PX = 2;
 
 typedef struct selector {
     CellarViewport *viewport;
@@ -24,33 +27,31 @@ static cellar_cell_info describe_cell(const cellar_world *world, cellar_cell_id 
     return cell;
 }
 
-bool cellar_selector_choose_entity(CellarWorkspace *workspace, uint64_t entity) {
+/* `cell` may be 0, for any that draws it. */
+static bool choose_entity(CellarWorkspace *workspace, uint64_t entity, cellar_cell_id cell) {
     const cellar_world *world = cellar_workspace_get_world(workspace);
     cellar_outline outline;
-    const cellar_cell_id cell = cellar_outline_of_entity(world, entity, NULL, NULL, &outline);
-    if (cell == 0) {
+    const cellar_cell_id first = cellar_outline_of_entity(world, entity, NULL, NULL, &outline);
+    if (first == 0) {
         return false;
     }
-    cellar_selected selected = {.entity = entity,
-                                .cell_name_id = describe_cell(world, cell).name_id};
+    cellar_selected selected = {.entity = entity};
+    selected.cell_name_id = describe_cell(world, cell != 0 ? cell : first).name_id;
     cellar_outline_bounds(&outline, selected.bounds_min, selected.bounds_max);
     cellar_selection_set(cellar_workspace_get_selection(workspace), &selected);
     return true;
 }
 
+bool cellar_selector_choose_entity(CellarWorkspace *workspace, uint64_t entity) {
+    return choose_entity(workspace, entity, 0);
+}
+
 static void choose_hit(selector *self, const cellar_hit *hit) {
-    const cellar_world *world = cellar_workspace_get_world(self->workspace);
-    const cellar_cell_info cell = describe_cell(world, hit->cell);
-    if (hit->entity == 0) {
+    if (hit->entity == 0 || !choose_entity(self->workspace, hit->entity, hit->cell)) {
+        const cellar_cell_info cell =
+            describe_cell(cellar_workspace_get_world(self->workspace), hit->cell);
         cellar_selection_set_cell(self->selection, &cell);
-        return;
     }
-    /* Of a big model's many cells, the one that was clicked. */
-    cellar_selected selected = {.entity = hit->entity, .cell_name_id = cell.name_id};
-    cellar_outline outline;
-    cellar_outline_of_entity(world, hit->entity, NULL, NULL, &outline);
-    cellar_outline_bounds(&outline, selected.bounds_min, selected.bounds_max);
-    cellar_selection_set(self->selection, &selected);
 }
 
 static void on_pressed(selector *self, int presses G_GNUC_UNUSED, double x, double y) {
@@ -98,6 +99,8 @@ static void follow_entity(selector *self, const cellar_world *world, bool may_ha
         return;
     }
     cellar_outline_bounds(&self->outline, selected->bounds_min, selected->bounds_max);
+
+    /* Of a big model's many cells, the one that was clicked stays while it is drawn. */
     const uint64_t name_id = describe_cell(world, cell).name_id;
     if (may_have_moved || name_id == selected->cell_name_id ||
         !is_drawn(world, selected->cell_name_id)) {
@@ -148,12 +151,18 @@ static void on_chosen(selector *self) {
 
 static void on_mark(selector *self, cellar_marks *marks) {
     const cellar_selected *selected = cellar_selection_get(self->selection);
-    if (selected != NULL && self->has_outline) {
-        cellar_outline_mark(&self->outline, CELLAR_SELECTION_COLOR, marks);
-    } else if (selected != NULL) {
-        cellar_marks_add_box(marks, selected->bounds_min, selected->bounds_max,
-                             CELLAR_SELECTION_COLOR);
+    if (selected == NULL) {
+        return;
     }
+    const cellar_camera camera =
+        cellar_viewpoint_get_camera(cellar_workspace_get_viewpoint(self->workspace));
+    const double distance_m =
+        cellar_dvec_distance_to_box(camera.position, selected->bounds_min, selected->bounds_max);
+    const double pixel_m = 2 * cellar_camera_half_height(&camera) * distance_m /
+                           gtk_widget_get_height(GTK_WIDGET(self->viewport));
+    const cellar_outline box = cellar_outline_of_box(selected->bounds_min, selected->bounds_max);
+    cellar_outline_mark(self->has_outline ? &self->outline : &box, OUTLINE_WIDTH_PX * pixel_m,
+                        CELLAR_SELECTION_COLOR, marks);
 }
 
 static void select_cell(GSimpleAction *action G_GNUC_UNUSED, GVariant *name_id, gpointer data) {
@@ -172,7 +181,7 @@ static void select_none(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_G
     cellar_selection_set(self->selection, NULL);
 }
 
-/* These two find the tool through the viewport, so that they end with it. */
+/* These find the tool through the viewport, so that they end with it. */
 static selector *selector_of(CellarViewport *viewport) {
     return g_object_get_data(G_OBJECT(viewport), "cellar-selector");
 }

@@ -150,6 +150,15 @@ void cellar_outline_bounds(const cellar_outline *outline, double min[3], double 
     }
 }
 
+cellar_outline cellar_outline_of_box(const double min[3], const double max[3]) {
+    cellar_outline outline = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        outline.center[axis] = (min[axis] + max[axis]) / 2;
+        outline.half_edges[axis][axis] = (max[axis] - min[axis]) / 2;
+    }
+    return outline;
+}
+
 static void find_corner(const cellar_outline *outline, int corner, double out[3]) {
     memcpy(out, outline->center, sizeof(outline->center));
     for (int edge = 0; edge < 3; edge++) {
@@ -157,7 +166,7 @@ static void find_corner(const cellar_outline *outline, int corner, double out[3]
     }
 }
 
-void cellar_outline_mark(const cellar_outline *outline, uint32_t color, cellar_marks *marks) {
+static void mark_edges(const cellar_outline *outline, uint32_t color, cellar_marks *marks) {
     for (int corner = 0; corner < 8; corner++) {
         for (int edge = 0; edge < 3; edge++) {
             if ((corner & (1 << edge)) == 0) {
@@ -167,6 +176,19 @@ void cellar_outline_mark(const cellar_outline *outline, uint32_t color, cellar_m
                 find_corner(outline, corner | 1 << edge, to);
                 cellar_marks_add_line(marks, from, to, color);
             }
+        }
+    }
+}
+
+/* GL's core profile has only thin lines, so copies are laid side by side. */
+void cellar_outline_mark(const cellar_outline *outline, double width_m, uint32_t color,
+                         cellar_marks *marks) {
+    mark_edges(outline, color, marks);
+    for (int axis = 0; axis < 3; axis++) {
+        for (int side = -1; side <= 1; side += 2) {
+            cellar_outline copy = *outline;
+            copy.center[axis] += side * width_m / 2;
+            mark_edges(&copy, color, marks);
         }
     }
 }

@@ -22,6 +22,11 @@ cellar_cell_id cellar_outline_of_entity(const cellar_world *world, uint64_t enti
                                         cellar_outline *out);
 
 void cellar_outline_bounds(const cellar_outline *outline, double min[3], double max[3]);
-void cellar_outline_mark(const cellar_outline *outline, uint32_t color, cellar_marks *marks);
+
+cellar_outline cellar_outline_of_box(const double min[3], const double max[3]);
+
+/* Marks its edges, about `width_m` wide. */
+void cellar_outline_mark(const cellar_outline *outline, double width_m, uint32_t color,
+                         cellar_marks *marks);
 
 #endif

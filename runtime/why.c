@@ -1,5 +1,6 @@
 /* Puts into words why a cell is drawn, or is not. */
 #include "runtime/error.h"
+#include "runtime/world.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -37,7 +38,15 @@ static void say_tenths(sentence *out, double value) {
     say(out, "%" PRIu64 ".%" PRIu64, tenths / 10, tenths % 10);
 }
 
-static void say_demand(sentence *out, const cellar_settings *settings,
+static void say_viewer(sentence *out, const cellar_world *world, cellar_viewer viewer) {
+    if (world->viewers.planned_count == 1) {
+        say(out, "the viewer");
+    } else {
+        say(out, "viewer %" PRIu64, viewer);
+    }
+}
+
+static void say_demand(sentence *out, const cellar_world *world, const cellar_settings *settings,
                        const cellar_cell_info *cell) {
     if (settings->detail == CELLAR_DETAIL_LEVEL) {
         say(out, "level %" PRIu32 " is forced", settings->level);
@@ -48,7 +57,8 @@ static void say_demand(sentence *out, const cellar_settings *settings,
         say_tenths(out, cell->distance_m);
         say(out, " m from the nearest viewer");
     } else {
-        say(out, "viewer %" PRIu64 " sees an error of ", cell->viewer);
+        say_viewer(out, world, cell->viewer);
+        say(out, " sees an error of ");
         say_tenths(out, cell->error_px);
         say(out, " px where ");
         say_tenths(out, settings->pixel_error);
@@ -67,10 +77,12 @@ static void say_reason(sentence *out, const cellar_world *world, const cellar_ce
     }
     cellar_settings settings = CELLAR_EMPTY(cellar_settings);
     cellar_world_settings(world, &settings);
-    say_demand(out, &settings, cell);
+    say_demand(out, world, &settings, cell);
 
     if (cell->reason == CELLAR_REASON_MEMORY) {
-        say_budget(out, "memory", settings.memory_bytes);
+        say(out, ", and the memory budget of ");
+        say_tenths(out, (double)settings.memory_bytes / (1 << 20));
+        say(out, " MiB cannot hold its children");
     } else if (cell->reason == CELLAR_REASON_TRIANGLES) {
         say_budget(out, "triangle", settings.triangles);
     } else if (cell->reason == CELLAR_REASON_SPLATS) {

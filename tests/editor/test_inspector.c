@@ -198,6 +198,33 @@ static void test_lists_switch_layers_and_find_assets(void) {
     driver_close(window);
 }
 
+static void test_a_coarse_cell_says_why_and_leads_to_its_children(void) {
+    enum { SIDE = 24, STEP_M = 16 };
+    g_autoptr(GString) rows = g_string_new("asset,x,y,z\n");
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        g_string_append_printf(rows, "card,%d,0,%d\n", i % SIDE * STEP_M, -(i / SIDE * STEP_M));
+    }
+    CellarWindow *window = driver_open_plain(cards_new(RED, rows->str));
+    cellar_settings settings = cellar_session_get_settings(driver_session(window));
+    settings.detail = CELLAR_DETAIL_LEVEL;
+    settings.level = 1;
+    g_assert_true(cellar_session_configure(driver_session(window), &settings, NULL));
+    face_the_cards(window);
+
+    press_and_release(window, (double[]){0.1, 0.2, 0}, 0);
+    driver_wait_until(driver_shows(window, "is drawn: level 1 is forced"));
+    const uint64_t drawn = selected(window)->cell_name_id;
+    GtkWidget *children = find_row(driver_reveal(window, "Inspector"), GTK_TYPE_BOX, "Children");
+    g_assert_true(gtk_widget_activate(find_under(children, GTK_TYPE_LIST_BOX_ROW, NULL)));
+    g_assert_true(driver_shows(window, "is not drawn, because"));
+    g_assert_true(driver_shows(window, "Unloaded, not drawn"));
+
+    GtkWidget *parent = find_row(driver_reveal(window, "Inspector"), GTK_TYPE_BOX, "Parent");
+    g_assert_true(gtk_widget_activate(find_under(parent, GTK_TYPE_LIST_BOX_ROW, NULL)));
+    g_assert_cmpuint(selected(window)->cell_name_id, ==, drawn);
+    driver_close(window);
+}
+
 enum { MANY = 100000 };
 
 static void list_many(CellarListing *listing, guint recounted) {
@@ -239,6 +266,8 @@ void add_inspector_tests(void) {
                     test_a_click_is_explained_and_survives_a_reload);
     driver_add_test("/editor/inspector/lists-switch-layers-and-find-assets",
                     test_lists_switch_layers_and_find_assets);
+    driver_add_test("/editor/inspector/a-coarse-cell-says-why-and-leads-to-its-children",
+                    test_a_coarse_cell_says_why_and_leads_to_its_children);
     g_test_add_func("/editor/inspector/a-long-listing-sorts-searches-and-keeps-its-rows",
                     test_a_long_listing_sorts_searches_and_keeps_its_rows);
 }

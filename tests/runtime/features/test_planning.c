@@ -144,6 +144,7 @@ static void test_every_cell_says_why_it_is_as_it_is(void) {
 
     rig_settle(&self);
     assert_some_cell_says(&self, "the triangle budget of 150000 cannot hold its children");
+    assert_some_cell_says(&self, "the viewer sees an error of ");
     assert_some_cell_says(&self, "px where 4.0 are allowed");
     assert_some_cell_says(&self, "it is a leaf");
     assert_some_cell_says(&self, "its layer is not streamed");
