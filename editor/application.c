@@ -2,7 +2,6 @@
 
 #include "editor/locations.h"
 #include "editor/pruning.h"
-#include "editor/shortcuts.h"
 #include "editor/window.h"
 
 struct _CellarApplication {
@@ -35,7 +34,6 @@ static void prune(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data G_GN
 
 static void cellar_application_startup(GApplication *application) {
     G_APPLICATION_CLASS(cellar_application_parent_class)->startup(application);
-    cellar_shortcuts_bind(GTK_APPLICATION(application));
     gtk_window_set_default_icon_name("cellar-symbolic");
 
     g_autoptr(GTask) pruning = g_task_new(NULL, NULL, NULL, NULL);

@@ -1,4 +1,4 @@
-/* The editor as a program: its shortcuts, its style and its one window. */
+/* The editor as a program: its style sheet, its housekeeping and its one window. */
 #ifndef CELLAR_EDITOR_APPLICATION_H
 #define CELLAR_EDITOR_APPLICATION_H
 

@@ -58,14 +58,34 @@ static const struct {
     {"Window", WINDOW, G_N_ELEMENTS(WINDOW)},
 };
 
-void cellar_shortcuts_bind(GtkApplication *application) {
+/* Such as Home, which a text field or a list with the focus has its own use for. */
+static bool is_typed(const char *keys) {
+    guint key = 0;
+    GdkModifierType modifiers = 0;
+    return gtk_accelerator_parse(keys, &key, &modifiers) && modifiers == 0 &&
+           (key < GDK_KEY_F1 || key > GDK_KEY_F35);
+}
+
+/* An application's accelerators come before the focused widget, and a controller's after it. */
+static void bind_keys(const shortcut *entry, GtkWindow *window, GtkShortcutController *late) {
+    g_auto(GStrv) keys = g_strsplit(entry->keys, " ", -1);
+    if (is_typed(keys[0])) {
+        gtk_shortcut_controller_add_shortcut(
+            late, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys[0]),
+                                   gtk_named_action_new(entry->action)));
+    } else {
+        gtk_application_set_accels_for_action(gtk_window_get_application(window), entry->action,
+                                              (const char *const *)keys);
+    }
+}
+
+void cellar_shortcuts_bind(GtkWindow *window) {
+    GtkEventController *late = gtk_shortcut_controller_new();
+    gtk_widget_add_controller(GTK_WIDGET(window), late);
     for (size_t group = 0; group < G_N_ELEMENTS(GROUPS); group++) {
         for (size_t i = 0; i < GROUPS[group].count; i++) {
-            const shortcut *entry = &GROUPS[group].shortcuts[i];
-            if (entry->action != NULL) {
-                g_auto(GStrv) keys = g_strsplit(entry->keys, " ", -1);
-                gtk_application_set_accels_for_action(application, entry->action,
-                                                      (const char *const *)keys);
+            if (GROUPS[group].shortcuts[i].action != NULL) {
+                bind_keys(&GROUPS[group].shortcuts[i], window, GTK_SHORTCUT_CONTROLLER(late));
             }
         }
     }

@@ -4,7 +4,8 @@
 
 #include <gtk/gtk.h>
 
-void cellar_shortcuts_bind(GtkApplication *application);
+/* The window must have its application. */
+void cellar_shortcuts_bind(GtkWindow *window);
 
 /* A window that lists them all, and is destroyed when it is closed. */
 GtkWindow *cellar_shortcuts_window_new(GtkWindow *parent);

@@ -260,6 +260,7 @@ static void add_actions(CellarWindow *self) {
 CellarWindow *cellar_window_new(GtkApplication *application, const cellar_stream_options *options) {
     CellarWindow *self = g_object_new(CELLAR_TYPE_WINDOW, "application", application, NULL);
     self->options = options;
+    cellar_shortcuts_bind(GTK_WINDOW(self));
     return self;
 }
 
