@@ -206,6 +206,13 @@ static void add_properties(cellar_dossier *dossier, const cellar_entity *entity)
     }
 }
 
+static const char *name_presence(bool is_active, bool is_drawn) {
+    if (is_active) {
+        return "Placement, active";
+    }
+    return is_drawn ? "Placement, not active" : "Placement, not in memory";
+}
+
 static cellar_dossier *begin_placement(const cellar_world *world, cellar_cell_id cell,
                                        const GArray *assets, uint64_t id) {
     cellar_entity entity = CELLAR_STRUCT(cellar_entity, .name = "");
@@ -215,9 +222,8 @@ static cellar_dossier *begin_placement(const cellar_world *world, cellar_cell_id
     cellar_asset_info asset = CELLAR_STRUCT(cellar_asset_info, .name = "Placement");
     const bool has_asset = cellar_world_find_asset(world, asset_id, &asset) == CELLAR_OK;
 
-    cellar_dossier *dossier =
-        dossier_new(entity.name[0] != '\0' ? entity.name : asset.name,
-                    is_active ? "Placement, active" : "Placement, not active");
+    cellar_dossier *dossier = dossier_new(entity.name[0] != '\0' ? entity.name : asset.name,
+                                          name_presence(is_active, has_asset));
     GArray *lines = has_asset || cell != 0 ? add_section(dossier, "Asset and cell", 0) : NULL;
     if (has_asset) {
         link_asset(lines, &asset);

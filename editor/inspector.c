@@ -5,6 +5,9 @@
 
 /* Each link is a widget, so they come a few at a time. */
 enum { FIRST_LINKS = 6, MORE_LINKS = 16, HISTORY_LENGTH = 64 };
+/* An asset's cells are looked for this many at a time, so that showing more seldom searches again.
+ */
+enum { USES_PER_SEARCH = 256 };
 
 /* An asset; or else what is selected, if anything. */
 typedef struct subject {
@@ -78,6 +81,10 @@ static void forget_cells(CellarInspector *self) {
     self->generation = 0;
 }
 
+static guint count_uses_to_find(CellarInspector *self) {
+    return (self->link_limit / USES_PER_SEARCH + 1) * USES_PER_SEARCH;
+}
+
 static void find_cells(CellarInspector *self, const cellar_world *world) {
     cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
     cellar_world_describe(world, &info);
@@ -88,7 +95,7 @@ static void find_cells(CellarInspector *self, const cellar_world *world) {
     self->generation = info.generation;
     if (self->shown.asset_id != 0) {
         self->usage = cellar_usage_start(cellar_panel_get_workspace(self), self->shown.asset_id,
-                                         self->link_limit, update, self);
+                                         count_uses_to_find(self), update, self);
     } else {
         self->cell = cellar_world_find_cell(world, self->shown.selected.cell_name_id);
     }
@@ -191,8 +198,11 @@ static void inspect_back(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_
 static void inspect_more(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
                          gpointer data) {
     CellarInspector *self = data;
+    const guint found = count_uses_to_find(self);
     self->link_limit += MORE_LINKS;
-    forget_cells(self);
+    if (count_uses_to_find(self) > found) {
+        forget_cells(self);
+    }
     update(self);
 }
 

@@ -4,7 +4,7 @@
 
 /* A list view makes widgets for 200 items at once, which would take several frames' time. So a new
  * list is shown in steps, until it is longer than that. */
-enum { STEP_ITEMS = 16, STEP_MS = 16, VIEW_ITEMS = 208 };
+enum { STEP_ITEMS = 12, STEP_MS = 16, VIEW_ITEMS = 208 };
 enum { NAME_BLOCK_BYTES = 64 << 10 };
 
 struct cellar_roster {
