@@ -2,11 +2,14 @@
 
 #include "editor/asset_finder.h"
 #include "editor/assets_panel.h"
+#include "editor/budgets_panel.h"
 #include "editor/camera_controller.h"
 #include "editor/cook_status.h"
 #include "editor/figures_panel.h"
 #include "editor/inspector.h"
 #include "editor/layers_panel.h"
+#include "editor/map_fallback.h"
+#include "editor/map_panel.h"
 #include "editor/selector.h"
 #include "editor/view_controls.h"
 #include "editor/warnings_button.h"
@@ -22,6 +25,7 @@ static const struct {
 
 /* Each takes the corner that its own alignment names. */
 static GType (*const OVER_VIEWPORT[])(void) = {
+    cellar_map_fallback_get_type,
     cellar_cook_status_get_type,
 };
 
@@ -30,9 +34,11 @@ static const struct {
     cellar_dock dock;
     const char *title;
 } DOCKED[] = {
+    {cellar_map_panel_get_type, CELLAR_DOCK_LEFT, "Map"},
     {cellar_layers_panel_get_type, CELLAR_DOCK_LEFT, "Layers"},
     {cellar_assets_panel_get_type, CELLAR_DOCK_LEFT, "Assets"},
     {cellar_figures_panel_get_type, CELLAR_DOCK_RIGHT, "Figures"},
+    {cellar_budgets_panel_get_type, CELLAR_DOCK_RIGHT, "Budgets"},
     {cellar_inspector_get_type, CELLAR_DOCK_RIGHT, "Inspector"},
 };
 

@@ -33,6 +33,7 @@ struct _CellarSession {
     double now_s;   /* Stands still while the editor is idle, or waking would count as a hitch. */
     double update_budget_ms;
     double velocity[3]; /* The camera's. */
+    bool wants_reset;
     char *gl_trouble;
     GtkStringList *errors;
     GtkStringList *warnings;
@@ -412,6 +413,11 @@ void cellar_session_place_second_viewer(CellarSession *self, const double positi
     }
 }
 
+void cellar_session_stream_again(CellarSession *self) {
+    self->wants_reset = true;
+    cellar_session_wake(self);
+}
+
 void cellar_session_give_up_gl(CellarSession *self, const char *cause) {
     if (self->gl_trouble == NULL) {
         self->stage->without_gl = true;
@@ -464,6 +470,11 @@ static void measure_velocity(CellarSession *self, const cellar_shot *shot, uint3
 
 void cellar_session_advance(CellarSession *self, const cellar_shot *shot, uint32_t pose_flags,
                             double elapsed_s, double budget_ms) {
+    if (self->wants_reset) {
+        self->wants_reset = false;
+        cellar_world_reset(self->stage->world);
+    }
+
     self->now_s += elapsed_s;
     measure_velocity(self, shot, pose_flags, elapsed_s);
     cellar_stage_aim(self->stage, shot, pose_flags);

@@ -108,6 +108,9 @@ uint32_t cellar_session_get_viewers(CellarSession *self, cellar_pose *out, uint3
 /* Adds the second viewer or moves it; NULL removes it. */
 void cellar_session_place_second_viewer(CellarSession *self, const double position[3]);
 
+/* Has the next update drop all that is loaded, as if the game had just started. */
+void cellar_session_stream_again(CellarSession *self);
+
 /* Goes on streaming with nothing uploaded, so that no call needs a context. Whatever was uploaded
  * must have been released. `cause` is for the user, and comes with "news". */
 void cellar_session_give_up_gl(CellarSession *self, const char *cause);

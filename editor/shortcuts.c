@@ -37,6 +37,16 @@ static const shortcut INSPECTING[] = {
     {"Back to what was inspected", .keys = "<Alt>Left", .action = "win.inspect-back"},
 };
 
+static const shortcut MAP[] = {
+    {"Go there", .keys = "Return", .gesture = "Click"},
+    {"Add or move the second viewer", .keys = "Insert", .gesture = "Drag"},
+    {"Remove the second viewer", .keys = "Delete", .gesture = "Drag it off the map"},
+    {"Inspect a cell", .gesture = "Right-click"},
+    {"Pan", .keys = "Left&Up&Down&Right", .gesture = "Right-drag"},
+    {"Zoom", .keys = "plus&minus", .gesture = "Turn the wheel"},
+    {"Fit the world", .keys = "0"},
+};
+
 static const shortcut WINDOW[] = {
     {"Left panel", .keys = "F7", .action = "win.show-left"},
     {"Bottom panel", .keys = "F8", .action = "win.show-bottom"},
@@ -54,6 +64,7 @@ static const struct {
     {"Camera", CAMERA, G_N_ELEMENTS(CAMERA)},
     {"Overlays", OVERLAYS, G_N_ELEMENTS(OVERLAYS)},
     {"Inspecting", INSPECTING, G_N_ELEMENTS(INSPECTING)},
+    {"Map", MAP, G_N_ELEMENTS(MAP)},
     {"Worlds", WORLDS, G_N_ELEMENTS(WORLDS)},
     {"Window", WINDOW, G_N_ELEMENTS(WINDOW)},
 };

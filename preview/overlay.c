@@ -106,7 +106,7 @@ bool cellar_layer_is_always(const cellar_world *world, uint32_t layer) {
     return info.strategy == CELLAR_STRATEGY_ALWAYS;
 }
 
-static cellar_residency residency_of(const cellar_cell_info *cell) {
+cellar_residency cellar_residency_of(const cellar_cell_info *cell) {
     switch (cell->state) {
     case CELLAR_CELL_LOADING:
         return CELLAR_RESIDENCY_LOADING;
@@ -144,7 +144,7 @@ enum { ALWAYS_RANK, FIRST_LEVEL_RANK };
 static uint32_t rank_of(basis by, const cellar_world *world, const cellar_cell_info *cell) {
     switch (by) {
     case BASIS_RESIDENCY:
-        return residency_of(cell);
+        return cellar_residency_of(cell);
     case BASIS_BYTES:
         return band_of(BYTE_BANDS, cell->bytes);
     case BASIS_TRIANGLES:
@@ -198,7 +198,7 @@ typedef struct residency_walk {
 static bool visit_cell(void *user, const cellar_cell_info *cell) {
     const residency_walk *walk = user;
     if (cell->drawn || cell->state == CELLAR_CELL_LOADING || cell->state == CELLAR_CELL_FAILED) {
-        walk->visit(walk->user, cell, residency_of(cell));
+        walk->visit(walk->user, cell, cellar_residency_of(cell));
     }
     return cell->state != CELLAR_CELL_UNLOADED;
 }

@@ -37,6 +37,7 @@ const char *cellar_overlay_title(cellar_overlay overlay);
 bool cellar_overlay_tints(cellar_overlay overlay);
 
 uint32_t cellar_level_color(uint32_t level);
+cellar_residency cellar_residency_of(const cellar_cell_info *cell);
 uint32_t cellar_residency_color(cellar_residency residency);
 const char *cellar_residency_label(cellar_residency residency);
 

@@ -2,13 +2,18 @@
 <gresources>
   <gresource prefix="/cellar/editor">
     <file>asset_row.ui</file>
+    <file>budget_row.ui</file>
+    <file>budgets_panel.ui</file>
     <file>cook_status.ui</file>
     <file>dossier_row.ui</file>
     <file>dossier_section.ui</file>
-    <file>figures_panel.ui</file>
     <file>inspector.ui</file>
     <file>layer_row.ui</file>
     <file>legend.ui</file>
+    <file>figures_panel.ui</file>
+    <file>level_table.ui</file>
+    <file>map_fallback.ui</file>
+    <file>map_panel.ui</file>
     <file>message_list.ui</file>
     <file>search_list.ui</file>
     <file>style.css</file>

@@ -5,7 +5,9 @@
 int main(int argc, char **argv) {
     driver_start_gtk();
     test_init(&argc, &argv);
+    add_budgets_tests();
     add_inspector_tests();
+    add_map_tests();
     add_parts_tests();
     add_preferences_tests();
     add_reload_tests();

@@ -2,7 +2,9 @@
 #ifndef CELLAR_TESTS_EDITOR_SUITES_H
 #define CELLAR_TESTS_EDITOR_SUITES_H
 
+void add_budgets_tests(void);
 void add_inspector_tests(void);
+void add_map_tests(void);
 void add_parts_tests(void);
 void add_preferences_tests(void);
 void add_reload_tests(void);

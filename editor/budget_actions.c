@@ -1,0 +1,113 @@
+#include "editor/budget_actions.h"
+
+#include <math.h>
+
+void cellar_budgets_read(CellarSession *session, double values[CELLAR_BUDGET_COUNT]) {
+    const cellar_settings settings = cellar_session_get_settings(session);
+    values[CELLAR_BUDGET_MEMORY] = (double)settings.memory_bytes;
+    values[CELLAR_BUDGET_TRIANGLES] = (double)settings.triangles;
+    values[CELLAR_BUDGET_TIME] = cellar_session_get_update_budget_ms(session);
+    values[CELLAR_BUDGET_PIXEL_ERROR] = settings.pixel_error;
+    values[CELLAR_BUDGET_RANGE] = cellar_session_get_range_m(session);
+    values[CELLAR_BUDGET_DISK] = (double)settings.bytes_per_second;
+}
+
+/* The runtime would refuse less than the world's least, and a slider should stop there instead. */
+static uint64_t afford_memory(CellarWorkspace *workspace, uint64_t wanted_bytes) {
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(cellar_workspace_get_world(workspace), &info);
+    if (wanted_bytes >= info.min_memory_bytes) {
+        return wanted_bytes;
+    }
+
+    g_autofree char *least = cellar_format_size(info.min_memory_bytes);
+    g_autofree char *text = g_strdup_printf("This world needs at least %s", least);
+    cellar_workspace_announce(workspace, text);
+    return info.min_memory_bytes;
+}
+
+static void write_budget(CellarWorkspace *workspace, cellar_budget budget, double value) {
+    CellarSession *session = cellar_workspace_get_session(workspace);
+    cellar_settings settings = cellar_session_get_settings(session);
+    switch (budget) {
+    case CELLAR_BUDGET_TIME:
+        cellar_session_set_update_budget_ms(session, value);
+        return;
+    case CELLAR_BUDGET_RANGE:
+        cellar_session_set_range_m(session, value);
+        return;
+    case CELLAR_BUDGET_MEMORY:
+        settings.memory_bytes = afford_memory(workspace, (uint64_t)value);
+        break;
+    case CELLAR_BUDGET_TRIANGLES:
+        settings.triangles = (uint64_t)value;
+        break;
+    case CELLAR_BUDGET_PIXEL_ERROR:
+        settings.pixel_error = value;
+        break;
+    default:
+        settings.bytes_per_second = (uint64_t)value;
+        break;
+    }
+
+    g_autoptr(GError) error = NULL;
+    if (!cellar_session_configure(session, &settings, &error)) {
+        cellar_workspace_announce(workspace, error->message);
+    }
+}
+
+static void set_budget(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter,
+                       gpointer workspace) {
+    const char *name = NULL;
+    double value = 0;
+    g_variant_get(parameter, "(&sd)", &name, &value);
+
+    cellar_budget budget = CELLAR_BUDGET_MEMORY;
+    if (cellar_budget_parse(name, &budget) && !isnan(value)) {
+        write_budget(workspace, budget, cellar_budget_clamp(budget, value));
+    }
+}
+
+static void choose_preset(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, gpointer workspace) {
+    const cellar_preset *preset = cellar_preset_find(g_variant_get_string(name, NULL));
+    for (int budget = 0; preset != NULL && budget < CELLAR_PRESET_BUDGET_COUNT; budget++) {
+        write_budget(workspace, (cellar_budget)budget, preset->values[budget]);
+    }
+}
+
+static void stream_again(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                         gpointer workspace) {
+    cellar_session_stream_again(cellar_workspace_get_session(workspace));
+}
+
+static const GActionEntry ACTIONS[] = {
+    {.name = "set-budget", .activate = set_budget, .parameter_type = "(sd)"},
+    {.name = "budget-preset", .activate = choose_preset, .parameter_type = "s", .state = "''"},
+    {.name = "stream-again", .activate = stream_again},
+};
+
+static void follow_session(CellarWorkspace *workspace) {
+    const bool streaming = cellar_workspace_get_world(workspace) != NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(ACTIONS); i++) {
+        cellar_workspace_enable_action(workspace, ACTIONS[i].name, streaming);
+    }
+    if (!streaming) {
+        return;
+    }
+
+    double values[CELLAR_BUDGET_COUNT];
+    cellar_budgets_read(cellar_workspace_get_session(workspace), values);
+    const cellar_preset *preset = cellar_preset_match(values);
+    GAction *action =
+        g_action_map_lookup_action(cellar_workspace_get_actions(workspace), "budget-preset");
+    g_simple_action_set_state(G_SIMPLE_ACTION(action),
+                              g_variant_new_string(preset != NULL ? preset->name : ""));
+}
+
+void cellar_budget_actions_install(CellarWorkspace *workspace) {
+    g_action_map_add_action_entries(cellar_workspace_get_actions(workspace), ACTIONS,
+                                    G_N_ELEMENTS(ACTIONS), workspace);
+    g_signal_connect(workspace, "state-changed", G_CALLBACK(follow_session), NULL);
+    g_signal_connect(workspace, "configured", G_CALLBACK(follow_session), NULL);
+    follow_session(workspace);
+}

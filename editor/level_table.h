@@ -1,0 +1,14 @@
+/* What is drawn, loading and held at each level. */
+#ifndef CELLAR_EDITOR_LEVEL_TABLE_H
+#define CELLAR_EDITOR_LEVEL_TABLE_H
+
+#include <cellar.h>
+#include <gtk/gtk.h>
+
+#define CELLAR_TYPE_LEVEL_TABLE cellar_level_table_get_type()
+G_DECLARE_FINAL_TYPE(CellarLevelTable, cellar_level_table, CELLAR, LEVEL_TABLE, GtkGrid)
+
+void cellar_level_table_show(CellarLevelTable *self, const cellar_level_stats *levels,
+                             uint32_t level_count);
+
+#endif

@@ -1,0 +1,10 @@
+/* Covers the viewport when there is no usable GL: it says so, and shows a large map instead. */
+#ifndef CELLAR_EDITOR_MAP_FALLBACK_H
+#define CELLAR_EDITOR_MAP_FALLBACK_H
+
+#include "editor/panel.h"
+
+#define CELLAR_TYPE_MAP_FALLBACK cellar_map_fallback_get_type()
+G_DECLARE_FINAL_TYPE(CellarMapFallback, cellar_map_fallback, CELLAR, MAP_FALLBACK, CellarPanel)
+
+#endif

@@ -1,0 +1,164 @@
+/* The budgets' scales, and their panel in the real window. */
+#include "editor/budget_actions.h"
+#include "editor/level_table.h"
+#include "editor/quantity.h"
+#include "tests/editor/driver.h"
+#include "tests/editor/suites.h"
+
+#include <math.h>
+
+enum { MIB = 1 << 20, MESH_COLOR = 0x0072b2 };
+
+/* A read that has begun may pass the limit. This is a quarter of the whole bowl. */
+enum { ONE_READ_BYTES = 64 << 10 };
+
+/* That of an arrow key. */
+static const double SLIDER_STEP = 0.025;
+
+static void test_every_step_of_a_slider_gives_a_new_round_value(void) {
+    for (cellar_budget budget = 0; budget < CELLAR_BUDGET_COUNT; budget++) {
+        const double last = cellar_budget_from_slider(budget, 1);
+        int step_count = 0;
+        for (double value = cellar_budget_from_slider(budget, 0); value != last; step_count++) {
+            const double position = cellar_budget_to_slider(budget, value);
+            const double next = cellar_budget_from_slider(budget, fmin(position + SLIDER_STEP, 1));
+            g_assert_true(next > value || next == last);
+            value = next;
+        }
+        g_assert_cmpint(step_count, >, 30);
+    }
+    g_assert_cmpfloat(cellar_budget_from_slider(CELLAR_BUDGET_MEMORY, 0.5), ==, 130 * MIB);
+    g_assert_cmpfloat(cellar_budget_from_slider(CELLAR_BUDGET_DISK, 1), ==, 0);
+    g_assert_cmpfloat(cellar_budget_clamp(CELLAR_BUDGET_RANGE, -INFINITY), ==, 5);
+}
+
+static GtkWidget *find_named(GtkWidget *widget, const char *name) {
+    if (g_str_equal(gtk_widget_get_name(widget), name)) {
+        return widget;
+    }
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+         child = gtk_widget_get_next_sibling(child)) {
+        GtkWidget *found = find_named(child, name);
+        if (found != NULL) {
+            return found;
+        }
+    }
+    return NULL;
+}
+
+static GtkRange *slider_of(CellarWindow *window, cellar_budget budget) {
+    return GTK_RANGE(find_named(GTK_WIDGET(window), cellar_budget_name(budget)));
+}
+
+static void slide(CellarWindow *window, cellar_budget budget, double value) {
+    gboolean handled = FALSE;
+    g_signal_emit_by_name(slider_of(window, budget), "change-value", GTK_SCROLL_JUMP,
+                          cellar_budget_to_slider(budget, value), &handled);
+}
+
+static cellar_stats stats_of(CellarWindow *window) {
+    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
+    cellar_world_stats(driver_world(window), &stats);
+    return stats;
+}
+
+static void assert_preset(CellarWindow *window, const char *name) {
+    g_autoptr(GVariant) state =
+        g_action_group_get_action_state(G_ACTION_GROUP(window), "budget-preset");
+    g_assert_cmpstr(g_variant_get_string(state, NULL), ==, name);
+}
+
+static void check_presets(CellarWindow *window) {
+    CellarSession *session = driver_session(window);
+    driver_act(window, "budget-preset", g_variant_new_string("phone"));
+    assert_preset(window, "phone");
+    g_assert_cmpuint(cellar_session_get_settings(session).memory_bytes, ==, 128 * MIB);
+    g_assert_cmpfloat(cellar_session_get_settings(session).pixel_error, ==, 8);
+    g_assert_cmpfloat(cellar_session_get_update_budget_ms(session), ==, 1);
+    g_assert_cmpfloat(cellar_session_get_range_m(session), ==, 100);
+    g_assert_true(driver_shows(window, "of 500 k"));
+
+    slide(window, CELLAR_BUDGET_PIXEL_ERROR, 0.5);
+    assert_preset(window, "");
+    g_assert_true(driver_shows(window, "0.5 px"));
+    g_assert_cmpfloat(gtk_range_get_value(slider_of(window, CELLAR_BUDGET_PIXEL_ERROR)), ==, 0);
+}
+
+static void check_triangles_bind(CellarWindow *window) {
+    driver_settle(window);
+    g_assert_cmpuint(stats_of(window).triangles, >, 20000);
+    slide(window, CELLAR_BUDGET_TRIANGLES, 20000);
+    driver_settle(window);
+    g_assert_cmpuint(stats_of(window).triangles, <=, 20000);
+    driver_wait_until(driver_shows(window, "Limited by triangles"));
+}
+
+static void check_memory_stops_at_the_least(CellarWindow *window) {
+    const double roomy_share = driver_share(window, MESH_COLOR);
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(driver_world(window), &info);
+    slide(window, CELLAR_BUDGET_MEMORY, 0);
+    driver_settle(window);
+
+    const uint64_t budget_bytes = cellar_session_get_settings(driver_session(window)).memory_bytes;
+    g_assert_cmpuint(budget_bytes, ==, MAX(info.min_memory_bytes, MIB));
+    g_assert_cmpuint(stats_of(window).memory_bytes, <=, budget_bytes);
+    driver_poll_until(driver_share(window, MESH_COLOR) > roomy_share);
+}
+
+static bool counts_are_shown(CellarWindow *window) {
+    GtkGrid *table = driver_find(window, CELLAR_TYPE_LEVEL_TABLE);
+    cellar_level_stats level = CELLAR_EMPTY(cellar_level_stats);
+    uint32_t i = 0;
+    for (; cellar_world_level(driver_world(window), i, &level) == CELLAR_OK; i++) {
+        g_autofree char *drawn = cellar_format_count(level.cells_drawn);
+        GtkLabel *label = GTK_LABEL(gtk_grid_get_child_at(table, 1, (int)i + 1));
+        if (!g_str_equal(gtk_label_get_text(label), level.cells_drawn > 0 ? drawn : "–")) {
+            return false;
+        }
+    }
+    return i > 1;
+}
+
+static void check_the_throttle_slows_reading(CellarWindow *window) {
+    CellarSession *session = driver_session(window);
+    slide(window, CELLAR_BUDGET_DISK, 1);
+    g_assert_true(driver_shows(window, "of 64.0 KiB/s"));
+
+    const uint64_t earlier_bytes = stats_of(window).bytes_read;
+    const double began_s = cellar_session_get_time_s(session);
+    driver_act(window, "budget-preset", g_variant_new_string("pc"));
+    slide(window, CELLAR_BUDGET_RANGE, 5000);
+    driver_act(window, "stream-again", NULL);
+    driver_wait_until(cellar_session_get_time_s(session) > began_s + 0.5);
+    const double allowed_bytes = (cellar_session_get_time_s(session) - began_s) * MIB / 16;
+    const double slow_bytes = (double)(stats_of(window).bytes_read - earlier_bytes);
+    g_assert_cmpfloat(slow_bytes, >, 0);
+    g_assert_cmpfloat(slow_bytes, <, allowed_bytes + ONE_READ_BYTES);
+
+    slide(window, CELLAR_BUDGET_DISK, 0);
+    g_assert_true(driver_shows(window, "no limit"));
+    driver_assert_rests(window);
+    g_assert_cmpfloat((double)(stats_of(window).bytes_read - earlier_bytes), >, slow_bytes);
+}
+
+static void test_sliders_and_presets_change_what_streams(void) {
+    CellarWindow *window = driver_open_plain(fixture_cook(fixture_bowl(0)));
+    driver_reveal(window, "Budgets");
+    check_presets(window);
+    check_triangles_bind(window);
+    driver_wait_until(counts_are_shown(window));
+    check_memory_stops_at_the_least(window);
+    check_the_throttle_slows_reading(window);
+
+    driver_act(window, "close-world", NULL);
+    g_assert_false(g_action_group_get_action_enabled(G_ACTION_GROUP(window), "set-budget"));
+    driver_close(window);
+}
+
+void add_budgets_tests(void) {
+    g_test_add_func("/editor/budgets/every-step-of-a-slider-gives-a-new-round-value",
+                    test_every_step_of_a_slider_gives_a_new_round_value);
+    driver_add_test("/editor/budgets/sliders-and-presets-change-what-streams",
+                    test_sliders_and_presets_change_what_streams);
+}
