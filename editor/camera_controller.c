@@ -189,6 +189,7 @@ void cellar_camera_controller_install(CellarViewport *viewport) {
     GtkEventController *keys = gtk_event_controller_key_new();
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key_pressed), self);
     g_signal_connect_swapped(keys, "key-released", G_CALLBACK(on_key_released), self);
+    gtk_event_controller_set_name(keys, "camera-keys");
     gtk_widget_add_controller(widget, keys);
 
     GtkEventController *focus = gtk_event_controller_focus_new();
@@ -199,6 +200,7 @@ void cellar_camera_controller_install(CellarViewport *viewport) {
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(drag), 0);
     g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(on_drag_begun), self);
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_dragged), self);
+    gtk_event_controller_set_name(GTK_EVENT_CONTROLLER(drag), "camera-drag");
     gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(drag));
 
     GtkEventController *wheel = gtk_event_controller_scroll_new(

@@ -1,6 +1,5 @@
 #include "editor/figures_panel.h"
 
-#include "editor/legend.h"
 #include "editor/message_list.h"
 #include "editor/quantity.h"
 
@@ -12,7 +11,6 @@ struct _CellarFiguresPanel {
     GtkProgressBar *memory_bar;
     GtkLabel *triangles;
     GtkProgressBar *triangles_bar;
-    CellarLegend *legend;
     GtkLabel *activity;
     GtkLabel *loads;
     GtkLabel *entities;
@@ -85,7 +83,6 @@ static void cellar_figures_panel_refresh(CellarPanel *panel, const cellar_world 
         cellar_viewport_get_status(cellar_panel_get_viewport(self));
     show_streaming(self, world);
     show_camera(self, &status);
-    cellar_legend_refresh(self->legend, world, status.overlay);
 }
 
 static void add_alert(CellarFiguresPanel *self, const cellar_alert *alert) {
@@ -118,7 +115,6 @@ static void cellar_figures_panel_class_init(CellarFiguresPanelClass *class) {
     G_OBJECT_CLASS(class)->dispose = cellar_figures_panel_dispose;
     CELLAR_PANEL_CLASS(class)->attach = cellar_figures_panel_attach;
     CELLAR_PANEL_CLASS(class)->refresh = cellar_figures_panel_refresh;
-    g_type_ensure(CELLAR_TYPE_LEGEND);
     g_type_ensure(CELLAR_TYPE_MESSAGE_LIST);
 
     gtk_widget_class_set_css_name(widget_class, "figures");
@@ -127,7 +123,6 @@ static void cellar_figures_panel_class_init(CellarFiguresPanelClass *class) {
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, memory_bar);
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, triangles);
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, triangles_bar);
-    gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, legend);
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, activity);
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, loads);
     gtk_widget_class_bind_template_child(widget_class, CellarFiguresPanel, entities);

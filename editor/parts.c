@@ -4,12 +4,16 @@
 #include "editor/assets_panel.h"
 #include "editor/budgets_panel.h"
 #include "editor/camera_controller.h"
+#include "editor/camera_controls.h"
+#include "editor/camera_hint.h"
 #include "editor/cook_status.h"
+#include "editor/drawn_export.h"
 #include "editor/figures_panel.h"
 #include "editor/inspector.h"
 #include "editor/layers_panel.h"
 #include "editor/map_fallback.h"
 #include "editor/map_panel.h"
+#include "editor/legend.h"
 #include "editor/selector.h"
 #include "editor/view_controls.h"
 #include "editor/warnings_button.h"
@@ -21,11 +25,14 @@ static const struct {
 } IN_HEADER[] = {
     {cellar_warnings_button_get_type, adw_header_bar_pack_start},
     {cellar_view_controls_get_type, adw_header_bar_pack_end},
+    {cellar_camera_controls_get_type, adw_header_bar_pack_end},
 };
 
 /* Each takes the corner that its own alignment names. */
 static GType (*const OVER_VIEWPORT[])(void) = {
     cellar_map_fallback_get_type,
+    cellar_camera_hint_get_type,
+    cellar_legend_get_type,
     cellar_cook_status_get_type,
 };
 
@@ -46,6 +53,7 @@ static const struct {
 static void (*const TOOLS[])(CellarViewport *viewport) = {
     cellar_asset_finder_install,
     cellar_selector_install,
+    cellar_drawn_export_install,
     cellar_camera_controller_install,
 };
 

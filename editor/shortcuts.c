@@ -15,11 +15,17 @@ static const shortcut WORLDS[] = {
 };
 
 static const shortcut CAMERA[] = {
-    {"Look around", .gesture = "Drag"},
+    {"Fly", .keys = "<Alt>f", .action = "win.gait::fly"},
+    {"Orbit", .keys = "<Alt>o", .action = "win.gait::orbit"},
+    {"Walk on the ground", .keys = "<Alt>w", .action = "win.gait::walk"},
+    {"Look around, or orbit", .gesture = "Drag"},
+    {"Pan", .gesture = "Drag with the middle button"},
     {"Forward, left, back, right", .keys = "w&a&s&d"},
     {"Down, up", .keys = "q&e"},
     {"Move faster", .keys = "Shift_L"},
-    {"Change the speed", .gesture = "Turn the wheel"},
+    {"Change the speed, or zoom an orbit", .gesture = "Turn the wheel"},
+    {"Frame the selection", .keys = "f"},
+    {"Go to a coordinate", .keys = "<Control>g", .action = "win.ask-place"},
     {"Show the whole world", .keys = "Home", .action = "win.frame-world"},
 };
 
@@ -28,6 +34,13 @@ static const shortcut OVERLAYS[] = {
     {"Boxes", .keys = "<Alt>2", .action = "win.overlay::boxes"},
     {"Levels", .keys = "<Alt>3", .action = "win.overlay::levels"},
     {"Residency", .keys = "<Alt>4", .action = "win.overlay::residency"},
+    {"Memory", .keys = "<Alt>5", .action = "win.overlay::memory"},
+    {"Triangles", .keys = "<Alt>6", .action = "win.overlay::triangles"},
+    {"Wireframe", .keys = "<Alt>7", .action = "win.show-wireframe"},
+    {"Zones", .keys = "<Alt>8", .action = "win.show-zones"},
+    {"Ranges and predictions", .keys = "<Alt>9", .action = "win.show-ranges"},
+    {"Freeze streaming", .keys = "<Alt>0", .action = "win.freeze"},
+    {"Export what is drawn", .keys = "<Control>e", .action = "win.export-drawn"},
 };
 
 static const shortcut INSPECTING[] = {

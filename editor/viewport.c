@@ -343,6 +343,7 @@ cellar_viewport_status cellar_viewport_get_status(CellarViewport *self) {
         .speed_m_per_s = cellar_viewpoint_get_speed(self->viewpoint),
         .frame_ms = self->frame_s * 1000,
         .frames_drawn = self->frames_drawn,
+        .is_flashing = self->shot.look.flash > 0,
         .idle = self->tick_id == 0,
     };
 }

@@ -255,11 +255,12 @@ static void add_rows(GArray *rows, basis by, uint32_t count) {
     }
 }
 
-static void drop_empty_rows(GArray *rows) {
-    for (guint i = rows->len; i > 0; i--) {
-        if (g_array_index(rows, cellar_legend_row, i - 1).cells == 0) {
-            g_array_remove_index(rows, i - 1);
-        }
+static void complete_levels(GArray *rows, const cellar_world *world) {
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(world, &info);
+    add_rows(rows, BASIS_LEVEL, FIRST_LEVEL_RANK + info.level_count);
+    if (g_array_index(rows, cellar_legend_row, ALWAYS_RANK).cells == 0) {
+        g_array_remove_index(rows, ALWAYS_RANK);
     }
 }
 
@@ -281,7 +282,7 @@ GArray *cellar_overlay_legend(cellar_overlay overlay, const cellar_world *world)
     }
 
     if (by == BASIS_LEVEL) {
-        drop_empty_rows(rows);
+        complete_levels(rows, world);
     } else if (by == BASIS_RESIDENCY) {
         add_rows(rows, by, CELLAR_RESIDENCY_COUNT);
     } else {

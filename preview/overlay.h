@@ -65,7 +65,7 @@ typedef struct cellar_legend_row {
     uint64_t triangles;
 } cellar_legend_row;
 
-/* An array of cellar_legend_row: a whole scale, but of the levels only those that are drawn. */
+/* An array of cellar_legend_row: the overlay's whole scale, for this world. */
 GArray *cellar_overlay_legend(cellar_overlay overlay, const cellar_world *world);
 
 /* Red, green, blue and alpha, as GL takes them. */

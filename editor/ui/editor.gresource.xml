@@ -4,6 +4,8 @@
     <file>asset_row.ui</file>
     <file>budget_row.ui</file>
     <file>budgets_panel.ui</file>
+    <file>camera_controls.ui</file>
+    <file>camera_hint.ui</file>
     <file>cook_status.ui</file>
     <file>dossier_row.ui</file>
     <file>dossier_section.ui</file>

@@ -12,6 +12,8 @@ int main(int argc, char **argv) {
     add_preferences_tests();
     add_reload_tests();
     add_shell_tests();
+    add_steering_tests();
+    add_view_tests();
     add_window_tests();
     return g_test_run();
 }

@@ -9,6 +9,8 @@ void add_parts_tests(void);
 void add_preferences_tests(void);
 void add_reload_tests(void);
 void add_shell_tests(void);
+void add_steering_tests(void);
+void add_view_tests(void);
 void add_window_tests(void);
 
 #endif

@@ -41,7 +41,7 @@ static void test_keys_fly_a_drag_turns_and_the_wheel_sets_the_speed(void) {
                           0.0, -5.0, &handled);
     g_assert_cmpfloat(driver_status(window).speed_m_per_s, >, 2 * start.speed_m_per_s);
 
-    gpointer keys = driver_controller(window, GTK_TYPE_EVENT_CONTROLLER_KEY);
+    gpointer keys = driver_controller_named(window, "camera-keys");
     g_signal_emit_by_name(keys, "key-pressed", GDK_KEY_s, 0, 0, &handled);
     driver_wait_until(driver_status(window).camera.position[2] > 1.5 * start.camera.position[2]);
     /* Shift may go down while a key is held. */
@@ -49,7 +49,7 @@ static void test_keys_fly_a_drag_turns_and_the_wheel_sets_the_speed(void) {
     driver_settle(window);
     g_assert_cmpfloat(driver_share(window, RED), <, 0.6 * start_share);
 
-    gpointer drag = driver_controller(window, GTK_TYPE_GESTURE_DRAG);
+    gpointer drag = driver_controller_named(window, "camera-drag");
     g_signal_emit_by_name(drag, "drag-begin", 0.0, 0.0);
     g_signal_emit_by_name(drag, "drag-update", 500.0, 0.0);
     driver_settle(window);
@@ -66,14 +66,18 @@ static void test_overlays_change_the_picture_and_the_legend(void) {
     CellarWindow *window = driver_open(fixture_bowl(0));
     driver_act(window, "overlay", g_variant_new_string("none"));
     driver_settle(window);
-    g_assert_true(driver_shows(window, "Level 1"));
     g_assert_cmpfloat(driver_share(window, RESIDENT_GREEN), <, BOXES_SHARE);
 
     driver_act(window, "overlay", g_variant_new_string("residency"));
     driver_settle(window);
     g_assert_cmpfloat(driver_share(window, RESIDENT_GREEN), >, BOXES_SHARE);
     driver_wait_until(driver_shows(window, "As planned"));
-    g_assert_false(driver_shows(window, "Level 1"));
+    g_assert_false(driver_shows(window, "By Level"));
+
+    driver_act(window, "overlay", g_variant_new_string("memory"));
+    driver_wait_until(driver_shows(window, "To 1 MiB"));
+    driver_act(window, "overlay", g_variant_new_string("none"));
+    driver_wait_until(!driver_shows(window, "To 1 MiB"));
     driver_close(window);
 }
 

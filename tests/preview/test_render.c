@@ -214,6 +214,33 @@ static void test_overlays_show_the_level_and_the_state(void) {
     g_assert_cmpfloat(fixture_share(residency, 0x06d6a0), >, 0.005);
 }
 
+static void test_guides_join_any_overlay_and_the_legend_is_printed(void) {
+    const char *model = fixture_squares("[{" UNLIT ", " COLOR("1, 0, 0, 1") "}]", ONE_SQUARE);
+    g_autofree char *source = g_path_get_dirname(model);
+    test_write(source, "props.csv", "asset,x,y,z\ncard,0,0,0\n", -1);
+    const char *cooked = fixture_cook(
+        test_write(source, "world.json",
+                   "{\"assets\": {\"card\": \"squares.gltf\"}, \"layers\": [{\"name\": \"crypt\","
+                   " \"stream\": \"zone\", \"volume\": {\"min\": [-2, -2, -1], \"max\": [2, 2, 3]},"
+                   " \"placements\": [\"props.csv\"]}]}",
+                   -1));
+
+    g_autofree fixture_picture *plain = render(cooked, FACING FLAT);
+    g_autofree fixture_picture *guided =
+        render(cooked, FACING FLAT " --overlay wireframe,zones,ranges");
+    const double wires_share = fixture_share(plain, RED) - fixture_share(guided, RED);
+    g_assert_cmpfloat(wires_share, >, 0.002);
+    g_assert_cmpfloat(wires_share, <, 0.02);
+    g_assert_cmpfloat(fixture_share(guided, 0x7dff3c), >, 0.005);
+    g_assert_cmpfloat(fixture_share(guided, 0x00e5ff), >, 0.002);
+
+    g_autofree fixture_picture *by_memory = render(cooked, FACING FLAT " --overlay memory");
+    g_assert_cmpfloat(fixture_share(by_memory, 0x3f6fd8), >, 0.002);
+    const test_run run =
+        run_render(cooked, test_path(source, "out.png"), FACING FLAT " --overlay triangles");
+    test_assert_contains(run.out, "#3f6fd8  Under 1 k            1 cells           2 triangles");
+}
+
 static void test_wrong_usage_names_the_option(void) {
     static const char *const MISTAKES[][2] = {
         {"--size 0x10", "--size"},
@@ -223,6 +250,7 @@ static void test_wrong_usage_names_the_option(void) {
         {"--fov 180", "--fov"},
         {"--background red", "RRGGBB"},
         {"--overlay heat", "residency"},
+        {"--overlay levels,memory", "give one of them"},
         {"--eye 1,2,3 --target 1,2,3", "same point"},
         {"--memory lots", "--memory"},
         {"another", "one argument too many"},
@@ -293,6 +321,8 @@ int main(int argc, char **argv) {
                     test_ground_far_from_the_origin_has_no_pinholes);
     g_test_add_func("/render/overlays-show-the-level-and-the-state",
                     test_overlays_show_the_level_and_the_state);
+    g_test_add_func("/render/guides-join-any-overlay-and-the-legend-is-printed",
+                    test_guides_join_any_overlay_and_the_legend_is_printed);
     g_test_add_func("/render/wrong-usage-names-the-option", test_wrong_usage_names_the_option);
     g_test_add_func("/render/a-failure-is-named-and-keeps-the-earlier-picture",
                     test_a_failure_is_named_and_keeps_the_earlier_picture);

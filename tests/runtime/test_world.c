@@ -21,6 +21,31 @@ static void test_play_arrives_with_data_and_ground(void) {
     game_close(&self);
 }
 
+static void test_a_viewer_is_reported_as_it_was_planned_for(void) {
+    game self = {.settings.placement = {2, 0, 0, 100, 0, 2, 0, 0, 0, 0, 2, 0}};
+    game_open(&self, town_cook());
+    const cellar_pose pose =
+        CELLAR_POSE(.flags = CELLAR_POSE_VELOCITY, .position = {10, 20, 30}, .velocity = {4, 0, 0});
+    cellar_viewer_move(self.world, self.viewer, &pose);
+    game_frame(&self);
+
+    cellar_settings settings = CELLAR_EMPTY(cellar_settings);
+    cellar_world_settings(self.world, &settings);
+    settings.frozen = true;
+    cellar_world_configure(self.world, &settings);
+    game_move(&self, 500, 0, 0);
+    game_frame(&self);
+
+    cellar_viewer_info info = CELLAR_EMPTY(cellar_viewer_info);
+    g_assert_cmpint(cellar_world_viewer(self.world, 0, &info), ==, CELLAR_OK);
+    g_assert_cmpuint(info.viewer, ==, self.viewer);
+    g_assert_cmpfloat(info.position[0], ==, 10);
+    g_assert_cmpfloat(info.predicted[0], ==, 18);
+    g_assert_cmpfloat(info.predicted[2], ==, 30);
+    g_assert_cmpint(cellar_world_viewer(self.world, 1, &info), ==, CELLAR_ERROR_ARGUMENT);
+    game_close(&self);
+}
+
 static void test_layers_follow_their_strategies(void) {
     game self = {0};
     game_open(&self, town_cook());
@@ -197,6 +222,8 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/world/play-arrives-with-data-and-ground",
                     test_play_arrives_with_data_and_ground);
+    g_test_add_func("/world/a-viewer-is-reported-as-it-was-planned-for",
+                    test_a_viewer_is_reported_as_it_was_planned_for);
     g_test_add_func("/world/layers-follow-their-strategies", test_layers_follow_their_strategies);
     g_test_add_func("/world/blind-viewer-loads-nothing-to-draw",
                     test_blind_viewer_loads_nothing_to_draw);

@@ -95,6 +95,26 @@ static void test_an_eye_gets_the_cut_that_is_drawn_from_there(void) {
     g_assert_cmpuint(test_glb_triangles(&far)->len, ==, 3 + 8);
 }
 
+static void test_listed_cells_are_exported_and_unknown_ones_named(void) {
+    const char *cooked = tiny_world_save(tiny_world_new());
+    g_autoptr(json_t) report = test_cellar_json("inspect", cooked, "--cells", NULL);
+    const json_t *cells = json_object_get(report, "cell_list");
+    const json_t *cell = json_array_get(cells, json_array_size(cells) - 1);
+    g_autofree char *list =
+        g_strdup_printf("\n%s\r\n", json_string_value(json_object_get(cell, "name")));
+    const test_glb one = export_with("--cells", test_write(test_folder(), "cells.txt", list, -1));
+    g_assert_cmpuint(test_glb_triangles(&one)->len, ==, (guint)test_number(cell, "triangles"));
+
+    static const char *const BAD_LISTS[][2] = {{"\n0x12\n", "cells.txt:2"}, {"", "names no cell"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(BAD_LISTS); i++) {
+        const test_run run =
+            test_cellar("export", cooked, "-o", test_path(cooked, "out.glb"), "--cells",
+                        test_write(test_folder(), "cells.txt", BAD_LISTS[i][0], -1), NULL);
+        g_assert_cmpint(run.status, ==, 1);
+        test_assert_contains(run.err, BAD_LISTS[i][1]);
+    }
+}
+
 static void test_options_that_would_be_ignored_are_refused(void) {
     const char *cooked = tiny_world_save(tiny_world_new());
     const char *path = test_path(cooked, "out.glb");
@@ -105,6 +125,7 @@ static void test_options_that_would_be_ignored_are_refused(void) {
         test_cellar("export", cooked, "-o", path, "--eye", "1,2", NULL),
         test_cellar("export", cooked, "-o", path, "--eye", "1,2,3", "--level", "1", NULL),
         test_cellar("export", cooked, "-o", path, "--pixel-error", "2", NULL),
+        test_cellar("export", cooked, "-o", path, "--cells", "-", "--level", "1", NULL),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
         g_assert_cmpint(runs[i].status, ==, 2);
@@ -140,6 +161,8 @@ int main(int argc, char **argv) {
                     test_textures_are_as_fine_as_the_cut_needs);
     g_test_add_func("/export/an-eye-gets-the-cut-that-is-drawn-from-there",
                     test_an_eye_gets_the_cut_that_is_drawn_from_there);
+    g_test_add_func("/export/listed-cells-are-exported-and-unknown-ones-named",
+                    test_listed_cells_are_exported_and_unknown_ones_named);
     g_test_add_func("/export/options-that-would-be-ignored-are-refused",
                     test_options_that_would_be_ignored_are_refused);
     g_test_add_func("/export/a-damaged-pak-is-named-and-costs-no-earlier-export",
