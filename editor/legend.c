@@ -18,13 +18,25 @@ struct _CellarLegend {
 
 G_DEFINE_FINAL_TYPE(CellarLegend, cellar_legend, CELLAR_TYPE_PANEL)
 
-static void draw_swatch(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cairo, int width, int height,
-                        gpointer color) {
+static void use_color(cairo_t *cairo, gpointer color) {
     uint8_t bytes[4];
     cellar_color_to_bytes(GPOINTER_TO_UINT(color), UINT8_MAX, bytes);
-    cairo_arc(cairo, width / 2.0, height / 2.0, SWATCH_PX / 2.0 - 1, 0, 2 * G_PI);
     cairo_set_source_rgb(cairo, bytes[0] / 255.0, bytes[1] / 255.0, bytes[2] / 255.0);
+}
+
+static void draw_dot(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cairo, int width, int height,
+                     gpointer color) {
+    use_color(cairo, color);
+    cairo_arc(cairo, width / 2.0, height / 2.0, SWATCH_PX / 2.0 - 1, 0, 2 * G_PI);
     cairo_fill(cairo);
+}
+
+static void draw_dash(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cairo, int width, int height,
+                      gpointer color) {
+    use_color(cairo, color);
+    cairo_move_to(cairo, 0, height / 2.0);
+    cairo_line_to(cairo, width, height / 2.0);
+    cairo_stroke(cairo);
 }
 
 static void add_row(CellarLegend *self) {
@@ -46,7 +58,8 @@ static void set_text(CellarLegend *self, int column, int row, const char *text) 
     gtk_label_set_label(GTK_LABEL(gtk_grid_get_child_at(self->grid, column, row)), text);
 }
 
-static void set_row(CellarLegend *self, int row, const cellar_legend_row *entry) {
+static void set_row(CellarLegend *self, int row, const cellar_legend_row *entry,
+                    GtkDrawingAreaDrawFunc draw_swatch) {
     if (row > self->row_count) {
         add_row(self);
     }
@@ -70,10 +83,12 @@ static void show_rows(CellarLegend *self, const cellar_world *world) {
     gtk_widget_set_visible(self->cells_heading, rows->len > 0);
     gtk_widget_set_visible(self->triangles_heading, rows->len > 0);
 
+    const guint first_guide = rows->len;
     g_autoptr(GArray) guides = cellar_guides_legend(status.guides, world);
     g_array_append_vals(rows, guides->data, guides->len);
     for (guint i = 0; i < rows->len; i++) {
-        set_row(self, (int)i + 1, &g_array_index(rows, cellar_legend_row, i));
+        set_row(self, (int)i + 1, &g_array_index(rows, cellar_legend_row, i),
+                i < first_guide ? draw_dot : draw_dash);
     }
     for (; self->row_count > (int)rows->len; self->row_count--) {
         gtk_grid_remove_row(self->grid, self->row_count);

@@ -26,7 +26,9 @@ bool cellar_place_parse(const char *text, cellar_place *out, GError **error) {
     cellar_place place = {.has_height = count == 3};
     for (guint i = 0; i < count; i++) {
         const guint axis = place.has_height ? i : 2 * i;
-        if (!cellar_parse_number(words[i], -FARTHEST_M, FARTHEST_M, &place.position[axis], error)) {
+        if (!cellar_parse_number(words[i], -FARTHEST_M, FARTHEST_M, &place.position[axis], NULL)) {
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                        "\"%s\" is not a number of metres in a world, such as -35.5", words[i]);
             return false;
         }
     }

@@ -74,11 +74,11 @@ static const struct {
     const shortcut *shortcuts;
     size_t count;
 } GROUPS[] = {
+    {"Worlds", WORLDS, G_N_ELEMENTS(WORLDS)},
     {"Camera", CAMERA, G_N_ELEMENTS(CAMERA)},
     {"Overlays", OVERLAYS, G_N_ELEMENTS(OVERLAYS)},
     {"Inspecting", INSPECTING, G_N_ELEMENTS(INSPECTING)},
     {"Map", MAP, G_N_ELEMENTS(MAP)},
-    {"Worlds", WORLDS, G_N_ELEMENTS(WORLDS)},
     {"Window", WINDOW, G_N_ELEMENTS(WINDOW)},
 };
 

@@ -146,14 +146,14 @@ GArray *cellar_guides_legend(uint32_t guides, const cellar_world *world) {
     if ((guides & CELLAR_GUIDE_ZONES) != 0) {
         if (has_zones(world)) {
             add_row(rows, CELLAR_STREAMED_ZONE_COLOR, "Zone, drawn");
-            add_row(rows, CELLAR_IDLE_ZONE_COLOR, "Zone, not drawn");
+            add_row(rows, CELLAR_IDLE_ZONE_COLOR, "Zone, idle");
         } else {
-            add_row(rows, CELLAR_IDLE_ZONE_COLOR, "This world has no zones");
+            add_row(rows, CELLAR_IDLE_ZONE_COLOR, "No zones here");
         }
     }
     if ((guides & CELLAR_GUIDE_RANGES) != 0) {
-        add_row(rows, CELLAR_RANGE_COLOR, "Viewer and its range");
-        add_row(rows, CELLAR_PREDICTION_COLOR, "Predicted position");
+        add_row(rows, CELLAR_RANGE_COLOR, "Viewer, range");
+        add_row(rows, CELLAR_PREDICTION_COLOR, "Prediction");
     }
     return rows;
 }
