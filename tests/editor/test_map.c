@@ -30,6 +30,36 @@ static void test_north_is_up_and_zooming_keeps_the_place(void) {
     g_assert_cmpfloat(view.metres_per_px, >, 0);
 }
 
+static uint32_t painted_at(cairo_surface_t *surface, int x, int y) {
+    const unsigned char *row = cairo_image_surface_get_data(surface) +
+                               (ptrdiff_t)y * cairo_image_surface_get_stride(surface);
+    return ((const uint32_t *)(const void *)row)[x] & 0xffffff;
+}
+
+static void test_a_route_is_broken_at_a_teleport(void) {
+    g_autoptr(cellar_route) route = cellar_route_new();
+    const cellar_route_key keys[] = {
+        {.time_s = 0, .position = {0, 0, 10}},
+        {.time_s = 1, .position = {20, 0, 10}},
+        {.time_s = 1, .position = {40, 0, 10}},
+        {.time_s = 2, .position = {60, 0, 10}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        cellar_route_add(route, "player", &keys[i]);
+    }
+
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 60, 20);
+    const cellar_map_painter painter = {.cairo = cairo_create(surface),
+                                        .view = {{30, 10}, 1, 60, 20}};
+    cellar_map_paint_route(&painter, route);
+    cairo_destroy(painter.cairo);
+    cairo_surface_flush(surface);
+    g_assert_cmphex(painted_at(surface, 10, 10), ==, CELLAR_MAP_ROUTE_COLOR);
+    g_assert_cmphex(painted_at(surface, 30, 10), ==, 0);
+    g_assert_cmphex(painted_at(surface, 50, 10), ==, CELLAR_MAP_ROUTE_COLOR);
+    cairo_surface_destroy(surface);
+}
+
 enum { GRID_LEVEL = 7, GRID_M = 1 << GRID_LEVEL };
 
 static void provide_square(cellar_cell_sink *sink, uint32_t level, double x, double z) {
@@ -274,6 +304,8 @@ static void test_without_gl_it_says_so_and_streams_on_the_map(void) {
 void add_map_tests(void) {
     g_test_add_func("/editor/map/north-is-up-and-zooming-keeps-the-place",
                     test_north_is_up_and_zooming_keeps_the_place);
+    g_test_add_func("/editor/map/a-route-is-broken-at-a-teleport",
+                    test_a_route_is_broken_at_a_teleport);
     g_test_add_func("/editor/map/many-cells-become-few-tiles-with-no-gap",
                     test_many_cells_become_few_tiles_with_no_gap);
     driver_add_test("/editor/map/the-pointer-moves-the-camera-a-viewer-and-the-map",
