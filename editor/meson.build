@@ -39,7 +39,6 @@ editor_dep = declare_dependency(
     'dossier_section.c',
     'drawn_export.c',
     'effects.c',
-    'figures_panel.c',
     'footing.c',
     'inspector.c',
     'layer_row.c',

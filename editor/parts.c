@@ -8,7 +8,6 @@
 #include "editor/camera_hint.h"
 #include "editor/cook_status.h"
 #include "editor/drawn_export.h"
-#include "editor/figures_panel.h"
 #include "editor/inspector.h"
 #include "editor/layers_panel.h"
 #include "editor/legend.h"
@@ -44,7 +43,6 @@ static const struct {
     {cellar_map_panel_get_type, CELLAR_DOCK_LEFT, "Map"},
     {cellar_layers_panel_get_type, CELLAR_DOCK_LEFT, "Layers"},
     {cellar_assets_panel_get_type, CELLAR_DOCK_LEFT, "Assets"},
-    {cellar_figures_panel_get_type, CELLAR_DOCK_RIGHT, "Figures"},
     {cellar_budgets_panel_get_type, CELLAR_DOCK_RIGHT, "Budgets"},
     {cellar_inspector_get_type, CELLAR_DOCK_RIGHT, "Inspector"},
 };

@@ -12,7 +12,6 @@
     <file>inspector.ui</file>
     <file>layer_row.ui</file>
     <file>legend.ui</file>
-    <file>figures_panel.ui</file>
     <file>level_table.ui</file>
     <file>map_fallback.ui</file>
     <file>map_panel.ui</file>
