@@ -9,7 +9,7 @@ struct _CellarLegend {
     CellarPanel parent_instance;
     GtkWidget *card;
     GtkLabel *notice;
-    GtkGrid *grid; /* Row 0 holds the headings. */
+    GtkGrid *grid; /* Row 0 notices the headings. */
     GtkLabel *title;
     GtkWidget *cells_heading;
     GtkWidget *triangles_heading;
@@ -96,26 +96,28 @@ static void show_rows(CellarLegend *self, const cellar_world *world) {
     gtk_widget_set_visible(GTK_WIDGET(self->grid), rows->len > 0);
 }
 
-/* Either would pass for a fault of streaming if it were forgotten. */
-static char *describe_holds(const cellar_settings *settings) {
-    GString *text = g_string_new(settings->frozen ? "Streaming is frozen" : "");
+/* Each would pass for a fault if it were not explained. */
+static char *list_notices(CellarLegend *self, const cellar_settings *settings) {
+    GString *text = g_string_new(settings->frozen ? "Streaming is frozen\n" : "");
     if (settings->detail == CELLAR_DETAIL_LEVEL) {
-        g_string_append_printf(text, "%sLevel %u is forced", text->len > 0 ? "\n" : "",
-                               settings->level);
+        g_string_append_printf(text, "Level %u is forced\n", settings->level);
     }
-    return g_string_free(text, FALSE);
+    if (cellar_viewport_get_status(cellar_panel_get_viewport(self)).is_foggy) {
+        g_string_append(text, "Fog hides what is loading\n");
+    }
+    return g_strchomp(g_string_free(text, FALSE));
 }
 
 static void cellar_legend_refresh(CellarPanel *panel, const cellar_world *world) {
     CellarLegend *self = CELLAR_LEGEND(panel);
     CellarSession *session = cellar_workspace_get_session(cellar_panel_get_workspace(self));
     const cellar_settings settings = cellar_session_get_settings(session);
-    g_autofree char *holds = describe_holds(&settings);
-    gtk_label_set_label(self->notice, holds);
-    gtk_widget_set_visible(GTK_WIDGET(self->notice), holds[0] != '\0');
+    g_autofree char *notices = list_notices(self, &settings);
+    gtk_label_set_label(self->notice, notices);
+    gtk_widget_set_visible(GTK_WIDGET(self->notice), notices[0] != '\0');
     show_rows(self, world);
 
-    const bool has_text = self->row_count > 0 || holds[0] != '\0';
+    const bool has_text = self->row_count > 0 || notices[0] != '\0';
     gtk_widget_set_visible(self->card, has_text && cellar_session_get_gl_trouble(session) == NULL);
 }
 

@@ -15,6 +15,7 @@ static const double FIRST_FRAME_S = 1.0 / 60;
 /* While only streaming changes the picture, it is drawn no more often than this: on a slow
  * renderer, drawing every step would leave few frames for the streaming itself. */
 static const double REST_PER_DRAW = 2;
+static const double NOTICEABLE_FOG = 0.5;
 
 struct _CellarViewport {
     GtkGLArea parent_instance;
@@ -343,6 +344,7 @@ cellar_viewport_status cellar_viewport_get_status(CellarViewport *self) {
         .speed_m_per_s = cellar_viewpoint_get_speed(self->viewpoint),
         .frame_ms = self->frame_s * 1000,
         .frames_drawn = self->frames_drawn,
+        .is_foggy = self->shot.look.fog.strength > NOTICEABLE_FOG,
         .is_flashing = self->shot.look.flash > 0,
         .idle = self->tick_id == 0,
     };

@@ -21,6 +21,7 @@ typedef struct cellar_viewport_status {
     double speed_m_per_s;
     double frame_ms; /* Of the last frame that was drawn. */
     uint64_t frames_drawn;
+    bool is_foggy;
     bool is_flashing;
     bool idle;
 } cellar_viewport_status;
