@@ -75,7 +75,7 @@ static GArray *read_unshared(const cellar_cooked *cooked, const cellar_cooked *o
         if (!is_unshared[i] || manifest->blobs[i].kind != CELLAR_BLOB_PLAY) {
             continue;
         }
-        g_auto(cellar_content) content = {0};
+        g_auto(cellar_decoded) content = {0};
         if (!cellar_cooked_read_blob(cooked, i, &content, error)) {
             return NULL;
         }

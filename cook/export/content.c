@@ -1,6 +1,6 @@
 #include "cook/export/content.h"
 
-static cellar_format_status decode_terrain(const cellar_blob_record *blob, cellar_content *out) {
+static cellar_format_status decode_terrain(const cellar_blob_record *blob, cellar_decoded *out) {
     const cellar_format_status status = cellar_terrain_decode(
         out->payload, blob->payload_bytes, out->decoded, blob->decoded_bytes, &out->grid);
     if (status != CELLAR_FORMAT_OK) {
@@ -19,8 +19,8 @@ static cellar_format_status decode_terrain(const cellar_blob_record *blob, cella
     return CELLAR_FORMAT_OK;
 }
 
-cellar_format_status cellar_content_decode(const cellar_blob_record *blob, const void *stored,
-                                           cellar_content *out) {
+cellar_format_status cellar_decoded_decode(const cellar_blob_record *blob, const void *stored,
+                                           cellar_decoded *out) {
     out->payload = g_malloc(blob->payload_bytes);
     const cellar_format_status status = cellar_blob_unpack(blob, stored, out->payload);
     if (status != CELLAR_FORMAT_OK) {
@@ -49,8 +49,8 @@ cellar_format_status cellar_content_decode(const cellar_blob_record *blob, const
     return CELLAR_FORMAT_OK;
 }
 
-void cellar_content_clear(cellar_content *content) {
+void cellar_decoded_clear(cellar_decoded *content) {
     g_free(content->payload);
     g_free(content->decoded);
-    *content = (cellar_content){0};
+    *content = (cellar_decoded){0};
 }

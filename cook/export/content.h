@@ -12,7 +12,7 @@
 #include <glib.h>
 
 /* The views point into the two buffers. Those that the blob's kind lacks stay zero. */
-typedef struct cellar_content {
+typedef struct cellar_decoded {
     void *payload;
     void *decoded;
     cellar_mesh_view mesh;    /* MESH and TERRAIN */
@@ -21,14 +21,14 @@ typedef struct cellar_content {
     cellar_play_view play;
     cellar_mips_view mips;
     cellar_page_view page;
-} cellar_content;
+} cellar_decoded;
 
 /* `out` starts from zero, and is to be cleared whatever the result. A kind that this version does
  * not know is unpacked and no more. */
-cellar_format_status cellar_content_decode(const cellar_blob_record *blob, const void *stored,
-                                           cellar_content *out);
+cellar_format_status cellar_decoded_decode(const cellar_blob_record *blob, const void *stored,
+                                           cellar_decoded *out);
 
-void cellar_content_clear(cellar_content *content);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_content, cellar_content_clear)
+void cellar_decoded_clear(cellar_decoded *content);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_decoded, cellar_decoded_clear)
 
 #endif

@@ -175,9 +175,9 @@ void *cellar_cooked_read_pak(const cellar_cooked *cooked, uint32_t pak, GError *
 }
 
 bool cellar_cooked_decode_blob(const cellar_cooked *cooked, uint32_t blob, const void *stored,
-                               cellar_content *out, GError **error) {
+                               cellar_decoded *out, GError **error) {
     const cellar_blob_record *record = &cooked->manifest.blobs[blob];
-    const cellar_format_status status = cellar_content_decode(record, stored, out);
+    const cellar_format_status status = cellar_decoded_decode(record, stored, out);
     if (status == CELLAR_FORMAT_OK) {
         return true;
     }
@@ -187,7 +187,7 @@ bool cellar_cooked_decode_blob(const cellar_cooked *cooked, uint32_t blob, const
     return check_status(place, status, error);
 }
 
-bool cellar_cooked_read_blob(const cellar_cooked *cooked, uint32_t blob, cellar_content *out,
+bool cellar_cooked_read_blob(const cellar_cooked *cooked, uint32_t blob, cellar_decoded *out,
                              GError **error) {
     const cellar_blob_record *record = &cooked->manifest.blobs[blob];
     g_autofree char *path = pak_path(cooked, record->pak);

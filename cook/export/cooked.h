@@ -28,12 +28,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_cooked, cellar_cooked_free)
 /* A pak's whole file, checked. The caller frees it. */
 void *cellar_cooked_read_pak(const cellar_cooked *cooked, uint32_t pak, GError **error);
 
-/* Both fill `out` as cellar_content_decode() does: the first from the disk, the second from the
+/* Both fill `out` as cellar_decoded_decode() does: the first from the disk, the second from the
  * blob's bytes in a pak that has been read. */
-bool cellar_cooked_read_blob(const cellar_cooked *cooked, uint32_t blob, cellar_content *out,
+bool cellar_cooked_read_blob(const cellar_cooked *cooked, uint32_t blob, cellar_decoded *out,
                              GError **error);
 bool cellar_cooked_decode_blob(const cellar_cooked *cooked, uint32_t blob, const void *stored,
-                               cellar_content *out, GError **error);
+                               cellar_decoded *out, GError **error);
 
 /* Sets the error for a manifest that disagrees with its blobs or with itself; returns false. */
 bool cellar_cooked_contradiction(const cellar_cooked *cooked, GError **error, const char *format,

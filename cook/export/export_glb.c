@@ -125,7 +125,7 @@ static bool share_part(exporter *self, const cellar_part_record *part, cellar_gl
     const uint32_t uv_sets = count_uv_sets(&self->manifest->materials[part->material]);
     uint32_t *triangles = &self->triangles[(size_t)part->mesh * UV_VARIANTS + uv_sets];
     if (*triangles == CELLAR_NO_INDEX) {
-        g_auto(cellar_content) content = {0};
+        g_auto(cellar_decoded) content = {0};
         if (!cellar_cooked_read_blob(self->cooked, part->mesh, &content, error)) {
             return false;
         }
@@ -196,7 +196,7 @@ static bool add_node(exporter *self, const char *name, uint32_t geometry,
 static bool add_instances(exporter *self, const cellar_cell_record *cell,
                           const cellar_gltf_transform *frame, GError **error) {
     const cellar_manifest *manifest = self->manifest;
-    g_auto(cellar_content) content = {0};
+    g_auto(cellar_decoded) content = {0};
     if (!cellar_cooked_read_blob(self->cooked, cell->draw_list, &content, error)) {
         return false;
     }

@@ -38,7 +38,7 @@ cellar_image *cellar_texture_image(const cellar_cooked *cooked, uint32_t texture
     /* Each blob starts with its finest mip, and a mip's bands join end to end. */
     g_autoptr(GByteArray) texels = g_byte_array_new();
     for (uint32_t i = 0; i < record->blobs.count && is_needed[blobs[i]]; i++) {
-        g_auto(cellar_content) content = {0};
+        g_auto(cellar_decoded) content = {0};
         if (!cellar_cooked_read_blob(cooked, blobs[i], &content, error)) {
             return NULL;
         }

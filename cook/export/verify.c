@@ -35,7 +35,7 @@ static void note_play(const cellar_play_view *play, cellar_blob_facts *facts) {
     }
 }
 
-static cellar_blob_facts note_content(cellar_blob_kind kind, const cellar_content *content) {
+static cellar_blob_facts note_content(cellar_blob_kind kind, const cellar_decoded *content) {
     cellar_blob_facts facts = {
         .count = (content->mesh.index_count - content->mesh.skirt_index_count) / 3,
         .mips = content->mips.header,
@@ -57,7 +57,7 @@ static bool check_pak(const cellar_cooked *cooked, uint32_t pak, cellar_range bl
     }
     for (uint32_t blob = blobs.first; blob < blobs.first + blobs.count; blob++) {
         const cellar_blob_record *record = &cooked->manifest.blobs[blob];
-        g_auto(cellar_content) content = {0};
+        g_auto(cellar_decoded) content = {0};
         if (!cellar_cooked_decode_blob(cooked, blob, file + record->offset, &content, error)) {
             return false;
         }

@@ -70,7 +70,7 @@ static void count_edges(const cellar_cooked *cooked, const cellar_cell_record *c
     const cellar_range parts =
         manifest->geometries[manifest->indices[cell->geometries.first]].parts;
     for (uint32_t i = 0; i < parts.count; i++) {
-        g_auto(cellar_content) content = {0};
+        g_auto(cellar_decoded) content = {0};
         g_assert_true(
             cellar_cooked_read_blob(cooked, manifest->parts[parts.first + i].mesh, &content, NULL));
         const cellar_mesh_view *mesh = &content.mesh;
@@ -156,7 +156,7 @@ static void test_a_far_forest_keeps_its_cover_and_colour(void) {
     for (uint32_t i = 0; i < root->closure.count; i++) {
         const uint32_t blob = manifest->indices[root->closure.first + i];
         g_assert_cmpint(manifest->blobs[blob].kind, ==, CELLAR_BLOB_MESH);
-        g_auto(cellar_content) content = {0};
+        g_auto(cellar_decoded) content = {0};
         g_assert_true(cellar_cooked_read_blob(cooked, blob, &content, NULL));
         area += area_from_above(&content.mesh, color);
     }
@@ -268,7 +268,7 @@ static void test_a_twig_on_every_card_darkens_no_level(void) {
     g_autoptr(cellar_cooked) cooked = cellar_cooked_open(test_cook(folder), NULL);
     int baked_count = 0;
     for (uint32_t i = 0; i < cooked->manifest.blob_count; i++) {
-        g_auto(cellar_content) content = {0};
+        g_auto(cellar_decoded) content = {0};
         g_assert_true(cellar_cooked_read_blob(cooked, i, &content, NULL));
         if (cooked->manifest.blobs[i].kind == CELLAR_BLOB_MESH &&
             (content.mesh.channels & CELLAR_MESH_HAS_COLOR)) {
