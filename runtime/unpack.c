@@ -41,6 +41,36 @@ static float linear_from_srgb(float value) {
     return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
 }
 
+static float decode(const cellar_attribute *attribute, uint32_t index, double stored) {
+    const float value = (float)(stored * attribute->scale[index] + attribute->bias[index]);
+    const bool is_srgb = (attribute->flags & CELLAR_ATTRIBUTE_SRGB) != 0 && index < 3;
+    return is_srgb ? linear_from_srgb(value) : value;
+}
+
+/* A host unpacks inside its frame, where a power for each colour would take milliseconds. */
+static void unpack_by_table(const cellar_attribute *attribute, uint32_t index, size_t vertex_count,
+                            char *out, size_t out_stride) {
+    float table[UINT8_MAX + 1];
+    for (int stored = 0; stored <= UINT8_MAX; stored++) {
+        table[stored] = decode(attribute, index, stored);
+    }
+    const uint8_t *bytes = attribute->bytes;
+    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
+        const uint8_t stored = bytes[vertex * attribute->stride + index];
+        memcpy(out + vertex * out_stride, &table[stored], sizeof(float));
+    }
+}
+
+static void unpack_each(const cellar_attribute *attribute, uint32_t index, size_t vertex_count,
+                        char *out, size_t out_stride) {
+    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
+        const char *from = (const char *)attribute->bytes + vertex * attribute->stride;
+        const float value =
+            decode(attribute, index, read_component(attribute->component, from, index));
+        memcpy(out + vertex * out_stride, &value, sizeof(value));
+    }
+}
+
 bool cellar_mesh_unpack(const cellar_mesh_upload *mesh, cellar_attribute_use use, float *out,
                         size_t out_stride) {
     const cellar_attribute *attribute = cellar_mesh_attribute(mesh, use);
@@ -48,15 +78,15 @@ bool cellar_mesh_unpack(const cellar_mesh_upload *mesh, cellar_attribute_use use
         return false;
     }
     const size_t stride = out_stride != 0 ? out_stride : attribute->component_count * sizeof(float);
-    const uint32_t srgb_count = (attribute->flags & CELLAR_ATTRIBUTE_SRGB) != 0 ? 3 : 0;
+    const bool table_pays =
+        attribute->component == CELLAR_COMPONENT_U8 && mesh->vertex_count > UINT8_MAX;
 
-    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        const char *from = (const char *)attribute->bytes + vertex * attribute->stride;
-        for (uint32_t i = 0; i < attribute->component_count; i++) {
-            const double stored = read_component(attribute->component, from, i);
-            float value = (float)(stored * attribute->scale[i] + attribute->bias[i]);
-            value = i < srgb_count ? linear_from_srgb(value) : value;
-            memcpy((char *)out + vertex * stride + i * sizeof(value), &value, sizeof(value));
+    for (uint32_t i = 0; i < attribute->component_count; i++) {
+        char *first = (char *)out + i * sizeof(float);
+        if (table_pays) {
+            unpack_by_table(attribute, i, mesh->vertex_count, first, stride);
+        } else {
+            unpack_each(attribute, i, mesh->vertex_count, first, stride);
         }
     }
     return true;

@@ -21,6 +21,41 @@ static void test_play_arrives_with_data_and_ground(void) {
     game_close(&self);
 }
 
+/* Large meshes take a shorter way. */
+static void test_colours_unpack_alike_in_small_and_large_meshes(void) {
+    enum { VERTEX_COUNT = 300 };
+    uint8_t bytes[VERTEX_COUNT][4];
+    for (size_t i = 0; i < sizeof(bytes); i++) {
+        bytes[i / 4][i % 4] = (uint8_t)(i < 4 ? 128 : i * 7);
+    }
+    cellar_attribute color = {
+        .use = CELLAR_ATTRIBUTE_COLOR,
+        .component = CELLAR_COMPONENT_U8,
+        .component_count = 4,
+        .flags = CELLAR_ATTRIBUTE_SRGB,
+        .stride = sizeof(bytes[0]),
+        .bytes = bytes,
+        .scale = {1.0 / 255, 1.0 / 255, 1.0 / 255, 1.0 / 255},
+    };
+    cellar_mesh_upload mesh = {.size = sizeof(mesh),
+                               .vertex_count = VERTEX_COUNT,
+                               .attribute_count = 1,
+                               .attribute_stride = sizeof(color),
+                               .attributes = &color};
+    float all[VERTEX_COUNT][4];
+    g_assert_true(cellar_mesh_unpack(&mesh, CELLAR_ATTRIBUTE_COLOR, &all[0][0], 0));
+    g_assert_cmpfloat_with_epsilon(all[0][2], 0.2159, 1e-4);
+    g_assert_cmpfloat_with_epsilon(all[0][3], 0.5020, 1e-4);
+
+    mesh.vertex_count = 1;
+    for (size_t i = 0; i < VERTEX_COUNT; i++) {
+        float one[4];
+        color.bytes = bytes[i];
+        g_assert_true(cellar_mesh_unpack(&mesh, CELLAR_ATTRIBUTE_COLOR, one, 0));
+        g_assert_cmpmem(one, sizeof(one), all[i], sizeof(one));
+    }
+}
+
 static void test_a_viewer_is_reported_as_it_was_planned_for(void) {
     game self = {.settings.placement = {2, 0, 0, 100, 0, 2, 0, 0, 0, 0, 2, 0}};
     game_open(&self, town_cook());
@@ -228,6 +263,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/world/blind-viewer-loads-nothing-to-draw",
                     test_blind_viewer_loads_nothing_to_draw);
     g_test_add_func("/world/misuse-is-refused", test_misuse_is_refused);
+    g_test_add_func("/world/colours-unpack-alike-in-small-and-large-meshes",
+                    test_colours_unpack_alike_in_small_and_large_meshes);
     g_test_add_func("/world/reset-streams-the-same-again", test_reset_streams_the_same_again);
     g_test_add_func("/world/dependencies-run-both-ways", test_dependencies_run_both_ways);
     return g_test_run();
