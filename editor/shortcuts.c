@@ -1,5 +1,8 @@
 #include "editor/shortcuts.h"
 
+/* As many as a screen of 720 pixels holds. */
+enum { LINES_PER_COLUMN = 14 };
+
 typedef struct shortcut {
     const char *title;
     const char *keys;    /* Accelerators, with spaces between alternatives. */
@@ -20,8 +23,8 @@ static const shortcut CAMERA[] = {
     {"Walk on the ground", .keys = "<Alt>w", .action = "win.gait::walk"},
     {"Look around, or orbit", .gesture = "Drag"},
     {"Pan", .gesture = "Drag with the middle button"},
-    {"Forward, left, back, right", .keys = "w&a&s&d"},
-    {"Down, up", .keys = "q&e"},
+    {"Forward, left, back, right", .keys = "w+a+s+d"},
+    {"Down, up", .keys = "q+e"},
     {"Move faster", .keys = "Shift_L"},
     {"Change the speed, or zoom an orbit", .gesture = "Turn the wheel"},
     {"Frame the selection", .keys = "f"},
@@ -74,11 +77,11 @@ static const struct {
     const shortcut *shortcuts;
     size_t count;
 } GROUPS[] = {
-    {"Worlds", WORLDS, G_N_ELEMENTS(WORLDS)},
     {"Camera", CAMERA, G_N_ELEMENTS(CAMERA)},
     {"Overlays", OVERLAYS, G_N_ELEMENTS(OVERLAYS)},
     {"Inspecting", INSPECTING, G_N_ELEMENTS(INSPECTING)},
     {"Map", MAP, G_N_ELEMENTS(MAP)},
+    {"Worlds", WORLDS, G_N_ELEMENTS(WORLDS)},
     {"Window", WINDOW, G_N_ELEMENTS(WINDOW)},
 };
 
@@ -139,15 +142,18 @@ static void append_group(GString *ui, size_t group) {
 
 /* Before GTK 4.14, only a builder can fill a shortcuts window. */
 GtkWindow *cellar_shortcuts_window_new(GtkWindow *parent) {
-    g_autoptr(GString) ui = g_string_new("<interface><object class='GtkShortcutsWindow' id='root'>"
-                                         "<child><object class='GtkShortcutsSection'>");
-    append_property(ui, "max-height", "13");
+    g_autoptr(GString) ui =
+        g_string_new("<interface><object class='GtkShortcutsWindow' id='root'>"
+                     "<child><object class='GtkShortcutsSection' id='section'>");
+    /* GTK shuffles the groups if it has several pages while they are being added. */
+    append_property(ui, "max-height", "1000");
     for (size_t group = 0; group < G_N_ELEMENTS(GROUPS); group++) {
         append_group(ui, group);
     }
     g_string_append(ui, "</object></child></object></interface>");
 
     g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(ui->str, -1);
+    g_object_set(gtk_builder_get_object(builder, "section"), "max-height", LINES_PER_COLUMN, NULL);
     GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "root"));
     gtk_window_set_transient_for(window, parent);
     gtk_window_set_destroy_with_parent(window, TRUE);

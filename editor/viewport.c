@@ -31,6 +31,7 @@ struct _CellarViewport {
     gint64 last_tick_us; /* 0 after a rest. */
     bool wants_step;
     bool wants_framing;
+    bool is_page_new;
     const cellar_camera *start; /* Takes the place of the next framing. */
     bool needs_draw;            /* The user changed the picture. */
     bool has_streamed;          /* Streaming may have. */
@@ -180,6 +181,12 @@ static bool step(CellarViewport *self) {
     if (self->session == NULL) {
         return false;
     }
+    /* Laying out the whole page is work enough for one frame. */
+    if (self->is_page_new) {
+        self->is_page_new = false;
+        return true;
+    }
+
     const bool can_draw = begin_gl(self);
     measure(self);
     if (self->shot.width == 0 || self->shot.height == 0) {
@@ -274,6 +281,7 @@ static void follow_session(CellarViewport *self) {
     g_clear_error(&self->draw_error);
     CellarSession *session = streaming ? cellar_workspace_get_session(self->workspace) : NULL;
     g_set_object(&self->session, session);
+    self->is_page_new = true;
 
     self->effects.generation = 0;
     self->shot.look =

@@ -138,7 +138,7 @@ static void test_every_key_has_one_action_and_is_listed(void) {
     g_assert_null(takers[0]);
 
     driver_act(window, "show-shortcuts", NULL);
-    driver_wait_until(driver_dialog_shows("Close the world"));
+    driver_wait_until(driver_dialog_shows("Show the whole world"));
     driver_act(window, "show-about", NULL);
     driver_wait_until(driver_dialog_shows(CELLAR_VERSION_TEXT));
     driver_close(window);
