@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -39,6 +40,7 @@ struct cellar_reload {
     uint64_t needed_bytes;   /* The budget with which a refused heir is tried again. */
     double retry_s;          /* Of one that failed, by the world's clock. */
     double back_off_s;
+    char refusal[CELLAR_MESSAGE_BYTES]; /* Why the latest cook is not drawn; empty if it may be. */
 
     uint64_t planned_budget_bytes; /* What the heir's plan was made for. */
     bool planned_draws;
@@ -83,11 +85,12 @@ static void refuse(cellar_world *world, uint64_t needed_bytes, bool is_exact) {
     self->needed_bytes = is_exact ? needed_bytes : world->residency.budget_bytes + 1;
     const cellar_alarm alarm = {CELLAR_ALERT_OVER_BUDGET, .subject = self->tried_hash,
                                 .figure = (double)needed_bytes};
-    cellar_watchdog_raise(&world->watchdog, alarm,
-                          "%s: it was cooked again, and the new generation does not fit beside the "
-                          "old, which stays; raise the memory budget to %s%" PRIu64
-                          " bytes, or open the world again",
-                          path_of(world), is_exact ? "" : "about ", needed_bytes);
+    snprintf(self->refusal, sizeof(self->refusal),
+             "%s: it was cooked again, and the new generation does not fit beside the "
+             "old, which stays; raise the memory budget to %s%" PRIu64
+             " bytes, or open the world again",
+             path_of(world), is_exact ? "" : "about ", needed_bytes);
+    cellar_watchdog_raise(&world->watchdog, alarm, "%s", self->refusal);
 }
 
 static uint64_t estimate_tables(const cellar_world *world) {
@@ -207,6 +210,7 @@ static void begin_loading(cellar_world *world, bool at_rest) {
         return;
     }
     succession->stage = CELLAR_SUCCESSION_LOADING;
+    self->refusal[0] = '\0';
     memcpy(self->coming, self->lookout.stamps, world->origins.count * sizeof(*self->coming));
     cellar_generation_claim_all(succession->other);
     self->round_count = 0;
@@ -223,6 +227,7 @@ static void report_failure(cellar_world *world) {
     const cellar_alarm alarm = {CELLAR_ALERT_LOAD_FAILED, .subject = self->tried_hash, .figure = 1};
     cellar_watchdog_raise(&world->watchdog, alarm, "%s; meanwhile the last good generation stays",
                           self->recook.error.message);
+    memcpy(self->refusal, self->recook.error.message, sizeof(self->refusal));
     self->retry_s = read_clock(world) + self->back_off_s;
     self->back_off_s = fmin(2 * self->back_off_s, MAX_BACK_OFF_S);
 }
@@ -302,6 +307,9 @@ static void take_news(cellar_world *world) {
         self->tried_hash = self->current.hash;
     }
     world->succession.is_refused &= is_outdated(self);
+    if (!is_outdated(self)) {
+        self->refusal[0] = '\0';
+    }
 }
 
 /* The workers take one task at a time, and an heir's go first. */
@@ -451,4 +459,9 @@ bool cellar_reload_poll(cellar_world *world) {
     take_news(world);
     send_lookout(world);
     return world->succession.stage != CELLAR_SUCCESSION_IDLE || is_busy(world);
+}
+
+const char *cellar_reload_refusal(const cellar_world *world) {
+    const cellar_reload *self = world->reload;
+    return is_outdated(self) && self->refusal[0] != '\0' ? self->refusal : NULL;
 }

@@ -19,5 +19,6 @@ void cellar_reload_note_manifest(void *user, const cellar_origin *origin, const 
 /* As the public functions of these names. They are for a world that has a reload. */
 void cellar_reload_refresh(cellar_world *world);
 bool cellar_reload_poll(cellar_world *world);
+const char *cellar_reload_refusal(const cellar_world *world);
 
 #endif

@@ -283,6 +283,10 @@ cellar_result cellar_world_refresh(cellar_world *world) {
     return result;
 }
 
+const char *cellar_world_refusal(const cellar_world *world) {
+    return world != NULL && world->reload != NULL ? cellar_reload_refusal(world) : NULL;
+}
+
 bool cellar_world_poll(cellar_world *world) {
     if (check_changeable(world) != CELLAR_OK) {
         return false;

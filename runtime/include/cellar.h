@@ -508,6 +508,10 @@ CELLAR_API void cellar_world_wait(cellar_world *world, double timeout_ms);
  * or refused. Does nothing with a provider or CELLAR_FOLLOW_NEVER. */
 CELLAR_API cellar_result cellar_world_refresh(cellar_world *world);
 
+/* Why the latest cook is not drawn, for as long as that lasts: it does not fit, or is damaged. NULL
+ * otherwise. Valid until the next update or poll. */
+CELLAR_API const char *cellar_world_refusal(const cellar_world *world);
+
 /* For a host that makes no updates while `settled`: call this from a timer instead, about every
  * 50 ms, and update again when it returns true. It does no I/O, and never blocks. */
 CELLAR_API bool cellar_world_poll(cellar_world *world);

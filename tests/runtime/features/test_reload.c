@@ -293,11 +293,13 @@ static void test_a_generation_waits_for_a_budget_that_holds_both(void) {
     g_assert_cmpuint(describe(game.world).generation, ==, 1);
     g_assert_true(game.stats.over_budget);
     g_assert_cmpuint(game.alert_counts[CELLAR_ALERT_OVER_BUDGET], >, alert_count);
+    test_assert_contains(cellar_world_refusal(game.world), "raise the memory budget");
     g_assert_cmpstr(game.diary->str, ==, "");
 
     set_budget(&game, CELLAR_DEFAULT_MEMORY_BYTES);
     g_assert_cmpuint(describe(game.world).generation, ==, 2);
     g_assert_false(game.stats.over_budget);
+    g_assert_null(cellar_world_refusal(game.world));
 }
 
 /* From a budget that refuses the generation to one that takes it with ease. */
