@@ -121,12 +121,16 @@ typedef struct cellar_trace_work {
 } cellar_trace_work;
 CELLAR_STORED_SIZE(cellar_trace_work, 32);
 
+/* The cell's bounds and name are zeros if it is about no one cell. */
 typedef struct cellar_trace_alert {
+    double bounds_min[3];
+    double bounds_max[3];
+    uint64_t cell_name_id;
     uint64_t kind;
     uint64_t cell;
     double figure;
 } cellar_trace_alert;
-CELLAR_STORED_SIZE(cellar_trace_alert, 24);
+CELLAR_STORED_SIZE(cellar_trace_alert, 80);
 
 enum { CELLAR_TRACE_FLIGHT_REALTIME = 1 << 0 };
 

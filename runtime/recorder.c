@@ -192,7 +192,19 @@ void cellar_recorder_slice(cellar_recorder *recorder, const char *what, double s
     recorder->work.slice_count++;
 }
 
-static void add_alerts(cellar_recorder *recorder, const cellar_watchdog *watchdog) {
+static cellar_trace_alert describe_alert(const cellar_world *world, const cellar_alert *alert) {
+    cellar_trace_alert stored = {.kind = alert->kind, .cell = alert->cell, .figure = alert->figure};
+    cellar_cell_info cell = CELLAR_EMPTY(cellar_cell_info);
+    if (cellar_world_cell(world, alert->cell, &cell) == CELLAR_OK) {
+        stored.cell_name_id = cell.name_id;
+        memcpy(stored.bounds_min, cell.bounds_min, sizeof(stored.bounds_min));
+        memcpy(stored.bounds_max, cell.bounds_max, sizeof(stored.bounds_max));
+    }
+    return stored;
+}
+
+static void add_alerts(cellar_recorder *recorder, const cellar_world *world,
+                       const cellar_watchdog *watchdog) {
     if (watchdog->raised_count - recorder->alert_count > CELLAR_WATCHDOG_KEPT_ALERTS) {
         recorder->alert_count = watchdog->raised_count - CELLAR_WATCHDOG_KEPT_ALERTS;
     }
@@ -200,7 +212,7 @@ static void add_alerts(cellar_recorder *recorder, const cellar_watchdog *watchdo
         const cellar_alert *alert =
             &watchdog->alerts[recorder->alert_count++ % CELLAR_WATCHDOG_KEPT_ALERTS];
         cellar_trace_record record = {.kind = CELLAR_TRACE_ALERT,
-                                      .alert = {alert->kind, alert->cell, alert->figure}};
+                                      .alert = describe_alert(world, alert)};
         add_with_text(recorder, &record, alert->message);
     }
 }
@@ -223,7 +235,7 @@ void cellar_recorder_frame(cellar_recorder *recorder, const cellar_world *world,
         return;
     }
     end_work(recorder);
-    add_alerts(recorder, watchdog);
+    add_alerts(recorder, world, watchdog);
 
     cellar_stats stats = CELLAR_EMPTY(cellar_stats);
     cellar_world_stats(world, &stats);

@@ -5,7 +5,6 @@
 #include "cook/cli/perfetto.h"
 #include "runtime/sim/script.h"
 
-#include <inttypes.h>
 #include <sys/stat.h>
 
 typedef struct replay_options {
@@ -62,17 +61,9 @@ static bool asks_what_if(const replay_options *options) {
 }
 
 static void warn_of_limits(const cellar_recording *recording) {
-    if (!g_str_equal(recording->version, cellar_version())) {
-        g_autofree char *message =
-            g_strdup_printf("%s: Cellar %s recorded it, so this version's replay may differ",
-                            recording->name, recording->version);
-        cellar_cli_print_warning(message);
-    }
-    if (!recording->is_whole) {
-        g_autofree char *message =
-            g_strdup_printf("%s: it is cut short; only its first %" PRIu64 " updates are replayed",
-                            recording->name, recording->frame_count);
-        cellar_cli_print_warning(message);
+    g_auto(GStrv) limits = cellar_recording_list_limits(recording);
+    for (char **limit = limits; *limit != NULL; limit++) {
+        cellar_cli_print_warning(*limit);
     }
 }
 

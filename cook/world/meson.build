@@ -3,7 +3,8 @@ table_deps = [glib_dep, formats_dep, cc.find_library('csv', has_headers: 'csv.h'
 
 table_dep = declare_dependency(
   link_with: static_library('cellar-table',
-    'number.c', 'records.c', 'report.c', 'suggest.c', 'table.c', 'table_header.c', 'text.c',
+    'number.c', 'records.c', 'report.c', 'route_table.c', 'suggest.c', 'table.c',
+    'table_header.c', 'text.c',
     c_args: strict_args,
     dependencies: table_deps,
   ),

@@ -10,8 +10,8 @@ options_dep = declare_dependency(
 
 sim_dep = declare_dependency(
   link_with: static_library('cellar-sim',
-    'crew.c', 'disk.c', 'flight.c', 'logbook.c', 'recording.c', 'route.c', 'script.c', 'supply.c',
-    'witness.c',
+    'crew.c', 'disk.c', 'flight.c', 'history.c', 'logbook.c', 'recording.c', 'review.c',
+    'route.c', 'script.c', 'supply.c', 'tracker.c', 'witness.c',
     c_args: strict_args,
     dependencies: [options_dep, cellar_dep, formats_dep],
   ),

@@ -3,6 +3,7 @@
 #include "formats/manifest.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 G_DEFINE_QUARK(cellar_recording_error, cellar_recording_error)
@@ -101,6 +102,7 @@ static bool take_frame(summary *sum, const cellar_trace_frame *frame) {
 
 static bool take_flight(summary *sum, const cellar_trace_flight *flight) {
     sum->is_flight = true;
+    sum->recording->is_modelled = (flight->flags & CELLAR_TRACE_FLIGHT_REALTIME) == 0;
     sum->recording->disk = (cellar_disk_model){flight->disk_bytes_per_s, flight->disk_latency_ms,
                                                flight->disk_fault_share, flight->seed};
     return flight->disk_bytes_per_s >= CELLAR_DISK_MIN_BYTES_PER_S &&
@@ -276,6 +278,55 @@ void cellar_recording_free(cellar_recording *recording) {
         g_hash_table_unref(recording->bad_reads);
         g_free(recording);
     }
+}
+
+bool cellar_file_is_trace(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (file == NULL) {
+        return false;
+    }
+    const cellar_trace_header expected = cellar_trace_make_header();
+    char magic[sizeof(expected.magic)];
+    const bool has_magic = fread(magic, sizeof(magic), 1, file) == 1;
+    fclose(file);
+    return has_magic && memcmp(magic, expected.magic, sizeof(magic)) == 0;
+}
+
+GStrv cellar_recording_list_limits(const cellar_recording *recording) {
+    GPtrArray *limits = g_ptr_array_new();
+    if (!g_str_equal(recording->version, cellar_version())) {
+        g_ptr_array_add(
+            limits,
+            g_strdup_printf("%s: Cellar %s recorded it, so this version's replay may differ",
+                            recording->name, recording->version));
+    }
+    if (!recording->is_whole) {
+        g_ptr_array_add(limits, g_strdup_printf("%s: it is cut short; only its first %" PRIu64
+                                                " updates are replayed",
+                                                recording->name, recording->frame_count));
+    }
+    g_ptr_array_add(limits, NULL);
+    return (GStrv)g_ptr_array_free(limits, FALSE);
+}
+
+static bool has_base_manifest(const GArray *mounts, const char *bytes, gsize size) {
+    for (guint i = 0; i < mounts->len; i++) {
+        const cellar_recorded_mount *mount = &g_array_index(mounts, cellar_recorded_mount, i);
+        if (mount->number == 0 && mount->manifest_bytes == size &&
+            memcmp(mount->manifest, bytes, size) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool cellar_recording_is_of(const cellar_recording *recording, const char *cooked_path) {
+    g_autofree char *path = g_build_filename(cooked_path, CELLAR_MANIFEST_NAME, NULL);
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    return g_file_get_contents(path, &bytes, &size, NULL) &&
+           (has_base_manifest(recording->mounts, bytes, size) ||
+            has_base_manifest(recording->recooks, bytes, size));
 }
 
 cellar_trace_reader cellar_recording_read(const cellar_recording *recording) {

@@ -39,6 +39,7 @@ typedef struct cellar_recording {
     double range_m;    /* The first viewer's. */
     GPtrArray *layers; /* The names of the trigger layers that were on. */
 
+    bool is_modelled;       /* Its timings are a simulated flight's, and not real ones. */
     cellar_disk_model disk; /* A simulated flight's; otherwise the default. */
     cellar_route *route;    /* NULL unless it is the whole trace of a flight. */
     GHashTable *bad_blobs;
@@ -50,6 +51,15 @@ cellar_recording *cellar_recording_load(const char *path, GError **error);
 cellar_recording *cellar_recording_new(const char *name, GBytes *bytes, GError **error);
 void cellar_recording_free(cellar_recording *recording);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_recording, cellar_recording_free)
+
+/* Whether the file begins as a trace does. */
+bool cellar_file_is_trace(const char *path);
+
+/* Warnings of why a replay may not be what was recorded. The caller frees the list. */
+GStrv cellar_recording_list_limits(const cellar_recording *recording);
+
+/* Whether the cook that the folder holds is one that it was recorded in. */
+bool cellar_recording_is_of(const cellar_recording *recording, const char *cooked_path);
 
 /* To walk its records. */
 cellar_trace_reader cellar_recording_read(const cellar_recording *recording);

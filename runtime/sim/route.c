@@ -54,6 +54,66 @@ bool cellar_route_add(cellar_route *route, const char *viewer, const cellar_rout
     return true;
 }
 
+char *cellar_route_take_row(void *user, const char *viewer, double time_s, const double position[3],
+                            const double *target) {
+    cellar_route *route = user;
+    if (route->names->len == CELLAR_MAX_VIEWERS &&
+        !g_ptr_array_find_with_equal_func(route->names, viewer, g_str_equal, NULL)) {
+        return g_strdup_printf("there are more than %d viewers; use fewer", CELLAR_MAX_VIEWERS);
+    }
+    if (fmax(route->end_s, time_s) - fmin(route->start_s, time_s) > CELLAR_ROUTE_MAX_HOURS * 3600) {
+        return g_strdup_printf("the route lasts more than %d hours; give t in seconds",
+                               CELLAR_ROUTE_MAX_HOURS);
+    }
+
+    cellar_route_key key = {.time_s = time_s, .has_target = target != NULL};
+    memcpy(key.position, position, sizeof(key.position));
+    if (target != NULL) {
+        memcpy(key.target, target, sizeof(key.target));
+    }
+    if (!cellar_route_add(route, viewer, &key)) {
+        return g_strdup("t goes back; sort each viewer's rows by t");
+    }
+    return NULL;
+}
+
+/* With enough digits to be read back as the same number, so that the flight is the same. */
+static void append_number(GString *text, double value) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof(digits), "%.15g", value);
+    if (g_ascii_strtod(digits, NULL) != value) {
+        g_ascii_dtostr(digits, sizeof(digits), value);
+    }
+    g_string_append_printf(text, "%s,", digits);
+}
+
+static void append_key(GString *text, const cellar_route_key *key, uint32_t viewer) {
+    append_number(text, key->time_s);
+    for (int axis = 0; axis < 3; axis++) {
+        append_number(text, key->position[axis]);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        if (key->has_target) {
+            append_number(text, key->target[axis]);
+        } else {
+            g_string_append_c(text, ',');
+        }
+    }
+    g_string_append_printf(text, "%u\n", viewer + 1);
+}
+
+char *cellar_route_format(const cellar_route *route) {
+    GString *text = g_string_new("t,x,y,z,tx,ty,tz,viewer\n");
+    for (uint32_t viewer = 0; viewer < route->tracks->len; viewer++) {
+        uint32_t count = 0;
+        const cellar_route_key *keys = cellar_route_keys(route, viewer, &count);
+        for (uint32_t i = 0; i < count; i++) {
+            append_key(text, &keys[i], viewer);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
 /* The top of the finest cells at or nearest to a point of the map. */
 typedef struct surface_search {
     double x;

@@ -25,6 +25,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_route, cellar_route_free)
  * if the key is earlier than that viewer's last. */
 bool cellar_route_add(cellar_route *route, const char *viewer, const cellar_route_key *key);
 
+/* Adds a row of a file to the route that `user` is, within a flight's limits. `target` may be NULL.
+ * Returns NULL, or why the row was refused, which the caller frees. */
+char *cellar_route_take_row(void *user, const char *viewer, double time_s, const double position[3],
+                            const double *target);
+
+/* As CSV, with the viewers numbered from 1. The caller frees it. */
+char *cellar_route_format(const cellar_route *route);
+
 /* A lap around the world's middle that ends above it. */
 cellar_route *cellar_route_tour(const cellar_world *world);
 
