@@ -1,5 +1,7 @@
 #include "editor/cook_process.h"
 
+#include "cook/world/unsaved.h"
+
 #include <jansson.h>
 #include <signal.h>
 
@@ -135,9 +137,10 @@ static void read_line(CellarCookProcess *self, GDataInputStream *stream) {
 CellarCookProcess *cellar_cook_process_start(const char *source, const char *output,
                                              GError **error) {
     g_autofree char *cellar = cellar_find_program();
+    g_autofree char *unsaved = cellar_unsaved_folder_beside(output);
     GSubprocess *child = g_subprocess_new(
         G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error, cellar, "cook",
-        source, "-o", output, "--watch", "--json", "--progress", NULL);
+        source, "-o", output, "--watch", "--json", "--progress", "--unsaved", unsaved, NULL);
     if (child == NULL) {
         g_prefix_error(error, "%s cannot be cooked; install cellar beside the editor: ", source);
         return NULL;

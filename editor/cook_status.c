@@ -26,9 +26,9 @@ static void show_news(CellarCookStatus *self) {
     gtk_widget_set_visible(self->cooking, activity.state == CELLAR_COOK_BUSY);
     gtk_progress_bar_set_fraction(self->progress, activity.fraction);
 
-    GListModel *errors = cellar_session_get_errors(session);
+    GListModel *errors = cellar_problems_get_list(cellar_workspace_get_problems(workspace),
+                                                  CELLAR_PROBLEM_WORLD_ERROR);
     const bool stopped = activity.state == CELLAR_COOK_STOPPED;
-    cellar_message_list_set_model(self->errors, errors);
     gtk_widget_set_visible(self->trouble, g_list_model_get_n_items(errors) > 0);
     gtk_widget_set_visible(self->restart, stopped);
     cellar_workspace_enable_action(workspace, "recook", stopped);
@@ -63,7 +63,13 @@ static void cellar_cook_status_attach(CellarPanel *panel, CellarWorkspace *works
                                     G_N_ELEMENTS(ACTIONS), panel);
     cellar_panel_follow(panel, "news", G_CALLBACK(show_news));
     cellar_panel_follow(panel, "arrived", G_CALLBACK(show_arrival));
-    show_news(CELLAR_COOK_STATUS(panel));
+
+    CellarCookStatus *self = CELLAR_COOK_STATUS(panel);
+    CellarProblems *problems = cellar_workspace_get_problems(workspace);
+    cellar_message_list_set_model(self->errors,
+                                  cellar_problems_get_list(problems, CELLAR_PROBLEM_WORLD_ERROR));
+    g_signal_connect_object(problems, "changed", G_CALLBACK(show_news), self, G_CONNECT_SWAPPED);
+    show_news(self);
 }
 
 static void cellar_cook_status_class_init(CellarCookStatusClass *class) {

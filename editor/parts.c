@@ -1,5 +1,6 @@
 #include "editor/parts.h"
 
+#include "editor/alerts_panel.h"
 #include "editor/asset_finder.h"
 #include "editor/assets_panel.h"
 #include "editor/budgets_panel.h"
@@ -8,21 +9,24 @@
 #include "editor/camera_hint.h"
 #include "editor/cook_status.h"
 #include "editor/drawn_export.h"
+#include "editor/flight_files.h"
 #include "editor/inspector.h"
 #include "editor/layers_panel.h"
 #include "editor/legend.h"
 #include "editor/map_fallback.h"
 #include "editor/map_panel.h"
+#include "editor/problems_button.h"
+#include "editor/problems_panel.h"
 #include "editor/selector.h"
+#include "editor/timeline_panel.h"
 #include "editor/view_controls.h"
-#include "editor/warnings_button.h"
 
 /* From the header bar's edge inward. */
 static const struct {
     GType (*get_type)(void);
     void (*pack)(AdwHeaderBar *header, GtkWidget *child);
 } IN_HEADER[] = {
-    {cellar_warnings_button_get_type, adw_header_bar_pack_start},
+    {cellar_problems_button_get_type, adw_header_bar_pack_start},
     {cellar_view_controls_get_type, adw_header_bar_pack_end},
     {cellar_camera_controls_get_type, adw_header_bar_pack_end},
 };
@@ -45,11 +49,15 @@ static const struct {
     {cellar_assets_panel_get_type, CELLAR_DOCK_LEFT, "Assets"},
     {cellar_budgets_panel_get_type, CELLAR_DOCK_RIGHT, "Budgets"},
     {cellar_inspector_get_type, CELLAR_DOCK_RIGHT, "Inspector"},
+    {cellar_timeline_panel_get_type, CELLAR_DOCK_BOTTOM, "Timeline"},
+    {cellar_alerts_panel_get_type, CELLAR_DOCK_BOTTOM, "Alerts"},
+    {cellar_problems_panel_get_type, CELLAR_DOCK_BOTTOM, "Problems"},
 };
 
 /* GTK offers input to the last of them first. */
 static void (*const TOOLS[])(CellarViewport *viewport) = {
     cellar_asset_finder_install,
+    cellar_flight_files_install,
     cellar_selector_install,
     cellar_drawn_export_install,
     cellar_camera_controller_install,

@@ -63,6 +63,18 @@ static const shortcut MAP[] = {
     {"Fit the world", .keys = "0"},
 };
 
+static const shortcut TIMELINE[] = {
+    {"Record, or stop", .keys = "F5", .action = "win.record"},
+    {"Play, or pause", .keys = "F6", .action = "win.play"},
+    {"Next alert", .keys = "F4", .action = "win.next-alert"},
+    {"Previous alert", .keys = "<Shift>F4", .action = "win.previous-alert"},
+    {"Go to a frame", .gesture = "Drag"},
+    {"Previous, next frame", .keys = "Left&Right"},
+    {"Zoom", .keys = "plus&minus", .gesture = "Or turn the wheel"},
+    {"Pan", .gesture = "Drag with the right button"},
+    {"Fit", .keys = "0"},
+};
+
 static const shortcut WINDOW[] = {
     {"Left panel", .keys = "F7", .action = "win.show-left"},
     {"Bottom panel", .keys = "F8", .action = "win.show-bottom"},
@@ -83,6 +95,7 @@ static const struct {
     {"Map", MAP, G_N_ELEMENTS(MAP)},
     {"Worlds", WORLDS, G_N_ELEMENTS(WORLDS)},
     {"Window", WINDOW, G_N_ELEMENTS(WINDOW)},
+    {"Timeline", TIMELINE, G_N_ELEMENTS(TIMELINE)},
 };
 
 /* Such as Home, which a text field or a list with the focus has its own use for. */

@@ -7,6 +7,8 @@ struct _CellarWorkspace {
     CellarSession *session;
     CellarViewpoint *viewpoint;
     CellarSelection *selection;
+    CellarPlayback *playback;
+    CellarProblems *problems;
 };
 
 G_DEFINE_FINAL_TYPE(CellarWorkspace, cellar_workspace, G_TYPE_OBJECT)
@@ -81,6 +83,14 @@ CellarSelection *cellar_workspace_get_selection(CellarWorkspace *self) {
     return self->selection;
 }
 
+CellarPlayback *cellar_workspace_get_playback(CellarWorkspace *self) {
+    return self->playback;
+}
+
+CellarProblems *cellar_workspace_get_problems(CellarWorkspace *self) {
+    return self->problems;
+}
+
 GActionMap *cellar_workspace_get_actions(CellarWorkspace *self) {
     return self->actions;
 }
@@ -104,6 +114,8 @@ static void cellar_workspace_finalize(GObject *object) {
     g_object_unref(self->departure);
     g_object_unref(self->viewpoint);
     g_object_unref(self->selection);
+    g_object_unref(self->playback);
+    g_object_unref(self->problems);
     G_OBJECT_CLASS(cellar_workspace_parent_class)->finalize(object);
 }
 
@@ -126,5 +138,7 @@ static void cellar_workspace_init(CellarWorkspace *self) {
     self->departure = cellar_departure_new();
     self->viewpoint = cellar_viewpoint_new();
     self->selection = cellar_selection_new();
+    self->problems = cellar_problems_new(self);
+    self->playback = cellar_playback_new(self);
     g_signal_connect(self, "state-changed", G_CALLBACK(clear_selection), NULL);
 }

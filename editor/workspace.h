@@ -9,6 +9,8 @@
 #define CELLAR_EDITOR_WORKSPACE_H
 
 #include "editor/departure.h"
+#include "editor/playback.h"
+#include "editor/problems.h"
 #include "editor/selection.h"
 #include "editor/session.h"
 #include "editor/viewpoint.h"
@@ -32,6 +34,8 @@ cellar_world *cellar_workspace_get_world(CellarWorkspace *self);
 
 CellarViewpoint *cellar_workspace_get_viewpoint(CellarWorkspace *self);
 CellarSelection *cellar_workspace_get_selection(CellarWorkspace *self);
+CellarPlayback *cellar_workspace_get_playback(CellarWorkspace *self);
+CellarProblems *cellar_workspace_get_problems(CellarWorkspace *self);
 
 CellarDeparture *cellar_workspace_get_departure(CellarWorkspace *self);
 

@@ -1,6 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/cellar/editor">
+    <file>alert_row.ui</file>
+    <file>alerts_panel.ui</file>
     <file>asset_row.ui</file>
     <file>budget_row.ui</file>
     <file>budgets_panel.ui</file>
@@ -16,10 +18,13 @@
     <file>map_fallback.ui</file>
     <file>map_panel.ui</file>
     <file>message_list.ui</file>
+    <file>problems_button.ui</file>
+    <file>problems_panel.ui</file>
+    <file>replay_button.ui</file>
     <file>search_list.ui</file>
     <file>style.css</file>
+    <file>timeline_panel.ui</file>
     <file>view_controls.ui</file>
-    <file>warnings_button.ui</file>
     <file>welcome_page.ui</file>
     <file>window.ui</file>
     <file>world_page.ui</file>

@@ -13,6 +13,7 @@ int main(int argc, char **argv) {
     add_reload_tests();
     add_shell_tests();
     add_steering_tests();
+    add_timeline_tests();
     add_view_tests();
     add_window_tests();
     return g_test_run();

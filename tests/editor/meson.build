@@ -14,6 +14,7 @@ if get_option('editor')
       'test_reload.c',
       'test_shell.c',
       'test_steering.c',
+      'test_timeline.c',
       'test_view.c',
       'test_window.c',
       c_args: '-DTEST_EDITOR_CACHE="@0@"'.format(meson.current_build_dir() / 'cache'),

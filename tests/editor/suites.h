@@ -10,6 +10,7 @@ void add_preferences_tests(void);
 void add_reload_tests(void);
 void add_shell_tests(void);
 void add_steering_tests(void);
+void add_timeline_tests(void);
 void add_view_tests(void);
 void add_window_tests(void);
 

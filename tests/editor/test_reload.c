@@ -11,9 +11,6 @@
 /* A card in view covers more of the window than this. */
 static const double CARD_SHARE = 0.02;
 
-/* With some to spare. */
-enum { TOOLTIP_DELAY_MS = 700 };
-
 static const char BROKEN[] = "asset,x,y,z\n<b>&card,0,0,0\n";
 
 static void cook_into(const char *source, const char *cooked) {
@@ -123,8 +120,9 @@ static void test_a_broken_save_keeps_the_world_until_it_is_mended(void) {
     driver_wait_until(driver_shows(window, "props.csv:2"));
     g_assert_true(driver_shows(window, "<b>&card"));
     g_assert_true(driver_shows(window, "last good world"));
-    driver_assert_rests(window);
+    g_assert_true(driver_shows(window, "1 Error"));
     g_assert_cmpfloat(driver_share(window, RED), >, CARD_SHARE);
+    driver_assert_rests(window);
 
     /* This gives the very world that is on screen, so no new generation clears the error. */
     cards_place(folder, ONE_CARD);
@@ -151,14 +149,11 @@ static void test_warnings_come_and_go_with_saves(void) {
     g_assert_false(driver_shows(window, "Warning"));
     cards_describe(folder, "\"cell_sise\": 64,");
     driver_wait_until(driver_shows(window, "1 Warning"));
-    driver_open_menu(window, "1 Warning");
+    driver_act(window, "show-problems", NULL);
     driver_wait_until(driver_shows(window, "cell_sise"));
 
     cards_describe(folder, "");
     driver_wait_until(!driver_shows(window, "Warning"));
-
-    /* GTK 4.8 lets the timer for a popover's tooltip outlive the popover. */
-    driver_run_for(TOOLTIP_DELAY_MS);
     driver_close(window);
 }
 

@@ -1,4 +1,4 @@
-foreach name : ['recorder', 'replay']
+foreach name : ['history', 'recorder', 'replay']
   test('trace-' + name,
     executable('test_' + name, 'test_' + name + '.c',
       link_with: runtime_fixtures,

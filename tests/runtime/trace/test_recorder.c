@@ -1,5 +1,6 @@
 /* Recording through the public header, and the replay of a game's own inputs. */
 #include "runtime/sim/flight.h"
+#include "runtime/sim/review.h"
 #include "runtime/sim/witness.h"
 #include "tests/runtime/town.h"
 
@@ -225,6 +226,40 @@ static void test_mutated_inputs_replay_or_are_refused_by_name(void) {
     g_assert_cmpint(flown_count, <, TRIES);
 }
 
+static void test_a_game_is_reviewed_with_its_route_and_its_cells(void) {
+    session game;
+    open_session(&game, town_cook(), true);
+    play(&game);
+    cellar_world_configure(game.world, &CELLAR_SETTINGS(.triangles = 100));
+    walk(&game, cellar_viewer_add(game.world, NULL), 0, 0, 5);
+    cellar_alert alert = CELLAR_EMPTY(cellar_alert);
+    while (alert.kind != CELLAR_ALERT_OVER_BUDGET) {
+        g_assert_true(cellar_world_next_alert(game.world, &alert));
+    }
+    cellar_cell_info cell = CELLAR_EMPTY(cellar_cell_info);
+    g_assert_cmpint(cellar_world_cell(game.world, alert.cell, &cell), ==, CELLAR_OK);
+    g_autoptr(GBytes) trace = close_session(&game);
+    g_autoptr(cellar_recording) recording = cellar_recording_new("game", trace, NULL);
+    g_auto(cellar_review) review = cellar_review_make(recording);
+
+    uint32_t count = 0;
+    const cellar_incident *incidents = cellar_history_incidents(review.history, &count);
+    const cellar_incident *held = &incidents[count - 1];
+    g_assert_cmpstr(held->message, ==, alert.message);
+    g_assert_cmpuint(held->moment.frame, ==, alert.frame - recording->ready_frame);
+    g_assert_cmpuint(held->cell_name_id, ==, cell.name_id);
+    g_assert_cmpmem(held->bounds_max, sizeof(held->bounds_max), cell.bounds_max,
+                    sizeof(cell.bounds_max));
+
+    const double long_frame_s = (double)(90 - recording->ready_frame) * FRAME_S + 0.5;
+    const cellar_sample *sample = cellar_history_at(review.history, long_frame_s - 0.1);
+    g_assert_cmpfloat_with_epsilon(sample->levels.values[CELLAR_MEASURE_FRAME_MS], 525, 0.01);
+    g_assert_cmpfloat(sample->moment.position[0], ==, -199);
+    g_assert_cmpuint(cellar_route_viewer_count(review.route), ==, 3);
+    g_assert_cmpfloat_with_epsilon(cellar_route_pose(review.route, 0, 0, long_frame_s).position[0],
+                                   -199, 1e-6);
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/recorder/a-game-replays-to-the-same-state",
@@ -239,5 +274,7 @@ int main(int argc, char **argv) {
                     test_a_refused_write_ends_only_the_recording);
     g_test_add_func("/recorder/mutated-inputs-replay-or-are-refused-by-name",
                     test_mutated_inputs_replay_or_are_refused_by_name);
+    g_test_add_func("/recorder/a-game-is-reviewed-with-its-route-and-its-cells",
+                    test_a_game_is_reviewed_with_its_route_and_its_cells);
     return g_test_run();
 }
