@@ -85,6 +85,11 @@ static void paint_picture(CellarMapArea *self, cellar_map_painter painter, const
 
     painter.cairo = cairo_create(self->picture);
     cellar_map_paint_tiles(&painter, tiles);
+    const cellar_route *route =
+        cellar_playback_get_route(cellar_workspace_get_playback(self->workspace));
+    if (route != NULL) {
+        cellar_map_paint_route(&painter, route);
+    }
     cairo_destroy(painter.cairo);
 }
 
@@ -171,6 +176,8 @@ void cellar_map_area_attach(CellarMapArea *self, CellarWorkspace *workspace) {
     self->workspace = g_object_ref(workspace);
     g_signal_connect_object(workspace, "state-changed", G_CALLBACK(cellar_map_area_fit), self,
                             swapped);
+    g_signal_connect_object(cellar_workspace_get_playback(workspace), "changed",
+                            G_CALLBACK(cellar_map_area_refresh), self, swapped);
     g_signal_connect_object(workspace, "configured", redraw, self, swapped);
     g_signal_connect_object(cellar_workspace_get_viewpoint(workspace), "moved", redraw, self,
                             swapped);

@@ -254,6 +254,16 @@ static void check_a_cell_is_painted_and_selected(CellarWindow *window, CellarMap
     driver_poll_until(driver_share(window, CELLAR_MAP_SELECTION_COLOR) > 0);
 }
 
+static void check_a_route_is_painted(CellarWindow *window) {
+    CellarPlayback *playback = cellar_workspace_get_playback(cellar_window_get_workspace(window));
+    cellar_route *route = cellar_route_new();
+    cellar_route_add(route, "", &(cellar_route_key){.time_s = 0, .position = {-400, 0, -200}});
+    cellar_route_add(route, "", &(cellar_route_key){.time_s = 1, .position = {400, 0, -200}});
+    g_assert_cmpfloat(driver_share(window, CELLAR_MAP_ROUTE_COLOR), ==, 0);
+    cellar_playback_fly(playback, route, "line");
+    driver_poll_until(driver_share(window, CELLAR_MAP_ROUTE_COLOR) > 0);
+}
+
 static void test_the_pointer_moves_the_camera_a_viewer_and_the_map(void) {
     CellarWindow *window = driver_open_plain(fixture_cook(fixture_bowl(0)));
     driver_reveal(window, "Map");
@@ -266,6 +276,7 @@ static void test_the_pointer_moves_the_camera_a_viewer_and_the_map(void) {
     driver_settle(window);
     check_panning_and_zooming(area);
     check_a_cell_is_painted_and_selected(window, area);
+    check_a_route_is_painted(window);
     driver_assert_rests(window);
     driver_close(window);
 }
