@@ -69,8 +69,8 @@ static const shortcut TIMELINE[] = {
     {"Next alert", .keys = "F4", .action = "win.next-alert"},
     {"Previous alert", .keys = "<Shift>F4", .action = "win.previous-alert"},
     {"Go to a frame", .gesture = "Drag"},
-    {"Previous, next frame", .keys = "Left&Right"},
-    {"Zoom", .keys = "plus&minus", .gesture = "Or turn the wheel"},
+    {"Previous, next frame", .keys = "Left Right"},
+    {"Zoom", .keys = "plus minus", .gesture = "Or turn the wheel"},
     {"Pan", .gesture = "Drag with the right button"},
     {"Fit", .keys = "0"},
 };
