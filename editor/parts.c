@@ -56,11 +56,8 @@ static const struct {
 
 /* GTK offers input to the last of them first. */
 static void (*const TOOLS[])(CellarViewport *viewport) = {
-    cellar_asset_finder_install,
-    cellar_flight_files_install,
-    cellar_selector_install,
-    cellar_drawn_export_install,
-    cellar_camera_controller_install,
+    cellar_asset_finder_install, cellar_flight_files_install,      cellar_selector_install,
+    cellar_drawn_export_install, cellar_camera_controller_install,
 };
 
 void cellar_parts_install(AdwHeaderBar *header, CellarWorldPage *page) {
