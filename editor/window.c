@@ -84,10 +84,27 @@ static const char *describe_prospect(cellar_cook_state state) {
     }
 }
 
+/* Styling and shaping the text of every panel is too much for the frame that first shows them, so
+ * it is done while the world is still being opened. */
+static void lay_out_ahead(CellarWindow *self) {
+    GtkWidget *page = GTK_WIDGET(self->world_page);
+    const int width_px = gtk_widget_get_width(GTK_WIDGET(self->pages));
+    const int height_px = gtk_widget_get_height(GTK_WIDGET(self->pages));
+    GtkRequisition least;
+    gtk_widget_get_preferred_size(page, &least, NULL);
+    if (width_px >= least.width && height_px >= least.height) {
+        gtk_widget_allocate(page, width_px, height_px, -1, NULL);
+    }
+}
+
 static void show_news(CellarWindow *self) {
     CellarSession *session = cellar_workspace_get_session(self->workspace);
     if (session == NULL) {
         return;
+    }
+
+    if (cellar_session_get_state(session) == CELLAR_SESSION_OPENING) {
+        lay_out_ahead(self);
     }
 
     const cellar_cook_activity activity = cellar_session_get_activity(session);
