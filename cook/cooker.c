@@ -86,11 +86,6 @@ void cellar_cook_outcome_clear(cellar_cook_outcome *outcome) {
     g_clear_pointer(&outcome->explanations, g_strfreev);
 }
 
-bool cellar_source_is_world(const char *source) {
-    g_autofree char *lower = g_ascii_strdown(source, -1);
-    return g_file_test(source, G_FILE_TEST_IS_DIR) || g_str_has_suffix(lower, ".json");
-}
-
 static cellar_source_world *read_world(const cellar_cooker *cooker, cellar_hash *hash,
                                        cellar_report *report) {
     const cellar_cooker_desc *desc = &cooker->desc;

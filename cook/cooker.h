@@ -59,7 +59,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_cooker, cellar_cooker_free)
 /* Unless the outcome is written, the output is as it was. Other threads may watch `progress`. */
 cellar_cook_outcome cellar_cooker_run(cellar_cooker *cooker, cellar_progress *progress);
 
-/* Whether `source` names a world.json or its folder, and not one model. */
-bool cellar_source_is_world(const char *source);
-
 #endif

@@ -48,8 +48,11 @@ static char *describe_arrival(const cellar_arrival *arrival) {
 }
 
 static void show_arrival(CellarCookStatus *self, const cellar_arrival *arrival) {
-    g_autofree char *text = describe_arrival(arrival);
-    cellar_workspace_announce(cellar_panel_get_workspace(self), text);
+    CellarWorkspace *workspace = cellar_panel_get_workspace(self);
+    if (!cellar_document_caused(cellar_workspace_get_document(workspace), arrival)) {
+        g_autofree char *text = describe_arrival(arrival);
+        cellar_workspace_announce(workspace, text);
+    }
 }
 
 static void on_recook(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,

@@ -1,6 +1,7 @@
 #include "editor/inspector.h"
 
 #include "editor/dossier_section.h"
+#include "editor/edit/placement_editor.h"
 #include "editor/world_page.h"
 
 /* Each link is a widget, so they come a few at a time. */
@@ -124,8 +125,7 @@ static void update(gpointer data) {
     cellar_workspace_enable_action(workspace, "inspect-back", self->history->len > 0);
     gtk_stack_set_visible_child_name(self->pages, is_empty(&self->shown) ? "empty" : "subject");
     gtk_widget_set_visible(self->place, is_asset);
-    gtk_widget_set_visible(GTK_WIDGET(self->editing),
-                           !is_asset && self->shown.selected.entity != 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->editing), !is_asset);
 
     const cellar_world *world = cellar_workspace_get_world(workspace);
     if (world != NULL && gtk_widget_get_mapped(GTK_WIDGET(self))) {
@@ -232,6 +232,10 @@ static void attach(CellarPanel *panel, CellarWorkspace *workspace) {
     };
     g_action_map_add_action_entries(cellar_workspace_get_actions(workspace), ACTIONS,
                                     G_N_ELEMENTS(ACTIONS), panel);
+    CellarPanel *fields =
+        cellar_panel_new(CELLAR_TYPE_PLACEMENT_EDITOR, cellar_panel_get_viewport(panel));
+    gtk_box_append(CELLAR_INSPECTOR(panel)->editing, GTK_WIDGET(fields));
+
     CellarSelection *selection = cellar_workspace_get_selection(workspace);
     g_signal_connect_object(selection, "chosen", G_CALLBACK(on_chosen), panel, G_CONNECT_SWAPPED);
     g_signal_connect_object(selection, "changed", G_CALLBACK(on_selection_changed), panel,

@@ -1,5 +1,7 @@
 #include "editor/locations.h"
 
+#include "cook/world/unsaved.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
@@ -62,6 +64,10 @@ static bool claim_output(const char *source, cellar_location *out, GError **erro
             out->cooked_path = g_strconcat(stem, ".cooked", NULL);
             out->claim_fd = fd;
             futimens(fd, NULL); /* Pruning goes by this time. */
+
+            /* Those of an earlier session were discarded. */
+            g_autofree char *unsaved = cellar_unsaved_folder_beside(out->cooked_path);
+            cellar_unsaved_publish(unsaved, NULL, NULL);
             return true;
         }
         close(fd);

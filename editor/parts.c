@@ -9,6 +9,9 @@
 #include "editor/camera_hint.h"
 #include "editor/cook_status.h"
 #include "editor/drawn_export.h"
+#include "editor/edit/edit_tools.h"
+#include "editor/edit/handles.h"
+#include "editor/edit/history_controls.h"
 #include "editor/flight_files.h"
 #include "editor/inspector.h"
 #include "editor/layers_panel.h"
@@ -26,6 +29,7 @@ static const struct {
     GType (*get_type)(void);
     void (*pack)(AdwHeaderBar *header, GtkWidget *child);
 } IN_HEADER[] = {
+    {cellar_history_controls_get_type, adw_header_bar_pack_start},
     {cellar_problems_button_get_type, adw_header_bar_pack_start},
     {cellar_view_controls_get_type, adw_header_bar_pack_end},
     {cellar_camera_controls_get_type, adw_header_bar_pack_end},
@@ -33,10 +37,8 @@ static const struct {
 
 /* Each takes the corner that its own alignment names. */
 static GType (*const OVER_VIEWPORT[])(void) = {
-    cellar_map_fallback_get_type,
-    cellar_camera_hint_get_type,
-    cellar_legend_get_type,
-    cellar_cook_status_get_type,
+    cellar_handles_get_type, cellar_map_fallback_get_type, cellar_camera_hint_get_type,
+    cellar_legend_get_type,  cellar_edit_tools_get_type,   cellar_cook_status_get_type,
 };
 
 static const struct {

@@ -1,5 +1,7 @@
 #include "editor/pruning.h"
 
+#include "cook/world/unsaved.h"
+
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/file.h>
@@ -70,6 +72,8 @@ static void remove_unless_held(const cooked_folder *folder) {
         return;
     }
     if (flock(fd, LOCK_EX | LOCK_NB) == 0) {
+        g_autofree char *unsaved = cellar_unsaved_folder_beside(folder->path);
+        remove_tree(unsaved);
         remove_tree(folder->path);
     }
     close(fd);

@@ -75,6 +75,18 @@ static const shortcut TIMELINE[] = {
     {"Fit", .keys = "0"},
 };
 
+static const shortcut EDITING[] = {
+    {"Save", .keys = "<Control>s", .action = "win.save"},
+    {"Undo", .keys = "<Control>z", .action = "win.undo"},
+    {"Redo", .keys = "<Control><Shift>z <Control>y", .action = "win.redo"},
+    {"Add a model", .keys = "<Control>i", .action = "win.add-model"},
+    {"Duplicate", .keys = "<Control>d", .action = "win.duplicate"},
+    {"Delete", .keys = "Delete"},
+    {"Move, turn, scale", .keys = "1+2+3"},
+    {"Snap, or do not", .gesture = "Hold Ctrl while dragging"},
+    {"Give up a drag", .keys = "Escape"},
+};
+
 static const shortcut WINDOW[] = {
     {"Left panel", .keys = "F7", .action = "win.show-left"},
     {"Bottom panel", .keys = "F8", .action = "win.show-bottom"},
@@ -94,6 +106,7 @@ static const struct {
     {"Inspecting", INSPECTING, G_N_ELEMENTS(INSPECTING)},
     {"Map", MAP, G_N_ELEMENTS(MAP)},
     {"Worlds", WORLDS, G_N_ELEMENTS(WORLDS)},
+    {"Editing", EDITING, G_N_ELEMENTS(EDITING)},
     {"Window", WINDOW, G_N_ELEMENTS(WINDOW)},
     {"Timeline", TIMELINE, G_N_ELEMENTS(TIMELINE)},
 };

@@ -4,6 +4,7 @@ struct _CellarWorkspace {
     GObject parent_instance;
     GActionMap *actions;
     CellarDeparture *departure;
+    CellarDocument *document;
     CellarSession *session;
     CellarViewpoint *viewpoint;
     CellarSelection *selection;
@@ -34,6 +35,7 @@ static void relay_pointer(CellarSession *session, gpointer argument, CellarWorks
 }
 
 static void announce_session(CellarWorkspace *self) {
+    cellar_document_set_session(self->document, self->session);
     g_signal_emit_by_name(self, "state-changed");
     g_signal_emit_by_name(self, "news");
 }
@@ -75,6 +77,10 @@ cellar_world *cellar_workspace_get_world(CellarWorkspace *self) {
     return self->session != NULL ? cellar_session_get_world(self->session) : NULL;
 }
 
+CellarDocument *cellar_workspace_get_document(CellarWorkspace *self) {
+    return self->document;
+}
+
 CellarViewpoint *cellar_workspace_get_viewpoint(CellarWorkspace *self) {
     return self->viewpoint;
 }
@@ -112,6 +118,7 @@ static void cellar_workspace_finalize(GObject *object) {
     CellarWorkspace *self = CELLAR_WORKSPACE(object);
     g_assert(self->session == NULL);
     g_object_unref(self->departure);
+    g_object_unref(self->document);
     g_object_unref(self->viewpoint);
     g_object_unref(self->selection);
     g_object_unref(self->playback);
@@ -136,6 +143,7 @@ static void clear_selection(CellarWorkspace *self) {
 
 static void cellar_workspace_init(CellarWorkspace *self) {
     self->departure = cellar_departure_new();
+    self->document = cellar_document_new();
     self->viewpoint = cellar_viewpoint_new();
     self->selection = cellar_selection_new();
     self->problems = cellar_problems_new(self);

@@ -9,6 +9,7 @@
 #define CELLAR_EDITOR_WORKSPACE_H
 
 #include "editor/departure.h"
+#include "editor/edit/document.h"
 #include "editor/playback.h"
 #include "editor/problems.h"
 #include "editor/selection.h"
@@ -32,6 +33,7 @@ CellarSession *cellar_workspace_get_session(CellarWorkspace *self);
 /* NULL unless the session is streaming. After changing it, call cellar_session_wake(). */
 cellar_world *cellar_workspace_get_world(CellarWorkspace *self);
 
+CellarDocument *cellar_workspace_get_document(CellarWorkspace *self);
 CellarViewpoint *cellar_workspace_get_viewpoint(CellarWorkspace *self);
 CellarSelection *cellar_workspace_get_selection(CellarWorkspace *self);
 CellarPlayback *cellar_workspace_get_playback(CellarWorkspace *self);

@@ -126,6 +126,9 @@ typedef struct cellar_source_world {
 cellar_source_world *cellar_source_world_parse(const void *bytes, size_t size, const char *path,
                                                cellar_report *report);
 
+/* Whether `source` names a world.json or its folder, and not one model. */
+bool cellar_source_is_world(const char *source);
+
 /* The world of one model, scene or splat file. A scale of 0 means 1. */
 cellar_source_world *cellar_source_world_of_file(const char *path, cellar_source_up up,
                                                  double scale);

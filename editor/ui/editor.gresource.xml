@@ -11,6 +11,8 @@
     <file>cook_status.ui</file>
     <file>dossier_row.ui</file>
     <file>dossier_section.ui</file>
+    <file>edit_tools.ui</file>
+    <file>history_controls.ui</file>
     <file>inspector.ui</file>
     <file>layer_row.ui</file>
     <file>legend.ui</file>
@@ -18,6 +20,7 @@
     <file>map_fallback.ui</file>
     <file>map_panel.ui</file>
     <file>message_list.ui</file>
+    <file>placement_editor.ui</file>
     <file>problems_button.ui</file>
     <file>problems_panel.ui</file>
     <file>replay_button.ui</file>

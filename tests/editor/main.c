@@ -8,6 +8,8 @@ int main(int argc, char **argv) {
     add_budgets_tests();
     add_inspector_tests();
     add_map_tests();
+    add_editing_tests();
+    add_gizmo_tests();
     add_parts_tests();
     add_preferences_tests();
     add_reload_tests();

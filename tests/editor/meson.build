@@ -7,6 +7,8 @@ if get_option('editor')
       'labels.c',
       'main.c',
       'test_budgets.c',
+      'test_editing.c',
+      'test_gizmo.c',
       'test_inspector.c',
       'test_map.c',
       'test_parts.c',

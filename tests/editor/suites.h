@@ -3,6 +3,8 @@
 #define CELLAR_TESTS_EDITOR_SUITES_H
 
 void add_budgets_tests(void);
+void add_editing_tests(void);
+void add_gizmo_tests(void);
 void add_inspector_tests(void);
 void add_map_tests(void);
 void add_parts_tests(void);

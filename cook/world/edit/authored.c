@@ -118,11 +118,15 @@ static void load_files(cellar_authored *authored) {
     g_array_sort(authored->entries, compare_entries);
 }
 
+static char *find_json(const char *source) {
+    return g_file_test(source, G_FILE_TEST_IS_DIR)
+               ? g_build_filename(source, CELLAR_WORLD_FILE_NAME, NULL)
+               : g_strdup(source);
+}
+
 cellar_authored *cellar_authored_load(const char *source, GError **error) {
     g_autoptr(cellar_authored) authored = g_new0(cellar_authored, 1);
-    g_autofree char *path = g_file_test(source, G_FILE_TEST_IS_DIR)
-                                ? g_build_filename(source, CELLAR_WORLD_FILE_NAME, NULL)
-                                : g_strdup(source);
+    g_autofree char *path = find_json(source);
     authored->path = g_canonicalize_filename(path, NULL);
     authored->report = cellar_report_new();
     authored->files = g_array_new(FALSE, FALSE, sizeof(authored_file));
@@ -154,6 +158,42 @@ const char *cellar_authored_path(const cellar_authored *authored) {
 
 cellar_hash cellar_authored_hash(const cellar_authored *authored) {
     return authored->hash;
+}
+
+static cellar_hash add_to_digest(cellar_hash digest, const char *name, cellar_hash content) {
+    const cellar_hash parts[] = {digest, cellar_hash_bytes(name, strlen(name)), content};
+    return cellar_hash_bytes(parts, sizeof(parts));
+}
+
+cellar_hash cellar_authored_digest(const cellar_authored *authored) {
+    cellar_hash digest = authored->hash;
+    for (guint i = 0; i < authored->files->len; i++) {
+        const authored_file *file = &g_array_index(authored->files, authored_file, i);
+        digest = add_to_digest(digest, file->source->name, file->hash);
+    }
+    return digest;
+}
+
+cellar_hash cellar_authored_digest_now(const char *source) {
+    g_autofree char *path = find_json(source);
+    cellar_hash digest = {0};
+    g_autoptr(GBytes) json = cellar_text_file_read(path, path, &digest, NULL);
+    if (json == NULL) {
+        return digest;
+    }
+
+    g_autoptr(cellar_report) report = cellar_report_new();
+    g_autoptr(cellar_source_world) world = cellar_source_world_parse(
+        g_bytes_get_data(json, NULL), g_bytes_get_size(json), path, report);
+    for (uint32_t i = 0; world != NULL && i < world->layer_count; i++) {
+        for (uint32_t k = 0; k < world->layers[i].file_count; k++) {
+            const cellar_source_file *file = &world->layers[i].files[k];
+            cellar_hash content = {0};
+            g_bytes_unref(cellar_text_file_read(file->path, file->name, &content, NULL));
+            digest = add_to_digest(digest, file->name, content);
+        }
+    }
+    return digest;
 }
 
 const GArray *cellar_authored_markers(const cellar_authored *authored) {

@@ -41,6 +41,11 @@ uint32_t cellar_authored_line(const cellar_authored *authored, uint64_t entity);
 /* The hash that its world.json had. */
 cellar_hash cellar_authored_hash(const cellar_authored *authored);
 
+/* Stands for the bytes of world.json and of every placements file: as they were loaded, and as they
+ * are now. The second reads them all, but is far quicker than loading. */
+cellar_hash cellar_authored_digest(const cellar_authored *authored);
+cellar_hash cellar_authored_digest_now(const char *source);
+
 /* The path of a placements file, and the hash that it had; NULL if the world has no such file. */
 const char *cellar_authored_file(const cellar_authored *authored, const char *name,
                                  cellar_hash *hash);
