@@ -10,7 +10,7 @@ struct cellar_edits {
     cellar_authored *authored;
     GHashTable *unsaved; /* Of cellar_row_change, which starts with its key. */
     GHashTable *newcomers;
-    cellar_history history;
+    cellar_edit_history history;
 };
 
 cellar_edits *cellar_edits_new(cellar_authored *authored) {
@@ -20,13 +20,13 @@ cellar_edits *cellar_edits_new(cellar_authored *authored) {
         .unsaved = g_hash_table_new_full(g_int64_hash, g_int64_equal,
                                          (GDestroyNotify)cellar_row_change_free, NULL),
         .newcomers = cellar_newcomers_new(),
-        .history = cellar_history_make(),
+        .history = cellar_edit_history_make(),
     };
     return edits;
 }
 
 void cellar_edits_free(cellar_edits *edits) {
-    cellar_history_clear(&edits->history);
+    cellar_edit_history_clear(&edits->history);
     g_hash_table_unref(edits->newcomers);
     g_hash_table_unref(edits->unsaved);
     cellar_authored_free(edits->authored);
@@ -61,10 +61,10 @@ static void apply(cellar_edits *edits, uint64_t entity, const cellar_row *row) {
 
 static void take_step(cellar_edits *edits, const char *label, uint64_t gesture, uint64_t entity,
                       const cellar_row *row) {
-    const cellar_history_step step = {label, gesture, entity, cellar_edits_get(edits, entity),
-                                      cellar_row_copy(row)};
+    const cellar_edit_history_step step = {label, gesture, entity, cellar_edits_get(edits, entity),
+                                           cellar_row_copy(row)};
     apply(edits, entity, step.after);
-    cellar_history_add(&edits->history, step);
+    cellar_edit_history_add(&edits->history, step);
 }
 
 static bool refuse(GError **error, const char *message) {
@@ -152,7 +152,7 @@ static uint64_t add_row(cellar_edits *edits, const char *label, cellar_row *row)
         row->id = g_strdup_printf("%s-%u", stem, number++);
         row->entity = cellar_hash_name(row->id, strlen(row->id));
     } while (cellar_authored_line(edits->authored, row->entity) != 0 ||
-             cellar_history_mentions(&edits->history, row->entity));
+             cellar_edit_history_mentions(&edits->history, row->entity));
     take_step(edits, label, 0, row->entity, row);
     return row->entity;
 }
@@ -193,17 +193,17 @@ const char *cellar_edits_adopt_model(cellar_edits *edits, const char *path, GErr
 }
 
 const char *cellar_edits_undo_label(const cellar_edits *edits) {
-    const cellar_history_step *step = cellar_history_last_done(&edits->history);
+    const cellar_edit_history_step *step = cellar_edit_history_last_done(&edits->history);
     return step != NULL ? step->label : NULL;
 }
 
 const char *cellar_edits_redo_label(const cellar_edits *edits) {
-    const cellar_history_step *step = cellar_history_next_undone(&edits->history);
+    const cellar_edit_history_step *step = cellar_edit_history_next_undone(&edits->history);
     return step != NULL ? step->label : NULL;
 }
 
 uint64_t cellar_edits_undo(cellar_edits *edits) {
-    const cellar_history_step *step = cellar_history_last_done(&edits->history);
+    const cellar_edit_history_step *step = cellar_edit_history_last_done(&edits->history);
     if (step == NULL) {
         return 0;
     }
@@ -213,7 +213,7 @@ uint64_t cellar_edits_undo(cellar_edits *edits) {
 }
 
 uint64_t cellar_edits_redo(cellar_edits *edits) {
-    const cellar_history_step *step = cellar_history_next_undone(&edits->history);
+    const cellar_edit_history_step *step = cellar_edit_history_next_undone(&edits->history);
     if (step == NULL) {
         return 0;
     }

@@ -1,27 +1,28 @@
 #include "cook/world/edit/history.h"
 
 static void clear_step(gpointer data) {
-    cellar_history_step *step = data;
+    cellar_edit_history_step *step = data;
     cellar_row_free(step->before);
     cellar_row_free(step->after);
 }
 
-cellar_history cellar_history_make(void) {
-    const cellar_history history = {g_array_new(FALSE, FALSE, sizeof(cellar_history_step)), 0};
+cellar_edit_history cellar_edit_history_make(void) {
+    const cellar_edit_history history = {
+        g_array_new(FALSE, FALSE, sizeof(cellar_edit_history_step)), 0};
     g_array_set_clear_func(history.steps, clear_step);
     return history;
 }
 
-void cellar_history_clear(cellar_history *history) {
+void cellar_edit_history_clear(cellar_edit_history *history) {
     g_clear_pointer(&history->steps, g_array_unref);
 }
 
-static cellar_history_step *step_at(const cellar_history *history, guint index) {
-    return &g_array_index(history->steps, cellar_history_step, index);
+static cellar_edit_history_step *step_at(const cellar_edit_history *history, guint index) {
+    return &g_array_index(history->steps, cellar_edit_history_step, index);
 }
 
-void cellar_history_add(cellar_history *history, cellar_history_step step) {
-    cellar_history_step *last = history->done > 0 ? step_at(history, history->done - 1) : NULL;
+void cellar_edit_history_add(cellar_edit_history *history, cellar_edit_history_step step) {
+    cellar_edit_history_step *last = history->done > 0 ? step_at(history, history->done - 1) : NULL;
     if (last != NULL && step.gesture != 0 && last->gesture == step.gesture &&
         last->entity == step.entity) {
         cellar_row_free(step.before);
@@ -39,15 +40,16 @@ void cellar_history_add(cellar_history *history, cellar_history_step step) {
     history->done++;
 }
 
-const cellar_history_step *cellar_history_last_done(const cellar_history *history) {
+const cellar_edit_history_step *cellar_edit_history_last_done(const cellar_edit_history *history) {
     return history->done > 0 ? step_at(history, history->done - 1) : NULL;
 }
 
-const cellar_history_step *cellar_history_next_undone(const cellar_history *history) {
+const cellar_edit_history_step *
+cellar_edit_history_next_undone(const cellar_edit_history *history) {
     return history->done < history->steps->len ? step_at(history, history->done) : NULL;
 }
 
-bool cellar_history_mentions(const cellar_history *history, uint64_t entity) {
+bool cellar_edit_history_mentions(const cellar_edit_history *history, uint64_t entity) {
     for (guint i = 0; i < history->steps->len; i++) {
         if (step_at(history, i)->entity == entity) {
             return true;
