@@ -11,6 +11,11 @@ static bool is_stock_control(GtkWidget *widget) {
            ADW_IS_SPLIT_BUTTON(widget);
 }
 
+static bool is_made_by_toolkit(GtkWidget *widget) {
+    return GTK_IS_WINDOW_CONTROLS(widget) || GTK_IS_POPOVER_MENU(widget) ||
+           g_str_equal(gtk_widget_get_css_name(widget), "toast");
+}
+
 static bool is_own_control(GtkWidget *widget) {
     const bool is_ours = g_str_has_prefix(G_OBJECT_TYPE_NAME(widget), "Cellar");
     return (is_ours || GTK_IS_DRAWING_AREA(widget)) && gtk_widget_get_focusable(widget);
@@ -44,7 +49,7 @@ static bool has_name(GtkWidget *widget) {
 }
 
 static void walk(GtkWidget *widget, const char *part, GString *missing) {
-    if (GTK_IS_WINDOW_CONTROLS(widget) || GTK_IS_POPOVER_MENU(widget)) {
+    if (is_made_by_toolkit(widget)) {
         return;
     }
     const char *type_name = G_OBJECT_TYPE_NAME(widget);

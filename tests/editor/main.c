@@ -7,6 +7,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     add_budgets_tests();
     add_inspector_tests();
+    add_journey_tests();
     add_map_tests();
     add_editing_tests();
     add_gizmo_tests();

@@ -10,6 +10,7 @@ if get_option('editor')
       'test_editing.c',
       'test_gizmo.c',
       'test_inspector.c',
+      'test_journey.c',
       'test_map.c',
       'test_parts.c',
       'test_preferences.c',

@@ -6,6 +6,7 @@ void add_budgets_tests(void);
 void add_editing_tests(void);
 void add_gizmo_tests(void);
 void add_inspector_tests(void);
+void add_journey_tests(void);
 void add_map_tests(void);
 void add_parts_tests(void);
 void add_preferences_tests(void);
