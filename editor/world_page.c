@@ -125,7 +125,8 @@ void cellar_world_page_dock(CellarWorldPage *self, CellarPanel *panel, cellar_do
                             const char *title) {
     GtkNotebook *notebook = notebook_of(self, dock);
     const int index = gtk_notebook_append_page(notebook, GTK_WIDGET(panel), gtk_label_new(title));
-    g_object_set(gtk_notebook_get_page(notebook, GTK_WIDGET(panel)), "tab-expand", TRUE, NULL);
+    g_object_set(gtk_notebook_get_page(notebook, GTK_WIDGET(panel)), "tab-expand",
+                 dock != CELLAR_DOCK_BOTTOM, NULL);
     gtk_notebook_set_show_tabs(notebook, index > 0);
 }
 
