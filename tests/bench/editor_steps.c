@@ -13,7 +13,7 @@ static const double MAX_STEP_MS = 16;
 /* By the frame, so that a slow renderer flies the same way as a quick one. */
 static const double FLIGHT_M_PER_FRAME = 10;
 static const double FLIGHT_HEIGHT_M = 40;
-enum { FRAMES_PER_TAB = 10, TABS_PER_DOCK = 3, START_UP_MS = 1000 };
+enum { FRAMES_PER_TAB = 4, TABS_PER_DOCK = 3, START_UP_MS = 1000 };
 
 typedef void snapshot_func(GtkWidget *widget, GtkSnapshot *snapshot);
 
@@ -101,7 +101,14 @@ static void fly_on(CellarViewpoint *viewpoint) {
     cellar_viewpoint_move(viewpoint, &camera);
 }
 
-/* A panel that is not on the screen does no work, so each tab takes its turn. */
+static void run_frames(CellarViewport *viewport, uint64_t count) {
+    const uint64_t last = cellar_viewport_get_status(viewport).frames_drawn + count;
+    while (cellar_viewport_get_status(viewport).frames_drawn < last) {
+        step();
+    }
+}
+
+/* A panel that is not on the screen does no work, so each tab takes its turn, one at a time. */
 static void fly(CellarWorldPage *page) {
     CellarViewport *viewport = cellar_world_page_get_viewport(page);
     CellarViewpoint *viewpoint =
@@ -114,11 +121,7 @@ static void fly(CellarWorldPage *page) {
     for (int tab = 0; tab < TABS_PER_DOCK; tab++) {
         for (cellar_dock dock = 0; dock < CELLAR_DOCK_COUNT; dock++) {
             cellar_world_page_set_layout(page, dock, (cellar_dock_layout){.tab = tab});
-            step();
-        }
-        const uint64_t last = cellar_viewport_get_status(viewport).frames_drawn + FRAMES_PER_TAB;
-        while (cellar_viewport_get_status(viewport).frames_drawn < last) {
-            step();
+            run_frames(viewport, FRAMES_PER_TAB);
         }
     }
     g_signal_handler_disconnect(viewport, id);
