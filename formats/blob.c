@@ -20,6 +20,10 @@ const char *cellar_blob_kind_name(cellar_blob_kind kind) {
         return "mips";
     case CELLAR_BLOB_DATA:
         return "data";
+    case CELLAR_BLOB_COLLISION:
+        return "collision";
+    case CELLAR_BLOB_COLLIDERS:
+        return "colliders";
     }
     return "unknown";
 }

@@ -20,6 +20,8 @@ typedef enum cellar_blob_kind {
     CELLAR_BLOB_GROUND = 5,    /* terrain.h: the same stored bytes, decoded to heights alone. */
     CELLAR_BLOB_MIPS = 6,      /* texture.h */
     CELLAR_BLOB_DATA = 7,      /* data_page.h */
+    CELLAR_BLOB_COLLISION = 8, /* collision.h: one shape. */
+    CELLAR_BLOB_COLLIDERS = 9, /* collision.h: where a cell's shapes stand. */
 } cellar_blob_kind;
 
 typedef enum cellar_blob_codec {

@@ -106,7 +106,8 @@ typedef struct cellar_cell_record {
     /* The placement of a big asset is an entity of that asset's top cell, which is no leaf. */
     uint32_t play; /* In `blobs`, of kind PLAY or GROUND, or CELLAR_NO_INDEX. */
     uint32_t entities;
-    cellar_range play_closure; /* Like `closure`: `play`, and the data that its entities need. */
+    /* Like `closure`: `play`, the data that its entities need, and its collision (collision.h). */
+    cellar_range play_closure;
 } cellar_cell_record;
 CELLAR_STORED_SIZE(cellar_cell_record, 152);
 
@@ -220,7 +221,8 @@ typedef struct cellar_asset_record {
     uint16_t kind; /* cellar_asset_record_kind */
     uint16_t flags;
     cellar_range needs; /* In `indices`, each in `assets`: what it names itself. */
-    /* In `indices`, each in `blobs`: its pages in order, or all that its level 0 draws with. */
+    /* In `indices`, each in `blobs`: its pages in order, or all that its level 0 draws with and
+     * its collision shapes. */
     cellar_range blobs;
 } cellar_asset_record;
 CELLAR_STORED_SIZE(cellar_asset_record, 104);

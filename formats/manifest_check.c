@@ -71,7 +71,8 @@ static bool blob_is_sound(const cellar_manifest *manifest, uint32_t index) {
         return false;
     }
 
-    const bool is_known = blob->kind >= CELLAR_BLOB_DRAW_LIST && blob->kind <= CELLAR_BLOB_DATA;
+    const bool is_known =
+        blob->kind >= CELLAR_BLOB_DRAW_LIST && blob->kind <= CELLAR_BLOB_COLLIDERS;
     const bool is_used_as_stored = is_known && !cellar_blob_kind_has_decoder(blob->kind);
     return !is_used_as_stored || blob->decoded_bytes == blob->payload_bytes;
 }

@@ -31,6 +31,9 @@ cellar_format_status cellar_decoded_decode(const cellar_blob_record *blob, const
     }
 
     switch ((cellar_blob_kind)blob->kind) {
+    case CELLAR_BLOB_COLLISION:
+        return cellar_collision_read(out->payload, blob->payload_bytes, &out->collision);
+    case CELLAR_BLOB_COLLIDERS:
     case CELLAR_BLOB_DRAW_LIST:
         return cellar_draw_list_read(out->payload, blob->payload_bytes, &out->draw_list);
     case CELLAR_BLOB_PLAY:

@@ -3,6 +3,7 @@
 #define CELLAR_COOK_EXPORT_CONTENT_H
 
 #include "formats/blob.h"
+#include "formats/collision.h"
 #include "formats/data_page.h"
 #include "formats/draw_list.h"
 #include "formats/play.h"
@@ -19,6 +20,7 @@ typedef struct cellar_decoded {
     cellar_terrain_grid grid; /* TERRAIN and GROUND */
     cellar_draw_list_view draw_list;
     cellar_play_view play;
+    cellar_collision_view collision;
     cellar_mips_view mips;
     cellar_page_view page;
 } cellar_decoded;

@@ -1,4 +1,5 @@
-/* The blobs that are used as their payload stands: draw lists, play, mips and data pages. */
+/* The blobs that are used as their payload stands: lists, play, collision, mips and pages. */
+#include "formats/collision.h"
 #include "formats/data_page.h"
 #include "formats/draw_list.h"
 #include "formats/play.h"
@@ -51,6 +52,40 @@ static cellar_format_status rewrite_draw_list(const void *payload, size_t size, 
         g_assert_true(cellar_floats_are_finite(list.instances[i].matrix[i % 3], 4));
     }
     *out = write_draw_list(&list);
+    return status;
+}
+
+static GBytes *write_collision(const cellar_collision_view *shape) {
+    void *payload = g_malloc(cellar_collision_size(shape));
+    cellar_collision_write(shape, payload);
+    return g_bytes_new_take(payload, cellar_collision_size(shape));
+}
+
+static GBytes *make_collision(void) {
+    float positions[3 * MAX_RECORDS];
+    uint32_t indices[3 * MAX_RECORDS];
+    const cellar_collision_header header = {.kind = test_random(0, 1),
+                                            .solid_id = test_random(0, 9),
+                                            .vertex_count = test_random(3, MAX_RECORDS),
+                                            .triangle_count = test_random(1, MAX_RECORDS)};
+    for (size_t i = 0; i < G_N_ELEMENTS(positions); i++) {
+        positions[i] = (float)g_test_rand_double_range(-9, 9);
+        indices[i] = test_random(0, header.vertex_count - 1);
+    }
+    return write_collision(&(cellar_collision_view){header, positions, indices});
+}
+
+static cellar_format_status rewrite_collision(const void *payload, size_t size, GBytes **out) {
+    cellar_collision_view shape;
+    const cellar_format_status status = cellar_collision_read(payload, size, &shape);
+    if (status != CELLAR_FORMAT_OK) {
+        return status;
+    }
+    for (uint32_t i = 0; i < 3 * shape.header.triangle_count; i++) {
+        g_assert_cmpuint(shape.indices[i], <, shape.header.vertex_count);
+    }
+    g_assert_true(cellar_floats_are_finite(shape.positions, (size_t)3 * shape.header.vertex_count));
+    *out = write_collision(&shape);
     return status;
 }
 
@@ -216,6 +251,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     add_tests("draw-list", &(payload_format){make_draw_list, rewrite_draw_list});
     add_tests("play", &(payload_format){make_play, rewrite_play});
+    add_tests("collision", &(payload_format){make_collision, rewrite_collision});
     add_tests("mips", &(payload_format){make_mips, rewrite_mips});
     add_tests("page", &(payload_format){make_page, rewrite_page});
     g_test_add_func("/mips/texel-sizes-round-up-to-blocks", test_texel_sizes_round_up_to_blocks);
