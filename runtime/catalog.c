@@ -1,13 +1,15 @@
 #include "runtime/catalog.h"
 
-#include "runtime/content.h"
+#include "runtime/colliders.h"
+#include "runtime/shapes.h"
 
 #include <math.h>
 
 static void price_blobs(cellar_catalog *catalog) {
     for (uint32_t i = 0; i < catalog->manifest.blob_count; i++) {
         const cellar_blob_record *blob = &catalog->manifest.blobs[i];
-        catalog->blobs[i].cost_bytes = (uint32_t)cellar_content_cost(blob);
+        const uint64_t host_bytes = cellar_shape_allowed_bytes(catalog->blobs[i].origin, blob);
+        catalog->blobs[i].cost_bytes = (uint32_t)(cellar_content_cost(blob) + host_bytes);
 
         const uint64_t load_bytes = blob->stored_bytes + cellar_content_scratch_bytes(blob);
         if (load_bytes > catalog->load_bytes) {
@@ -108,7 +110,7 @@ cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t ce
 
 uint64_t cellar_catalog_own_bytes(const cellar_catalog *catalog, uint32_t cell, cellar_side side) {
     if (side == CELLAR_SIDE_PLAY) {
-        return 0;
+        return cellar_colliders_bytes(catalog, cell);
     }
     return sizeof(cellar_draw_instance) +
            (uint64_t)catalog->cells[cell].batch_limit * sizeof(cellar_draw_batch);

@@ -65,7 +65,8 @@ bool cellar_manifest_has_record(const cellar_manifest *manifest, const cellar_bl
 cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
                                       cellar_side side);
 
-/* What that side of a cell costs beside its closure: the list of its batches. */
+/* What that side of a cell costs beside its closure: the list of its batches, or of its colliders.
+ */
 uint64_t cellar_catalog_own_bytes(const cellar_catalog *catalog, uint32_t cell, cellar_side side);
 
 /* A layer's roots, as indices of cells. */

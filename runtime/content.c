@@ -37,6 +37,10 @@ static cellar_format_status find_kept_bytes(const cellar_blob_record *blob, cons
     if (status != CELLAR_FORMAT_OK) {
         return status;
     }
+    /* The host is promised an even grid. */
+    if (blob->kind == CELLAR_BLOB_GROUND && tile.stride != 1) {
+        return CELLAR_FORMAT_MALFORMED;
+    }
     *kept_bytes = cellar_terrain_grid_size(&tile);
     const size_t mesh_bytes =
         blob->kind == CELLAR_BLOB_TERRAIN ? cellar_terrain_mesh_size(&tile) : 0;

@@ -33,7 +33,10 @@ typedef struct cellar_content {
     };
     cellar_terrain_grid grid; /* Of terrain and ground. */
     uint8_t *marks;           /* Of a play blob: a cellar_entity_mark for each entity, packed. */
-    uint64_t kept[];          /* What the runtime itself goes on reading. */
+    cellar_handle shape;      /* What the host has made of a collision shape... */
+    uint64_t shape_bytes;     /* ...and what it says that takes. */
+    bool has_shape;
+    uint64_t kept[]; /* What the runtime itself goes on reading. */
 } cellar_content;
 
 /* All that is allocated for the blob: what the budget is charged. */

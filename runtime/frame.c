@@ -1,5 +1,6 @@
 /* The frame's update: the order in which the units take their turns. */
 #include "runtime/batches.h"
+#include "runtime/colliders.h"
 #include "runtime/requests.h"
 #include "runtime/world.h"
 
@@ -242,6 +243,7 @@ static void run_units(cellar_world *world, double elapsed_s) {
     plan(world, elapsed_s);
     /* A game that stops its clock to wait for a load must not stop that load's retries. */
     cellar_loader_collect(&world->loader, world->now_s + world->paused_s);
+    cellar_colliders_follow(&world->play);
     cellar_play_deactivate(&world->play);
     cellar_succession_retire(world);
     make_room(world, elapsed_s);
@@ -264,7 +266,7 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
     if (world == NULL || !isfinite(now_s) || !(budget_ms >= 0)) {
         return CELLAR_ERROR_ARGUMENT;
     }
-    if (world->in_callback) {
+    if (cellar_world_is_calling(world)) {
         return CELLAR_ERROR_MISUSE;
     }
     if (world->watchdog.frame == 0) {

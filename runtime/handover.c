@@ -1,5 +1,7 @@
 #include "runtime/handover.h"
 
+#include "runtime/shapes.h"
+
 enum {
     MAX_ATTRIBUTES = CELLAR_ATTRIBUTE_COLOR + 1,
     /* The largest texture there can be, uncompressed, in the cooker's bands of 1 MiB. */
@@ -213,6 +215,11 @@ static bool is_mesh(const cellar_resource *resource) {
 cellar_answer cellar_handover_upload(const cellar_host *host, const cellar_manifest *manifest,
                                      cellar_resource *resource) {
     resource->held.handle = 0;
+    if (cellar_blob_is_shape(resource->origin, resource->blob)) {
+        const bool is_taken =
+            cellar_shape_upload(resource->origin, resource->blob, resource->content);
+        return is_taken ? CELLAR_ANSWER_DONE : CELLAR_ANSWER_REFUSED;
+    }
     if (is_mesh(resource) && host->upload_mesh != NULL) {
         return upload_mesh(host, resource);
     }

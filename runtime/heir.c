@@ -1,5 +1,6 @@
 #include "runtime/heir.h"
 
+#include "runtime/colliders.h"
 #include "runtime/pairing.h"
 
 typedef struct inheritance {
@@ -143,7 +144,8 @@ static bool play_alike(const cellar_generation *generation, uint32_t cell,
     const cellar_closure now = cellar_catalog_closure(&generation->catalog, cell, CELLAR_SIDE_PLAY);
     const cellar_closure then =
         cellar_catalog_closure(&before->catalog, old_cell, CELLAR_SIDE_PLAY);
-    bool are_alike = now.count == then.count;
+    bool are_alike =
+        now.count == then.count && cellar_colliders_are_alike(generation, cell, before, old_cell);
     for (uint32_t i = 0; are_alike && i < now.count; i++) {
         are_alike = generation->resources[now.blobs[i]] == before->resources[then.blobs[i]];
     }
@@ -156,6 +158,7 @@ static void move_entities(cellar_generation *generation, uint32_t cell, cellar_g
     cellar_cell_status *status = &generation->cells[cell];
     cellar_cell_status *old = &before->cells[old_cell];
     cellar_cell_engage(generation, cell);
+    cellar_colliders_pass_on(generation, cell, before, old_cell);
     status->active = old->active;
     status->offered_count = old->offered_count;
     status->active_count = old->active_count;

@@ -1,6 +1,7 @@
 #include "runtime/loader.h"
 
 #include "runtime/memory.h"
+#include "runtime/shapes.h"
 #include "runtime/window.h"
 
 #include <inttypes.h>
@@ -65,6 +66,27 @@ void cellar_loader_fail(cellar_loader *loader, cellar_resource *resource, cellar
                           problem);
 }
 
+bool cellar_loader_admit_shape(cellar_loader *loader, cellar_resource *resource,
+                               cellar_cell_id cell) {
+    const uint64_t bytes = resource->content->shape_bytes;
+    const uint64_t allowed_bytes = cellar_shape_allowed_bytes(resource->origin, resource->blob);
+    if (bytes <= allowed_bytes) {
+        return true;
+    }
+
+    cellar_resource_fail(loader->residency, resource, loader->now_s);
+    loader->failure_count++;
+    const cellar_alarm alarm = {CELLAR_ALERT_LOAD_FAILED, .cell = cell,
+                                .figure = resource->failures};
+    const bool is_grid = resource->blob->kind == CELLAR_BLOB_GROUND;
+    cellar_watchdog_raise(loader->watchdog, alarm,
+                          "%s: the host's collision shape takes %" PRIu64 " bytes, and is allowed "
+                          "%" PRIu64 "; raise %s in the host's shape_allowance",
+                          resource->origin->folder.path, bytes, allowed_bytes,
+                          is_grid ? "bytes_per_height" : "bytes_per_triangle");
+    return false;
+}
+
 static void note_arrival(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell) {
     const bool is_quick =
         resource->was_loaded && loader->now_s - resource->tried_s < THRASH_INTERVAL_S;
@@ -105,6 +127,7 @@ static void pass_on_blobs(cellar_loader *loader, cellar_load *load) {
             resource->content = blob->content;
             cellar_resource_move(residency, resource, CELLAR_RESOURCE_DECODED);
             note_arrival(loader, resource, load->cell);
+            cellar_loader_admit_shape(loader, resource, load->cell);
         } else if (blob->problem != NULL && is_excused(loader, load, i)) {
             cellar_resource_fail(residency, resource, loader->now_s);
         } else if (blob->problem != NULL) {
@@ -291,7 +314,7 @@ static bool add_to_load(cellar_loader *loader, cellar_load *load, cellar_resourc
     const uint32_t scratch = cellar_content_scratch_bytes(blob);
     const uint32_t more_scratch = scratch > load->scratch_bytes ? scratch - load->scratch_bytes : 0;
     if (!cellar_residency_has_room(loader->residency,
-                                   more_read + more_scratch + cellar_content_cost(blob))) {
+                                   more_read + more_scratch + cellar_resource_cost(resource))) {
         return false;
     }
 

@@ -70,6 +70,11 @@ void cellar_loader_flush(cellar_loader *loader);
 void cellar_loader_fail(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell,
                         const char *problem);
 
+/* Fails a resource whose shape, as the host has made it, passes its allowance, and returns false.
+ */
+bool cellar_loader_admit_shape(cellar_loader *loader, cellar_resource *resource,
+                               cellar_cell_id cell);
+
 /* Ends every load, waiting for those that a worker has begun. */
 void cellar_loader_abandon(cellar_loader *loader);
 

@@ -9,6 +9,7 @@ typedef struct cellar_origin {
     cellar_folder folder; /* Its path is for messages too. */
     cellar_source source;
     const cellar_provider *provider; /* In place of the source, or NULL. */
+    const cellar_host *physics;      /* The host, if it takes collision. */
     uint32_t number;                 /* 0 for the base. */
     bool is_local;                   /* The source is its own folder. */
 } cellar_origin;

@@ -1,5 +1,7 @@
 #include "runtime/play.h"
 
+#include "runtime/colliders.h"
+
 #include <stdlib.h>
 
 /* Few enough to end on time, and enough that reading the clock does not show. */
@@ -134,6 +136,11 @@ static bool work_towards(cellar_play *play, uint32_t cell, uint32_t goal) {
     return has_time;
 }
 
+/* The entities go first, so that none is left standing on nothing. Returns whether time is left. */
+static bool withdraw_all(cellar_play *play, uint32_t cell) {
+    return work_towards(play, cell, 0) && cellar_colliders_remove(play, cell);
+}
+
 void cellar_play_deactivate(cellar_play *play) {
     cellar_generation *generation = play->generation;
     cellar_cell_list *engaged = &generation->engaged;
@@ -146,9 +153,10 @@ void cellar_play_deactivate(cellar_play *play) {
         const bool stays = cellar_plan_activates(cellar_plan_find_play(generation->plan, cell));
         if (!stays) {
             status->active = false;
-            has_time = has_time && work_towards(play, cell, 0);
+            has_time = has_time && withdraw_all(play, cell);
         }
-        if (stays || count_to_withdraw(status) > 0) {
+        if (stays || count_to_withdraw(status) > 0 ||
+            !cellar_colliders_are_gone(generation, cell)) {
             engaged->cells[kept++] = cell;
             play->is_leaving |= !stays;
         } else {
@@ -176,10 +184,31 @@ void cellar_play_activate(cellar_play *play) {
         }
 
         cellar_cell_engage(generation, cell);
+        has_time = cellar_colliders_add(play, cell);
+        if (!cellar_colliders_are_in(generation, cell)) {
+            has_time = has_time && !is_lockstep;
+            continue;
+        }
         const uint32_t entity_count = count_entities(generation, cell);
-        has_time = work_towards(play, cell, entity_count);
+        has_time = has_time && work_towards(play, cell, entity_count);
         status->active = status->offered_count == entity_count;
     }
+}
+
+bool cellar_play_add_colliders(cellar_play *play) {
+    cellar_generation *generation = play->generation;
+    const cellar_plan *plan = generation->plan;
+    for (uint32_t i = 0; i < plan->play_count; i++) {
+        const uint32_t cell = plan->plays[i].cell;
+        if (cellar_plan_activates(&plan->plays[i]) && !cellar_colliders_are_in(generation, cell) &&
+            cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_PLAY)) {
+            cellar_cell_engage(generation, cell);
+            if (!cellar_colliders_add(play, cell)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 static int compare_id_with_entity(const void *id, const void *entity) {

@@ -12,7 +12,9 @@ typedef struct cellar_play {
     const cellar_settings *settings;
     const cellar_world_placement *placement;
     uint64_t active_count;
-    bool is_leaving; /* Deactivation ran out of time. */
+    uint64_t collider_count;
+    uint64_t placement_revision; /* Rises whenever the world is placed elsewhere. */
+    bool is_leaving;             /* Deactivation ran out of time. */
     /* The generation before has entities to deactivate, whose ids may be about to come again. */
     bool awaits_leavers;
     bool is_renewing; /* Since a recook, not all that is in range has been active at once. */
@@ -26,6 +28,9 @@ void cellar_play_deactivate(cellar_play *play);
 
 /* In the plan's order, passing over the cells that have not arrived unless in lockstep. */
 void cellar_play_activate(cellar_play *play);
+
+/* Only the colliders of those cells. Returns false if that ran out of time. */
+bool cellar_play_add_colliders(cellar_play *play);
 
 /* False unless the entity is active. */
 bool cellar_play_find(const cellar_play *play, uint64_t id, cellar_entity *out);

@@ -202,6 +202,8 @@ cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
         .reloads = world->loader.reload_count,
         .failures = world->loader.failure_count,
         .active_entities = world->play.active_count,
+        .shape_bytes = residency->shape_bytes,
+        .colliders = world->play.collider_count,
         .cells_drawn = world->cut.draws.cell_count,
         .cells_planned = world->generation->plan->cell_count,
         .cells_loading = world->generation->waiting.count,

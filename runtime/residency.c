@@ -1,5 +1,7 @@
 #include "runtime/residency.h"
 
+#include "runtime/shapes.h"
+
 #include <assert.h>
 #include <math.h>
 
@@ -85,10 +87,17 @@ static void adjust(uint64_t *total, uint64_t bytes, bool adding) {
     *total = adding ? *total + bytes : *total - bytes;
 }
 
+uint64_t cellar_resource_cost(const cellar_resource *resource) {
+    const uint64_t host_bytes = resource->state == CELLAR_RESOURCE_RESIDENT
+                                    ? resource->content->shape_bytes
+                                    : cellar_shape_allowed_bytes(resource->origin, resource->blob);
+    return cellar_content_cost(resource->blob) + host_bytes;
+}
+
 /* Enters a resource in the books as it stands, or takes it out. Every change of state, and of
  * being wanted, lies between the two, so the books cannot drift. */
 static void book(cellar_residency *residency, cellar_resource *resource, bool adding) {
-    const uint64_t bytes = cellar_content_cost(resource->blob);
+    const uint64_t bytes = cellar_resource_cost(resource);
     const cellar_resource_state state = resource->state;
     const bool is_wanted = resource->pins > 0;
 
@@ -105,6 +114,9 @@ static void book(cellar_residency *residency, cellar_resource *resource, bool ad
     }
     if (state == CELLAR_RESOURCE_RELEASING) {
         adjust(&residency->leaving_bytes, bytes, adding);
+    }
+    if (state == CELLAR_RESOURCE_RESIDENT) {
+        adjust(&residency->shape_bytes, resource->content->shape_bytes, adding);
     }
     if (is_cached(resource)) {
         adjust(&residency->cached_bytes, bytes, adding);
@@ -147,6 +159,7 @@ void cellar_resource_move(cellar_residency *residency, cellar_resource *resource
     if (state == CELLAR_RESOURCE_RESIDENT) {
         resource->failures = 0;
     } else if (state == CELLAR_RESOURCE_ABSENT) {
+        cellar_shape_discard(resource->origin, resource->content);
         cellar_content_free(resource->content, residency->allocator);
         resource->content = NULL;
     }

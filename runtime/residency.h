@@ -70,6 +70,7 @@ typedef struct cellar_residency {
     uint64_t promised_bytes; /* Wanted, and not charged yet. */
     uint64_t leaving_bytes;  /* Being released. */
     uint64_t cached_bytes;
+    uint64_t shape_bytes;   /* Of the host's own, for those that are resident. */
     uint32_t missing_count; /* Resources that are wanted and not resident. */
 } cellar_residency;
 
@@ -81,10 +82,15 @@ void cellar_residency_refund(cellar_residency *residency, cellar_account account
 /* Whether something must go before all that is wanted can come. */
 bool cellar_residency_is_crowded(const cellar_residency *residency);
 
+/* What it is charged, or would be. For the host's shape that is the allowance until it is resident,
+ * and then what the host has reported. */
+uint64_t cellar_resource_cost(const cellar_resource *resource);
+
 void cellar_resource_pin(cellar_residency *residency, cellar_resource *resource);
 void cellar_resource_unpin(cellar_residency *residency, cellar_resource *resource);
 
-/* Keeps the lists and the ledger in step. Becoming absent frees the content. */
+/* Keeps the lists and the ledger in step. Becoming absent frees the content, and the host's shape.
+ */
 void cellar_resource_move(cellar_residency *residency, cellar_resource *resource,
                           cellar_resource_state state);
 

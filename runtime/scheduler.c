@@ -2,6 +2,7 @@
 
 #include "runtime/catalog.h"
 #include "runtime/handover.h"
+#include "runtime/shapes.h"
 
 void cellar_scheduler_begin_slice(cellar_scheduler *scheduler) {
     scheduler->slice_start_s = scheduler->clock->now_s(scheduler->clock->user);
@@ -16,6 +17,11 @@ bool cellar_scheduler_end_slice(cellar_scheduler *scheduler, const char *what) {
 }
 
 static void release(cellar_scheduler *scheduler, cellar_resource *resource) {
+    /* Freeing a shape cannot be put off, and on its way out it would be charged its allowance. */
+    if (cellar_blob_is_shape(resource->origin, resource->blob)) {
+        cellar_resource_move(scheduler->residency, resource, CELLAR_RESOURCE_ABSENT);
+        return;
+    }
     resource->content->ticket = ++scheduler->last_ticket;
     cellar_resource_move(scheduler->residency, resource, CELLAR_RESOURCE_RELEASING);
     if (cellar_handover_release(scheduler->host, resource) != CELLAR_ANSWER_LATER) {
@@ -31,10 +37,14 @@ bool cellar_scheduler_release(cellar_scheduler *scheduler, cellar_resource *reso
 
 void cellar_scheduler_evict(cellar_scheduler *scheduler) {
     cellar_residency *residency = scheduler->residency;
-    while (residency->spare.oldest != NULL && cellar_residency_is_crowded(residency)) {
-        cellar_resource_move(residency, residency->spare.oldest, CELLAR_RESOURCE_ABSENT);
-    }
     bool has_time = true;
+    while (has_time && residency->spare.oldest != NULL && cellar_residency_is_crowded(residency)) {
+        if (residency->spare.oldest->content->has_shape) {
+            has_time = cellar_scheduler_release(scheduler, residency->spare.oldest);
+        } else {
+            cellar_resource_move(residency, residency->spare.oldest, CELLAR_RESOURCE_ABSENT);
+        }
+    }
     while (has_time && residency->cached.oldest != NULL && cellar_residency_is_crowded(residency)) {
         has_time = cellar_scheduler_release(scheduler, residency->cached.oldest);
     }
@@ -43,6 +53,9 @@ void cellar_scheduler_evict(cellar_scheduler *scheduler) {
 static void end_upload(cellar_scheduler *scheduler, cellar_resource *resource, bool succeeded) {
     if (!succeeded) {
         cellar_loader_fail(scheduler->loader, resource, 0, "the host refused it");
+        return;
+    }
+    if (!cellar_loader_admit_shape(scheduler->loader, resource, 0)) {
         return;
     }
     cellar_resource_move(scheduler->residency, resource, CELLAR_RESOURCE_RESIDENT);

@@ -53,6 +53,11 @@ void cellar_succession_abandon(cellar_world *world) {
 }
 
 static void deactivate_other(cellar_world *world) {
+    /* The new colliders come before the old ones go, so that nothing falls through in between. */
+    if (world->play.awaits_leavers && !cellar_play_add_colliders(&world->play)) {
+        world->play.is_leaving = true;
+        return;
+    }
     const bool was_leaving = world->play.is_leaving;
     world->play.generation = world->succession.other;
     cellar_play_deactivate(&world->play);

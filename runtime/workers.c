@@ -1,8 +1,12 @@
 #include "runtime/workers.h"
 
 #include "runtime/provided.h"
+#include "runtime/shapes.h"
 
 #include <string.h>
+
+/* Whose work this thread is doing. */
+static CELLAR_THREAD_LOCAL const cellar_workers *employer;
 
 /* The queues hold a few dozen jobs at most, so they are simply walked. Returns the link that
  * points to `job`, or else the one at the end. */
@@ -47,6 +51,16 @@ static void decode(const cellar_workers *workers, const cellar_job *job, cellar_
                        strcmp(blob->problem, cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY)) != 0;
 }
 
+static void build_shape(const cellar_workers *workers, const cellar_job *job,
+                        cellar_job_blob *blob) {
+    if (blob->content != NULL && cellar_blob_is_shape(job->origin, blob->record) &&
+        !cellar_shape_build(job->origin, blob->record, blob->content)) {
+        cellar_content_free(blob->content, workers->allocator);
+        blob->content = NULL;
+        blob->problem = "the host could not build its shape";
+    }
+}
+
 static void run_job(const cellar_workers *workers, cellar_job *job) {
     if (!job->is_read) {
         job->result = job->origin->source.read(job->origin->source.user, &job->read);
@@ -61,6 +75,7 @@ static void run_job(const cellar_workers *workers, cellar_job *job) {
             blob->problem = cellar_result_text(job->result);
         } else {
             decode(workers, job, blob);
+            build_shape(workers, job, blob);
         }
     }
 }
@@ -84,6 +99,8 @@ static void run_task(cellar_workers *workers) {
 }
 
 static void run_queued_jobs(cellar_workers *workers) {
+    const cellar_workers *former = employer;
+    employer = workers;
     while (has_queued_work(workers)) {
         if (workers->task_stage == CELLAR_TASK_QUEUED) {
             run_task(workers);
@@ -101,6 +118,11 @@ static void run_queued_jobs(cellar_workers *workers) {
         append(&workers->done, job);
         cellar_os_wake_all(workers->monitor);
     }
+    employer = former;
+}
+
+bool cellar_workers_are_calling(const cellar_workers *workers) {
+    return employer == workers;
 }
 
 static void run_worker(void *user) {

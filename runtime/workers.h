@@ -77,6 +77,9 @@ void cellar_workers_start_task(cellar_workers *workers, void (*task)(void *user)
 bool cellar_workers_end_task(cellar_workers *workers);
 bool cellar_workers_have_task(cellar_workers *workers);
 
+/* Whether this thread is inside their work, as a source or a hook is. Any thread may ask. */
+bool cellar_workers_are_calling(const cellar_workers *workers);
+
 /* Does the queued work on this thread. */
 void cellar_workers_help(cellar_workers *workers);
 

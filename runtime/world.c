@@ -1,6 +1,7 @@
 #include "runtime/world.h"
 
 #include "runtime/error.h"
+#include "runtime/shapes.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -83,6 +84,23 @@ static cellar_result start_recording(cellar_world *world, const cellar_world_des
     return CELLAR_OK;
 }
 
+static cellar_result offer_collision(cellar_world *world, cellar_error *error) {
+    if (!cellar_shape_allowance_read(world->host.shape_allowance, &world->shape_allowance)) {
+        return cellar_fail(error, CELLAR_ERROR_ARGUMENT,
+                           "a shape_allowance may be at most %d bytes a shape, and %d a triangle "
+                           "or a height",
+                           CELLAR_MAX_BYTES_PER_SHAPE, CELLAR_MAX_BYTES_PER_ELEMENT);
+    }
+    world->host.shape_allowance = &world->shape_allowance;
+    if (cellar_host_takes_collision(&world->host)) {
+        for (uint32_t i = 0; i < world->origins.count; i++) {
+            world->origins.items[i].physics = &world->host;
+        }
+        cellar_recorder_input(world->recorder, CELLAR_TRACE_COLLISION, 0, &world->shape_allowance);
+    }
+    return CELLAR_OK;
+}
+
 static cellar_result open_generation(cellar_world *world, const cellar_world_desc *desc,
                                      cellar_error *error) {
     cellar_generation *pair = cellar_arena_take(&world->arena, 2, sizeof(*pair));
@@ -162,6 +180,9 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
         result = start_recording(world, desc, error);
     }
     if (result == CELLAR_OK) {
+        result = offer_collision(world, error);
+    }
+    if (result == CELLAR_OK) {
         result = open_generation(world, desc, error);
     }
     if (result == CELLAR_OK &&
@@ -219,11 +240,16 @@ cellar_world *cellar_world_open(const cellar_world_desc *desc, cellar_error *err
     return world;
 }
 
+bool cellar_world_is_calling(const cellar_world *world) {
+    /* In this order: a worker must not read what the frame writes. */
+    return cellar_workers_are_calling(&world->loader.workers) || world->in_callback;
+}
+
 static cellar_result check_changeable(const cellar_world *world) {
     if (world == NULL) {
         return CELLAR_ERROR_ARGUMENT;
     }
-    return world->in_callback ? CELLAR_ERROR_MISUSE : CELLAR_OK;
+    return cellar_world_is_calling(world) ? CELLAR_ERROR_MISUSE : CELLAR_OK;
 }
 
 cellar_result cellar_world_reset(cellar_world *world) {
@@ -329,6 +355,7 @@ cellar_result cellar_world_configure(cellar_world *world, const cellar_settings 
     world->settings = copy;
     world->placement = placement;
     world->cut.has_moved |= has_moved;
+    world->play.placement_revision += has_moved;
     world->residency.budget_bytes = copy.memory_bytes;
     cellar_recorder_input(world->recorder, CELLAR_TRACE_SETTINGS, 0, &world->settings);
     world->needs_plan = true;

@@ -13,6 +13,7 @@
 struct cellar_world {
     cellar_allocator allocator;
     cellar_host host;
+    cellar_shape_allowance shape_allowance; /* The host's. */
     cellar_clock clock;
     cellar_origins origins;
     cellar_settings settings;
@@ -54,6 +55,9 @@ struct cellar_world {
     bool play_ready;
     bool play_caught_up;
 };
+
+/* Whether this thread is inside a callback, or a worker's hook: the world must not be changed. */
+bool cellar_world_is_calling(const cellar_world *world);
 
 /* For the world's generation, in all the memory that the tables leave. */
 cellar_plan_input cellar_world_plan_input(const cellar_world *world, bool at_rest);

@@ -2,8 +2,8 @@
  *
  * Threads. Use a world from one thread at a time; separate worlds share nothing. The host's
  * callbacks run only inside cellar_world_update(), _reset() and _close(), on the caller's thread,
- * and may ask the world questions but not change it. A source and an allocator of your own are
- * also called by the workers.
+ * and may ask the world questions but not change it. A source, an allocator and `build_shape`
+ * are also called by the workers, and must not call the world.
  *
  * Growth. Every struct that you fill, or pass to be filled, starts with its size, which its macro
  * sets; in C++, zero it and set `size` yourself. A field left zero takes its default. Arrays that
@@ -220,6 +220,72 @@ typedef struct cellar_entity {
 /* The value, or NULL. It lives as long as `entity`: until the callback returns. */
 CELLAR_API const char *cellar_entity_property(const cellar_entity *entity, const char *key);
 
+typedef enum cellar_shape_kind {
+    CELLAR_SHAPE_MESH,    /* Triangles, counter-clockwise from the front. It need not be closed. */
+    CELLAR_SHAPE_CONVEX,  /* A solid hull: its corners, and its faces as such triangles. */
+    CELLAR_SHAPE_HEIGHTS, /* A leaf of the terrain, with exactly the triangles that it draws. */
+} cellar_shape_kind;
+
+/* What things collide with. The host gets it once, however many colliders share it. */
+typedef struct cellar_collision_shape {
+    uint32_t size;
+    cellar_shape_kind kind;
+    uint32_t vertex_count; /* These two are set for every kind. */
+    uint32_t triangle_count;
+    /* Of a grid. Column c of row r is at x = c * spacing_m[0], z = r * spacing_m[1], and
+     * y = height_offset_m + height_scale_m * samples[r * row_stride + c]. Each quad is split from
+     * its corner (c + 1, r) to its corner (c, r + 1). */
+    const uint16_t *samples;
+    uint32_t columns;
+    uint32_t rows;
+    uint32_t row_stride;
+    double spacing_m[2];
+    double height_offset_m;
+    double height_scale_m;
+    uint64_t allowed_bytes; /* What the budget has set aside for the host's own shape. */
+} cellar_collision_shape;
+
+/* Writes any kind as triangles: 3 floats a vertex, and 3 indices a triangle. Either array may be
+ * NULL. `shape` is the pointer that a callback was given. Returns false if it is NULL. */
+CELLAR_API bool cellar_collision_shape_unpack(const cellar_collision_shape *shape, float *positions,
+                                              uint32_t *indices);
+
+/* What the host has made of a shape. */
+typedef struct cellar_host_shape {
+    uint32_t size;
+    cellar_handle handle;
+    /* What it takes, which the budget is then charged. It starts as `allowed_bytes`. More than that
+     * is a failed load: the shape is freed, and an alert says how much it needed. */
+    uint64_t bytes;
+} cellar_host_shape;
+
+enum {
+    CELLAR_DEFAULT_BYTES_PER_SHAPE = 1024,
+    CELLAR_DEFAULT_BYTES_PER_TRIANGLE = 96,
+    CELLAR_DEFAULT_BYTES_PER_HEIGHT = 8,
+    CELLAR_MAX_BYTES_PER_SHAPE = 1 << 20,
+    CELLAR_MAX_BYTES_PER_ELEMENT = 1024, /* A triangle or a height. */
+};
+
+/* The most that the host's shapes take. Plans count this, as they are made before any shape is. */
+typedef struct cellar_shape_allowance {
+    uint32_t size;
+    uint32_t bytes_per_shape;    /* For each, and beside it... */
+    uint32_t bytes_per_triangle; /* ...this for a mesh or a hull, or... */
+    uint32_t bytes_per_height;   /* ...this for a grid. */
+} cellar_shape_allowance;
+
+/* A shape at a place. An entity may have several. */
+typedef struct cellar_collider {
+    uint32_t size;
+    uint32_t layer;
+    cellar_shape_kind kind;
+    bool dynamic;         /* Of an entity that the game may move or hide. */
+    cellar_handle shape;  /* As the host named it. */
+    uint64_t entity;      /* 0 for terrain. */
+    double transform[12]; /* From the shape to the world. It may mirror and stretch. */
+} cellar_collider;
+
 typedef enum cellar_answer {
     CELLAR_ANSWER_DONE,
     CELLAR_ANSWER_LATER,   /* The bytes stay valid, and charged, until cellar_world_finish(). */
@@ -246,6 +312,19 @@ typedef struct cellar_host {
      * a recook has changed is deactivated, and then activated; the others are not reported. */
     bool (*activate)(void *user, const cellar_entity *entity);
     void (*deactivate)(void *user, const cellar_entity *entity);
+    /* Collision comes with the entities, and just before them. A host that has none of build_shape,
+     * upload_shape and add_collider reads none. False is a failed load, which is tried again.
+     * build_shape runs ON THE WORKERS, several at once, and must not call the world. upload_shape
+     * follows inside an update, with what that made; a host may have either or both. */
+    bool (*build_shape)(void *user, const cellar_collision_shape *shape, cellar_host_shape *out);
+    bool (*upload_shape)(void *user, const cellar_collision_shape *shape, cellar_host_shape *out);
+    /* Once for each shape for which either has returned true, even if it was never used. */
+    void (*free_shape)(void *user, cellar_handle shape);
+    void (*add_collider)(void *user, const cellar_collider *collider, cellar_handle *handle);
+    /* The game has moved its entity, or the world's placement. A hidden entity's is removed. */
+    void (*move_collider)(void *user, const cellar_collider *collider, cellar_handle handle);
+    void (*remove_collider)(void *user, cellar_handle handle);
+    const cellar_shape_allowance *shape_allowance; /* Optional. Copied. */
 } cellar_host;
 
 /* ---- What can be injected -------------------------------------------------------------------- */
@@ -712,8 +791,8 @@ CELLAR_API cellar_result cellar_layer_trigger(cellar_world *world, const char *n
 /* Leaves any layer out of the draw list. It streams, and its entities stay, as before. */
 CELLAR_API cellar_result cellar_layer_hide(cellar_world *world, const char *name, bool hidden);
 
-/* From 0 to 1: how much of the play within `radius_m` is active. It loads nothing: to prepare a
- * teleport, put a viewer that `preloads` there. */
+/* From 0 to 1: how much of the play within `radius_m` is active, with its colliders. It loads
+ * nothing: to prepare a teleport, put a viewer that `preloads` there. */
 CELLAR_API double cellar_world_ready(const cellar_world *world, const double position[3],
                                      double radius_m);
 
@@ -849,6 +928,8 @@ typedef struct cellar_stats {
     double clear_distance_m; /* Within it all is drawn as planned, for fog. May be infinite. */
     bool play_caught_up;     /* Exactly the entities that are due have been offered to the host. */
     bool reloading;          /* A new manifest is being looked for on request, or taken in. */
+    uint64_t shape_bytes;    /* What the host's collision shapes take: a part of data_bytes. */
+    uint64_t colliders;
 } cellar_stats;
 
 CELLAR_API cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out);

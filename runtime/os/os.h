@@ -4,6 +4,12 @@
 
 #include <cellar.h>
 
+#ifdef _MSC_VER
+#define CELLAR_THREAD_LOCAL __declspec(thread)
+#else
+#define CELLAR_THREAD_LOCAL _Thread_local
+#endif
+
 /* Monotonic. */
 double cellar_os_now_s(void);
 uint32_t cellar_os_core_count(void);

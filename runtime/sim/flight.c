@@ -49,7 +49,10 @@ static double now_s(void *user) {
 
 static bool open_world(flight *self, GError **error) {
     const cellar_flight_desc *desc = self->desc;
-    const cellar_host host = cellar_witness_host(self->witness);
+    cellar_host host = cellar_witness_host(self->witness);
+    if (desc->recording != NULL && desc->recording->shape_allowance.size != 0) {
+        cellar_witness_take_collision(&host, &desc->recording->shape_allowance);
+    }
     const cellar_clock clock = CELLAR_STRUCT(cellar_clock, .user = self, .now_s = now_s);
     const cellar_trace_sink sink = cellar_logbook_sink(self->logbook);
     cellar_settings settings = desc->options->settings;

@@ -63,6 +63,9 @@ static void take_opening_input(summary *sum, const cellar_trace_record *record) 
     cellar_recording *recording = sum->recording;
     if (record->kind == CELLAR_TRACE_SETTINGS) {
         cellar_recorded_struct(record, &recording->settings, sizeof(recording->settings));
+    } else if (record->kind == CELLAR_TRACE_COLLISION) {
+        cellar_recorded_struct(record, &recording->shape_allowance,
+                               sizeof(recording->shape_allowance));
     } else if (record->kind == CELLAR_TRACE_VIEWER && !sum->has_viewer) {
         cellar_viewer_desc desc;
         cellar_recorded_struct(record, &desc, sizeof(desc));

@@ -36,8 +36,9 @@ typedef struct cellar_recording {
 
     /* As they stood at that update. */
     cellar_settings settings;
-    double range_m;    /* The first viewer's. */
-    GPtrArray *layers; /* The names of the trigger layers that were on. */
+    cellar_shape_allowance shape_allowance; /* Its size is 0 if the host took no collision. */
+    double range_m;                         /* The first viewer's. */
+    GPtrArray *layers;                      /* The names of the trigger layers that were on. */
 
     bool is_modelled;       /* Its timings are a simulated flight's, and not real ones. */
     cellar_disk_model disk; /* A simulated flight's; otherwise the default. */

@@ -161,6 +161,23 @@ cellar_host cellar_witness_host(cellar_witness *witness) {
                        .deactivate = deactivate);
 }
 
+static bool upload_shape(void *user, const cellar_collision_shape *shape, cellar_host_shape *out) {
+    out->bytes = shape->allowed_bytes;
+    spend(user, CALL_S);
+    return true;
+}
+
+static void add_collider(void *user, const cellar_collider *collider, cellar_handle *handle) {
+    *handle = collider->entity;
+    spend(user, ENTITY_S);
+}
+
+void cellar_witness_take_collision(cellar_host *host, const cellar_shape_allowance *allowance) {
+    host->upload_shape = upload_shape;
+    host->add_collider = add_collider;
+    host->shape_allowance = allowance;
+}
+
 static bool learn_cell(void *user, const cellar_cell_info *info) {
     cellar_witness *witness = user;
     known_cell **siblings = info->parent != 0 ? &find_cell(witness, info->parent)->first_child

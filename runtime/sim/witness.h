@@ -16,6 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_witness, cellar_witness_free)
 
 cellar_host cellar_witness_host(cellar_witness *witness);
 
+/* Has that host take collision too. Each shape takes all that it is allowed. */
+void cellar_witness_take_collision(cellar_host *host, const cellar_shape_allowance *allowance);
+
 /* Learns the world's layers and trees. Call it before the first update, and when the world has
  * been placed elsewhere. */
 void cellar_witness_survey(cellar_witness *witness, const cellar_world *world);
