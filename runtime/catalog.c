@@ -12,15 +12,62 @@ static void price_blobs(cellar_catalog *catalog) {
         catalog->blobs[i].cost_bytes = (uint32_t)(cellar_content_cost(blob) + host_bytes);
 
         const uint64_t load_bytes = blob->stored_bytes + cellar_content_scratch_bytes(blob);
-        if (load_bytes > catalog->load_bytes) {
+        if (load_bytes > catalog->load_bytes &&
+            !cellar_blob_is_unwanted(catalog->blobs[i].origin, blob)) {
             catalog->load_bytes = load_bytes;
         }
     }
 }
 
-static cellar_range closure_range(const cellar_catalog *catalog, uint32_t cell, cellar_side side) {
-    const cellar_cell_record *record = &catalog->manifest.cells[cell];
-    return side == CELLAR_SIDE_DRAW ? record->closure : record->play_closure;
+static bool is_unwanted(const cellar_catalog *catalog, uint32_t blob) {
+    return cellar_blob_is_unwanted(catalog->blobs[blob].origin, &catalog->manifest.blobs[blob]);
+}
+
+static bool has_unwanted(const cellar_catalog *catalog) {
+    for (uint32_t i = 0; i < catalog->manifest.blob_count; i++) {
+        if (is_unwanted(catalog, i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns how many blobs stay in all the play closures. With NULL tables it only counts. */
+static uint64_t sift_play(const cellar_catalog *catalog, uint32_t *blobs, uint32_t *starts) {
+    const cellar_manifest *manifest = &catalog->manifest;
+    uint64_t count = 0;
+    for (uint32_t cell = 0; cell < manifest->cell_count; cell++) {
+        const cellar_range range = manifest->cells[cell].play_closure;
+        for (uint32_t i = 0; i < range.count; i++) {
+            const uint32_t blob = manifest->indices[range.first + i];
+            if (is_unwanted(catalog, blob)) {
+                continue;
+            }
+            if (blobs != NULL) {
+                blobs[count] = blob;
+            }
+            count++;
+        }
+        if (starts != NULL) {
+            starts[cell + 1] = (uint32_t)count;
+        }
+    }
+    return count;
+}
+
+static bool leave_out_unwanted(cellar_catalog *catalog, cellar_arena *arena) {
+    const uint64_t count = sift_play(catalog, NULL, NULL);
+    if (count >= UINT32_MAX) {
+        return false;
+    }
+    catalog->play_blobs = cellar_arena_take(arena, (size_t)count, sizeof(uint32_t));
+    catalog->play_starts =
+        cellar_arena_take(arena, catalog->manifest.cell_count + 1U, sizeof(uint32_t));
+    if (catalog->play_blobs == NULL || catalog->play_starts == NULL) {
+        return false;
+    }
+    sift_play(catalog, catalog->play_blobs, catalog->play_starts);
+    return true;
 }
 
 static void count_uses(cellar_catalog *catalog, cellar_closure closure, uint32_t *uses) {
@@ -67,6 +114,7 @@ static void price_cells(cellar_catalog *catalog, uint32_t *uses) {
                 sum_sole_bytes(catalog, cellar_catalog_closure(catalog, cell, side), uses);
         }
         catalog->cells[cell].batch_limit = count_batches(manifest, &manifest->cells[cell]);
+        catalog->cells[cell].collider_bytes = cellar_colliders_bytes(catalog, cell);
         if (manifest->cells[cell].level >= catalog->level_count) {
             catalog->level_count = manifest->cells[cell].level + 1U;
         }
@@ -77,7 +125,8 @@ bool cellar_catalog_price(cellar_catalog *catalog, cellar_arena *arena, cellar_a
     const cellar_manifest *manifest = &catalog->manifest;
     catalog->cells = cellar_arena_take(arena, manifest->cell_count, sizeof(*catalog->cells));
     uint32_t *uses = cellar_arena_take(scratch, manifest->blob_count, sizeof(*uses));
-    if (catalog->cells == NULL || uses == NULL) {
+    if (catalog->cells == NULL || uses == NULL ||
+        (has_unwanted(catalog) && !leave_out_unwanted(catalog, arena))) {
         return false;
     }
     price_blobs(catalog);
@@ -104,13 +153,22 @@ bool cellar_manifest_has_record(const cellar_manifest *manifest, const cellar_bl
 
 cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
                                       cellar_side side) {
-    const cellar_range range = closure_range(catalog, cell, side);
+    if (side == CELLAR_SIDE_PLAY && catalog->play_starts != NULL) {
+        const uint32_t *start = &catalog->play_starts[cell];
+        return (cellar_closure){catalog->play_blobs + start[0], start[1] - start[0]};
+    }
+    const cellar_cell_record *record = &catalog->manifest.cells[cell];
+    const cellar_range range = side == CELLAR_SIDE_DRAW ? record->closure : record->play_closure;
     return (cellar_closure){catalog->manifest.indices + range.first, range.count};
+}
+
+bool cellar_catalog_has_play(const cellar_catalog *catalog, uint32_t cell) {
+    return cellar_catalog_closure(catalog, cell, CELLAR_SIDE_PLAY).count > 0;
 }
 
 uint64_t cellar_catalog_own_bytes(const cellar_catalog *catalog, uint32_t cell, cellar_side side) {
     if (side == CELLAR_SIDE_PLAY) {
-        return cellar_colliders_bytes(catalog, cell);
+        return catalog->cells[cell].collider_bytes;
     }
     return sizeof(cellar_draw_instance) +
            (uint64_t)catalog->cells[cell].batch_limit * sizeof(cellar_draw_batch);

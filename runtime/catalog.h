@@ -12,6 +12,7 @@ typedef enum cellar_side { CELLAR_SIDE_DRAW, CELLAR_SIDE_PLAY, CELLAR_SIDE_COUNT
 typedef struct cellar_catalog_cell {
     uint64_t sole_bytes[CELLAR_SIDE_COUNT]; /* Of the blobs that no other closure has. */
     uint32_t batch_limit;                   /* The most batches that it can draw. */
+    uint32_t collider_bytes;                /* Of the list of its colliders. */
 } cellar_catalog_cell;
 
 /* A texture's blobs, and a data asset's, form a chain that the host gets in order. */
@@ -28,8 +29,11 @@ typedef struct cellar_catalog {
     cellar_catalog_cell *cells;
     cellar_catalog_blob *blobs;
     uint64_t *data_digests; /* By asset: of the data that it is or needs. NULL for a provider. */
-    uint64_t shared_bytes;  /* Of all the blobs that several closures have. */
-    uint64_t load_bytes;    /* The buffers of the largest single load. */
+    /* For a host that takes no collision, if the world has some: the play closures without it. */
+    uint32_t *play_blobs;
+    uint32_t *play_starts; /* By cell, and one more. */
+    uint64_t shared_bytes; /* Of all the blobs that several closures have. */
+    uint64_t load_bytes;   /* The buffers of the largest single load. */
     uint32_t level_count;
 } cellar_catalog;
 
@@ -64,6 +68,8 @@ bool cellar_manifest_has_record(const cellar_manifest *manifest, const cellar_bl
 
 cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
                                       cellar_side side);
+
+bool cellar_catalog_has_play(const cellar_catalog *catalog, uint32_t cell);
 
 /* What that side of a cell costs beside its closure: the list of its batches, or of its colliders.
  */

@@ -1,6 +1,6 @@
 #include "runtime/colliders.h"
 
-#include "runtime/shapes.h"
+#include "runtime/sites.h"
 
 #include <string.h>
 
@@ -13,67 +13,52 @@ typedef struct slot {
     bool is_added;
 } slot;
 
-/* Its size is cellar_colliders_bytes(). */
+/* Its size is cellar_colliders_bytes(): the sites' tables follow the slots. */
 typedef struct cellar_colliders {
+    cellar_sites sites;
     uint64_t placement_revision; /* As last followed. */
-    uint32_t count;
-    uint32_t next; /* Those before it have had their turn. */
-    uint32_t end;  /* None from here on is added. */
-    slot slots[];
+    uint32_t next;               /* Those before it have had their turn. */
+    uint32_t end;                /* None from here on is added. */
+    slot slots[];                /* By site. */
 } cellar_colliders;
 
-/* A collider as it was cooked. */
-typedef struct site {
-    const cellar_resource *shape;
-    uint64_t entity;
-    bool is_dynamic;
-    double transform[CELLAR_TRANSFORM_VALUES];
-} site;
-
-static uint32_t count_colliders(const cellar_catalog *catalog, uint32_t cell) {
-    const uint32_t blob = catalog->manifest.cells[cell].play;
-    return blob != CELLAR_NO_INDEX &&
-           cellar_blob_is_shape(catalog->blobs[blob].origin, &catalog->manifest.blobs[blob]);
+uint32_t cellar_colliders_bytes(const cellar_catalog *catalog, uint32_t cell) {
+    const cellar_site_limits limits = cellar_sites_measure(catalog, cell);
+    if (limits.site_count == 0) {
+        return 0;
+    }
+    return (uint32_t)(sizeof(cellar_colliders) + limits.site_count * sizeof(slot)) +
+           limits.table_bytes;
 }
 
-static site find_site(const cellar_generation *generation, uint32_t cell, uint32_t index) {
-    (void)index;
-    const cellar_cell_record *record = &generation->catalog.manifest.cells[cell];
-    const double *origin = record->origin;
-    return (site){
-        .shape = generation->resources[record->play],
-        .transform = {1, 0, 0, origin[0], 0, 1, 0, origin[1], 0, 0, 1, origin[2]},
-    };
-}
-
-uint64_t cellar_colliders_bytes(const cellar_catalog *catalog, uint32_t cell) {
-    const uint64_t count = count_colliders(catalog, cell);
-    return count > 0 ? sizeof(cellar_colliders) + count * sizeof(slot) : 0;
+static uint32_t list_bytes(const cellar_generation *generation, uint32_t cell) {
+    return generation->catalog.cells[cell].collider_bytes;
 }
 
 static bool make_list(cellar_generation *generation, uint32_t cell) {
     cellar_residency *residency = generation->residency;
-    const uint64_t bytes = cellar_colliders_bytes(&generation->catalog, cell);
+    const uint32_t bytes = list_bytes(generation, cell);
     if (!cellar_residency_has_room(residency, bytes)) {
         return false;
     }
-    cellar_colliders *list = cellar_allocate(residency->allocator, (size_t)bytes);
+    cellar_colliders *list = cellar_allocate(residency->allocator, bytes);
     if (list == NULL) {
         return false;
     }
 
     residency->promised_bytes -= bytes;
     cellar_residency_charge(residency, CELLAR_ACCOUNT_DATA, bytes);
-    memset(list, 0, (size_t)bytes);
-    list->count = count_colliders(&generation->catalog, cell);
+    memset(list, 0, bytes);
+    const uint32_t slot_count = cellar_sites_measure(&generation->catalog, cell).site_count;
+    list->sites = cellar_sites_make(generation, cell, list->slots + slot_count);
     generation->cells[cell].colliders = list;
     return true;
 }
 
 static void free_list(cellar_generation *generation, uint32_t cell) {
     cellar_residency *residency = generation->residency;
-    const uint64_t bytes = cellar_colliders_bytes(&generation->catalog, cell);
-    cellar_free(residency->allocator, generation->cells[cell].colliders, (size_t)bytes);
+    const uint32_t bytes = list_bytes(generation, cell);
+    cellar_free(residency->allocator, generation->cells[cell].colliders, bytes);
     cellar_residency_refund(residency, CELLAR_ACCOUNT_DATA, bytes);
     residency->promised_bytes += bytes;
     generation->cells[cell].colliders = NULL;
@@ -81,19 +66,11 @@ static void free_list(cellar_generation *generation, uint32_t cell) {
 
 /* False if the host should not have it at present. */
 static bool describe(const cellar_play *play, uint32_t cell, uint32_t index, cellar_collider *out) {
-    const site found = find_site(play->generation, cell, index);
-    if (found.shape == NULL) {
+    const cellar_site_list list = {&play->generation->cells[cell].colliders->sites,
+                                   play->generation, cell};
+    if (!cellar_sites_describe(&list, index, out)) {
         return false;
     }
-    *out = (cellar_collider){
-        .size = sizeof(*out),
-        .layer = play->generation->catalog.manifest.cells[cell].layer,
-        .kind = cellar_shape_kind_of(found.shape->blob, found.shape->content),
-        .dynamic = found.is_dynamic,
-        .shape = found.shape->content->shape,
-        .entity = found.entity,
-    };
-    memcpy(out->transform, found.transform, sizeof(out->transform));
     cellar_placement_transform_out(play->placement, out->transform);
     return true;
 }
@@ -125,14 +102,15 @@ static bool reconcile(cellar_play *play, uint32_t cell, uint32_t index) {
     }
 
     const cellar_host *host = play->scheduler->host;
-    if (!held->is_added) {
+    if (held->is_added && host->move_collider != NULL) {
+        host->move_collider(host->user, &collider, held->handle);
+    } else {
+        take_away(play, held);
         *held = (slot){.is_added = true};
         play->collider_count++;
         if (host->add_collider != NULL) {
             host->add_collider(host->user, &collider, &held->handle);
         }
-    } else if (host->move_collider != NULL) {
-        host->move_collider(host->user, &collider, held->handle);
     }
     held->stamp = stamp;
     return true;
@@ -140,8 +118,7 @@ static bool reconcile(cellar_play *play, uint32_t cell, uint32_t index) {
 
 bool cellar_colliders_are_in(const cellar_generation *generation, uint32_t cell) {
     const cellar_colliders *list = generation->cells[cell].colliders;
-    return list != NULL ? list->next == list->count
-                        : count_colliders(&generation->catalog, cell) == 0;
+    return list != NULL ? list->next == list->sites.count : list_bytes(generation, cell) == 0;
 }
 
 bool cellar_colliders_are_gone(const cellar_generation *generation, uint32_t cell) {
@@ -160,10 +137,10 @@ bool cellar_colliders_add(cellar_play *play, uint32_t cell) {
         list->placement_revision = play->placement_revision;
     }
     bool has_time = true;
-    while (has_time && list->next < list->count) {
+    while (has_time && list->next < list->sites.count) {
         cellar_scheduler_begin_slice(play->scheduler);
         int call_count = 0;
-        while (call_count < COLLIDERS_PER_SLICE && list->next < list->count) {
+        while (call_count < COLLIDERS_PER_SLICE && list->next < list->sites.count) {
             call_count += reconcile(play, cell, list->next++);
         }
         has_time = cellar_scheduler_end_slice(play->scheduler, "add colliders");
@@ -215,17 +192,55 @@ void cellar_colliders_follow(cellar_play *play) {
     }
 }
 
-/* A grid's blob does not say where it lies. */
 bool cellar_colliders_are_alike(const cellar_generation *generation, uint32_t cell,
                                 const cellar_generation *before, uint32_t old_cell) {
-    const double *now = generation->catalog.manifest.cells[cell].origin;
-    const double *then = before->catalog.manifest.cells[old_cell].origin;
     return before->cells[old_cell].colliders == NULL ||
-           (now[0] == then[0] && now[1] == then[1] && now[2] == then[2]);
+           cellar_sites_stand_alike(generation, cell, before, old_cell);
 }
 
 void cellar_colliders_pass_on(cellar_generation *generation, uint32_t cell,
                               cellar_generation *before, uint32_t old_cell) {
     generation->cells[cell].colliders = before->cells[old_cell].colliders;
     before->cells[old_cell].colliders = NULL;
+}
+
+static void carry_slot(void *user, uint32_t index, uint32_t old_index) {
+    cellar_colliders **pair = user;
+    cellar_colliders *list = pair[0];
+    slot *old = &pair[1]->slots[old_index];
+    if (old->is_added && !list->slots[index].is_added) {
+        list->slots[index] = *old;
+        list->end = index < list->end ? list->end : index + 1;
+        list->placement_revision = pair[1]->placement_revision;
+        old->is_added = false;
+    }
+}
+
+static void carry_into(cellar_generation *generation, uint32_t cell,
+                       const cellar_generation *before) {
+    for (uint32_t i = 0; i < before->engaged.count; i++) {
+        const uint32_t old_cell = before->engaged.cells[i];
+        cellar_colliders *pair[2] = {generation->cells[cell].colliders,
+                                     before->cells[old_cell].colliders};
+        if (pair[1] != NULL) {
+            const cellar_site_list now = {&pair[0]->sites, generation, cell};
+            const cellar_site_list then = {&pair[1]->sites, before, old_cell};
+            cellar_sites_match(&now, &then, carry_slot, pair);
+        }
+    }
+}
+
+void cellar_colliders_carry(cellar_generation *generation, cellar_generation *before) {
+    const cellar_plan *plan = generation->plan;
+    for (uint32_t i = 0; i < plan->play_count; i++) {
+        const uint32_t cell = plan->plays[i].cell;
+        if (cellar_plan_activates(&plan->plays[i]) && list_bytes(generation, cell) > 0 &&
+            generation->cells[cell].colliders == NULL &&
+            cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_PLAY)) {
+            cellar_cell_engage(generation, cell);
+            if (make_list(generation, cell)) {
+                carry_into(generation, cell, before);
+            }
+        }
+    }
 }

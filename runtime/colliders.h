@@ -5,7 +5,7 @@
 #include "runtime/play.h"
 
 /* What the list of a cell's colliders takes: 0 if it has none, or the host takes none. */
-uint64_t cellar_colliders_bytes(const cellar_catalog *catalog, uint32_t cell);
+uint32_t cellar_colliders_bytes(const cellar_catalog *catalog, uint32_t cell);
 
 /* Of an engaged cell whose play has arrived. These two return whether time is left. */
 bool cellar_colliders_add(cellar_play *play, uint32_t cell);
@@ -25,5 +25,9 @@ bool cellar_colliders_are_alike(const cellar_generation *generation, uint32_t ce
 /* The host hears nothing of it. Both cells are engaged, and have the same colliders. */
 void cellar_colliders_pass_on(cellar_generation *generation, uint32_t cell,
                               cellar_generation *before, uint32_t old_cell);
+
+/* At the swap, once `generation` is planned: passes on each collider that a cook has left alone in
+ * a cell that it changed, split or merged. */
+void cellar_colliders_carry(cellar_generation *generation, cellar_generation *before);
 
 #endif

@@ -26,7 +26,8 @@ uint32_t cellar_content_scratch_bytes(const cellar_blob_record *blob) {
 static cellar_format_status find_kept_bytes(const cellar_blob_record *blob, const void *payload,
                                             size_t *kept_bytes) {
     if (blob->kind != CELLAR_BLOB_TERRAIN && blob->kind != CELLAR_BLOB_GROUND) {
-        const bool is_kept = blob->kind == CELLAR_BLOB_DRAW_LIST || blob->kind == CELLAR_BLOB_PLAY;
+        const bool is_kept = blob->kind == CELLAR_BLOB_DRAW_LIST ||
+                             blob->kind == CELLAR_BLOB_PLAY || blob->kind == CELLAR_BLOB_COLLIDERS;
         *kept_bytes = is_kept ? blob->decoded_bytes : 0;
         return CELLAR_FORMAT_OK;
     }
@@ -97,7 +98,10 @@ static cellar_format_status unpack_in_place(const cellar_blob_record *blob, cons
     }
 
     switch (blob->kind) {
+    case CELLAR_BLOB_COLLISION:
+        return cellar_collision_read(payload, blob->payload_bytes, &content->solid);
     case CELLAR_BLOB_DRAW_LIST:
+    case CELLAR_BLOB_COLLIDERS:
         return cellar_draw_list_read(payload, blob->payload_bytes, &content->draw_list);
     case CELLAR_BLOB_PLAY:
         return cellar_play_read(payload, blob->payload_bytes, &content->play);
@@ -115,7 +119,7 @@ cellar_content *cellar_content_decode(const cellar_blob_record *blob, const void
     cellar_format_status status = CELLAR_FORMAT_OK;
     if (has_decoder) {
         status = cellar_blob_unpack(blob, stored, scratch);
-    } else if (blob->kind < CELLAR_BLOB_DRAW_LIST || blob->kind > CELLAR_BLOB_DATA) {
+    } else if (blob->kind < CELLAR_BLOB_DRAW_LIST || blob->kind > CELLAR_BLOB_COLLIDERS) {
         status = CELLAR_FORMAT_TOO_NEW;
     }
 

@@ -3,6 +3,7 @@
 #define CELLAR_RUNTIME_CONTENT_H
 
 #include "formats/blob.h"
+#include "formats/collision.h"
 #include "formats/data_page.h"
 #include "formats/draw_list.h"
 #include "formats/play.h"
@@ -28,7 +29,8 @@ typedef struct cellar_content {
         cellar_mesh_view mesh; /* Of terrain too. */
         cellar_mips_view mips;
         cellar_page_view page;
-        cellar_draw_list_view draw_list;
+        cellar_draw_list_view draw_list; /* Of colliders too. */
+        cellar_collision_view solid;
         cellar_play_view play;
     };
     cellar_terrain_grid grid; /* Of terrain and ground. */

@@ -142,6 +142,34 @@ static void list_assets_from(const cellar_manifest *manifest, const cellar_cell_
     }
 }
 
+uint32_t cellar_asset_shapes(const cellar_world *world, uint64_t asset_id, cellar_handle *out,
+                             uint32_t capacity) {
+    if (world == NULL || cellar_workers_are_calling(&world->loader.workers)) {
+        return 0;
+    }
+    const cellar_generation *generation = world->generation;
+    const cellar_manifest *manifest = &generation->catalog.manifest;
+    const uint32_t asset = cellar_manifest_find_asset(manifest, asset_id);
+    const cellar_range blobs =
+        asset != CELLAR_NO_INDEX ? manifest->assets[asset].blobs : (cellar_range){0};
+    id_list list = {out, capacity, 0};
+    for (uint32_t i = 0; i < blobs.count; i++) {
+        const cellar_resource *shape = generation->resources[manifest->indices[blobs.first + i]];
+        if (shape->blob->kind != CELLAR_BLOB_COLLISION) {
+            continue;
+        }
+        if (shape->state != CELLAR_RESOURCE_RESIDENT) {
+            return 0;
+        }
+        /* The solids of a scene's nodes are in those nodes' spaces. */
+        const uint64_t solid_id = shape->content->solid.header.solid_id;
+        if (solid_id == asset_id || solid_id == 0) {
+            add_id(&list, shape->content->shape);
+        }
+    }
+    return list.count;
+}
+
 uint32_t cellar_cell_assets(const cellar_world *world, cellar_cell_id cell, uint64_t *out,
                             uint32_t capacity) {
     const cellar_cell_record *record = find_record(world, cell);

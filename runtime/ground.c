@@ -17,7 +17,7 @@ static void count_ready(readiness *count, cellar_range cells) {
             cellar_bounds_distance(&cell->bounds, count->position) > count->radius_m) {
             continue;
         }
-        if (cell->play_closure.count > 0) {
+        if (cellar_catalog_has_play(&count->generation->catalog, index)) {
             count->total++;
             count->active += status->active ? 1 : status->offered_count / (cell->entities + 1.0);
         }

@@ -101,7 +101,7 @@ static void take_layers(cellar_heir *heir, const cellar_generation *before) {
 
 /* Enough for hysteresis and grace times, which ask only about one cell at a time. */
 static void take_plan(cellar_heir *heir, const cellar_generation *before) {
-    const cellar_cell_record *cells = heir->generation->catalog.manifest.cells;
+    const cellar_catalog *catalog = &heir->generation->catalog;
     cellar_plan *last = &heir->last;
     last->short_of_memory = before->plan->short_of_memory;
     for (uint32_t i = 0; i < before->plan->cell_count; i++) {
@@ -115,7 +115,7 @@ static void take_plan(cellar_heir *heir, const cellar_generation *before) {
     for (uint32_t i = 0; i < before->plan->play_count; i++) {
         cellar_plan_play play = before->plan->plays[i];
         play.cell = heir->cells[play.cell];
-        if (play.cell != CELLAR_NO_INDEX && cells[play.cell].play_closure.count > 0 &&
+        if (play.cell != CELLAR_NO_INDEX && cellar_catalog_has_play(catalog, play.cell) &&
             cellar_plan_find_play(last, play.cell) == NULL) {
             last->places[CELLAR_SIDE_PLAY][play.cell] = last->play_count;
             last->plays[last->play_count++] = play;

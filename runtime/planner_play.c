@@ -126,7 +126,7 @@ static void gather(cellar_planner *planner, cellar_range cells) {
             continue;
         }
         /* Those of the last plan have been queued already. */
-        if (cell->play_closure.count > 0 &&
+        if (cellar_catalog_has_play(planner->catalog, index) &&
             cellar_plan_find_play(planner->input->last, index) == NULL) {
             const cellar_plan_play play = judge(planner, index);
             enqueue(planner, &play);

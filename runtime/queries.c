@@ -125,7 +125,7 @@ static cellar_cell_info describe_cell(const cellar_world *world, uint32_t cell) 
         .active_entity_count = generation->cells[cell].active_count,
         .proxy = (record->flags & CELLAR_CELL_RECORD_PROXY) != 0,
         .sole_bytes = generation->catalog.cells[cell].sole_bytes[CELLAR_SIDE_DRAW],
-        .has_play = record->play_closure.count > 0,
+        .has_play = cellar_catalog_has_play(&generation->catalog, cell),
         .active = generation->cells[cell].active,
         .due = cellar_plan_activates(cellar_plan_find_play(generation->plan, cell)),
     };

@@ -1,6 +1,7 @@
 #include "runtime/reload.h"
 
 #include "runtime/carry.h"
+#include "runtime/colliders.h"
 #include "runtime/recook.h"
 #include "runtime/world.h"
 
@@ -367,6 +368,7 @@ static void note_swap(cellar_world *world) {
     cellar_reload *self = world->reload;
     cellar_generation *before = world->succession.other;
     cellar_carry_entities(world->generation, before);
+    cellar_colliders_carry(world->generation, before);
     world->play.awaits_leavers = true;
     world->play.is_renewing = true;
     world->min_memory_bytes -= before->min_memory_bytes;

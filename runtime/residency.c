@@ -63,6 +63,8 @@ static cellar_account account_of(const cellar_resource *resource) {
     case CELLAR_BLOB_PLAY:
     case CELLAR_BLOB_GROUND:
     case CELLAR_BLOB_DATA:
+    case CELLAR_BLOB_COLLISION:
+    case CELLAR_BLOB_COLLIDERS:
         return CELLAR_ACCOUNT_DATA;
     default:
         return CELLAR_ACCOUNT_MESHES;

@@ -2,14 +2,10 @@
 
 #include "runtime/memory.h"
 
+#include <string.h>
+
 typedef bool shape_callback(void *user, const cellar_collision_shape *shape,
                             cellar_host_shape *out);
-
-/* The public shape comes first, so that unpacking finds the rest. */
-typedef struct lent_shape {
-    cellar_collision_shape shape;
-    const cellar_content *content;
-} lent_shape;
 
 bool cellar_host_takes_collision(const cellar_host *host) {
     return host->build_shape != NULL || host->upload_shape != NULL || host->add_collider != NULL;
@@ -32,7 +28,15 @@ bool cellar_shape_allowance_read(const cellar_shape_allowance *given, cellar_sha
 }
 
 bool cellar_blob_is_shape(const cellar_origin *origin, const cellar_blob_record *blob) {
-    return blob->kind == CELLAR_BLOB_GROUND && origin->physics != NULL;
+    const bool holds_shape =
+        blob->kind == CELLAR_BLOB_GROUND || blob->kind == CELLAR_BLOB_COLLISION;
+    return holds_shape && origin->physics != NULL;
+}
+
+bool cellar_blob_is_unwanted(const cellar_origin *origin, const cellar_blob_record *blob) {
+    const bool is_collision =
+        blob->kind == CELLAR_BLOB_COLLISION || blob->kind == CELLAR_BLOB_COLLIDERS;
+    return is_collision && origin->physics == NULL;
 }
 
 uint64_t cellar_shape_allowed_bytes(const cellar_origin *origin, const cellar_blob_record *blob) {
@@ -40,15 +44,22 @@ uint64_t cellar_shape_allowed_bytes(const cellar_origin *origin, const cellar_bl
         return 0;
     }
     const cellar_shape_allowance *allowance = origin->physics->shape_allowance;
+    if (blob->kind == CELLAR_BLOB_COLLISION) {
+        /* The manifest has only the blob's size, so its vertices count as triangles too. */
+        const uint64_t triangle_count = blob->decoded_bytes / (3 * sizeof(uint32_t));
+        return allowance->bytes_per_shape + triangle_count * allowance->bytes_per_triangle;
+    }
     const uint64_t height_count = blob->decoded_bytes / sizeof(uint16_t);
     return allowance->bytes_per_shape + height_count * allowance->bytes_per_height;
 }
 
-cellar_shape_kind cellar_shape_kind_of(const cellar_blob_record *blob,
-                                       const cellar_content *content) {
-    (void)blob;
-    (void)content;
-    return CELLAR_SHAPE_HEIGHTS;
+static void describe_solid(const cellar_collision_view *solid, cellar_collision_shape *shape) {
+    const bool is_convex = solid->header.kind == CELLAR_COLLISION_RECORD_CONVEX;
+    shape->kind = is_convex ? CELLAR_SHAPE_CONVEX : CELLAR_SHAPE_MESH;
+    shape->vertex_count = solid->header.vertex_count;
+    shape->triangle_count = solid->header.triangle_count;
+    shape->positions = solid->positions;
+    shape->indices = solid->indices;
 }
 
 /* The ring of samples around the tile serves only normals, and is left out. */
@@ -68,19 +79,21 @@ static void describe_grid(const cellar_terrain_grid *grid, cellar_collision_shap
 
 static bool lend(const cellar_origin *origin, const cellar_blob_record *blob,
                  cellar_content *content, shape_callback *callback) {
-    lent_shape lent = {.content = content};
-    lent.shape = CELLAR_STRUCT(cellar_collision_shape, .kind = cellar_shape_kind_of(blob, content),
-                               .allowed_bytes = cellar_shape_allowed_bytes(origin, blob));
-    if (content->grid.samples != NULL) {
-        describe_grid(&content->grid, &lent.shape);
+    cellar_collision_shape shape =
+        CELLAR_STRUCT(cellar_collision_shape, .kind = CELLAR_SHAPE_HEIGHTS,
+                      .allowed_bytes = cellar_shape_allowed_bytes(origin, blob));
+    if (blob->kind == CELLAR_BLOB_COLLISION) {
+        describe_solid(&content->solid, &shape);
+    } else if (content->grid.samples != NULL) {
+        describe_grid(&content->grid, &shape);
     }
 
-    cellar_host_shape made = CELLAR_STRUCT(cellar_host_shape, .bytes = lent.shape.allowed_bytes);
+    cellar_host_shape made = CELLAR_STRUCT(cellar_host_shape, .bytes = shape.allowed_bytes);
     if (content->has_shape) {
         made.handle = content->shape;
         made.bytes = content->shape_bytes;
     }
-    if (!callback(origin->physics->user, &lent.shape, &made)) {
+    if (!callback(origin->physics->user, &shape, &made)) {
         return false;
     }
     content->has_shape = true;
@@ -140,10 +153,14 @@ bool cellar_collision_shape_unpack(const cellar_collision_shape *shape, float *p
     if (shape == NULL) {
         return false;
     }
-    if (positions != NULL) {
+    if (positions != NULL && shape->positions != NULL) {
+        memcpy(positions, shape->positions, 3 * sizeof(*positions) * shape->vertex_count);
+    } else if (positions != NULL) {
         unpack_grid_positions(shape, positions);
     }
-    if (indices != NULL) {
+    if (indices != NULL && shape->indices != NULL) {
+        memcpy(indices, shape->indices, 3 * sizeof(*indices) * shape->triangle_count);
+    } else if (indices != NULL) {
         unpack_grid_indices(shape, indices);
     }
     return true;

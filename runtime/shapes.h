@@ -14,11 +14,11 @@ bool cellar_shape_allowance_read(const cellar_shape_allowance *given, cellar_sha
 /* Whether the blob holds a shape, and the host takes it. */
 bool cellar_blob_is_shape(const cellar_origin *origin, const cellar_blob_record *blob);
 
+/* Whether it serves only collision, and the host takes none: it is never read. */
+bool cellar_blob_is_unwanted(const cellar_origin *origin, const cellar_blob_record *blob);
+
 /* What the host's own shape may take. 0 for any other blob. */
 uint64_t cellar_shape_allowed_bytes(const cellar_origin *origin, const cellar_blob_record *blob);
-
-cellar_shape_kind cellar_shape_kind_of(const cellar_blob_record *blob,
-                                       const cellar_content *content);
 
 /* The host's turns with a shape: on a worker, and then in the frame. False if it refuses. */
 bool cellar_shape_build(const cellar_origin *origin, const cellar_blob_record *blob,

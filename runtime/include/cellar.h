@@ -232,6 +232,8 @@ typedef struct cellar_collision_shape {
     cellar_shape_kind kind;
     uint32_t vertex_count; /* These two are set for every kind. */
     uint32_t triangle_count;
+    const float *positions;  /* Of a mesh or a hull: 3 a vertex... */
+    const uint32_t *indices; /* ...and 3 a triangle. */
     /* Of a grid. Column c of row r is at x = c * spacing_m[0], z = r * spacing_m[1], and
      * y = height_offset_m + height_scale_m * samples[r * row_stride + c]. Each quad is split from
      * its corner (c + 1, r) to its corner (c, r + 1). */
@@ -246,7 +248,7 @@ typedef struct cellar_collision_shape {
 } cellar_collision_shape;
 
 /* Writes any kind as triangles: 3 floats a vertex, and 3 indices a triangle. Either array may be
- * NULL. `shape` is the pointer that a callback was given. Returns false if it is NULL. */
+ * NULL. Returns false if `shape` is. */
 CELLAR_API bool cellar_collision_shape_unpack(const cellar_collision_shape *shape, float *positions,
                                               uint32_t *indices);
 
@@ -275,15 +277,16 @@ typedef struct cellar_shape_allowance {
     uint32_t bytes_per_height;   /* ...this for a grid. */
 } cellar_shape_allowance;
 
-/* A shape at a place. An entity may have several. */
+/* One rigid thing at a place. A scene has one for each of its nodes that collides, and a big model
+ * one for each of its leaves. */
 typedef struct cellar_collider {
     uint32_t size;
     uint32_t layer;
-    cellar_shape_kind kind;
-    bool dynamic;         /* Of an entity that the game may move or hide. */
-    cellar_handle shape;  /* As the host named it. */
-    uint64_t entity;      /* 0 for terrain. */
-    double transform[12]; /* From the shape to the world. It may mirror and stretch. */
+    bool dynamic; /* Of an entity that the game may move or hide. */
+    uint32_t shape_count;
+    const cellar_handle *shapes; /* As the host named them. None is freed while it is in use. */
+    uint64_t entity;             /* 0 for terrain. */
+    double transform[12];        /* From the shapes to the world. It may mirror and stretch. */
 } cellar_collider;
 
 typedef enum cellar_answer {
@@ -321,7 +324,8 @@ typedef struct cellar_host {
     /* Once for each shape for which either has returned true, even if it was never used. */
     void (*free_shape)(void *user, cellar_handle shape);
     void (*add_collider)(void *user, const cellar_collider *collider, cellar_handle *handle);
-    /* The game has moved its entity, or the world's placement. A hidden entity's is removed. */
+    /* The game has moved its entity, or placed the world elsewhere. Without this callback it is
+     * removed and added again. That of a hidden entity is removed. */
     void (*move_collider)(void *user, const cellar_collider *collider, cellar_handle handle);
     void (*remove_collider)(void *user, cellar_handle handle);
     const cellar_shape_allowance *shape_allowance; /* Optional. Copied. */
@@ -1005,6 +1009,12 @@ CELLAR_API cellar_result cellar_world_asset(const cellar_world *world, uint32_t 
                                             cellar_asset_info *out);
 CELLAR_API cellar_result cellar_world_find_asset(const cellar_world *world, uint64_t asset_id,
                                                  cellar_asset_info *out);
+
+/* Writes up to `capacity` of a model's collision shapes, which are in its own space, and returns
+ * how many there are: 0 unless all are resident. They last while it is held, and otherwise until
+ * the next update. `out` may be NULL, to count them. */
+CELLAR_API uint32_t cellar_asset_shapes(const cellar_world *world, uint64_t asset_id,
+                                        cellar_handle *out, uint32_t capacity);
 
 /* The cell with this cellar_cell_info.name_id, or 0. It looks through them all: keep the answer
  * until the next generation. */
