@@ -7,10 +7,22 @@ project('cellar', 'c',
 
 cc = meson.get_compiler('c')
 root_include = include_directories('.')
+for_windows = host_machine.system() == 'windows'
+
+# Without the tools, only formats/ and runtime/ are built.
+with_tools = get_option('tools').disable_auto_if(
+  meson.is_subproject() or host_machine.system() != 'linux').allowed()
+with_tests = get_option('tests') and (with_tools or get_option('test_cooker') != '')
+
+system_args = {
+  'darwin': ['-D_DARWIN_C_SOURCE'],
+  # MinGW's printf is otherwise Microsoft's old one, which knows no %zu.
+  'windows': ['-D__USE_MINGW_ANSI_STDIO=1', '-D_CRT_SECURE_NO_WARNINGS'],
+}.get(host_machine.system(), ['-D_XOPEN_SOURCE=700', '-D_DEFAULT_SOURCE', '-D_FILE_OFFSET_BITS=64'])
 
 add_project_arguments(
   '-DCELLAR_VERSION_TEXT="@0@"'.format(meson.project_version()),
-  '-D_XOPEN_SOURCE=700', '-D_DEFAULT_SOURCE', '-D_FILE_OFFSET_BITS=64',
+  system_args,
   # A fused multiply-add rounds differently, so two machines would cook different bytes.
   cc.get_supported_arguments('-ffp-contract=off', '-fno-math-errno'),
   language: 'c',
@@ -34,7 +46,11 @@ library_rpath = '$ORIGIN/cellar'
 
 meshoptimizer_prefix = get_option('meshoptimizer_prefix')
 if meshoptimizer_prefix == ''
-  meshoptimizer_dep = cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h')
+  # A game may bring its own. Debian's has no pkg-config file.
+  meshoptimizer_dep = dependency(with_tools ? '' : 'meshoptimizer', required: false)
+  if not meshoptimizer_dep.found()
+    meshoptimizer_dep = cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h')
+  endif
 else
   meshoptimizer_dep = declare_dependency(
     compile_args: '-isystem' + meshoptimizer_prefix / 'include',
@@ -43,22 +59,32 @@ else
   install_data(meshoptimizer_prefix / 'lib/libmeshoptimizer.so', install_dir: private_libdir)
 endif
 
+subdir('formats')
+subdir('runtime')
+if not with_tools and not with_tests
+  subdir_done()
+endif
+
+glib_parts = [dependency('glib-2.0', version: '>=2.72', include_type: 'system')]
+if with_tools
+  glib_parts += [dependency('gio-2.0', include_type: 'system'),
+                 dependency('gio-unix-2.0', include_type: 'system')]
+endif
 glib_dep = declare_dependency(
-  dependencies: [dependency('gio-2.0', version: '>=2.72', include_type: 'system'),
-                 dependency('gio-unix-2.0', include_type: 'system')],
+  dependencies: glib_parts,
   compile_args: ['-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72',
                  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72'],
 )
 jansson_dep = dependency('jansson')
-stb_dep = dependency('stb', include_type: 'system')
 
-subdir('formats')
-subdir('runtime')
 subdir('runtime/sim')
-subdir('cook')
-subdir('preview')
-subdir('editor')
-subdir('docs/examples')
-if get_option('tests')
+if with_tools
+  stb_dep = dependency('stb', include_type: 'system')
+  subdir('cook')
+  subdir('preview')
+  subdir('editor')
+  subdir('docs/examples')
+endif
+if with_tests
   subdir('tests')
 endif

@@ -4,7 +4,9 @@
 
 #include <cellar.h>
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__)
+#define CELLAR_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined(__GNUC__)
 #define CELLAR_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #else
 #define CELLAR_PRINTF(text, first)

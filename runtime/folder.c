@@ -89,6 +89,12 @@ static cellar_result borrow(cellar_files *files, const char *path,
 
 static void give_back(cellar_files *files, cellar_file_slot *slot) {
     cellar_os_lock(files->monitor);
+    if (slot->reader_count == 1 && slot->is_open && !cellar_os_file_may_idle()) {
+        slot->is_open = false;
+        cellar_os_unlock(files->monitor);
+        cellar_os_file_close(slot->file);
+        cellar_os_lock(files->monitor);
+    }
     slot->reader_count--;
     cellar_os_wake_all(files->monitor);
     cellar_os_unlock(files->monitor);

@@ -6,7 +6,6 @@
 #include "runtime/os/os.h"
 
 enum {
-    CELLAR_MAX_PATH_BYTES = 4096,
     CELLAR_FILES_MAX_BYTES = 16 << 10, /* What cellar_files_open() allocates, whatever the limit. */
 };
 

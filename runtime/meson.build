@@ -1,30 +1,49 @@
 cellar_include = include_directories('include')
 install_headers('include/cellar.h')
 
-cellar_libs = both_libraries('cellar',
+runtime_sources = files(
   'batches.c', 'carry.c', 'catalog.c', 'catalog_load.c', 'changes.c', 'content.c', 'cut.c',
   'colliders.c', 'sites.c', 'dependencies.c', 'shapes.c',
   'error.c', 'folder.c', 'frame.c', 'generation.c', 'ground.c', 'handover.c', 'heap.c', 'heir.c',
-  'loader.c', 'lookout.c', 'lookup.c', 'memory.c', 'merge.c', 'origins.c', 'os/posix.c',
+  'loader.c', 'lookout.c', 'lookup.c', 'memory.c', 'merge.c', 'origins.c',
   'overlap.c', 'pairing.c', 'placement.c', 'plan.c', 'planner.c', 'planner_play.c', 'play.c', 'provided.c',
   'queries.c', 'recook.c', 'recorder.c', 'reload.c', 'requests.c', 'residency.c', 'roaming.c',
   'scheduler.c', 'succession.c', 'tally.c', 'unpack.c', 'viewers.c', 'watchdog.c', 'why.c',
   'window.c', 'workers.c', 'world.c',
+)
+runtime_sources += files(for_windows ? 'os/windows.c' : 'os/posix.c')
+
+# Windows' own threads need no library.
+runtime_deps = for_windows ? formats_deps : [formats_deps, threads_dep]
+runtime_options = {
+  'include_directories': [root_include, cellar_include],
+  'dependencies': runtime_deps,
+  'gnu_symbol_visibility': 'hidden',
+  'install': true,
+}
+formats_objects = formats_lib.extract_all_objects(recursive: true)
+
+cellar_shared = shared_library('cellar', runtime_sources,
   c_args: [strict_args, '-DCELLAR_BUILDING_SHARED'],
-  include_directories: [root_include, cellar_include],
-  objects: formats_lib.extract_all_objects(recursive: true),
-  dependencies: [formats_deps, threads_dep],
-  gnu_symbol_visibility: 'hidden',
+  objects: formats_objects,
   version: meson.project_version(),
-  install: true,
   install_rpath: library_rpath,
+  kwargs: runtime_options,
 )
 
-cellar_dep = declare_dependency(
-  link_with: cellar_libs.get_shared_lib(),
-  include_directories: cellar_include,
+# A game that linked the DLL's objects would export Cellar's functions as its own.
+cellar_static = static_library('cellar', for_windows ? runtime_sources : [],
+  c_args: strict_args,
+  objects: [formats_objects, for_windows ? [] : cellar_shared.extract_all_objects(recursive: false)],
+  kwargs: runtime_options,
 )
 
-import('pkgconfig').generate(cellar_libs,
+cellar_dep = declare_dependency(link_with: cellar_shared, include_directories: cellar_include)
+cellar_static_dep = declare_dependency(link_with: cellar_static, include_directories: cellar_include)
+meson.override_dependency('cellar',
+  get_option('default_library') == 'static' ? cellar_static_dep : cellar_dep)
+
+import('pkgconfig').generate(cellar_shared,
   description: 'Streams cooked worlds around any number of viewers',
+  libraries_private: runtime_deps,
 )

@@ -42,6 +42,9 @@ typedef struct cellar_os_file_facts {
     uint64_t byte_count;
 } cellar_os_file_facts;
 
+/* Paths are UTF-8, and shorter than this. */
+enum { CELLAR_MAX_PATH_BYTES = 4096 };
+
 /* Of the regular file that has this path now. */
 cellar_result cellar_os_file_examine(const char *path, cellar_os_file_facts *facts);
 
@@ -50,6 +53,9 @@ typedef intptr_t cellar_os_file;
 cellar_result cellar_os_file_open(const char *path, cellar_os_file *file,
                                   cellar_os_file_facts *facts);
 void cellar_os_file_close(cellar_os_file file);
+
+/* Whether a file may stay open between reads: not where that keeps others from replacing it. */
+bool cellar_os_file_may_idle(void);
 
 /* A file that ends too soon is CELLAR_ERROR_DAMAGED. */
 cellar_result cellar_os_file_read(cellar_os_file file, uint64_t offset, uint64_t byte_count,

@@ -173,6 +173,10 @@ void cellar_os_file_close(cellar_os_file file) {
     close((int)file);
 }
 
+bool cellar_os_file_may_idle(void) {
+    return true;
+}
+
 cellar_result cellar_os_file_read(cellar_os_file file, uint64_t offset, uint64_t byte_count,
                                   void *destination) {
     uint64_t done = 0;

@@ -2,7 +2,8 @@ runtime_fixtures = static_library('runtime-fixtures', 'game.c', 'town.c',
   dependencies: [support_dep, sim_dep],
 )
 
-foreach name : ['alerts', 'fly', 'promises', 'world']
+# `fly` and `replay` test the command, not the library beside them.
+foreach name : ['alerts', 'promises', 'world'] + (with_tools ? ['fly'] : [])
   test('runtime-' + name,
     executable('test_' + name, 'test_' + name + '.c',
       link_with: runtime_fixtures,

@@ -1,7 +1,8 @@
 #include "tests/support/support.h"
 
-#include <ftw.h>
-#include <gio/gio.h>
+#include "tests/support/spawn.h"
+
+#include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -24,21 +25,31 @@ void test_init(int *argc, char ***argv) {
     g_test_init(argc, argv, NULL);
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *facts,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place) {
-    remove(path);
-    return 0;
+static void remove_tree(const char *path) {
+    if (g_remove(path) == 0 || g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+        return;
+    }
+    GDir *folder = g_dir_open(path, 0, NULL);
+    if (folder == NULL) {
+        return;
+    }
+    for (const char *name = g_dir_read_name(folder); name != NULL; name = g_dir_read_name(folder)) {
+        g_autofree char *entry = g_build_filename(path, name, NULL);
+        remove_tree(entry);
+    }
+    g_dir_close(folder);
+    g_rmdir(path);
 }
 
 static void remove_folder(void *folder) {
-    enum { MAX_OPEN_FOLDERS = 16 };
-    nftw(folder, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    remove_tree(folder);
     g_free(folder);
 }
 
 const char *test_folder(void) {
-    char *folder = g_dir_make_tmp("cellar-test-XXXXXX", NULL);
-    g_assert_nonnull(folder);
+    const char *chosen = g_getenv("CELLAR_TEST_SCRATCH");
+    char *folder = g_canonicalize_filename("cellar-test-XXXXXX", chosen ? chosen : g_get_tmp_dir());
+    g_assert_nonnull(g_mkdtemp(folder));
     g_test_queue_destroy(remove_folder, folder);
     return folder;
 }
@@ -86,24 +97,13 @@ static test_run run_cellar(const char *first, va_list rest, const char *last) {
     g_ptr_array_add(arguments, (gpointer)last);
     g_ptr_array_add(arguments, NULL);
 
-    g_auto(GStrv) environment =
-        g_environ_setenv(g_get_environ(), "XDG_CACHE_HOME", cache_folder(), TRUE);
     char *out = NULL;
     char *err = NULL;
-    int wait_status = 0;
-    g_autoptr(GError) error = NULL;
-    g_spawn_sync(NULL, (char **)arguments->pdata, environment, G_SPAWN_DEFAULT, NULL, NULL, &out,
-                 &err, &wait_status, &error);
-    g_assert_no_error(error);
-
-    test_run run = {.out = keep_until_test_ends(out), .err = keep_until_test_ends(err)};
-    if (!g_spawn_check_wait_status(wait_status, &error)) {
-        if (error->domain != G_SPAWN_EXIT_ERROR || error->code > 2) {
-            g_error("cellar %s: %s\n%s", first, error->message, err);
-        }
-        run.status = error->code;
+    const int status = test_spawn((const char **)arguments->pdata, cache_folder(), &out, &err);
+    if (status < 0 || status > 2) {
+        g_error("cellar %s ended with %d: %s", first, status, err);
     }
-    return run;
+    return (test_run){status, keep_until_test_ends(out), keep_until_test_ends(err)};
 }
 
 test_run test_cellar(const char *first, ...) {

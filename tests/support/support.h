@@ -10,7 +10,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* g_test_init() with a fixed seed, unless --seed gives another. */
 void test_init(int *argc, char ***argv);
 
-/* A new, empty folder that is removed when the test ends. */
+/* A new, empty folder that is removed when the test ends; in $CELLAR_TEST_SCRATCH, if set. */
 const char *test_folder(void);
 
 /* FOLDER/NAME. Like the other strings here, it is freed when the test ends. */

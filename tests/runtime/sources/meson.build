@@ -11,4 +11,6 @@ test('runtime-provider',
   kwargs: test_options,
 )
 
-test('example-endless', endless_example, timeout: 120)
+if with_tools
+  test('example-endless', endless_example, timeout: 120)
+endif

@@ -1,4 +1,4 @@
-foreach name : ['history', 'recorder', 'replay']
+foreach name : ['history', 'recorder'] + (with_tools ? ['replay'] : [])
   test('trace-' + name,
     executable('test_' + name, 'test_' + name + '.c',
       link_with: runtime_fixtures,
