@@ -115,7 +115,7 @@ static cellar_plan_play judge(const cellar_planner *planner, uint32_t index) {
 /* By need, and within a need the nearest first. */
 static void enqueue(cellar_planner *planner, const cellar_plan_play *play) {
     const double nearness = 1 / (2 + (double)play->distance_m);
-    cellar_heap_push(&planner->heap, nearness - play->need, play->cell);
+    cellar_heap_push(&planner->heap, nearness - (double)play->need, play->cell);
 }
 
 static void gather(cellar_planner *planner, cellar_range cells) {

@@ -4,6 +4,11 @@ test('runtime-mounts',
   depends: cellar_program,
 )
 
+test('runtime-folder',
+  executable('test_folder', 'test_folder.c', dependencies: [support_dep, cellar_dep]),
+  kwargs: test_options,
+)
+
 test('runtime-provider',
   executable('test_provider', 'test_provider.c', 'plains.c', 'rover.c',
     dependencies: [support_dep, cellar_dep, math_dep],

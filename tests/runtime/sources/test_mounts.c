@@ -4,6 +4,12 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#ifdef G_OS_WIN32
+#define WIN32_LEAN_AND_MEAN
+#define NOGDI
+#include <windows.h>
+#endif
+
 enum { MAX_FRAMES = 20000 };
 
 /* What the host holds once streaming has settled. */
@@ -302,6 +308,16 @@ static void test_each_allocation_of_mounting_may_fail(void) {
     g_assert_cmpint(failing, >, 30);
 }
 
+#ifdef G_OS_WIN32
+/* Wine cannot count handles, but they are small multiples of 4. */
+static int count_open_files(void) {
+    int count = 0;
+    for (uintptr_t handle = 4; handle < 4096; handle += 4) {
+        count += GetFileType((HANDLE)handle) == FILE_TYPE_DISK;
+    }
+    return count;
+}
+#else
 static int count_open_files(void) {
     g_autoptr(GDir) folder = g_dir_open("/dev/fd", 0, NULL);
     int count = 0;
@@ -310,6 +326,7 @@ static int count_open_files(void) {
     }
     return count;
 }
+#endif
 
 static void test_open_files_stay_under_the_cap(void) {
     const char *town = town_cook();
@@ -323,7 +340,12 @@ static void test_open_files_stay_under_the_cap(void) {
         outcome self = {0};
         settle(world, &self);
         g_assert_cmpuint(self.stats.failures, ==, 0);
+#ifdef G_OS_WIN32
+        /* Only the manifest, if it is being looked at just now. */
+        g_assert_cmpint(count_open_files(), <=, before + 1);
+#else
         g_assert_cmpint(count_open_files(), ==, before + (int)cap);
+#endif
         cellar_world_close(world);
         g_assert_cmpint(count_open_files(), ==, before);
     }
