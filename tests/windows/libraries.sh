@@ -62,7 +62,7 @@ build_glib() {
     PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig meson setup glib-build glib2.0 \
         --cross-file "$here/mingw.ini" --buildtype=plain --default-library=static \
         --wrap-mode=nodownload -Dauto_features=disabled -Dtests=false \
-        -Dc_args="['-w', '-I$prefix/include']"
+        -Dc_args="['-w', '-I$prefix/include']" -Dc_link_args="['-L$prefix/lib']"
     ninja -C glib-build glib/libglib-2.0.a
 
     # An archive in a build folder only points to its objects.

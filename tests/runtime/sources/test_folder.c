@@ -82,7 +82,8 @@ enum { NUMBER_COUNT = 500 };
 static void *read_numbers(void *source) {
     for (uint32_t i = 0; i < NUMBER_COUNT; i++) {
         uint32_t number = 0;
-        g_assert_cmpint(read_at(source, "numbers", i * sizeof(i), sizeof(i), &number), ==, CELLAR_OK);
+        g_assert_cmpint(read_at(source, "numbers", i * sizeof(i), sizeof(i), &number), ==,
+                        CELLAR_OK);
         g_assert_cmpuint(number, ==, i);
     }
     return NULL;
