@@ -54,7 +54,9 @@ void cellar_succession_abandon(cellar_world *world) {
 
 static void deactivate_other(cellar_world *world) {
     /* The new colliders come before the old ones go, so that nothing falls through in between. */
-    if (world->play.awaits_leavers && !cellar_play_add_colliders(&world->play)) {
+    const bool is_replacing =
+        world->play.awaits_leavers && world->succession.other->engaged.count > 0;
+    if (is_replacing && !cellar_play_add_colliders(&world->play)) {
         world->play.is_leaving = true;
         return;
     }

@@ -10,6 +10,7 @@
 typedef struct blob_fact {
     uint32_t owner; /* The texture, data asset or terrain cell. */
     uint32_t mip;   /* The finest that it has rows of. */
+    uint32_t collider_count;
 } blob_fact;
 
 typedef struct archive {

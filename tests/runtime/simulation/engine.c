@@ -22,12 +22,14 @@ typedef struct ticket {
 
 void engine_start(engine *self, uint32_t seed) {
     dice_seed(&self->chance, seed, DICE_HOST);
+    self->space = space_new(self->machine->world);
     self->holdings = g_array_new(FALSE, FALSE, sizeof(holding));
     self->tickets = g_array_new(FALSE, FALSE, sizeof(ticket));
     self->handles = g_hash_table_new(NULL, NULL);
 }
 
 void engine_stop(engine *self) {
+    space_free(self->space);
     g_array_unref(self->holdings);
     g_array_unref(self->tickets);
     g_hash_table_unref(self->handles);
@@ -314,6 +316,9 @@ static bool activate(void *user, const cellar_entity *entity) {
     const uint64_t accepted = engine_accepted(self, cell);
     g_assert_cmpstr(cellar_entity_property(entity, "team"), ==, "red");
     check_data_is_whole(self, cell);
+    for (uint32_t i = 0; self->habits.collides && i < space_cooked_count(self->space, cell); i++) {
+        g_assert_nonnull(space_find(self->space, cell, i));
+    }
 
     /* Exactly those before it are active: the order is fixed, and nothing comes twice. After a
      * recook, those after it that are unchanged may be active too. */
@@ -337,13 +342,58 @@ static void deactivate(void *user, const cellar_entity *entity) {
     self->play_digest = dice_digest(self->play_digest, ~entity->id);
 }
 
+/* On a worker, so it touches nothing but the space. */
+static bool build_shape(void *user, const cellar_collision_shape *shape, cellar_host_shape *out) {
+    space_build(((engine *)user)->space, shape, out);
+    return true;
+}
+
+static bool upload_shape(void *user, const cellar_collision_shape *shape, cellar_host_shape *out) {
+    engine *self = enter(user);
+    g_assert_cmpuint(shape->triangle_count, >, 0);
+    if (misbehaves(self, self->habits.refused_share)) {
+        return false;
+    }
+    space_upload(self->space, out);
+    return true;
+}
+
+/* This and moving cost no time: what a failed load or a new placement asks for is not sliced. */
+static void free_shape(void *user, cellar_handle shape) {
+    engine *self = user;
+    g_assert_true(self->may_be_called);
+    space_free_shape(self->space, shape);
+}
+
+static void move_collider(void *user, const cellar_collider *collider, cellar_handle handle) {
+    space_move(((engine *)user)->space, collider, handle);
+}
+
+static void add_collider(void *user, const cellar_collider *collider, cellar_handle *handle) {
+    *handle = space_add(enter(user)->space, collider);
+}
+
+static void remove_collider(void *user, cellar_handle handle) {
+    space_remove(enter(user)->space, handle);
+}
+
 cellar_host engine_host(engine *self) {
-    return CELLAR_HOST(.keep_bytes = self->habits.keep_bytes && !self->habits.whole_chains,
-                       .whole_chains = self->habits.whole_chains, .user = self,
-                       .upload_mesh = upload_mesh, .release_mesh = release_mesh,
-                       .upload_texture = upload_texture, .release_texture = release_texture,
-                       .upload_data = upload_data, .release_data = release_data,
-                       .activate = activate, .deactivate = deactivate);
+    cellar_host host =
+        CELLAR_HOST(.keep_bytes = self->habits.keep_bytes && !self->habits.whole_chains,
+                    .whole_chains = self->habits.whole_chains, .user = self,
+                    .upload_mesh = upload_mesh, .release_mesh = release_mesh,
+                    .upload_texture = upload_texture, .release_texture = release_texture,
+                    .upload_data = upload_data, .release_data = release_data, .activate = activate,
+                    .deactivate = deactivate);
+    if (self->habits.collides) {
+        host.build_shape = build_shape;
+        host.upload_shape = upload_shape;
+        host.free_shape = free_shape;
+        host.add_collider = add_collider;
+        host.move_collider = move_collider;
+        host.remove_collider = remove_collider;
+    }
+    return host;
 }
 
 static void end_ticket(engine *self, guint index, bool succeeded) {
@@ -391,6 +441,8 @@ void engine_end_emptying(engine *self) {
     g_assert_cmpuint(g_hash_table_size(self->handles), ==, 0);
     g_assert_cmpuint(self->charged_bytes, ==, 0);
     g_assert_cmpuint(self->active_count, ==, 0);
+    g_assert_cmpuint(self->space->shape_count, ==, 0);
+    g_assert_cmpuint(self->space->collider_count, ==, 0);
 }
 
 uint32_t engine_mesh_blob(const engine *self, cellar_handle mesh) {

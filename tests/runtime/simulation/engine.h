@@ -5,12 +5,14 @@
 
 #include "tests/runtime/simulation/machine.h"
 #include "tests/runtime/simulation/realm.h"
+#include "tests/runtime/simulation/space.h"
 #include "tests/runtime/simulation/stock.h"
 
 /* The shares end with the machine's faults. */
 typedef struct engine_habits {
     bool keep_bytes;
-    bool whole_chains;      /* Only with `keep_bytes`. */
+    bool whole_chains; /* Only with `keep_bytes`. */
+    bool collides;
     uint32_t filter_stride; /* It passes over every so-manieth entity; 0: none. */
     double call_s;          /* What each callback costs. */
     double later_share;
@@ -37,6 +39,8 @@ typedef struct engine {
     uint64_t play_digest;             /* Of all activations and deactivations, in their order. */
     uint64_t active[REALM_MAX_CELLS]; /* A bit for each of a cell's entities. */
     uint8_t revisions[REALM_MAX_CELLS][STOCK_MAX_ENTITIES]; /* As they were activated. */
+
+    space *space;
 
     dice chance;
     GArray *holdings;

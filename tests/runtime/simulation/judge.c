@@ -11,6 +11,8 @@ enum {
     OVERTIME_CALLS = 2 + 3 * 8,
     /* A generation that is going takes two steps more: a release, and a slice of entities. */
     RETIRING_CALLS = 1 + 8,
+    /* Each frame asks whether one cell in so many is ready. */
+    READY_STRIDE = 8,
 };
 
 /* Placing a world rounds, so nothing is asked of what lies this close to a threshold. */
@@ -87,8 +89,8 @@ static void judge_memory(session *self, const cellar_stats *before) {
     g_assert_cmpuint(box->peak_bytes, <=, wall_bytes + UNCHARGED_BYTES);
     box->peak_bytes = 0;
 
-    g_assert_cmpuint(box->heap_bytes + box->copied_bytes, <=,
-                     stats->memory_bytes + UNCHARGED_BYTES);
+    g_assert_cmpuint(box->heap_bytes + box->copied_bytes + space_shape_bytes(self->engine.space),
+                     <=, stats->memory_bytes + UNCHARGED_BYTES);
     g_assert_cmpuint(self->engine.charged_bytes + stats->fixed_bytes, <=, stats->memory_bytes);
 }
 
@@ -264,6 +266,49 @@ static void judge_play(const session *self) {
     }
 }
 
+/* The host has all of the cell's colliders, as they were last cooked and where the world now is. */
+static void judge_colliders(const session *self, uint32_t index) {
+    space *physics = self->engine.space;
+    const cellar_cell_record *cell = &manifest_of(self)->cells[index];
+    const bool is_terrain =
+        (manifest_of(self)->layers[cell->layer].flags & CELLAR_LAYER_RECORD_TERRAIN) != 0;
+    for (uint32_t place = 0; place < space_cooked_count(physics, index); place++) {
+        const space_collider *collider = space_find(physics, index, place);
+        g_assert_nonnull(collider);
+        space_check_edition(physics, collider, self->edition);
+
+        double cooked[3] = {cell->origin[0], cell->origin[1], cell->origin[2]};
+        cooked[0] +=
+            is_terrain ? 0 : archive_revision(self->edition, stock_entity_id(index, place));
+        double placed[3];
+        session_place(self, cooked, placed);
+        for (int axis = 0; axis < 3; axis++) {
+            g_assert_cmpfloat_with_epsilon(collider->position[axis], placed[axis], MARGIN);
+        }
+    }
+}
+
+/* Wherever ready() says so, whether or not a player is there. */
+static void judge_collision(const session *self) {
+    g_assert_cmpuint(self->stats.colliders, ==, self->engine.space->collider_count);
+    const cellar_manifest *manifest = manifest_of(self);
+    for (uint32_t index = 0; self->engine.habits.collides && index < manifest->cell_count;
+         index++) {
+        if (space_cooked_count(self->engine.space, index) == 0) {
+            continue;
+        }
+        const cellar_cell_record *cell = &manifest->cells[index];
+        double placed[3];
+        session_place(self, cell->origin, placed);
+        const bool is_ready = is_base(&manifest->layers[cell->layer]) &&
+                              (index + self->stats.frame) % READY_STRIDE == 0 &&
+                              cellar_world_ready(self->world, placed, MARGIN) == 1;
+        if (is_ready || (!self->stats.late && is_in_range(self, index, 1 - MARGIN, false))) {
+            judge_colliders(self, index);
+        }
+    }
+}
+
 /* Where terrain is drawn there is ground, from a tile that lies there. */
 static void judge_ground(const session *self) {
     const cellar_manifest *manifest = manifest_of(self);
@@ -300,6 +345,7 @@ void judge_frame(session *self, const cellar_stats *before) {
     judge_weight(self);
     judge_play(self);
     judge_ground(self);
+    judge_collision(self);
 }
 
 static void judge_detail(const session *self, const cellar_cell_record *cell) {
@@ -338,10 +384,16 @@ void judge_rest(const session *self) {
         const bool is_wanted = may_be_drawn(self, index) && is_switched_on(self, index);
         g_assert_true(self->layer_was_drawn[index] ? is_wanted : !(is_wanted && must_fit));
     }
+    uint32_t collider_count = 0;
     for (uint32_t index = 0; index < manifest->cell_count; index++) {
         const cellar_cell_record *cell = &manifest->cells[index];
         if (is_unlimited && self->drawn[index] && cell->level > 0) {
             judge_detail(self, cell);
+        }
+        if (space_find(self->engine.space, index, 0) != NULL) {
+            g_assert_true(is_in_range(self, index, EARLY_SHARE + MARGIN, true));
+            judge_colliders(self, index);
+            collider_count += space_cooked_count(self->engine.space, index);
         }
         if (self->engine.active[index] != 0) {
             g_assert_cmphex(self->engine.active[index], ==, engine_accepted(&self->engine, index));
@@ -349,4 +401,6 @@ void judge_rest(const session *self) {
             judge_revisions(self, index);
         }
     }
+    g_assert_cmpuint(self->stats.colliders, ==, collider_count);
+    g_assert_cmpuint(self->stats.shape_bytes, <=, space_shape_bytes(self->engine.space));
 }

@@ -2,7 +2,7 @@
 simulation_deps = [cellar_dep, formats_dep, glib_dep, threads_dep]
 simulation_lib = static_library('simulation',
   'archive.c', 'dice.c', 'engine.c', 'judge.c', 'machine.c', 'realm.c', 'script.c', 'session.c',
-  'stock.c', 'trial.c',
+  'space.c', 'stock.c', 'trial.c',
   dependencies: simulation_deps,
 )
 

@@ -14,6 +14,7 @@ typedef struct maker {
     dice chance;
     uint32_t model_count;  /* Models are the first geometries. */
     uint32_t branch_count; /* In the layer at hand. */
+    uint32_t first_shape;  /* The blobs of the solids follow one another from here. */
     double empty_share;
     double pak_end_share;
 } maker;
@@ -40,6 +41,12 @@ static void add_stock(maker *self) {
     }
     for (uint32_t left = dice_int(chance, 1, 6); left > 0; left--) {
         stock_add_material(self->world, chance);
+    }
+    self->first_shape = self->world->blobs->len;
+    for (uint32_t solid = 1; solid <= STOCK_SOLIDS; solid++) {
+        for (uint32_t i = 0; i < solid; i++) {
+            stock_add_shape(self->world, solid);
+        }
     }
     self->model_count = dice_int(chance, 0, MAX_MODELS);
     for (uint32_t model = 0; model < self->model_count; model++) {
@@ -129,6 +136,17 @@ static void give_geometry(maker *self, uint32_t index, bool is_terrain) {
     cell->closure = add_closure(self->world, blobs);
 }
 
+static void give_colliders(maker *self, uint32_t index, GArray *blobs) {
+    const uint32_t count = (uint32_t)dice_scale(&self->chance, 1, STOCK_MAX_COLLIDERS);
+    const uint32_t list = stock_add_colliders(self->world, index, count);
+    g_array_append_val(blobs, list);
+    const uint32_t solid_count = stock_solid_of(count - 1);
+    for (uint32_t i = 0; i < solid_count * (solid_count + 1) / 2; i++) {
+        const uint32_t shape = self->first_shape + i;
+        g_array_append_val(blobs, shape);
+    }
+}
+
 static void give_play(maker *self, uint32_t index, bool is_terrain) {
     archive *world = self->world;
     cellar_cell_record *cell = cell_at(self, index);
@@ -136,13 +154,20 @@ static void give_play(maker *self, uint32_t index, bool is_terrain) {
         cell->entities = (uint32_t)dice_scale(&self->chance, 1, STOCK_MAX_ENTITIES);
         cell->play = stock_add_play(world, index, cell->entities);
     }
-    if (cell->play == CELLAR_NO_INDEX) {
+
+    /* Without entities, they are scenery's. */
+    g_autoptr(GArray) blobs = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    if (!is_terrain && cell->level == 0 && dice_chance(&self->chance, 0.4)) {
+        give_colliders(self, index, blobs);
+    }
+    if (cell->play != CELLAR_NO_INDEX) {
+        g_array_append_val(blobs, cell->play);
+    }
+    if (blobs->len == 0) {
         return;
     }
 
-    g_autoptr(GArray) blobs = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    g_array_append_val(blobs, cell->play);
-    for (uint32_t asset = 0; asset < world->assets->len && !is_terrain; asset++) {
+    for (uint32_t asset = 0; asset < world->assets->len && cell->entities > 0; asset++) {
         const cellar_range pages = g_array_index(world->assets, cellar_asset_record, asset).blobs;
         if (dice_chance(&self->chance, 0.15)) {
             g_array_append_vals(blobs, &g_array_index(world->indices, uint32_t, pages.first),

@@ -18,6 +18,7 @@ session script_calm_session(const archive *world, uint32_t seed) {
     session calm = {.machine = {.world = world, .window = 8}, .budget_ms = 1};
     calm.engine.habits.filter_stride = seed % 5;
     calm.engine.habits.finish_share = 1;
+    calm.engine.habits.collides = seed % 4 != 0;
     calm.is_mounted = seed % 3 == 1;
     return calm;
 }

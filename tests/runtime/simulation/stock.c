@@ -1,5 +1,6 @@
 #include "tests/runtime/simulation/stock.h"
 
+#include "formats/collision.h"
 #include "formats/data_page.h"
 #include "formats/draw_list.h"
 #include "formats/play.h"
@@ -256,4 +257,41 @@ uint32_t stock_add_play(archive *world, uint32_t cell, uint32_t entity_count) {
     g_autofree void *payload = g_malloc(size);
     cellar_play_write(&play, payload);
     return archive_add_blob(world, CELLAR_BLOB_PLAY, payload, size, size, (blob_fact){0});
+}
+
+uint32_t stock_add_shape(archive *world, uint32_t solid) {
+    static const uint32_t INDICES[] = {0, 1, 2};
+    const float revision = (float)archive_revision(world->edition, world->blobs->len);
+    const float positions[] = {revision, (float)world->blobs->len, 0, -1, 0, 0, 0, 0, 1};
+    const cellar_collision_view shape = {
+        {.solid_id = solid, .vertex_count = 3, .triangle_count = 1}, positions, INDICES};
+
+    const size_t size = cellar_collision_size(&shape);
+    g_autofree void *payload = g_malloc(size);
+    cellar_collision_write(&shape, payload);
+    return archive_add_blob(world, CELLAR_BLOB_COLLISION, payload, size, size, (blob_fact){0});
+}
+
+uint32_t stock_solid_of(uint32_t place) {
+    return 1 + place / STOCK_COLLIDERS_PER_SOLID;
+}
+
+uint32_t stock_add_colliders(archive *world, uint32_t cell, uint32_t count) {
+    cellar_draw_group groups[STOCK_SOLIDS] = {0};
+    cellar_instance_record instances[STOCK_MAX_COLLIDERS];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t id = stock_entity_id(cell, i);
+        const float east_m = (float)archive_revision(world->edition, id);
+        instances[i] = (cellar_instance_record){{{1, 0, 0, east_m}, {0, 1}, {0, 0, 1}}, id};
+        cellar_draw_group *group = &groups[stock_solid_of(i) - 1];
+        group->model_id = stock_solid_of(i);
+        group->first_instance = i - group->instance_count++;
+    }
+
+    const cellar_draw_list_view list = {groups, instances, stock_solid_of(count - 1), count};
+    const size_t size = cellar_draw_list_size(&list);
+    g_autofree void *payload = g_malloc(size);
+    cellar_draw_list_write(&list, payload);
+    return archive_add_blob(world, CELLAR_BLOB_COLLIDERS, payload, size, size,
+                            (blob_fact){.collider_count = count});
 }

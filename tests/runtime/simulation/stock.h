@@ -3,6 +3,7 @@
  * The height of a mesh's first vertex, and of a terrain tile, rounds down to its blob's index.
  * Every STOCK_MARK_STRIDE-th byte of a texture or a data asset is that texture's or asset's index.
  * The X of a mesh's first vertex, and an entity's asset id, are its archive_revision().
+ * A shape is marked as a mesh is, and a collider stands its revision east of its cell's origin.
  */
 #ifndef CELLAR_TESTS_SIMULATION_STOCK_H
 #define CELLAR_TESTS_SIMULATION_STOCK_H
@@ -11,6 +12,12 @@
 #include "tests/runtime/simulation/dice.h"
 
 enum { STOCK_MARK_STRIDE = 4, STOCK_MAX_ENTITIES = 63 };
+
+enum {
+    STOCK_SOLIDS = 3,
+    STOCK_COLLIDERS_PER_SOLID = 7,
+    STOCK_MAX_COLLIDERS = STOCK_SOLIDS * STOCK_COLLIDERS_PER_SOLID
+};
 
 void stock_add_texture(archive *world, dice *chance);
 void stock_add_material(archive *world, dice *chance);
@@ -24,6 +31,11 @@ uint32_t stock_add_terrain(archive *world, dice *chance, uint32_t cell, uint32_t
 uint32_t stock_add_draw_list(archive *world, uint32_t cell, const uint32_t *geometries,
                              const uint32_t *counts, uint32_t geometry_count);
 uint32_t stock_add_play(archive *world, uint32_t cell, uint32_t entity_count);
+uint32_t stock_add_shape(archive *world, uint32_t solid);
+uint32_t stock_add_colliders(archive *world, uint32_t cell, uint32_t count);
+
+/* The solid of a cell's collider, from 1. It has as many shapes. */
+uint32_t stock_solid_of(uint32_t place);
 
 /* An entity's id tells its cell and its place there. */
 uint64_t stock_entity_id(uint32_t cell, uint32_t place);
