@@ -37,8 +37,8 @@ static void forget_products(cellar_cooker *cooker) {
 static char *list_versions(void) {
     g_autofree char *simplifier = cellar_collapse_library_version();
     g_autofree char *importers = cellar_import_library_versions();
-    return g_strdup_printf("cellar %s, %s, lz4 %s, %s", CELLAR_VERSION_TEXT, simplifier,
-                           LZ4_versionString(), importers);
+    return g_strdup_printf("cellar %s, %s, lz4 %s, qhull %s, %s", CELLAR_VERSION_TEXT, simplifier,
+                           LZ4_versionString(), cellar_convex_library_version(), importers);
 }
 
 /* The program's own bytes count too: two builds of one version may cook differently. */
@@ -91,7 +91,7 @@ static cellar_source_world *read_world(const cellar_cooker *cooker, cellar_hash 
     const cellar_cooker_desc *desc = &cooker->desc;
     cellar_inputs_add_file(desc->inputs, desc->source);
     if (!cellar_source_is_world(desc->source)) {
-        return cellar_source_world_of_file(desc->source, desc->up, desc->scale);
+        return cellar_source_world_of_file(desc->source, desc->up, desc->scale, desc->collision);
     }
 
     g_autofree char *path = g_file_test(desc->source, G_FILE_TEST_IS_DIR)

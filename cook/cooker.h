@@ -38,6 +38,7 @@ typedef struct cellar_cooker_desc {
     double cell_size_m;    /* Default: the world's. */
     cellar_source_up up;   /* For one model, like the scale. */
     double scale;
+    const char *collision; /* Likewise, and as an asset's key of that name. May be NULL. */
     bool uncompressed_textures;
     bool keep_going; /* Writes the world without what is faulty. */
     bool explain;    /* Fills the outcome's explanations. */

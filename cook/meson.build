@@ -5,7 +5,10 @@ subdir('import')
 subdir('export')
 subdir('sample')
 
-cook_deps = [glib_dep, formats_dep, world_dep, image_dep, terrain_dep, import_dep]
+cook_deps = [
+  glib_dep, formats_dep, world_dep, image_dep, terrain_dep, import_dep,
+  dependency('qhull_r', include_type: 'system'),
+]
 
 cook_dep = declare_dependency(
   link_with: static_library('cellar-cook',
@@ -33,6 +36,11 @@ cook_dep = declare_dependency(
     'cells/parent.c',
     'cells/proxy.c',
     'cells/shelf.c',
+    'collision/collision.c',
+    'collision/convex.c',
+    'collision/plan.c',
+    'collision/solid.c',
+    'collision/soup.c',
     'geometry/bvh.c',
     'geometry/numbering.c',
     'geometry/space.c',

@@ -77,6 +77,7 @@ static cellar_hash hash_options(const cellar_context *context) {
     if (context->world->single_file) {
         cellar_key_add_count(&key, context->world->assets->up);
         cellar_key_add_real(&key, context->world->assets->scale);
+        cellar_key_add_count(&key, context->world->assets->collision);
     }
     return cellar_key_finish(&key);
 }

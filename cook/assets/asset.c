@@ -107,7 +107,8 @@ static bool cook_models(const cellar_context *context, cellar_asset *asset, GErr
     cellar_progress_expect(context->progress,
                            (uint64_t)asset->recipe.model_count * CELLAR_WORK_PER_MODEL);
     cellar_jobs_for_each(context->jobs, asset->recipe.model_count, cook_model, &job);
-    return !job.has_failed;
+    return !job.has_failed && cellar_asset_collision_cook(context, source, file, asset->models,
+                                                          &asset->collision, error);
 }
 
 static void clear_asset(cellar_asset *asset) {
@@ -192,6 +193,12 @@ void cellar_assets_clear(cellar_assets *assets) {
 GPtrArray *cellar_asset_list_files(const cellar_asset *asset) {
     GPtrArray *paths = g_ptr_array_new();
     g_ptr_array_add(paths, (gpointer)asset->source->file.path);
+    if (asset->source->collision_file.path != NULL) {
+        g_ptr_array_add(paths, (gpointer)asset->source->collision_file.path);
+    }
+    if (asset->collision.file_recipe.product != NULL) {
+        cellar_recipe_list_files(&asset->collision.file_recipe, paths);
+    }
     const cellar_recipe *recipe = &asset->recipe;
     if (recipe->product == NULL) {
         return paths;
@@ -219,6 +226,8 @@ cellar_hash cellar_asset_hash(const cellar_asset *asset) {
     cellar_key key = cellar_key_begin("asset");
     add_product(&key, asset->pages);
     add_product(&key, asset->recipe.product);
+    add_product(&key, asset->collision.file_recipe.product);
+    add_product(&key, asset->collision.product);
     for (uint32_t i = 0; i < asset->recipe.model_count; i++) {
         add_product(&key, asset->models[i]->product);
     }

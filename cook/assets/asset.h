@@ -3,6 +3,7 @@
 #define CELLAR_COOK_ASSETS_ASSET_H
 
 #include "cook/assets/model.h"
+#include "cook/collision/collision.h"
 
 typedef struct cellar_asset {
     const cellar_source_asset *source;
@@ -13,6 +14,7 @@ typedef struct cellar_asset {
     cellar_recipe recipe;
     cellar_cooked_material *materials;
     cellar_model **models; /* As many as the recipe has. */
+    cellar_asset_collision collision;
 
     /* Data: its blobs are the pages. */
     const cellar_product *pages;

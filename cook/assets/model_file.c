@@ -26,13 +26,17 @@ struct cellar_model_file {
     GError *scene_error;
 };
 
+static void add_settings(cellar_key *key, const cellar_source_asset *asset) {
+    cellar_key_add_text(key, asset->name);
+    cellar_key_add_count(key, asset->up);
+    cellar_key_add_real(key, asset->scale);
+    cellar_key_add_count(key, asset->scene);
+}
+
 static cellar_hash first_key(const cellar_source_asset *asset) {
     cellar_key key = cellar_key_begin("import");
     cellar_key_add_text(&key, asset->file.path);
-    cellar_key_add_text(&key, asset->name);
-    cellar_key_add_count(&key, asset->up);
-    cellar_key_add_real(&key, asset->scale);
-    cellar_key_add_count(&key, asset->scene);
+    add_settings(&key, asset);
     return cellar_key_finish(&key);
 }
 
@@ -170,6 +174,19 @@ void cellar_model_file_close(cellar_model_file *file) {
 
 const cellar_recipe *cellar_model_file_recipe(const cellar_model_file *file) {
     return &file->recipe;
+}
+
+cellar_hash cellar_model_file_hash(const cellar_model_file *file) {
+    uint32_t count = 0;
+    const fact *facts = CELLAR_PRODUCT_ARRAY(file->recipe.product, FACTS_TAG, fact, &count);
+    cellar_key key = cellar_key_begin("model file");
+    add_settings(&key, file->asset);
+    for (uint32_t i = 0; i < count; i++) {
+        if (facts[i].state == CELLAR_IMPORT_FILE_READ) {
+            cellar_key_add_hash(&key, facts[i].hash);
+        }
+    }
+    return cellar_key_finish(&key);
 }
 
 void cellar_recipe_list_files(const cellar_recipe *recipe, GPtrArray *paths) {

@@ -17,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_model_file, cellar_model_file_close)
 
 const cellar_recipe *cellar_model_file_recipe(const cellar_model_file *file);
 
+/* Stands for the bytes that were read and for how they were read, wherever they lie. */
+cellar_hash cellar_model_file_hash(const cellar_model_file *file);
+
 /* Appends the paths of the files that were read to make the recipe. They live as long as it. */
 void cellar_recipe_list_files(const cellar_recipe *recipe, GPtrArray *paths);
 

@@ -9,6 +9,7 @@
 #define PARTS_TAG "PART"
 #define MODELS_TAG "MODL"
 #define NODES_TAG "NODE"
+#define COLLISION_NODES_TAG "COLL"
 
 enum {
     /* A mesh that an ordinary asset repeats stays one mesh if that spares this many triangles.
@@ -346,7 +347,9 @@ bool cellar_recipe_write(const cellar_scene *scene, const cellar_source_asset *a
             is_ok = add_instance(&writer, node, &uses[node->mesh], error);
         } else if (node->role == CELLAR_SCENE_ROLE_MESH) {
             g_ptr_array_add(merged, (gpointer)node);
-        } else if (node->role != CELLAR_SCENE_ROLE_COLLISION && asset->scene) {
+        } else if (node->role == CELLAR_SCENE_ROLE_COLLISION) {
+            CELLAR_DRAFT_ADD(draft, COLLISION_NODES_TAG, i);
+        } else if (asset->scene) {
             is_ok = add_marker(&writer, node, error);
         }
     }
@@ -364,5 +367,7 @@ cellar_recipe cellar_recipe_read(const cellar_product *product) {
     recipe.models =
         CELLAR_PRODUCT_ARRAY(product, MODELS_TAG, cellar_recipe_model, &recipe.model_count);
     recipe.nodes = CELLAR_PRODUCT_ARRAY(product, NODES_TAG, cellar_recipe_node, &recipe.node_count);
+    cellar_product_array(product, COLLISION_NODES_TAG, sizeof(uint32_t),
+                         &recipe.collision_node_count);
     return recipe;
 }

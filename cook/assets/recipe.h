@@ -63,6 +63,7 @@ typedef struct cellar_recipe {
     uint32_t material_count;
     uint32_t model_count;
     uint32_t node_count;
+    uint32_t collision_node_count; /* Of the scene. They are not among `nodes`. */
 } cellar_recipe;
 
 #define CELLAR_RECIPE_IMAGES_TAG "IMAG"

@@ -88,6 +88,7 @@ cellar_cell *cellar_carryover_terrain(cellar_carryover *kept, const cellar_conte
 static void keep_products(cellar_steps *steps, const cellar_cell *cell) {
     cellar_steps_keep(steps, cell->draw_list.product);
     cellar_steps_keep(steps, cell->play.product);
+    cellar_steps_keep(steps, cell->colliders.product);
     for (uint32_t i = 0; cell->own_shape != NULL && i < cell->own_shape->part_count; i++) {
         cellar_steps_keep(steps, cell->own_shape->parts[i].mesh.product);
     }

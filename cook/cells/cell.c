@@ -12,6 +12,7 @@ static void clear_cell(gpointer data) {
     cellar_cell *cell = data;
     g_clear_pointer(&cell->children, g_ptr_array_unref);
     g_clear_pointer(&cell->needy_assets, g_ptr_array_unref);
+    g_clear_pointer(&cell->solids, g_array_unref);
     g_clear_pointer(&cell->tallies, g_array_unref);
     g_clear_pointer(&cell->frame, g_rc_box_release);
     g_array_unref(cell->shapes);
@@ -61,6 +62,26 @@ void cellar_cell_draw(cellar_cell *cell, const cellar_shape *shape, uint64_t cou
     const cellar_shape_use use = {shape, greatest_scale};
     g_array_append_val(cell->shapes, use);
     cell->triangles += count * shape->triangles;
+}
+
+void cellar_cell_collide(cellar_cell *cell, const cellar_item *item, const cellar_solid *solid) {
+    if (solid == NULL || solid->blobs.count == 0) {
+        return;
+    }
+    const cellar_affine matrix = cellar_item_matrix(item);
+    const cellar_bounds bounds = cellar_bounds_transform(&solid->bounds, &matrix);
+    cellar_bounds_add(&cell->bounds, &bounds);
+
+    if (cell->solids == NULL) {
+        cell->solids = g_array_new(FALSE, FALSE, sizeof(cellar_solid_use));
+    }
+    for (guint i = 0; i < cell->solids->len; i++) {
+        if (g_array_index(cell->solids, cellar_solid_use, i).solid == solid) {
+            return;
+        }
+    }
+    const cellar_solid_use use = {item->asset->collision.product, solid};
+    g_array_append_val(cell->solids, use);
 }
 
 void cellar_cell_note_product(cellar_cell *cell, const cellar_context *context,

@@ -16,6 +16,11 @@ typedef struct cellar_shape_use {
     double greatest_scale;
 } cellar_shape_use;
 
+typedef struct cellar_solid_use {
+    const cellar_product *product;
+    const cellar_solid *solid;
+} cellar_solid_use;
+
 /* The kinds of step that a cell has. */
 typedef enum cellar_cell_work {
     CELLAR_CELL_LISTS = 1 << 0,
@@ -49,6 +54,8 @@ typedef struct cellar_cell {
     /* Playing. */
     cellar_blob_ref play;
     uint32_t entities;
+    cellar_blob_ref colliders;
+    GArray *solids;          /* Of cellar_solid_use, each once. May be NULL. */
     GPtrArray *needy_assets; /* Those placed here that are data or have needs. May be NULL. */
 
     /* The number of the tables that last described it, or 0, and its index among their cells. */
@@ -86,6 +93,9 @@ static inline bool cellar_cell_is_described_in(const cellar_cell *cell, uint32_t
 
 void cellar_cell_draw(cellar_cell *cell, const cellar_shape *shape, uint64_t count,
                       double greatest_scale);
+
+/* Adds one of an item's solids, and grows the bounds to hold it: play is wanted by distance. */
+void cellar_cell_collide(cellar_cell *cell, const cellar_item *item, const cellar_solid *solid);
 
 /* Notes whether one of the cell's products, which may be NULL, had to be built. */
 void cellar_cell_note_product(cellar_cell *cell, const cellar_context *context,

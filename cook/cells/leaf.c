@@ -7,6 +7,7 @@
 
 typedef struct leaf_step {
     GBytes *instances;
+    GBytes *colliders;
     GBytes *entities;
 } leaf_step;
 
@@ -14,6 +15,7 @@ static bool build_leaf(void *data, cellar_draft *draft, GError **error) {
     const leaf_step *step = data;
     (void)error;
     cellar_list_add_blob(draft, CELLAR_BLOB_DRAW_LIST, step->instances);
+    cellar_list_add_blob(draft, CELLAR_BLOB_COLLIDERS, step->colliders);
     cellar_list_add_blob(draft, CELLAR_BLOB_PLAY, step->entities);
     return true;
 }
@@ -49,10 +51,13 @@ static bool add_blobs(cellar_cell *cell, const cellar_context *context,
         return false;
     }
 
+    g_autoptr(GBytes) colliders = cellar_list_colliders(items, cell->origin);
+
     cellar_key key = cellar_key_begin("leaf");
     add_payload(&key, instances);
+    add_payload(&key, colliders);
     add_payload(&key, entities);
-    leaf_step step = {instances, entities};
+    leaf_step step = {instances, colliders, entities};
     const cellar_product *product =
         cellar_steps_run(context->steps, cellar_key_finish(&key), build_leaf, &step, error);
     cellar_cell_note_product(cell, context, CELLAR_CELL_LISTS, product);
@@ -62,6 +67,9 @@ static bool add_blobs(cellar_cell *cell, const cellar_context *context,
 
     if (g_bytes_get_size(instances) > 0) {
         cell->draw_list = (cellar_blob_ref){product, 0};
+    }
+    if (g_bytes_get_size(colliders) > 0) {
+        cell->colliders = (cellar_blob_ref){product, cell->draw_list.product != NULL ? 1 : 0};
     }
     if (g_bytes_get_size(entities) > 0) {
         cell->play = (cellar_blob_ref){product, product->blob_count - 1};
@@ -127,6 +135,7 @@ cellar_cell *cellar_leaf_build(const cellar_context *context, const cellar_sourc
     for (size_t i = 0; i < items.count; i++) {
         const cellar_bounds bounds = cellar_item_bounds(items.at[i]);
         cellar_bounds_add(&cell->bounds, &bounds);
+        cellar_cell_collide(cell, items.at[i], items.at[i]->solid);
     }
     take_stock(cell, items);
     for (guint i = 0; i < cell->tallies->len; i++) {
@@ -136,8 +145,9 @@ cellar_cell *cellar_leaf_build(const cellar_context *context, const cellar_sourc
     return g_steal_pointer(&cell);
 }
 
-static cellar_cell *hang_branch(const cellar_model *model, uint32_t index, char *name,
+static cellar_cell *hang_branch(const cellar_item *item, uint32_t index, char *name,
                                 const cellar_affine *matrix, cellar_frame_record *frame) {
+    const cellar_model *model = item->model;
     const cellar_branch *branch = &model->branches[index];
     const double scale = cellar_affine_stretch(matrix);
     cellar_cell *cell = cellar_cell_new(name);
@@ -149,11 +159,12 @@ static cellar_cell *hang_branch(const cellar_model *model, uint32_t index, char 
         cell->origin[axis] = matrix->m[axis][3];
     }
     cellar_cell_draw(cell, model->branch_shapes[index], 1, scale);
+    cellar_cell_collide(cell, item, item->solid != NULL ? &item->solid[index] : NULL);
 
     for (uint32_t i = 0; i < branch->children.count; i++) {
         char *child_name = g_strdup_printf("%s%s%u", name, index == 0 ? "/" : "", i);
-        cellar_cell_adopt(
-            cell, hang_branch(model, branch->children.first + i, child_name, matrix, frame));
+        cellar_cell_adopt(cell,
+                          hang_branch(item, branch->children.first + i, child_name, matrix, frame));
     }
     return cell;
 }
@@ -171,8 +182,7 @@ cellar_cell *cellar_leaf_hang(const cellar_context *context, const cellar_source
     if (!item->is_placement) {
         g_string_append_printf(name, ".%td", item->node - item->asset->recipe.nodes);
     }
-    g_autoptr(cellar_cell) top =
-        hang_branch(item->model, 0, g_string_free(name, FALSE), &matrix, frame);
+    g_autoptr(cellar_cell) top = hang_branch(item, 0, g_string_free(name, FALSE), &matrix, frame);
     g_rc_box_release(frame);
 
     const cellar_items alone = {&item, 1};

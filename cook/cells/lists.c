@@ -23,10 +23,11 @@ static gint compare_groups(gconstpointer a, gconstpointer b) {
     return by_model != 0 ? by_model : compare_counts(first->flags, second->flags);
 }
 
-static sorted_instance instance_of(const cellar_item *item, const double origin[3]) {
+static sorted_instance instance_of(const cellar_item *item, uint64_t model_id,
+                                   const double origin[3]) {
     const cellar_affine matrix = cellar_item_matrix(item);
     sorted_instance instance = {
-        .model_id = item->model->id,
+        .model_id = model_id,
         .flags = cellar_affine_determinant(&matrix) < 0 ? CELLAR_DRAW_GROUP_MIRRORED : 0,
         .record.entity_id = item->entity,
     };
@@ -74,7 +75,7 @@ GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool o
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
         if (item->model != NULL && (!only_dynamic || item->model->is_dynamic)) {
-            const sorted_instance instance = instance_of(item, origin);
+            const sorted_instance instance = instance_of(item, item->model->id, origin);
             g_array_append_val(sorted, instance);
             last = item;
         }
@@ -93,6 +94,19 @@ GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool o
         return NULL;
     }
     return g_steal_pointer(&payload);
+}
+
+GBytes *cellar_list_colliders(cellar_items items, const double origin[3]) {
+    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(sorted_instance));
+    for (size_t i = 0; i < items.count; i++) {
+        const cellar_solid *solid = items.at[i]->solid;
+        if (solid != NULL && solid->id != 0 && solid->blobs.count > 0) {
+            const sorted_instance instance = instance_of(items.at[i], solid->id, origin);
+            g_array_append_val(sorted, instance);
+        }
+    }
+    g_array_sort(sorted, compare_groups);
+    return sorted->len > 0 ? write_draw_list(sorted) : g_bytes_new(NULL, 0);
 }
 
 static cellar_entity_record entity_of(const cellar_item *item, GString *text) {
@@ -157,13 +171,17 @@ void cellar_list_add_blob(cellar_draft *draft, cellar_blob_kind kind, GBytes *pa
     }
 }
 
-/* One entity's items differ in their nodes, which lie in one array in the file's order. */
+/* One entity's items differ in their nodes or else their solids, which each lie in one array. */
 static int compare_items(const void *a, const void *b) {
     const cellar_item *first = *(const cellar_item *const *)a;
     const cellar_item *second = *(const cellar_item *const *)b;
     const int by_entity = compare_counts(first->entity, second->entity);
-    return by_entity != 0 ? by_entity
-                          : compare_counts((uintptr_t)first->node, (uintptr_t)second->node);
+    if (by_entity != 0) {
+        return by_entity;
+    }
+    const int by_node = compare_counts((uintptr_t)first->node, (uintptr_t)second->node);
+    return by_node != 0 ? by_node
+                        : compare_counts((uintptr_t)first->solid, (uintptr_t)second->solid);
 }
 
 void cellar_items_sort(cellar_items items) {

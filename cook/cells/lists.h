@@ -8,6 +8,9 @@
 GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool only_dynamic,
                               GError **error);
 
+/* Of those that have a solid that is not a big model's. Empty if there are none. */
+GBytes *cellar_list_colliders(cellar_items items, const double origin[3]);
+
 /* Of those that are placements. Empty if there are none. */
 GBytes *cellar_list_entities(cellar_items items, uint32_t *count, GError **error);
 

@@ -15,6 +15,7 @@ typedef struct cook_options {
     char *threads;
     char *cell_size;
     char *up;
+    char *collision;
     char *scale;
     char *cache;
     char *cache_size;
@@ -33,6 +34,7 @@ static void clear_options(cook_options *options) {
     g_free(options->threads);
     g_free(options->cell_size);
     g_free(options->up);
+    g_free(options->collision);
     g_free(options->scale);
     g_free(options->cache);
     g_free(options->cache_size);
@@ -62,6 +64,8 @@ static bool parse_options(cook_options *options, int *argc, char ***argv) {
         {"up", 0, 0, G_OPTION_ARG_STRING, &options->up, "Which way is up in a single file",
          "y|-y|z"},
         {"scale", 0, 0, G_OPTION_ARG_STRING, &options->scale, "Scale a single file", "F"},
+        {"collision", 0, 0, G_OPTION_ARG_FILENAME, &options->collision,
+         "What a single file collides as (default: its collision nodes)", "none|mesh|convex|FILE"},
         {"textures", 0, 0, G_OPTION_ARG_STRING, &options->textures,
          "Block-compressed (the default) or plain", "bc|rgba"},
         {"cache", 0, 0, G_OPTION_ARG_FILENAME, &options->cache,
@@ -123,6 +127,20 @@ static bool read_cache_options(const cook_options *options, uint64_t *bytes, GEr
     return *bytes > 0 || refuse(error, "--cache-size must be above zero; or use --no-cache");
 }
 
+static bool read_collision(const cook_options *options, cellar_cooker_desc *desc, GError **error) {
+    desc->collision = options->collision;
+    if (options->collision == NULL) {
+        return true;
+    }
+    cellar_source_collision collision;
+    if (!cellar_source_collision_parse(options->collision, &collision)) {
+        return refuse(error, "--collision takes none, mesh, convex or a model file");
+    }
+    return !cellar_source_is_world(desc->source) ||
+           refuse(error,
+                  "--collision is for a single file; in a world, give the asset \"collision\"");
+}
+
 static bool read_values(const cook_options *options, cellar_cooker_desc *desc, GError **error) {
     uint64_t threads = 0;
     if (options->threads != NULL &&
@@ -139,7 +157,8 @@ static bool read_values(const cook_options *options, cellar_cooker_desc *desc, G
         return refuse(error, "--up and --scale are for a single file; in a world, give the asset "
                              "\"up\" or \"scale\"");
     }
-    if (!read_cache_options(options, &desc->cache_bytes, error)) {
+    if (!read_collision(options, desc, error) ||
+        !read_cache_options(options, &desc->cache_bytes, error)) {
         return false;
     }
     desc->uncompressed_textures = g_strcmp0(options->textures, "rgba") == 0;

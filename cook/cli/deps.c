@@ -57,6 +57,12 @@ static void print_asset(const cellar_node *asset) {
         printf("%*sneeds ", INDENT, "");
         print_node(asset->needs->pdata[i], 0);
     }
+    for (guint i = 0; i < asset->users->len; i++) {
+        const cellar_node *user = asset->users->pdata[i];
+        if (user->kind == CELLAR_NODE_COLLISION) {
+            print_node(user, 1);
+        }
+    }
     print_meshes(asset->users);
 }
 

@@ -30,7 +30,7 @@ static const figure LAYERS[] = {
     {"triangles", COUNT}, {"name", WORDS},  {NULL, COUNT},
 };
 static const figure ASSETS[] = {
-    {"kind", WORDS},  {"placements", COUNT}, {"triangles", COUNT},
+    {"kind", WORDS},  {"placements", COUNT}, {"triangles", COUNT}, {"shapes", COUNT},
     {"bytes", BYTES}, {"name", WORDS},       {NULL, COUNT},
 };
 static const figure CELLS[] = {

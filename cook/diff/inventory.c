@@ -60,6 +60,12 @@ static void add_cell(GArray *items, const cellar_manifest *manifest,
     cellar_key_add_bytes(&own, cell->origin, sizeof(cell->origin));
     cellar_key_add_count(&own, blob_hash(manifest, cell->draw_list));
     cellar_key_add_count(&own, blob_hash(manifest, cell->play));
+    for (uint32_t i = 0; i < cell->play_closure.count; i++) {
+        const uint32_t blob = manifest->indices[cell->play_closure.first + i];
+        if (manifest->blobs[blob].kind == CELLAR_BLOB_COLLIDERS) {
+            cellar_key_add_count(&own, blob_hash(manifest, blob));
+        }
+    }
     if (cell->frame != CELLAR_NO_INDEX) {
         cellar_key_add_bytes(&own, &manifest->frames[cell->frame], sizeof(cellar_frame_record));
     }

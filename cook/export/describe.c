@@ -63,6 +63,20 @@ static json_t *describe_layers(const cellar_manifest *manifest) {
     return layers;
 }
 
+static void set_collision(json_t *item, const cellar_manifest *manifest, cellar_range blobs) {
+    uint64_t shapes = 0;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < blobs.count; i++) {
+        const cellar_blob_record *blob = &manifest->blobs[manifest->indices[blobs.first + i]];
+        if (blob->kind == CELLAR_BLOB_COLLISION) {
+            shapes++;
+            bytes += blob->decoded_bytes;
+        }
+    }
+    set_count(item, "shapes", shapes);
+    set_count(item, "shape_bytes", bytes);
+}
+
 static json_t *describe_asset(const cellar_manifest *manifest, const cellar_asset_record *asset) {
     json_t *needs = json_array();
     for (uint32_t i = 0; i < asset->needs.count; i++) {
@@ -75,6 +89,7 @@ static json_t *describe_asset(const cellar_manifest *manifest, const cellar_asse
     set_count(item, "placements", asset->placements);
     set_count(item, "triangles", asset->triangles);
     set_count(item, "bytes", cellar_closure_bytes(manifest, asset->blobs));
+    set_collision(item, manifest, asset->blobs);
     json_object_set_new(item, "bounds", describe_bounds(&asset->bounds));
     json_object_set_new(item, "needs", needs);
     return item;
@@ -156,6 +171,7 @@ static json_t *describe_cell(const cellar_manifest *manifest, const cellar_cell_
     set_count(item, "entities", cell->entities);
     set_count(item, "bytes", cellar_closure_bytes(manifest, cell->closure));
     set_count(item, "play_bytes", cellar_closure_bytes(manifest, cell->play_closure));
+    set_collision(item, manifest, cell->play_closure);
     json_object_set_new(item, "error", json_real(cell->error_m));
     json_object_set_new(item, "proxy", json_boolean(cell->flags & CELLAR_CELL_RECORD_PROXY));
     json_object_set_new(item, "bounds", describe_bounds(&cell->bounds));

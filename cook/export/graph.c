@@ -12,7 +12,7 @@ typedef struct builder {
     GHashTable *edges;         /* Of two node ids in a uint64_t. */
     GHashTable *groups;        /* From a key to the node that stands for many records. */
     cellar_node **meshes;      /* For each geometry, once it has been met. */
-    cellar_node **page_owners; /* For each blob: the data asset that it begins. */
+    cellar_node **blob_owners; /* For each blob: the data asset that it begins, or its collision. */
 } builder;
 
 static void free_node(void *pointer) {
@@ -58,7 +58,7 @@ static void add_assets(builder *self) {
         node->triangles = asset->triangles;
         if (asset->kind == CELLAR_ASSET_RECORD_DATA && asset->blobs.count > 0) {
             node->bytes = cellar_closure_bytes(manifest, asset->blobs);
-            self->page_owners[manifest->indices[asset->blobs.first]] = node;
+            self->blob_owners[manifest->indices[asset->blobs.first]] = node;
         }
     }
     for (uint32_t i = 0; i < manifest->asset_count; i++) {
@@ -67,6 +67,25 @@ static void add_assets(builder *self) {
             const uint32_t need = manifest->indices[needs.first + k];
             add_edge(self, self->nodes->pdata[i], self->nodes->pdata[need]);
         }
+    }
+}
+
+/* All of an asset's shapes are one node. */
+static void add_collision(builder *self, uint32_t index) {
+    const cellar_manifest *manifest = self->manifest;
+    const cellar_asset_record *asset = &manifest->assets[index];
+    cellar_node *node = NULL;
+    for (uint32_t i = 0; i < asset->blobs.count; i++) {
+        const uint32_t blob = manifest->indices[asset->blobs.first + i];
+        if (manifest->blobs[blob].kind != CELLAR_BLOB_COLLISION) {
+            continue;
+        }
+        if (node == NULL) {
+            node = add_node(self, CELLAR_NODE_COLLISION, manifest->text + asset->name);
+            add_edge(self, node, self->nodes->pdata[index]);
+        }
+        node->bytes += manifest->blobs[blob].decoded_bytes;
+        self->blob_owners[blob] = node;
     }
 }
 
@@ -168,9 +187,16 @@ static void add_cell(builder *self, const cellar_cell_record *cell) {
         mesh->cells++;
         add_edge(self, node, mesh);
     }
+    const cellar_node *last = NULL;
     for (uint32_t i = 0; i < cell->play_closure.count; i++) {
-        cellar_node *data = self->page_owners[manifest->indices[cell->play_closure.first + i]];
-        if (data != NULL) {
+        const uint32_t blob = manifest->indices[cell->play_closure.first + i];
+        if (manifest->blobs[blob].kind == CELLAR_BLOB_COLLIDERS) {
+            node->bytes += manifest->blobs[blob].decoded_bytes;
+        }
+        /* An asset's blobs are neighbours, so this counts the cell once for all its shapes. */
+        cellar_node *data = self->blob_owners[blob];
+        if (data != NULL && data != last) {
+            last = data;
             data->cells++;
             add_edge(self, node, data);
         }
@@ -181,7 +207,7 @@ GPtrArray *cellar_graph_new(const cellar_manifest *manifest, cellar_graph_detail
     g_autoptr(GHashTable) edges = g_hash_table_new_full(hash_edge, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree cellar_node **meshes = g_new0(cellar_node *, manifest->geometry_count);
-    g_autofree cellar_node **page_owners = g_new0(cellar_node *, manifest->blob_count);
+    g_autofree cellar_node **blob_owners = g_new0(cellar_node *, manifest->blob_count);
     builder self = {
         .manifest = manifest,
         .detail = detail,
@@ -189,10 +215,13 @@ GPtrArray *cellar_graph_new(const cellar_manifest *manifest, cellar_graph_detail
         .edges = edges,
         .groups = groups,
         .meshes = meshes,
-        .page_owners = page_owners,
+        .blob_owners = blob_owners,
     };
     add_assets(&self);
     add_textures_and_materials(&self);
+    for (uint32_t i = 0; i < manifest->asset_count; i++) {
+        add_collision(&self, i);
+    }
 
     const uint32_t level_count = cellar_cut_level_count(manifest);
     for (uint32_t level = 0; level < level_count; level++) {
@@ -249,7 +278,7 @@ const char *cellar_node_kind_name(cellar_node_kind kind) {
     static const char *const NAMES[] = {
         [CELLAR_NODE_ASSET] = "asset",     [CELLAR_NODE_MATERIAL] = "material",
         [CELLAR_NODE_TEXTURE] = "texture", [CELLAR_NODE_MESH] = "mesh",
-        [CELLAR_NODE_CELL] = "cell",
+        [CELLAR_NODE_CELL] = "cell",       [CELLAR_NODE_COLLISION] = "collision",
     };
     return NAMES[kind];
 }

@@ -2,7 +2,7 @@
  *
  *   cells -> mesh level -> material -> texture
  *      \         \-> its asset -> what that needs
- *       \-> the data that their entities need
+ *       \-> the data that their entities need, and collision -> its asset
  */
 #ifndef CELLAR_COOK_EXPORT_GRAPH_H
 #define CELLAR_COOK_EXPORT_GRAPH_H
@@ -18,6 +18,7 @@ typedef enum cellar_node_kind {
     CELLAR_NODE_TEXTURE,
     CELLAR_NODE_MESH,
     CELLAR_NODE_CELL,
+    CELLAR_NODE_COLLISION,
 } cellar_node_kind;
 
 typedef struct cellar_node {

@@ -47,7 +47,7 @@ static void append_node(GString *dot, const cellar_node *node) {
     static const char *const COLORS[] = {
         [CELLAR_NODE_ASSET] = "#f9e2af",   [CELLAR_NODE_MATERIAL] = "#f5c2e7",
         [CELLAR_NODE_TEXTURE] = "#cba6f7", [CELLAR_NODE_MESH] = "#a6e3a1",
-        [CELLAR_NODE_CELL] = "#b4d5fe",
+        [CELLAR_NODE_CELL] = "#b4d5fe",    [CELLAR_NODE_COLLISION] = "#fab387",
     };
     g_autofree char *name = escape_label(node->name);
     g_autofree char *detail = NULL;

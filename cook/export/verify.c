@@ -40,8 +40,9 @@ static cellar_blob_facts note_content(cellar_blob_kind kind, const cellar_decode
         .count = (content->mesh.index_count - content->mesh.skirt_index_count) / 3,
         .mips = content->mips.header,
         .page = content->page.header,
+        .collision = content->collision.header,
     };
-    if (kind == CELLAR_BLOB_DRAW_LIST) {
+    if (kind == CELLAR_BLOB_DRAW_LIST || kind == CELLAR_BLOB_COLLIDERS) {
         note_draw_list(&content->draw_list, &facts);
     } else if (kind == CELLAR_BLOB_PLAY) {
         note_play(&content->play, &facts);

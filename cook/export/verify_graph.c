@@ -131,7 +131,7 @@ static bool check_needs(const verifier *self, GError **error) {
     return true;
 }
 
-/* The next four return what is wrong with the cell, or NULL. */
+/* The next ones return what is wrong with the cell, or NULL. */
 
 static const char *find_drawing_fault(const verifier *self, const cellar_cell_record *cell) {
     const cellar_manifest *manifest = self->manifest;
@@ -238,6 +238,60 @@ static const char *find_play_fault(const verifier *self, uint32_t index) {
     return holds_data(self, index, assets) ? NULL : "its closure lacks data that an entity needs";
 }
 
+/* Fills `solids` with the ids of those that the cell has shapes of, and finds its colliders. */
+static const char *survey_collision(const verifier *self, const cellar_cell_record *cell,
+                                    GHashTable *solids, const cellar_blob_facts **colliders) {
+    for (uint32_t i = 0; i < cell->play_closure.count; i++) {
+        const uint32_t blob = item_at(self, cell->play_closure, i);
+        const cellar_collision_header *shape = &self->facts[blob].collision;
+        const uint8_t kind = self->manifest->blobs[blob].kind;
+        if (kind == CELLAR_BLOB_COLLIDERS && *colliders != NULL) {
+            return "it has two lists of colliders";
+        }
+        if (kind == CELLAR_BLOB_COLLIDERS) {
+            *colliders = &self->facts[blob];
+        }
+        if (kind != CELLAR_BLOB_COLLISION) {
+            continue;
+        }
+
+        if (cellar_manifest_find_asset(self->manifest, shape->asset_id) == CELLAR_NO_INDEX) {
+            return "it has collision of an asset that the world lacks";
+        }
+        if (shape->solid_id == 0 && cell->frame == CELLAR_NO_INDEX) {
+            return "it has a big asset's collision, but no frame";
+        }
+        if (shape->solid_id != 0) {
+            g_hash_table_add(solids, (gpointer)&shape->solid_id);
+        }
+    }
+    return NULL;
+}
+
+static const char *find_collision_fault(const verifier *self, const cellar_cell_record *cell) {
+    g_autoptr(GHashTable) solids = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GHashTable) placed = g_hash_table_new(g_int64_hash, g_int64_equal);
+    const cellar_blob_facts *colliders = NULL;
+    const char *fault = survey_collision(self, cell, solids, &colliders);
+    if (fault != NULL) {
+        return fault;
+    }
+    if (colliders != NULL && colliders->is_misflagged) {
+        return "its colliders are wrong about which of them mirror";
+    }
+
+    for (guint i = 0; colliders != NULL && i < colliders->groups->len; i++) {
+        uint64_t *id = &g_array_index(colliders->groups, cellar_draw_group, i).model_id;
+        if (!g_hash_table_contains(solids, id)) {
+            return "its closure lacks the shapes of one of its colliders";
+        }
+        g_hash_table_add(placed, id);
+    }
+    return g_hash_table_size(placed) == g_hash_table_size(solids)
+               ? NULL
+               : "it has collision shapes that none of its colliders places";
+}
+
 static const char *find_tree_fault(const verifier *self, const cellar_cell_record *cell) {
     const bool leads_to_play = cell->flags & CELLAR_CELL_RECORD_LEADS_TO_PLAY;
     if (cell->play_closure.count > 0 && !leads_to_play) {
@@ -263,7 +317,8 @@ static const char *find_tree_fault(const verifier *self, const cellar_cell_recor
 static bool check_cell(const verifier *self, uint32_t index, GError **error) {
     const cellar_cell_record *cell = &self->manifest->cells[index];
     const char *faults[] = {find_drawing_fault(self, cell), find_texture_fault(self, cell),
-                            find_play_fault(self, index), find_tree_fault(self, cell)};
+                            find_play_fault(self, index), find_collision_fault(self, cell),
+                            find_tree_fault(self, cell)};
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
         if (faults[i] != NULL) {
             return cellar_cooked_contradiction(self->cooked, error, "cell %s: %s",

@@ -7,11 +7,12 @@
 /* What is kept of a blob after it has been decoded. Fields of other kinds stay zero. */
 typedef struct cellar_blob_facts {
     uint32_t count;     /* Triangles without skirts, or entities. */
-    GArray *groups;     /* cellar_draw_group, of a draw list. */
+    GArray *groups;     /* cellar_draw_group, of a draw list or of colliders. */
     GArray *asset_ids;  /* uint64_t, of a play blob: each that its entities name, once. */
     bool is_misflagged; /* A draw list's group is wrong about whether it mirrors. */
     cellar_mips_header mips;
     cellar_page_header page;
+    cellar_collision_header collision;
 } cellar_blob_facts;
 
 /* `facts` has one for each of the manifest's blobs, all of which decoded. Adds to `problems` the

@@ -1,9 +1,10 @@
 #include "cook/import/conventions.h"
 
+#include "cook/import/collision_nodes.h"
+
 #include <string.h>
 
-/* Unreal's prefixes and Godot's suffixes. Blender adds ".001" to a name that is taken. */
-#define COLLISION_PATTERN "^U(CX|BX|SP|CP)_|-(conv)?colonly(\\.[0-9]+)?$"
+/* Blender adds ".001" to a name that is taken. */
 #define LEVEL_PATTERN "^(.*)_(?i:LOD)([0-9]{1,2})(\\.[0-9]+)?$"
 
 /* A family is siblings that share a name, apart from its level, with all that lies under them.
@@ -16,16 +17,6 @@ typedef struct member {
 
 static const cellar_scene_draft_node *node_at(const cellar_scene_draft *draft, uint32_t index) {
     return &g_array_index(draft->nodes, cellar_scene_draft_node, index);
-}
-
-static void mark_collision(const cellar_scene_draft *draft, cellar_node_purpose *purposes) {
-    g_autoptr(GRegex) pattern = g_regex_new(COLLISION_PATTERN, 0, 0, NULL);
-    for (uint32_t i = 0; i < draft->nodes->len; i++) {
-        const cellar_scene_draft_node *node = node_at(draft, i);
-        const bool inherits =
-            node->parent != CELLAR_SCENE_NONE && purposes[node->parent].is_collision;
-        purposes[i].is_collision = inherits || g_regex_match(pattern, node->name, 0, NULL);
-    }
 }
 
 /* Leaves `found` as it is if the node's name gives no level. */
@@ -200,7 +191,8 @@ cellar_node_purpose *cellar_scene_draft_read_names(cellar_scene_draft *draft) {
     for (uint32_t i = 0; i < draft->nodes->len; i++) {
         purposes[i] = (cellar_node_purpose){.coarser = CELLAR_SCENE_NONE};
     }
-    mark_collision(draft, purposes);
+    cellar_collision_nodes_mark(draft, purposes);
     link_levels(draft, purposes);
+    cellar_collision_nodes_find_owners(draft, purposes);
     return purposes;
 }

@@ -138,7 +138,12 @@ static const char *put_id(const flattener *work, const char *wanted) {
 
 static void emit(const flattener *work, uint32_t index, const char *path) {
     const cellar_scene_draft_node *source = node_at(work, index);
-    cellar_scene_node shared = {.mesh = source->mesh.index};
+    const cellar_node_purpose *purpose = &work->purposes[index];
+    cellar_scene_node shared = {
+        .mesh = source->mesh.index,
+        .owner = purpose->is_collision ? purpose->owner : CELLAR_SCENE_NONE,
+        .is_convex = purpose->is_convex,
+    };
     if (!find_role(work, index, &shared.role)) {
         return;
     }
@@ -157,6 +162,14 @@ static void emit(const flattener *work, uint32_t index, const char *path) {
     }
 }
 
+/* Owners are the draft's nodes until all have been emitted, as one may come after what it owns. */
+static void renumber_owners(GArray *nodes, const uint32_t *emitted_at) {
+    for (guint i = 0; i < nodes->len; i++) {
+        uint32_t *owner = &g_array_index(nodes, cellar_scene_node, i).owner;
+        *owner = *owner != CELLAR_SCENE_NONE ? emitted_at[*owner] : CELLAR_SCENE_NONE;
+    }
+}
+
 GArray *cellar_scene_draft_flatten(cellar_scene_draft *draft) {
     g_autofree cellar_node_purpose *purposes = cellar_scene_draft_read_names(draft);
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -168,6 +181,7 @@ GArray *cellar_scene_draft_flatten(cellar_scene_draft *draft) {
     };
 
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree uint32_t *emitted_at = g_new0(uint32_t, draft->nodes->len);
     g_autofree const char **paths = g_new(const char *, draft->nodes->len);
     for (uint32_t i = 0; i < draft->nodes->len && !cellar_import_job_failed(draft->job); i++) {
         const cellar_scene_draft_node *node = node_at(&work, i);
@@ -176,7 +190,10 @@ GArray *cellar_scene_draft_flatten(cellar_scene_draft *draft) {
                                     ? g_strdup(name)
                                     : g_strconcat(paths[node->parent], "/", name, NULL);
         paths[i] = claim(taken, path);
+        const uint32_t first = work.nodes->len;
         emit(&work, i, paths[i]);
+        emitted_at[i] = work.nodes->len > first ? first : CELLAR_SCENE_NONE;
     }
+    renumber_owners(work.nodes, emitted_at);
     return work.nodes;
 }

@@ -7,7 +7,8 @@ import_deps = [
 ]
 
 import_lib = static_library('cellar-import',
-  'conventions.c', 'draft.c', 'draft_mesh.c', 'extras.c', 'flatten.c', 'import.c', 'job.c',
+  'collision_nodes.c',
+    'conventions.c', 'draft.c', 'draft_mesh.c', 'extras.c', 'flatten.c', 'import.c', 'job.c',
   'journal.c', 'matrix.c', 'paths.c', 'polygon.c', 'read.c', 'scene.c', 'store.c', 'worker.c',
   'assimp/maps.c', 'assimp/material.c', 'assimp/mesh.c', 'assimp/mtl_text.c', 'assimp/node.c',
   'assimp/obj_text.c', 'assimp/ply_points.c', 'assimp/points.c', 'assimp/reader.c',

@@ -74,6 +74,7 @@ static void open_meshes(mapped_scene *mapped) {
 
 static void open_node(mapped_scene *mapped, cellar_scene_node *node) {
     require(mapped, node->mesh == CELLAR_SCENE_NONE || node->mesh < mapped->scene.mesh_count);
+    require(mapped, node->owner == CELLAR_SCENE_NONE || node->owner < mapped->scene.node_count);
     node->id = locate_text(mapped, node->id);
     node->lods = locate(mapped, node->lods, node->lod_count, sizeof(*node->lods));
     for (uint32_t i = 0; i < node->lod_count && !mapped->damaged; i++) {

@@ -71,6 +71,8 @@ typedef struct cellar_scene_node {
     const cellar_scene_property *properties; /* Sorted by key, which is unique. */
     uint32_t lod_count;
     uint32_t property_count;
+    uint32_t owner;     /* Of collision: the node that it is for, or CELLAR_SCENE_NONE. */
+    uint32_t is_convex; /* Of collision: it stands for its hull. */
 } cellar_scene_node;
 
 typedef enum cellar_scene_slot {

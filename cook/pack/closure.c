@@ -74,6 +74,13 @@ static void add_asset(const cellar_layout *layout, const cellar_asset *asset, GA
     }
 }
 
+static void add_shapes(const cellar_layout *layout, const cellar_product *collision,
+                       cellar_range shapes, GArray *blobs) {
+    for (uint32_t i = 0; i < shapes.count; i++) {
+        add_blob(layout, (cellar_blob_ref){collision, shapes.first + i}, blobs);
+    }
+}
+
 static void add_needs(const cellar_layout *layout, const cellar_assets *assets,
                       const GPtrArray *placed, GArray *drawing, GArray *playing) {
     g_autoptr(GPtrArray) queue = g_ptr_array_copy((GPtrArray *)placed, NULL, NULL);
@@ -121,6 +128,11 @@ void cellar_closure_of_cell(const cellar_layout *layout, const cellar_assets *as
     g_array_set_size(playing, 0);
     add_blob(layout, cell->draw_list, drawing);
     add_blob(layout, cell->play, playing);
+    add_blob(layout, cell->colliders, playing);
+    for (guint i = 0; cell->solids != NULL && i < cell->solids->len; i++) {
+        const cellar_solid_use *use = &g_array_index(cell->solids, cellar_solid_use, i);
+        add_shapes(layout, use->product, use->solid->blobs, playing);
+    }
     last_texture last[CELLAR_SLOT_RECORD_COUNT] = {0};
     for (guint i = 0; i < cell->shapes->len; i++) {
         const cellar_shape_use *use = &g_array_index(cell->shapes, cellar_shape_use, i);
@@ -137,6 +149,10 @@ void cellar_closure_of_asset(const cellar_layout *layout, const cellar_asset *as
                              GArray *blobs) {
     g_array_set_size(blobs, 0);
     add_asset(layout, asset, blobs);
+    const cellar_product *collision = asset->collision.product;
+    if (collision != NULL) {
+        add_shapes(layout, collision, (cellar_range){0, collision->blob_count}, blobs);
+    }
     if (asset->pages == NULL) {
         sort_distinct(blobs);
     }

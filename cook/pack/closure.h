@@ -11,7 +11,7 @@
 void cellar_closure_of_cell(const cellar_layout *layout, const cellar_assets *assets,
                             const cellar_cell *cell, GArray *drawing, GArray *playing);
 
-/* An asset's pages, or all that its level 0 draws with. Pages stay in their order. */
+/* An asset's pages, or all that its level 0 draws and collides with. Pages stay in order. */
 void cellar_closure_of_asset(const cellar_layout *layout, const cellar_asset *asset, GArray *blobs);
 
 #endif

@@ -78,6 +78,11 @@ static void add_asset_bundles(GArray *bundles, GHashTable *textures, const cella
     if (asset->pages != NULL) {
         add_bundle(bundles, asset->source->id, asset->pages, asset->pages->blob_count);
     }
+    const cellar_product *collision = asset->collision.product;
+    if (collision != NULL) {
+        /* Under an id of its own, so that where paks are many, editing it leaves the meshes'. */
+        add_bundle(bundles, ~asset->source->id, collision, collision->blob_count);
+    }
     for (uint32_t i = 0; i < asset->recipe.model_count; i++) {
         const cellar_model *model = asset->models[i];
         add_bundle(bundles, model->id, model->product, model->product->blob_count);
@@ -146,6 +151,7 @@ static void list_own_blobs(const cellar_cell *cell, GArray *blobs) {
         add_blob(blobs, cell->own_shape->parts[i].mesh);
     }
     add_blob(blobs, cell->play);
+    add_blob(blobs, cell->colliders);
     for (int slot = 0; cell->own_material != NULL && slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
         const cellar_cooked_texture *texture = &cell->own_material->textures[slot];
         for (uint32_t i = 0; i < texture->slice_count; i++) {

@@ -11,6 +11,10 @@ static bool is_scene_node(const cellar_item *item) {
     return item->node != NULL && item->asset->source->scene;
 }
 
+static bool is_loose_solid(const cellar_item *item) {
+    return item->node == NULL && item->solid != NULL;
+}
+
 static const char *node_text(const cellar_item *item, uint32_t offset) {
     return cellar_product_text(item->asset->recipe.product, offset);
 }
@@ -28,6 +32,11 @@ static cellar_affine row_matrix(const cellar_placement *row) {
 
 cellar_affine cellar_item_matrix(const cellar_item *item) {
     const cellar_affine placed = row_matrix(item->row);
+    if (is_loose_solid(item)) {
+        const double *at = item->solid->origin;
+        const cellar_affine shift = {{{1, 0, 0, at[0]}, {0, 1, 0, at[1]}, {0, 0, 1, at[2]}}};
+        return cellar_affine_multiply(&placed, &shift);
+    }
     return item->node != NULL ? cellar_affine_multiply(&placed, &item->node->matrix) : placed;
 }
 
@@ -37,6 +46,9 @@ cellar_affine cellar_item_entity_matrix(const cellar_item *item) {
 
 cellar_bounds cellar_item_bounds(const cellar_item *item) {
     const cellar_affine matrix = cellar_item_matrix(item);
+    if (is_loose_solid(item)) {
+        return cellar_bounds_transform(&item->solid->bounds, &matrix);
+    }
     const cellar_bounds point = {0};
     return cellar_bounds_transform(item->model != NULL ? &item->model->bounds : &point, &matrix);
 }
@@ -96,6 +108,10 @@ static void set_anchor(cellar_item *item) {
             centre[axis] = trunc(centre[axis] / ANCHOR_STEP_M) * ANCHOR_STEP_M;
         }
     }
+    for (int axis = 0; axis < 3 && is_loose_solid(item); axis++) {
+        const double own = cellar_bounds_centre(&item->solid->bounds, axis);
+        centre[axis] = trunc(own / ANCHOR_STEP_M) * ANCHOR_STEP_M;
+    }
     const cellar_affine matrix = cellar_item_matrix(item);
     cellar_affine_apply(&matrix, centre, item->anchor);
 }
@@ -152,6 +168,7 @@ static size_t add_row(const cellar_context *context, const cellar_placements *fi
         if (item.node != NULL && item.node->model != CELLAR_NO_INDEX) {
             item.model = asset->models[item.node->model];
         }
+        item.solid = i < nodes ? cellar_asset_collision_of_node(&asset->collision, i) : NULL;
         item.is_placement = is_scene_node(&item) || i + 1 == count;
         if (is_scene_node(&item)) {
             item.entity = scene_entity(context, &item);
@@ -165,6 +182,22 @@ static size_t add_row(const cellar_context *context, const cellar_placements *fi
     return written;
 }
 
+/* Collision that belongs to no node goes to the cells that it lies in. Returns as add_row(). */
+static size_t add_loose_solids(const cellar_context *context, const cellar_placements *file,
+                               const cellar_placement *row, const cellar_asset *asset,
+                               cellar_item *out) {
+    size_t written = 0;
+    for (uint32_t i = 0; asset != NULL && i < asset->collision.loose_count; i++) {
+        cellar_item item = {.entity = row->entity, .file = file, .row = row, .asset = asset};
+        item.solid = &asset->collision.solids[asset->collision.loose[i]];
+        if (item.solid->blobs.count > 0 && is_within_limits(context, &item)) {
+            set_anchor(&item);
+            out[written++] = item;
+        }
+    }
+    return written;
+}
+
 static const cellar_asset *asset_of(const cellar_assets *assets, const cellar_placement *row) {
     return row->asset != CELLAR_WORLD_NO_ASSET ? &assets->at[row->asset] : NULL;
 }
@@ -172,7 +205,8 @@ static const cellar_asset *asset_of(const cellar_assets *assets, const cellar_pl
 size_t cellar_items_count(const cellar_placements *file, const cellar_assets *assets) {
     size_t count = 0;
     for (size_t i = 0; i < file->count; i++) {
-        count += items_of(asset_of(assets, &file->rows[i]));
+        const cellar_asset *asset = asset_of(assets, &file->rows[i]);
+        count += items_of(asset) + (asset != NULL ? asset->collision.loose_count : 0);
     }
     return count;
 }
@@ -184,6 +218,7 @@ cellar_item *cellar_items_gather(const cellar_context *context, const cellar_pla
     for (size_t i = 0; i < file->count; i++) {
         const cellar_placement *row = &file->rows[i];
         *count += add_row(context, file, row, asset_of(assets, row), &items[*count]);
+        *count += add_loose_solids(context, file, row, asset_of(assets, row), &items[*count]);
     }
     return items;
 }

@@ -14,7 +14,8 @@ typedef struct cellar_item {
     const cellar_asset *asset;      /* NULL for a marker. */
     const cellar_recipe_node *node; /* May be NULL. */
     cellar_model *model;            /* NULL if it draws nothing. */
-    bool is_placement;              /* False for a further model of a placement. */
+    const cellar_solid *solid;      /* May be NULL. With no node, it is loose collision. */
+    bool is_placement;              /* False for a further model or solid of a placement. */
 } cellar_item;
 
 /* A list of items that live elsewhere. */
@@ -45,7 +46,7 @@ cellar_affine cellar_item_matrix(const cellar_item *item);
 /* Where a game is told that it stands. */
 cellar_affine cellar_item_entity_matrix(const cellar_item *item);
 
-/* Of its model, or else the point where it stands. */
+/* Of its model or loose solid, or else the point where it stands. */
 cellar_bounds cellar_item_bounds(const cellar_item *item);
 
 /* Append terminated strings to `text`. The second returns how many properties there are. */

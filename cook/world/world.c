@@ -244,7 +244,7 @@ bool cellar_source_is_world(const char *source) {
 }
 
 cellar_source_world *cellar_source_world_of_file(const char *path, cellar_source_up up,
-                                                 double scale) {
+                                                 double scale, const char *collision) {
     cellar_builder *builder = builder_new(path);
     g_autofree char *base_name = g_path_get_basename(path);
     g_autofree char *stem = find_stem(base_name);
@@ -264,6 +264,12 @@ cellar_source_world *cellar_source_world_of_file(const char *path, cellar_source
     asset->up = up != CELLAR_SOURCE_UP_DEFAULT ? up : cellar_asset_kind_up(asset->kind, absolute);
     asset->scale = scale != 0 ? scale : 1;
     asset->scene = asset->kind == CELLAR_SOURCE_MODEL;
+    if (collision != NULL && cellar_source_collision_parse(collision, &asset->collision) &&
+        asset->collision == CELLAR_SOURCE_COLLISION_FILE) {
+        g_autofree char *collision_path = g_canonicalize_filename(collision, NULL);
+        asset->collision_file.name = cellar_builder_copy(builder, collision);
+        asset->collision_file.path = cellar_builder_copy(builder, collision_path);
+    }
     cellar_builder_set_assets(builder, asset, 1);
 
     cellar_source_layer *layer = cellar_builder_allocate(builder, 1, sizeof *layer);

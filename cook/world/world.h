@@ -129,9 +129,10 @@ cellar_source_world *cellar_source_world_parse(const void *bytes, size_t size, c
 /* Whether `source` names a world.json or its folder, and not one model. */
 bool cellar_source_is_world(const char *source);
 
-/* The world of one model, scene or splat file. A scale of 0 means 1. */
+/* The world of one model, scene or splat file. A scale of 0 means 1. `collision` is NULL, or
+ * a word or a path that cellar_source_collision_parse() takes. */
 cellar_source_world *cellar_source_world_of_file(const char *path, cellar_source_up up,
-                                                 double scale);
+                                                 double scale, const char *collision);
 
 void cellar_source_world_free(cellar_source_world *world);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_source_world, cellar_source_world_free)
@@ -141,6 +142,9 @@ uint32_t cellar_source_world_find_asset(const cellar_source_world *world, const 
 
 /* The assets' names in order, ending with NULL. */
 const char *const *cellar_source_world_asset_names(const cellar_source_world *world);
+
+/* Reads "none", "mesh", "convex", or a file's name, which is known by its dot. */
+bool cellar_source_collision_parse(const char *text, cellar_source_collision *collision);
 
 /* Reads "y", "-y" or "z". */
 bool cellar_source_up_parse(const char *text, cellar_source_up *up);

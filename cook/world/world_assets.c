@@ -66,6 +66,16 @@ static void read_kind_and_axes(const cellar_fields *fields, cellar_source_asset 
     cellar_fields_number(fields, "scale", scales, &asset->scale);
 }
 
+bool cellar_source_collision_parse(const char *text, cellar_source_collision *collision) {
+    const int word = find_word(COLLISIONS, text);
+    if (word < 0 && strchr(text, '.') == NULL) {
+        return false;
+    }
+    *collision = word < 0 ? CELLAR_SOURCE_COLLISION_FILE
+                          : (cellar_source_collision)(CELLAR_SOURCE_COLLISION_NONE + word);
+    return true;
+}
+
 static void read_collision(cellar_builder *builder, const cellar_fields *fields,
                            cellar_source_asset *asset) {
     const char *text = NULL;
@@ -73,17 +83,16 @@ static void read_collision(cellar_builder *builder, const cellar_fields *fields,
         return;
     }
 
-    int word = find_word(COLLISIONS, text);
-    if (word >= 0) {
-        asset->collision = (cellar_source_collision)(CELLAR_SOURCE_COLLISION_NONE + word);
-    } else if (strchr(text, '.') != NULL) {
-        asset->collision = CELLAR_SOURCE_COLLISION_FILE;
-        asset->collision_file = cellar_builder_name_file(builder, text);
-    } else {
+    if (!cellar_source_collision_parse(text, &asset->collision)) {
         g_autofree char *suggestion = cellar_suggest_phrase(text, COLLISIONS);
         cellar_fields_error(fields, "collision",
                             "\"%s\" is not \"none\", \"mesh\", \"convex\" or a model file%s", text,
                             suggestion);
+    } else if (asset->kind == CELLAR_SOURCE_DATA &&
+               asset->collision != CELLAR_SOURCE_COLLISION_NONE) {
+        cellar_fields_error(fields, "collision", "data cannot collide; remove this key");
+    } else if (asset->collision == CELLAR_SOURCE_COLLISION_FILE) {
+        asset->collision_file = cellar_builder_name_file(builder, text);
     }
 }
 

@@ -174,13 +174,14 @@ static void test_a_single_file_gets_its_kind_and_axes(void) {
     const char *mesh = test_write(folder, "hut.ply", "ply\nproperty float x\nend_header\n", -1);
     const char *splats = test_write(folder, "yard.ply", "ply\nproperty float rot_0\n", -1);
 
-    g_autoptr(cellar_source_world) hut = cellar_source_world_of_file(mesh, CELLAR_SOURCE_UP_Z, 3);
+    g_autoptr(cellar_source_world) hut =
+        cellar_source_world_of_file(mesh, CELLAR_SOURCE_UP_Z, 3, NULL);
     g_assert_cmpuint(cellar_source_world_find_asset(hut, "hut"), ==, 0);
     g_assert_true(hut->single_file && hut->layer_count == 1 && hut->assets[0].scene);
     g_assert_true(hut->assets[0].up == CELLAR_SOURCE_UP_Z && hut->assets[0].scale == 3);
 
     g_autoptr(cellar_source_world) yard =
-        cellar_source_world_of_file(splats, CELLAR_SOURCE_UP_DEFAULT, 0);
+        cellar_source_world_of_file(splats, CELLAR_SOURCE_UP_DEFAULT, 0, NULL);
     g_assert_cmpint(yard->assets[0].kind, ==, CELLAR_SOURCE_SPLATS);
     g_assert_true(yard->assets[0].up == CELLAR_SOURCE_UP_MINUS_Y && yard->assets[0].scale == 1);
 }
