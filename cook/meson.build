@@ -62,6 +62,7 @@ cook_dep = declare_dependency(
     'pack/known_paks.c',
     'pack/layout.c',
     'pack/manifest.c',
+    'pack/movables.c',
     'pack/output.c',
     'pack/paks.c',
     'pack/publish.c',

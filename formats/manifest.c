@@ -14,6 +14,8 @@ enum {
     MATERIALS,
     TEXTURES,
     ASSETS,
+    NODES,
+    DYNAMICS,
     BLOBS,
     PAKS,
     INDICES,
@@ -36,6 +38,8 @@ static void list_sections(const cellar_manifest *manifest, cellar_section out[SE
     out[MATERIALS] = SECTION("MATL", manifest->materials, manifest->material_count);
     out[TEXTURES] = SECTION("TEXR", manifest->textures, manifest->texture_count);
     out[ASSETS] = SECTION("ASET", manifest->assets, manifest->asset_count);
+    out[NODES] = SECTION("NODE", manifest->nodes, manifest->node_count);
+    out[DYNAMICS] = SECTION("DYNA", manifest->dynamics, manifest->dynamic_count);
     out[BLOBS] = SECTION("BLOB", manifest->blobs, manifest->blob_count);
     out[PAKS] = SECTION("PAKS", manifest->paks, manifest->pak_count);
     out[INDICES] = SECTION("INDX", manifest->indices, manifest->index_count);
@@ -53,6 +57,8 @@ static cellar_manifest view_sections(const cellar_section sections[SECTION_COUNT
         .materials = sections[MATERIALS].records,
         .textures = sections[TEXTURES].records,
         .assets = sections[ASSETS].records,
+        .nodes = sections[NODES].records,
+        .dynamics = sections[DYNAMICS].records,
         .blobs = sections[BLOBS].records,
         .paks = sections[PAKS].records,
         .indices = sections[INDICES].records,
@@ -65,6 +71,8 @@ static cellar_manifest view_sections(const cellar_section sections[SECTION_COUNT
         .material_count = (uint32_t)sections[MATERIALS].count,
         .texture_count = (uint32_t)sections[TEXTURES].count,
         .asset_count = (uint32_t)sections[ASSETS].count,
+        .node_count = (uint32_t)sections[NODES].count,
+        .dynamic_count = (uint32_t)sections[DYNAMICS].count,
         .blob_count = (uint32_t)sections[BLOBS].count,
         .pak_count = (uint32_t)sections[PAKS].count,
         .index_count = (uint32_t)sections[INDICES].count,
@@ -121,6 +129,21 @@ uint32_t cellar_manifest_find_asset(const cellar_manifest *manifest, uint64_t id
         }
     }
     return low < manifest->asset_count && manifest->assets[low].id == id ? low : CELLAR_NO_INDEX;
+}
+
+uint32_t cellar_manifest_find_dynamic(const cellar_manifest *manifest, uint64_t id) {
+    uint32_t low = 0;
+    uint32_t high = manifest->dynamic_count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (manifest->dynamics[middle].id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    const bool is_found = low < manifest->dynamic_count && manifest->dynamics[low].id == id;
+    return is_found ? low : CELLAR_NO_INDEX;
 }
 
 uint32_t cellar_manifest_find_geometry(const cellar_manifest *manifest,

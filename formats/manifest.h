@@ -224,8 +224,32 @@ typedef struct cellar_asset_record {
     /* In `indices`, each in `blobs`: its pages in order, or all that its level 0 draws with and
      * its collision shapes. */
     cellar_range blobs;
+    cellar_range nodes; /* In `nodes`: how it is drawn apart from any cell. */
 } cellar_asset_record;
-CELLAR_STORED_SIZE(cellar_asset_record, 104);
+CELLAR_STORED_SIZE(cellar_asset_record, 112);
+
+/* One of an asset's models in full detail, or one leaf of a big model. */
+typedef struct cellar_node_record {
+    float matrix[3][4]; /* Rows; from the model's space to the asset's. */
+    uint32_t geometry;
+    uint32_t reserved;
+} cellar_node_record;
+CELLAR_STORED_SIZE(cellar_node_record, 56);
+
+/* An entity of a dynamic asset. They are sorted by id. */
+typedef struct cellar_dynamic_record {
+    uint64_t id;
+    uint32_t asset;
+    uint32_t cell; /* The leaf that it was placed in. */
+    /* Of a scene's entity: which of the asset's nodes it is, whose model it draws in its own space.
+     * CELLAR_NO_INDEX: it draws them all. Past the last node, it draws nothing. */
+    uint32_t node;
+    float reach_m;      /* Of a scene's entity: along no axis does its model go farther. */
+    double position[3]; /* These two: where it was placed, as in its play blob. */
+    float linear[3][3];
+    uint32_t reserved;
+} cellar_dynamic_record;
+CELLAR_STORED_SIZE(cellar_dynamic_record, 88);
 
 /* A view of the arrays. It owns nothing. */
 typedef struct cellar_manifest {
@@ -239,6 +263,8 @@ typedef struct cellar_manifest {
     const cellar_material_record *materials;
     const cellar_texture_record *textures;
     const cellar_asset_record *assets;
+    const cellar_node_record *nodes;
+    const cellar_dynamic_record *dynamics;
     const cellar_blob_record *blobs; /* By pak, then by offset. */
     const cellar_pak_record *paks;
     const uint32_t *indices;
@@ -251,6 +277,8 @@ typedef struct cellar_manifest {
     uint32_t material_count;
     uint32_t texture_count;
     uint32_t asset_count;
+    uint32_t node_count;
+    uint32_t dynamic_count;
     uint32_t blob_count;
     uint32_t pak_count;
     uint32_t index_count;
@@ -272,6 +300,9 @@ bool cellar_manifest_is_sound(const cellar_manifest *manifest);
 
 /* The asset's index, or CELLAR_NO_INDEX. */
 uint32_t cellar_manifest_find_asset(const cellar_manifest *manifest, uint64_t id);
+
+/* The entity's index in `dynamics`, or CELLAR_NO_INDEX. */
+uint32_t cellar_manifest_find_dynamic(const cellar_manifest *manifest, uint64_t id);
 
 /* Which of the cell's geometries draws a model, or CELLAR_NO_INDEX. */
 uint32_t cellar_manifest_find_geometry(const cellar_manifest *manifest,

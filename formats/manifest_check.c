@@ -134,7 +134,30 @@ static bool asset_is_sound(const cellar_manifest *manifest, uint32_t index) {
     return (index == 0 || manifest->assets[index - 1].id < asset->id) &&
            asset->name < manifest->text_bytes && bounds_are_sound(&asset->bounds) &&
            list_fits(manifest, asset->needs, manifest->asset_count) &&
-           list_fits(manifest, asset->blobs, manifest->blob_count);
+           list_fits(manifest, asset->blobs, manifest->blob_count) &&
+           range_fits(asset->nodes, manifest->node_count);
+}
+
+static bool node_is_sound(const cellar_manifest *manifest, uint32_t index) {
+    const cellar_node_record *node = &manifest->nodes[index];
+    for (int row = 0; row < 3; row++) {
+        if (!cellar_floats_are_finite(node->matrix[row], 4)) {
+            return false;
+        }
+    }
+    return node->geometry < manifest->geometry_count;
+}
+
+static bool dynamic_is_sound(const cellar_manifest *manifest, uint32_t index) {
+    const cellar_dynamic_record *dynamic = &manifest->dynamics[index];
+    for (int row = 0; row < 3; row++) {
+        if (!cellar_floats_are_finite(dynamic->linear[row], 3)) {
+            return false;
+        }
+    }
+    return (index == 0 || manifest->dynamics[index - 1].id < dynamic->id) &&
+           dynamic->asset < manifest->asset_count && dynamic->cell < manifest->cell_count &&
+           is_distance(dynamic->reach_m) && fit_floats(dynamic->position, 3);
 }
 
 static bool frame_is_sound(const cellar_manifest *manifest, uint32_t index) {
@@ -266,6 +289,8 @@ bool cellar_manifest_is_sound(const cellar_manifest *manifest) {
            all(manifest, manifest->part_count, part_is_sound) &&
            all(manifest, manifest->geometry_count, geometry_is_sound) &&
            all(manifest, manifest->asset_count, asset_is_sound) &&
+           all(manifest, manifest->node_count, node_is_sound) &&
+           all(manifest, manifest->dynamic_count, dynamic_is_sound) &&
            all(manifest, manifest->frame_count, frame_is_sound) &&
            all(manifest, manifest->layer_count, layer_is_sound) &&
            all(manifest, manifest->cell_count, cell_is_sound);

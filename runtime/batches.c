@@ -11,8 +11,12 @@ _Static_assert(sizeof(cellar_draw_instance) == sizeof(cellar_instance_record) &&
 /* Its size is cellar_catalog_own_bytes(). */
 typedef struct cellar_batches {
     cellar_draw_instance whole; /* For what is drawn once, at the cell's frame. */
+    uint64_t edition;           /* Of the overrides that it has been brought into line with. */
+    uint64_t revision;
+    uint64_t omitted_triangles;
     cellar_draw_batch items[];
 } cellar_batches;
+_Static_assert(sizeof(cellar_batches) == CELLAR_BATCHES_HEADER_BYTES, "the catalog's price is off");
 
 static const cellar_address ADDRESSES[] = {
     [CELLAR_SLOT_RECORD_REPEAT] = CELLAR_ADDRESS_REPEAT,
@@ -104,17 +108,12 @@ static void find_frame(const cellar_manifest *manifest, const cellar_cell_record
     memcpy(frame, moved, sizeof(moved));
 }
 
-static bool mirrors(const double m[12]) {
-    const double determinant = m[0] * (m[5] * m[10] - m[6] * m[9]) -
-                               m[1] * (m[4] * m[10] - m[6] * m[8]) +
-                               m[2] * (m[4] * m[9] - m[5] * m[8]);
-    return determinant < 0;
-}
-
 typedef struct batch_writer {
     const cellar_generation *generation;
     cellar_draw_batch *next;
     cellar_draw_batch *end;
+    const cellar_overrides *overrides; /* NULL to leave nothing out. */
+    cellar_batches *batches;
     bool frame_mirrors;
 } batch_writer;
 
@@ -143,6 +142,35 @@ static void add_geometry(batch_writer *writer, uint32_t geometry, const void *in
     }
 }
 
+/* Moves the overridden instances behind the others, and returns how many the others are. The list
+ * is reordered where it lies: another cell that shares it finds nothing left to move. */
+static uint32_t omit_overridden(batch_writer *writer, const cellar_geometry_record *geometry,
+                                cellar_instance_record *instances, uint32_t count) {
+    const cellar_manifest *manifest = &writer->generation->catalog.manifest;
+    if (writer->overrides == NULL || geometry->asset == CELLAR_NO_INDEX) {
+        return count;
+    }
+    /* With mounts, the asset's record may be another folder's. */
+    const bool may_be_dynamic =
+        (manifest->assets[geometry->asset].flags & CELLAR_ASSET_RECORD_DYNAMIC) != 0;
+    if (!may_be_dynamic && !writer->generation->catalog.is_merged) {
+        return count;
+    }
+
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const cellar_instance_record instance = instances[i];
+        if (cellar_overrides_find(writer->overrides, instance.entity_id) == NULL) {
+            instances[i] = instances[kept];
+            instances[kept++] = instance;
+        } else {
+            writer->batches->revision += instance.entity_id;
+            writer->batches->omitted_triangles += geometry->triangles;
+        }
+    }
+    return kept;
+}
+
 static void add_draw_list(batch_writer *writer, const cellar_cell_record *cell) {
     const cellar_generation *generation = writer->generation;
     const cellar_draw_list_view *list = &generation->resources[cell->draw_list]->content->draw_list;
@@ -150,17 +178,28 @@ static void add_draw_list(batch_writer *writer, const cellar_cell_record *cell) 
         const cellar_draw_group *group = &list->groups[i];
         const uint32_t geometry =
             cellar_manifest_find_geometry(&generation->catalog.manifest, cell, group->model_id);
-        if (geometry != CELLAR_NO_INDEX) {
-            add_geometry(writer, geometry, &list->instances[group->first_instance],
-                         group->instance_count, (group->flags & CELLAR_DRAW_GROUP_MIRRORED) != 0);
+        if (geometry == CELLAR_NO_INDEX) {
+            continue;
+        }
+        cellar_instance_record *instances =
+            (cellar_instance_record *)&list->instances[group->first_instance];
+        const uint32_t count =
+            omit_overridden(writer, &generation->catalog.manifest.geometries[geometry], instances,
+                            group->instance_count);
+        if (count > 0) {
+            add_geometry(writer, geometry, instances, count,
+                         (group->flags & CELLAR_DRAW_GROUP_MIRRORED) != 0);
         }
     }
 }
 
 static void fill_batches(const cellar_generation *generation, uint32_t index,
-                         cellar_batches *batches) {
+                         const cellar_overrides *overrides, cellar_batches *batches) {
     const cellar_manifest *manifest = &generation->catalog.manifest;
     const cellar_cell_record *cell = &manifest->cells[index];
+    batches->edition = overrides != NULL ? overrides->edition : 0;
+    batches->revision = 0;
+    batches->omitted_triangles = 0;
     batches->whole = (cellar_draw_instance){
         .transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0},
         .entity = cell->frame != CELLAR_NO_INDEX ? manifest->frames[cell->frame].entity_id : 0,
@@ -172,7 +211,9 @@ static void fill_batches(const cellar_generation *generation, uint32_t index,
         .generation = generation,
         .next = batches->items,
         .end = batches->items + generation->catalog.cells[index].batch_limit,
-        .frame_mirrors = mirrors(frame),
+        .overrides = overrides,
+        .batches = batches,
+        .frame_mirrors = cellar_transform_determinant(frame) < 0,
     };
     for (uint32_t i = 0; i < cell->geometries.count; i++) {
         const uint32_t geometry = manifest->indices[cell->geometries.first + i];
@@ -199,7 +240,7 @@ bool cellar_batches_make(cellar_generation *generation, uint32_t cell) {
 
     residency->promised_bytes -= bytes;
     cellar_residency_charge(residency, CELLAR_ACCOUNT_MESHES, bytes);
-    fill_batches(generation, cell, batches);
+    fill_batches(generation, cell, NULL, batches);
     generation->cells[cell].batches = batches;
     return true;
 }
@@ -217,19 +258,36 @@ void cellar_batches_free(cellar_generation *generation, uint32_t cell) {
     status->batches = NULL;
 }
 
+uint32_t cellar_batches_write(const cellar_generation *generation, uint32_t geometry,
+                              const cellar_draw_instance *instance, bool mirrored,
+                              cellar_draw_batch *out) {
+    const uint32_t count = generation->catalog.manifest.geometries[geometry].parts.count;
+    batch_writer writer = {.generation = generation, .next = out, .end = out + count};
+    add_geometry(&writer, geometry, instance, 1, mirrored);
+    return (uint32_t)(writer.next - out);
+}
+
 cellar_draw_cell cellar_batches_describe(const cellar_generation *generation, uint32_t cell) {
+    cellar_batches *batches = generation->cells[cell].batches;
+    if (batches->edition != generation->overrides.edition) {
+        fill_batches(generation, cell, &generation->overrides, batches);
+    }
+
     const cellar_cell_record *record = &generation->catalog.manifest.cells[cell];
     cellar_draw_cell drawn = {
         .id = cellar_cell_id_of(generation, cell),
         .level = record->level,
         .layer = record->layer,
-        .triangles = record->triangles,
+        .triangles = record->triangles > batches->omitted_triangles
+                         ? record->triangles - batches->omitted_triangles
+                         : 0,
+        .revision = batches->revision,
         .splats = record->splats,
         .opacity = 1,
         .changed = generation->cells[cell].changed,
         .batch_count = generation->cells[cell].batch_count,
         .batch_stride = sizeof(cellar_draw_batch),
-        .batches = generation->cells[cell].batches->items,
+        .batches = batches->items,
     };
     memcpy(drawn.bounds_min, record->bounds.min, sizeof(drawn.bounds_min));
     memcpy(drawn.bounds_max, record->bounds.max, sizeof(drawn.bounds_max));

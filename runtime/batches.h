@@ -11,7 +11,12 @@ bool cellar_materials_make(cellar_generation *generation);
 bool cellar_batches_make(cellar_generation *generation, uint32_t cell);
 void cellar_batches_free(cellar_generation *generation, uint32_t cell);
 
-/* Of a cell that is ready. */
+/* Writes a batch for each part of a geometry whose meshes are resident; returns how many. */
+uint32_t cellar_batches_write(const cellar_generation *generation, uint32_t geometry,
+                              const cellar_draw_instance *instance, bool mirrored,
+                              cellar_draw_batch *out);
+
+/* Of a ready cell of the world's generation. It first leaves out what has been overridden. */
 cellar_draw_cell cellar_batches_describe(const cellar_generation *generation, uint32_t cell);
 
 #endif

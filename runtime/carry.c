@@ -58,8 +58,11 @@ static bool are_equal(const roster *now, const cellar_entity_record *entity, con
                       const cellar_entity_record *old) {
     const char *text = now->content->play.text;
     const char *old_text = then->content->play.text;
+    const bool has_lost_override =
+        cellar_overrides_find(&then->generation->overrides, old->id) != NULL &&
+        cellar_overrides_find(&now->generation->overrides, old->id) == NULL;
     /* Its id, its asset and its transform come before its name. */
-    return memcmp(entity, old, offsetof(cellar_entity_record, name)) == 0 &&
+    return !has_lost_override && memcmp(entity, old, offsetof(cellar_entity_record, name)) == 0 &&
            entity->property_count == old->property_count &&
            are_texts_equal(text + entity->name, old_text + old->name, 1) &&
            are_texts_equal(text + entity->properties, old_text + old->properties,

@@ -121,9 +121,60 @@ static void price_cells(cellar_catalog *catalog, uint32_t *uses) {
     }
 }
 
+static cellar_side side_of(const cellar_blob_record *blob) {
+    const bool is_drawn = blob->kind == CELLAR_BLOB_MESH || blob->kind == CELLAR_BLOB_MIPS;
+    return is_drawn ? CELLAR_SIDE_DRAW : CELLAR_SIDE_PLAY;
+}
+
+/* Its `sole_bytes` are all of its blobs': a tally that is not exact may count too much. */
+static void price_asset(cellar_catalog *catalog, uint32_t asset, cellar_side side) {
+    const cellar_manifest *manifest = &catalog->manifest;
+    const cellar_range blobs = manifest->assets[asset].blobs;
+    cellar_catalog_cell *costs = &catalog->cells[cellar_catalog_asset_entry(catalog, asset)];
+    uint32_t *start = &catalog->asset_starts[asset * CELLAR_SIDE_COUNT + side];
+    uint32_t end = *start;
+    for (uint32_t i = 0; i < blobs.count; i++) {
+        const uint32_t blob = manifest->indices[blobs.first + i];
+        if (side_of(&manifest->blobs[blob]) == side && !is_unwanted(catalog, blob)) {
+            catalog->asset_blobs[end++] = blob;
+            costs->sole_bytes[side] += catalog->blobs[blob].cost_bytes;
+        }
+    }
+    start[1] = end;
+}
+
+static bool price_assets(cellar_catalog *catalog, cellar_arena *arena) {
+    const cellar_manifest *manifest = &catalog->manifest;
+    uint64_t blob_count = 0;
+    for (uint32_t i = 0; i < manifest->asset_count; i++) {
+        blob_count += manifest->assets[i].blobs.count;
+    }
+    if (blob_count > UINT32_MAX) {
+        return false;
+    }
+    catalog->asset_blobs = cellar_arena_take(arena, (size_t)blob_count, sizeof(uint32_t));
+    catalog->asset_starts = cellar_arena_take(
+        arena, (size_t)manifest->asset_count * CELLAR_SIDE_COUNT + 1, sizeof(uint32_t));
+    for (uint32_t i = 0; i < manifest->asset_count && !arena->failed; i++) {
+        for (cellar_side side = 0; side < CELLAR_SIDE_COUNT; side++) {
+            price_asset(catalog, i, side);
+        }
+    }
+    return !arena->failed;
+}
+
+uint32_t cellar_catalog_asset_entry(const cellar_catalog *catalog, uint32_t asset) {
+    return catalog->manifest.cell_count + asset;
+}
+
+uint32_t cellar_catalog_entry_count(const cellar_catalog *catalog) {
+    return catalog->manifest.cell_count + catalog->manifest.asset_count;
+}
+
 bool cellar_catalog_price(cellar_catalog *catalog, cellar_arena *arena, cellar_arena *scratch) {
     const cellar_manifest *manifest = &catalog->manifest;
-    catalog->cells = cellar_arena_take(arena, manifest->cell_count, sizeof(*catalog->cells));
+    catalog->cells =
+        cellar_arena_take(arena, cellar_catalog_entry_count(catalog), sizeof(*catalog->cells));
     uint32_t *uses = cellar_arena_take(scratch, manifest->blob_count, sizeof(*uses));
     if (catalog->cells == NULL || uses == NULL ||
         (has_unwanted(catalog) && !leave_out_unwanted(catalog, arena))) {
@@ -131,7 +182,7 @@ bool cellar_catalog_price(cellar_catalog *catalog, cellar_arena *arena, cellar_a
     }
     price_blobs(catalog);
     price_cells(catalog, uses);
-    return true;
+    return price_assets(catalog, arena);
 }
 
 cellar_hash cellar_catalog_identity(const cellar_catalog *catalog, uint32_t blob) {
@@ -153,6 +204,11 @@ bool cellar_manifest_has_record(const cellar_manifest *manifest, const cellar_bl
 
 cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
                                       cellar_side side) {
+    if (cell >= catalog->manifest.cell_count) {
+        const uint32_t asset = cell - catalog->manifest.cell_count;
+        const uint32_t *start = &catalog->asset_starts[asset * CELLAR_SIDE_COUNT + side];
+        return (cellar_closure){catalog->asset_blobs + start[0], start[1] - start[0]};
+    }
     if (side == CELLAR_SIDE_PLAY && catalog->play_starts != NULL) {
         const uint32_t *start = &catalog->play_starts[cell];
         return (cellar_closure){catalog->play_blobs + start[0], start[1] - start[0]};
@@ -167,10 +223,13 @@ bool cellar_catalog_has_play(const cellar_catalog *catalog, uint32_t cell) {
 }
 
 uint64_t cellar_catalog_own_bytes(const cellar_catalog *catalog, uint32_t cell, cellar_side side) {
+    if (cell >= catalog->manifest.cell_count) {
+        return 0;
+    }
     if (side == CELLAR_SIDE_PLAY) {
         return catalog->cells[cell].collider_bytes;
     }
-    return sizeof(cellar_draw_instance) +
+    return CELLAR_BATCHES_HEADER_BYTES +
            (uint64_t)catalog->cells[cell].batch_limit * sizeof(cellar_draw_batch);
 }
 

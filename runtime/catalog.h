@@ -26,8 +26,10 @@ typedef struct cellar_catalog_blob {
 
 typedef struct cellar_catalog {
     cellar_manifest manifest;
-    cellar_catalog_cell *cells;
+    cellar_catalog_cell *cells; /* By entry. */
     cellar_catalog_blob *blobs;
+    uint32_t *asset_blobs;  /* Each asset's, those of one side after those of the other... */
+    uint32_t *asset_starts; /* ...and where those start, by asset and side; then the end. */
     uint64_t *data_digests; /* By asset: of the data that it is or needs. NULL for a provider. */
     /* For a host that takes no collision, if the world has some: the play closures without it. */
     uint32_t *play_blobs;
@@ -35,10 +37,11 @@ typedef struct cellar_catalog {
     uint64_t shared_bytes; /* Of all the blobs that several closures have. */
     uint64_t load_bytes;   /* The buffers of the largest single load. */
     uint32_t level_count;
+    bool is_merged; /* From several folders. */
 } cellar_catalog;
 
 typedef struct cellar_closure {
-    const uint32_t *blobs; /* Rising, which is by pak and offset. */
+    const uint32_t *blobs; /* A cell's are rising, which is by pak and offset. */
     uint32_t count;
 } cellar_closure;
 
@@ -66,8 +69,17 @@ uint64_t cellar_catalog_data_digest(const cellar_catalog *catalog, uint64_t asse
 /* Whether the record is one of this manifest's own. */
 bool cellar_manifest_has_record(const cellar_manifest *manifest, const cellar_blob_record *record);
 
+/* An asset that is wanted apart from any cell is counted, held and loaded as a cell is. Its entry
+ * comes after those of the cells, which are their indices, and stands for one wherever a cell's
+ * closures, costs and holds are concerned. */
+uint32_t cellar_catalog_asset_entry(const cellar_catalog *catalog, uint32_t asset);
+uint32_t cellar_catalog_entry_count(const cellar_catalog *catalog);
+
 cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
                                       cellar_side side);
+
+/* What comes before a cell's batches. */
+enum { CELLAR_BATCHES_HEADER_BYTES = sizeof(cellar_draw_instance) + 3 * sizeof(uint64_t) };
 
 bool cellar_catalog_has_play(const cellar_catalog *catalog, uint32_t cell);
 

@@ -155,14 +155,16 @@ void cellar_cut_publish(cellar_cut *cut, bool fades) {
     for (uint32_t layer = 0; layer < cut->generation->catalog.manifest.layer_count; layer++) {
         choose_layer(cut, layer);
     }
-    if (!cut->has_moved && cut->next.count == cut->shown.count &&
+    const bool is_outdated = cut->has_moved || cut->edition != cut->generation->overrides.edition;
+    if (!is_outdated && cut->next.count == cut->shown.count &&
         memcmp(cut->next.cells, cut->shown.cells, cut->next.count * sizeof(uint32_t)) == 0) {
         return;
     }
 
     mark_drawn(cut->generation, cut->shown, false);
     mark_drawn(cut->generation, cut->next, true);
-    sweep_fades(cut, cut->has_moved ? 1 : 0);
+    sweep_fades(cut, is_outdated ? 1 : 0);
+    cut->edition = cut->generation->overrides.edition;
     cut->has_moved = false;
     if (fades) {
         start_fades(cut);

@@ -21,7 +21,8 @@ typedef struct cellar_cut {
     double clear_distance_m;
     bool coarse;
     bool has_picture;
-    bool has_moved; /* The placement has changed since the cells were listed. */
+    bool has_moved;   /* The placement has changed since the cells were listed. */
+    uint64_t edition; /* Of the overrides, when they were. */
 } cellar_cut;
 
 void cellar_cut_init(cellar_cut *cut, cellar_generation *generation,

@@ -26,8 +26,8 @@ cellar_plan_input cellar_world_plan_input(const cellar_world *world, bool at_res
     const cellar_generation *generation = world->generation;
     const cellar_residency *residency = &world->residency;
     /* A budget that was lowered while an heir has tables holds the base only once they are gone. */
-    const uint64_t taken_bytes =
-        residency->accounts[CELLAR_ACCOUNT_FIXED] + residency->buffer_bytes;
+    const uint64_t taken_bytes = residency->accounts[CELLAR_ACCOUNT_FIXED] +
+                                 residency->buffer_bytes + world->stage.promised_bytes;
     const bool holds_base = residency->budget_bytes >= taken_bytes + generation->base_bytes;
     return (cellar_plan_input){
         .viewers = world->viewers.planned,
@@ -36,6 +36,8 @@ cellar_plan_input cellar_world_plan_input(const cellar_world *world, bool at_res
         .settings = &world->settings,
         .memory_bytes = holds_base ? residency->budget_bytes - taken_bytes : generation->base_bytes,
         .triggered = generation->triggered,
+        .overrides = &generation->overrides,
+        .holdings = &generation->holdings,
         .last = at_rest ? NULL : generation->plan,
         .now_s = world->now_s,
     };
@@ -63,6 +65,7 @@ static void plan(cellar_world *world, double elapsed_s) {
     }
     world->needs_plan = false;
     world->planned_at_rest = at_rest;
+    cellar_stage_set(world);
 }
 
 static void make_room(cellar_world *world, double elapsed_s) {
@@ -130,11 +133,11 @@ static void judge_outrun(cellar_world *world) {
 static bool judge_play(cellar_world *world) {
     cellar_generation *generation = world->generation;
     const cellar_plan *plan = generation->plan;
-    bool is_pending = world->play.is_leaving;
+    bool is_pending = world->play.is_leaving || generation->overrides.has_news;
     bool has_reported = false;
     world->late = false;
     world->play_ready = true;
-    world->play_caught_up = !world->play.is_leaving;
+    world->play_caught_up = !is_pending;
     for (uint32_t i = 0; i < plan->play_count; i++) {
         const cellar_plan_play *play = &plan->plays[i];
         if (generation->cells[play->cell].active) {
@@ -195,9 +198,9 @@ static void watch_budgets(cellar_world *world) {
                                     cellar_cell_id_of(world->generation, plan->limited_cell),
                                     (double)limit};
         cellar_watchdog_raise(&world->watchdog, alarm,
-                              "the %s budget of %" PRIu64 " holds back cell %s; raise it, or ask "
+                              "the %s budget of %" PRIu64 " holds back %s %s; raise it, or ask "
                               "for less detail or range",
-                              budget, limit,
+                              budget, limit, alarm.cell != 0 ? "cell" : "asset",
                               cellar_cell_name_of(world->generation, plan->limited_cell));
     }
 }
@@ -246,6 +249,7 @@ static void run_units(cellar_world *world, double elapsed_s) {
     cellar_colliders_follow(&world->play);
     cellar_play_deactivate(&world->play);
     cellar_succession_retire(world);
+    cellar_play_follow_overrides(&world->play);
     make_room(world, elapsed_s);
 
     /* Entities come before uploads, which can fill any budget, and again for what those brought. */
@@ -254,6 +258,9 @@ static void run_units(cellar_world *world, double elapsed_s) {
     cellar_scheduler_upload(&world->scheduler, &world->generation->catalog.manifest,
                             cellar_succession_coming(world));
     show_arrivals(world);
+    if (world->stage.is_incomplete) {
+        cellar_stage_set(world);
+    }
     if (world->scheduler.arrival_count > arrival_count &&
         read_clock(world) < world->scheduler.deadline_s) {
         cellar_play_activate(&world->play);
@@ -289,7 +296,8 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
 
     const bool awaits_play = judge_play(world);
     world->settled = world->planned_at_rest && !awaits_play && !awaits_cells(world->generation) &&
-                     is_tidy(world) && !cellar_succession_is_busy(world);
+                     is_tidy(world) && !world->stage.is_waiting &&
+                     !cellar_succession_is_busy(world);
     watch_budgets(world);
     watch_growth(world);
     world->update_ms = (read_clock(world) - start_s) * 1000;

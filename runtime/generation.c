@@ -67,11 +67,15 @@ static bool make_resources(cellar_generation *generation) {
 static bool make_tables(cellar_generation *generation) {
     const cellar_manifest *manifest = &generation->catalog.manifest;
     cellar_arena *arena = &generation->arena;
-    generation->cells = cellar_arena_take(arena, manifest->cell_count, sizeof(cellar_cell_status));
+    generation->cells = cellar_arena_take(arena, cellar_catalog_entry_count(&generation->catalog),
+                                          sizeof(cellar_cell_status));
     generation->triggered = cellar_arena_take(arena, manifest->layer_count, sizeof(bool));
     generation->hidden = cellar_arena_take(arena, manifest->layer_count, sizeof(bool));
     generation->waiting.cells = cellar_arena_take(arena, manifest->cell_count, sizeof(uint32_t));
     generation->engaged.cells = cellar_arena_take(arena, manifest->cell_count, sizeof(uint32_t));
+    generation->holdings.by_asset =
+        cellar_arena_take(arena, manifest->asset_count, sizeof(cellar_holding));
+    cellar_overrides_init(&generation->overrides, manifest, arena);
     cellar_planner_init(&generation->planner, &generation->catalog, arena);
     cellar_plan_init(&generation->plans[0], &generation->catalog, arena);
     cellar_plan_init(&generation->plans[1], &generation->catalog, arena);
@@ -167,6 +171,14 @@ const cellar_plan *cellar_generation_replan(cellar_generation *generation,
     for (uint32_t i = 0; i < plan->play_count && plan->plays[i].fits; i++) {
         cellar_cell_hold(generation, plan->plays[i].cell, CELLAR_SIDE_PLAY, input->now_s);
     }
+    for (uint32_t i = 0; i < plan->asset_count; i++) {
+        const uint32_t entry = cellar_catalog_asset_entry(&generation->catalog, plan->assets[i]);
+        for (cellar_side side = 0; side < CELLAR_SIDE_COUNT; side++) {
+            if (cellar_plan_has_asset(plan, plan->assets[i], side)) {
+                cellar_cell_hold(generation, entry, side, input->now_s);
+            }
+        }
+    }
     return old;
 }
 
@@ -178,6 +190,14 @@ void cellar_generation_drop_plan(cellar_generation *generation, const cellar_pla
     for (uint32_t i = old->play_count; i-- > 0;) {
         if (old->plays[i].fits) {
             cellar_cell_let_go(generation, old->plays[i].cell, CELLAR_SIDE_PLAY);
+        }
+    }
+    for (uint32_t i = old->asset_count; i-- > 0;) {
+        const uint32_t entry = cellar_catalog_asset_entry(&generation->catalog, old->assets[i]);
+        for (cellar_side side = 0; side < CELLAR_SIDE_COUNT; side++) {
+            if (cellar_plan_has_asset(old, old->assets[i], side)) {
+                cellar_cell_let_go(generation, entry, side);
+            }
         }
     }
 }
@@ -206,7 +226,8 @@ uint32_t cellar_cell_failures(const cellar_generation *generation, uint32_t cell
 }
 
 cellar_cell_id cellar_cell_id_of(const cellar_generation *generation, uint32_t cell) {
-    return cell == CELLAR_NO_INDEX ? 0 : (uint64_t)generation->number << 32 | cell;
+    const bool is_cell = cell < generation->catalog.manifest.cell_count;
+    return is_cell ? (uint64_t)generation->number << 32 | cell : 0;
 }
 
 uint32_t cellar_cell_index_of(const cellar_generation *generation, cellar_cell_id id) {
@@ -218,5 +239,8 @@ uint32_t cellar_cell_index_of(const cellar_generation *generation, cellar_cell_i
 
 const char *cellar_cell_name_of(const cellar_generation *generation, uint32_t cell) {
     const cellar_manifest *manifest = &generation->catalog.manifest;
+    if (cell != CELLAR_NO_INDEX && cell >= manifest->cell_count) {
+        return manifest->text + manifest->assets[cell - manifest->cell_count].name;
+    }
     return cell == CELLAR_NO_INDEX ? "" : manifest->text + manifest->cells[cell].name;
 }

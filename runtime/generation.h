@@ -40,9 +40,11 @@ typedef struct cellar_generation {
     cellar_catalog catalog;
     cellar_resource **resources; /* By blob. */
     cellar_draw_material *materials;
-    cellar_cell_status *cells;
-    bool *triggered; /* By layer. */
+    cellar_cell_status *cells; /* By the catalog's entry. */
+    bool *triggered;           /* By layer. */
     bool *hidden;
+    cellar_overrides overrides;
+    cellar_holdings holdings;
 
     cellar_planner planner;
     cellar_plan plans[2];
@@ -87,10 +89,11 @@ bool cellar_cell_has_arrived(cellar_generation *generation, uint32_t cell, cella
 /* The longest run of failures among what that side needs. */
 uint32_t cellar_cell_failures(const cellar_generation *generation, uint32_t cell, cellar_side side);
 
-/* 0 for CELLAR_NO_INDEX, and the reverse for an id that is not this generation's. */
+/* 0 for what is no cell, and the reverse for an id that is not this generation's. */
 cellar_cell_id cellar_cell_id_of(const cellar_generation *generation, uint32_t cell);
 uint32_t cellar_cell_index_of(const cellar_generation *generation, cellar_cell_id id);
 
+/* Of an asset's entry, the asset's. */
 const char *cellar_cell_name_of(const cellar_generation *generation, uint32_t cell);
 
 #endif

@@ -9,18 +9,35 @@ typedef struct readiness {
     uint32_t total;
 } readiness;
 
+static void count_cell(readiness *count, uint32_t index) {
+    const cellar_cell_record *cell = &count->generation->catalog.manifest.cells[index];
+    const cellar_cell_status *status = &count->generation->cells[index];
+    if (cellar_catalog_has_play(&count->generation->catalog, index)) {
+        count->total++;
+        count->active += status->active ? 1 : status->offered_count / (cell->entities + 1.0);
+    }
+}
+
+/* An entity that was moved here comes with the cell in which it was placed. */
+static void count_moved(readiness *count) {
+    const cellar_generation *generation = count->generation;
+    for (const cellar_override_state *state = generation->overrides.first; state != NULL;
+         state = state->next) {
+        if (cellar_planner_lets_roam(&generation->catalog.manifest, generation->plan, state) &&
+            cellar_bounds_distance(&state->bounds, count->position) <= count->radius_m) {
+            count_cell(count, state->record->cell);
+        }
+    }
+}
+
 static void count_ready(readiness *count, cellar_range cells) {
     for (uint32_t index = cells.first; index < cells.first + cells.count; index++) {
         const cellar_cell_record *cell = &count->generation->catalog.manifest.cells[index];
-        const cellar_cell_status *status = &count->generation->cells[index];
         if ((cell->flags & CELLAR_CELL_RECORD_LEADS_TO_PLAY) == 0 ||
             cellar_bounds_distance(&cell->bounds, count->position) > count->radius_m) {
             continue;
         }
-        if (cellar_catalog_has_play(&count->generation->catalog, index)) {
-            count->total++;
-            count->active += status->active ? 1 : status->offered_count / (cell->entities + 1.0);
-        }
+        count_cell(count, index);
         count_ready(count, cell->children);
     }
 }
@@ -52,6 +69,7 @@ double cellar_world_ready(const cellar_world *world, const double position[3], d
             count_ready(&count, cellar_catalog_roots(&generation->catalog, layer));
         }
     }
+    count_moved(&count);
     return count.total > 0 ? count.active / count.total : 1;
 }
 

@@ -99,6 +99,22 @@ static void take_layers(cellar_heir *heir, const cellar_generation *before) {
     }
 }
 
+static void take_holdings(cellar_generation *generation, const cellar_generation *before) {
+    const cellar_manifest *manifest = &generation->catalog.manifest;
+    cellar_holdings *holdings = &generation->holdings;
+    if (holdings->held_count == 0 && before->holdings.held_count == 0) {
+        return;
+    }
+    holdings->held_count = 0;
+    for (uint32_t i = 0; i < manifest->asset_count; i++) {
+        const uint32_t old =
+            cellar_manifest_find_asset(&before->catalog.manifest, manifest->assets[i].id);
+        holdings->by_asset[i].count =
+            old != CELLAR_NO_INDEX ? before->holdings.by_asset[old].count : 0;
+        holdings->held_count += holdings->by_asset[i].count > 0;
+    }
+}
+
 /* Enough for hysteresis and grace times, which ask only about one cell at a time. */
 static void take_plan(cellar_heir *heir, const cellar_generation *before) {
     const cellar_catalog *catalog = &heir->generation->catalog;
@@ -129,9 +145,13 @@ void cellar_heir_plan(cellar_heir *heir, const cellar_generation *before,
     cellar_plan_clear(&heir->last, &generation->catalog);
     take_layers(heir, before);
     take_plan(heir, before);
+    take_holdings(generation, before);
+    cellar_overrides_inherit(&generation->overrides, &before->overrides);
 
     cellar_plan_input own = *input;
     own.triggered = generation->triggered;
+    own.overrides = &generation->overrides;
+    own.holdings = &generation->holdings;
     own.last = input->last != NULL ? &heir->last : NULL;
     if (own.memory_bytes < generation->base_bytes) {
         own.memory_bytes = generation->base_bytes;
@@ -171,7 +191,9 @@ void cellar_heir_take_entities(cellar_heir *heir, cellar_generation *before) {
     for (uint32_t i = 0; i < before->engaged.count; i++) {
         const uint32_t old_cell = before->engaged.cells[i];
         const uint32_t cell = heir->cells[old_cell];
-        if (cell != CELLAR_NO_INDEX && play_alike(generation, cell, before, old_cell)) {
+        if (cell != CELLAR_NO_INDEX && play_alike(generation, cell, before, old_cell) &&
+            !cellar_overrides_are_lost(&before->overrides, old_cell,
+                                       &generation->catalog.manifest)) {
             move_entities(generation, cell, before, old_cell);
         }
     }

@@ -1,5 +1,6 @@
 /* A generation that is to follow another, and what passes from the one to the other: resources by
- * their identity; and by their ids the layers' switches, the last plan and the active entities. */
+ * their identity; and by their ids the layers' switches, the overrides, the held assets, the last
+ * plan and the active entities. */
 #ifndef CELLAR_RUNTIME_HEIR_H
 #define CELLAR_RUNTIME_HEIR_H
 

@@ -12,6 +12,7 @@ typedef struct placed_part {
     uint32_t *blobs; /* By its own blob. */
     uint32_t first_frame;
     uint32_t first_geometry;
+    uint32_t first_node;
     uint32_t first_part;
     uint32_t first_material;
     uint32_t first_texture;
@@ -44,6 +45,8 @@ typedef struct merger {
     cellar_material_record *materials;
     cellar_texture_record *textures;
     cellar_asset_record *assets;
+    cellar_node_record *nodes;
+    cellar_dynamic_record *dynamics;
     cellar_blob_record *blobs;
     cellar_catalog_blob *blob_facts;
     cellar_pak_record *paks;
@@ -53,6 +56,7 @@ typedef struct merger {
 
 typedef struct totals {
     uint64_t layers, frames, geometries, parts, materials, textures, assets, blobs, paks, text;
+    uint64_t nodes, dynamics;
     uint64_t cells, indices; /* Of the layers that were chosen. */
 } totals;
 
@@ -72,6 +76,7 @@ static void place_part(merger *self, const cellar_catalog *catalog, totals *tota
         .blobs = cellar_arena_take(&self->scratch, manifest->blob_count, sizeof(uint32_t)),
         .first_frame = (uint32_t)total->frames,
         .first_geometry = (uint32_t)total->geometries,
+        .first_node = (uint32_t)total->nodes,
         .first_part = (uint32_t)total->parts,
         .first_material = (uint32_t)total->materials,
         .first_texture = (uint32_t)total->textures,
@@ -85,6 +90,8 @@ static void place_part(merger *self, const cellar_catalog *catalog, totals *tota
     total->materials += manifest->material_count;
     total->textures += manifest->texture_count;
     total->assets += manifest->asset_count;
+    total->nodes += manifest->node_count;
+    total->dynamics += manifest->dynamic_count;
     total->blobs += manifest->blob_count;
     total->paks += manifest->pak_count;
     total->text += manifest->text_bytes;
@@ -126,7 +133,8 @@ static void count_cells(const merger *self, totals *total) {
  */
 static bool can_be_indexed(const merger *self, const totals *total) {
     const uint64_t small_records = total->geometries + total->parts + total->assets + total->blobs +
-                                   total->paks + total->textures + total->indices + total->text;
+                                   total->paks + total->textures + total->indices + total->text +
+                                   total->nodes + total->dynamics;
     return self->chosen_count <= UINT16_MAX && total->cells <= CELLAR_MANIFEST_MAX_CELLS &&
            small_records < CELLAR_NO_INDEX;
 }
@@ -147,6 +155,9 @@ static void take_arrays(merger *self, const totals *total) {
     out->textures = self->textures =
         cellar_arena_take(arena, total->textures, sizeof(*self->textures));
     out->assets = self->assets = cellar_arena_take(arena, total->assets, sizeof(*self->assets));
+    out->nodes = self->nodes = cellar_arena_take(arena, total->nodes, sizeof(*self->nodes));
+    out->dynamics = self->dynamics =
+        cellar_arena_take(arena, total->dynamics, sizeof(*self->dynamics));
     out->blobs = self->blobs = cellar_arena_take(arena, total->blobs, sizeof(*self->blobs));
     out->paks = self->paks = cellar_arena_take(arena, total->paks, sizeof(*self->paks));
     out->indices = self->indices = cellar_arena_take(arena, total->indices, sizeof(uint32_t));
@@ -244,6 +255,7 @@ static void describe_assets(merger *self, const placed_part *part) {
         cellar_asset_record asset = part->manifest->assets[i];
         const cellar_range needs = asset.needs;
         asset.name += part->first_text;
+        asset.nodes.first += part->first_node;
         asset.blobs = add_blob_list(self, part, asset.blobs);
         asset.needs.first = self->out->index_count;
         for (uint32_t k = 0; k < needs.count; k++) {
@@ -266,6 +278,11 @@ static void add_shapes(merger *self, const placed_part *part) {
         geometry.parts.first += part->first_part;
         geometry.asset = move_asset(self, part, geometry.asset);
         self->geometries[self->out->geometry_count++] = geometry;
+    }
+    for (uint32_t i = 0; i < part->manifest->node_count; i++) {
+        cellar_node_record node = part->manifest->nodes[i];
+        node.geometry += part->first_geometry;
+        self->nodes[self->out->node_count++] = node;
     }
     for (uint32_t i = 0; i < part->manifest->frame_count; i++) {
         self->frames[self->out->frame_count++] = part->manifest->frames[i];
@@ -297,6 +314,39 @@ static void sort_assets(merger *self) {
     self->out->asset_count = kept;
 }
 
+static void add_dynamics(merger *self, const placed_part *part, cellar_range cells,
+                         uint32_t cell_shift) {
+    for (uint32_t i = 0; i < part->manifest->dynamic_count; i++) {
+        cellar_dynamic_record dynamic = part->manifest->dynamics[i];
+        if (dynamic.cell >= cells.first && dynamic.cell - cells.first < cells.count) {
+            dynamic.cell += cell_shift;
+            dynamic.asset = move_asset(self, part, dynamic.asset);
+            self->dynamics[self->out->dynamic_count++] = dynamic;
+        }
+    }
+}
+
+/* Of two layers' entities with one id, that of the later layer comes first. */
+static int compare_dynamics(const void *left, const void *right) {
+    const cellar_dynamic_record *a = left;
+    const cellar_dynamic_record *b = right;
+    if (a->id != b->id) {
+        return a->id < b->id ? -1 : 1;
+    }
+    return (a->cell < b->cell) - (a->cell > b->cell);
+}
+
+static void sort_dynamics(merger *self) {
+    qsort(self->dynamics, self->out->dynamic_count, sizeof(*self->dynamics), compare_dynamics);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < self->out->dynamic_count; i++) {
+        if (kept == 0 || self->dynamics[kept - 1].id != self->dynamics[i].id) {
+            self->dynamics[kept++] = self->dynamics[i];
+        }
+    }
+    self->out->dynamic_count = kept;
+}
+
 static void add_layer(merger *self, const placed_part *part, const cellar_layer_record *record) {
     /* Negative for a layer that moves forward, which unsigned addition gets right. */
     const uint32_t cell_shift = self->out->cell_count - record->cells.first;
@@ -314,6 +364,8 @@ static void add_layer(merger *self, const placed_part *part, const cellar_layer_
         cell.play_closure = add_closure(self, part, cell.play_closure);
         self->cells[self->out->cell_count++] = cell;
     }
+
+    add_dynamics(self, part, record->cells, cell_shift);
 
     cellar_layer_record layer = *record;
     layer.name += part->first_text;
@@ -354,6 +406,7 @@ static void fill(merger *self) {
     for (uint32_t i = 0; i < self->chosen_count; i++) {
         add_layer(self, self->chosen[i].part, self->chosen[i].record);
     }
+    sort_dynamics(self);
 }
 
 static cellar_result merge(merger *self, const cellar_catalog *parts, uint32_t part_count) {
@@ -386,6 +439,7 @@ cellar_result cellar_catalogs_merge(const cellar_catalog *parts, uint32_t part_c
     merger self = {.out = &out->manifest, .arena = arena, .scratch.allocator = arena->allocator};
     const cellar_result result = merge(&self, parts, part_count);
     out->blobs = self.blob_facts;
+    out->is_merged = true;
     cellar_arena_clear(&self.scratch);
     return result;
 }

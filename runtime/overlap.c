@@ -49,21 +49,43 @@ static uint64_t mark_plan(const cellar_generation *generation, bool *holds) {
     for (uint32_t i = 0; i < plan->play_count && plan->plays[i].fits; i++) {
         bytes += mark_cell(catalog, plan->plays[i].cell, CELLAR_SIDE_PLAY, holds);
     }
+    for (uint32_t i = 0; i < plan->asset_count; i++) {
+        const uint32_t entry = cellar_catalog_asset_entry(catalog, plan->assets[i]);
+        for (cellar_side side = 0; side < CELLAR_SIDE_COUNT; side++) {
+            if (cellar_plan_has_asset(plan, plan->assets[i], side)) {
+                bytes += mark_cell(catalog, entry, side, holds);
+            }
+        }
+    }
+    return bytes;
+}
+
+static uint64_t count_changed(const cellar_heir *heir, const cellar_catalog *before, uint32_t entry,
+                              cellar_side side) {
+    const cellar_closure closure = cellar_catalog_closure(before, entry, side);
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < closure.count; i++) {
+        if (heir->successors[closure.blobs[i]] == CELLAR_NO_INDEX) {
+            bytes += before->blobs[closure.blobs[i]].cost_bytes;
+        }
+    }
     return bytes;
 }
 
 /* Of the old generation's active play, what the heir has no use for. It must stay until the swap,
- * or the entities that are the same in both could not be told. */
+ * or the entities that are the same in both could not be told. So must the assets, or a held one
+ * would blink. */
 static uint64_t count_changed_play(const cellar_heir *heir, const cellar_generation *before) {
     const cellar_plan *plan = before->plan;
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < plan->play_count && cellar_plan_activates(&plan->plays[i]); i++) {
-        const cellar_closure closure =
-            cellar_catalog_closure(&before->catalog, plan->plays[i].cell, CELLAR_SIDE_PLAY);
-        for (uint32_t k = 0; k < closure.count; k++) {
-            const uint32_t blob = closure.blobs[k];
-            if (heir->successors[blob] == CELLAR_NO_INDEX) {
-                bytes += before->catalog.blobs[blob].cost_bytes;
+        bytes += count_changed(heir, &before->catalog, plan->plays[i].cell, CELLAR_SIDE_PLAY);
+    }
+    for (uint32_t i = 0; i < plan->asset_count; i++) {
+        const uint32_t entry = cellar_catalog_asset_entry(&before->catalog, plan->assets[i]);
+        for (cellar_side side = 0; side < CELLAR_SIDE_COUNT; side++) {
+            if (cellar_plan_has_asset(plan, plan->assets[i], side)) {
+                bytes += count_changed(heir, &before->catalog, entry, side);
             }
         }
     }
@@ -131,6 +153,22 @@ static void judge_side(const cellar_overlap *overlap, const cellar_generation *g
     progress->is_waiting |= has_all;
 }
 
+static void judge_assets(const cellar_overlap *overlap, cellar_generation *generation,
+                         cellar_overlap_progress *progress) {
+    const cellar_catalog *catalog = &generation->catalog;
+    const cellar_plan *plan = generation->plan;
+    for (uint32_t i = 0; i < plan->asset_count; i++) {
+        const uint32_t entry = cellar_catalog_asset_entry(catalog, plan->assets[i]);
+        for (cellar_side side = 0; side < CELLAR_SIDE_COUNT; side++) {
+            if (cellar_plan_has_asset(plan, plan->assets[i], side) &&
+                !cellar_cell_has_arrived(generation, entry, side)) {
+                judge_side(overlap, generation, cellar_catalog_closure(catalog, entry, side), false,
+                           progress);
+            }
+        }
+    }
+}
+
 cellar_overlap_progress cellar_overlap_judge(const cellar_overlap *overlap,
                                              cellar_generation *generation,
                                              const cellar_scheduler *scheduler, bool has_picture) {
@@ -162,5 +200,6 @@ cellar_overlap_progress cellar_overlap_judge(const cellar_overlap *overlap,
                        false, &progress);
         }
     }
+    judge_assets(overlap, generation, &progress);
     return progress;
 }

@@ -15,7 +15,7 @@ static double dot_rows(const double *matrix, int a, int b) {
            matrix[4 * a + 2] * matrix[4 * b + 2];
 }
 
-static double determinant(const double *m) {
+double cellar_transform_determinant(const double m[CELLAR_TRANSFORM_VALUES]) {
     return m[0] * (m[5] * m[10] - m[6] * m[9]) - m[1] * (m[4] * m[10] - m[6] * m[8]) +
            m[2] * (m[4] * m[9] - m[5] * m[8]);
 }
@@ -34,7 +34,7 @@ bool cellar_placement_make(const double matrix[CELLAR_TRANSFORM_VALUES],
     const double scale_squared = dot_rows(out->matrix, 0, 0);
     out->scale = sqrt(scale_squared);
     bool is_even = cellar_doubles_are_finite(matrix, CELLAR_TRANSFORM_VALUES) &&
-                   isnormal(scale_squared) && determinant(out->matrix) > 0;
+                   isnormal(scale_squared) && cellar_transform_determinant(out->matrix) > 0;
     for (int i = 0; i < 9 && is_even; i++) {
         const double wanted = i / 3 == i % 3 ? 1 : 0;
         is_even = fabs(dot_rows(out->matrix, i / 3, i % 3) / scale_squared - wanted) < TOLERANCE;
@@ -76,20 +76,37 @@ void cellar_placement_point_out(const cellar_world_placement *placement, const d
     }
 }
 
-void cellar_placement_box_out(const cellar_world_placement *placement, double min[3],
-                              double max[3]) {
-    if (placement->is_identity) {
-        return;
-    }
+void cellar_transform_box(const double transform[CELLAR_TRANSFORM_VALUES], double min[3],
+                          double max[3]) {
     const double low[3] = {min[0], min[1], min[2]};
     const double high[3] = {max[0], max[1], max[2]};
     for (int row = 0; row < 3; row++) {
-        const double *m = &placement->matrix[4 * row];
+        const double *m = &transform[4 * row];
         min[row] = m[3];
         max[row] = m[3];
         for (int column = 0; column < 3; column++) {
             min[row] += fmin(m[column] * low[column], m[column] * high[column]);
             max[row] += fmax(m[column] * low[column], m[column] * high[column]);
+        }
+    }
+}
+
+void cellar_placement_box_out(const cellar_world_placement *placement, double min[3],
+                              double max[3]) {
+    if (!placement->is_identity) {
+        cellar_transform_box(placement->matrix, min, max);
+    }
+}
+
+void cellar_placement_transform_in(const cellar_world_placement *placement,
+                                   double transform[CELLAR_TRANSFORM_VALUES]) {
+    for (int column = 0; column < 4 && !placement->is_identity; column++) {
+        const double outer[3] = {transform[column], transform[4 + column], transform[8 + column]};
+        double inner[3];
+        (column < 3 ? cellar_placement_vector_in : cellar_placement_point_in)(placement, outer,
+                                                                              inner);
+        for (int row = 0; row < 3; row++) {
+            transform[4 * row + column] = inner[row];
         }
     }
 }

@@ -7,6 +7,13 @@
 
 enum { CELLAR_TRANSFORM_VALUES = 12 };
 
+/* Negative if it mirrors. */
+double cellar_transform_determinant(const double m[CELLAR_TRANSFORM_VALUES]);
+
+/* Makes the box one that holds what the transform makes of it. */
+void cellar_transform_box(const double transform[CELLAR_TRANSFORM_VALUES], double min[3],
+                          double max[3]);
+
 typedef struct cellar_world_placement {
     double matrix[CELLAR_TRANSFORM_VALUES];
     double scale;
@@ -25,6 +32,10 @@ void cellar_placement_point_in(const cellar_world_placement *placement, const do
                                double out[3]);
 void cellar_placement_vector_in(const cellar_world_placement *placement, const double vector[3],
                                 double out[3]);
+
+/* The same, in place. */
+void cellar_placement_transform_in(const cellar_world_placement *placement,
+                                   double transform[CELLAR_TRANSFORM_VALUES]);
 
 /* To the game's space. */
 void cellar_placement_point_out(const cellar_world_placement *placement, const double point[3],

@@ -8,6 +8,8 @@ void cellar_plan_init(cellar_plan *plan, const cellar_catalog *catalog, cellar_a
     plan->cells = cellar_arena_take(arena, cell_count, sizeof(*plan->cells));
     plan->plays = cellar_arena_take(arena, cell_count, sizeof(*plan->plays));
     plan->layers = cellar_arena_take(arena, catalog->manifest.layer_count, sizeof(*plan->layers));
+    plan->assets = cellar_arena_take(arena, catalog->manifest.asset_count, sizeof(*plan->assets));
+    plan->asset_sides = cellar_arena_take(arena, catalog->manifest.asset_count, sizeof(uint8_t));
     for (cellar_side side = 0; side < CELLAR_SIDE_COUNT; side++) {
         plan->places[side] = cellar_arena_take(arena, cell_count, sizeof(uint32_t));
     }
@@ -15,6 +17,9 @@ void cellar_plan_init(cellar_plan *plan, const cellar_catalog *catalog, cellar_a
 
 void cellar_plan_clear(cellar_plan *plan, const cellar_catalog *catalog) {
     memset(plan->layers, 0, catalog->manifest.layer_count * sizeof(*plan->layers));
+    while (plan->asset_count > 0) {
+        plan->asset_sides[plan->assets[--plan->asset_count]] = 0;
+    }
     plan->cell_count = 0;
     plan->play_count = 0;
     plan->limit = CELLAR_REASON_FINE_ENOUGH;
@@ -37,6 +42,10 @@ const cellar_plan_play *cellar_plan_find_play(const cellar_plan *plan, uint32_t 
     }
     const uint32_t place = plan->places[CELLAR_SIDE_PLAY][cell];
     return place < plan->play_count && plan->plays[place].cell == cell ? &plan->plays[place] : NULL;
+}
+
+bool cellar_plan_has_asset(const cellar_plan *plan, uint32_t asset, cellar_side side) {
+    return (plan->asset_sides[asset] & 1U << side) != 0;
 }
 
 bool cellar_plan_activates(const cellar_plan_play *play) {

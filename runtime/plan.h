@@ -2,7 +2,7 @@
 #ifndef CELLAR_RUNTIME_PLAN_H
 #define CELLAR_RUNTIME_PLAN_H
 
-#include "runtime/catalog.h"
+#include "runtime/overrides.h"
 
 typedef struct cellar_plan_viewer {
     cellar_viewer id;
@@ -53,13 +53,29 @@ typedef struct cellar_plan_layer {
     uint32_t first_root; /* ...from here on. */
 } cellar_plan_layer;
 
+/* An asset as the game has acquired it. All but the count is for the stage to fill in. */
+typedef struct cellar_holding {
+    const cellar_draw_batch *batches;
+    uint32_t batch_count;
+    uint32_t count;
+    cellar_held_state state;
+} cellar_holding;
+
+typedef struct cellar_holdings {
+    cellar_holding *by_asset;
+    uint32_t held_count; /* Of the assets whose count is above 0. */
+} cellar_holdings;
+
 typedef struct cellar_plan {
     cellar_plan_cell *cells; /* The cut and all its ancestors, parents first. */
     cellar_plan_play *plays; /* Most needed first. */
     cellar_plan_layer *layers;
+    uint32_t *assets;                    /* Those that are wanted apart from any cell, and fit. */
+    uint8_t *asset_sides;                /* By asset: a bit for each cellar_side that is. */
     uint32_t *places[CELLAR_SIDE_COUNT]; /* By cell. Stale for those not in the plan. */
     uint32_t cell_count;
     uint32_t play_count;
+    uint32_t asset_count;
     cellar_reason limit; /* The budget that held it back, or CELLAR_REASON_FINE_ENOUGH. */
     uint32_t limited_cell;
     bool short_of_memory; /* Anything at all was left out for memory. */
@@ -75,10 +91,12 @@ typedef struct cellar_plan_sharing {
 typedef struct cellar_plan_input {
     const cellar_plan_viewer *viewers;
     uint32_t viewer_count;
-    bool draws;                         /* Somebody is not blind. */
-    const cellar_settings *settings;    /* With the defaults filled in. */
-    uint64_t memory_bytes;              /* For blobs and batches: at least the base. */
-    const bool *triggered;              /* By layer. */
+    bool draws;                      /* Somebody is not blind. */
+    const cellar_settings *settings; /* With the defaults filled in. */
+    uint64_t memory_bytes;           /* For blobs and batches: at least the base. */
+    const bool *triggered;           /* By layer. */
+    const cellar_overrides *overrides;
+    const cellar_holdings *holdings;
     const cellar_plan *last;            /* NULL for a plan that owes nothing to the route. */
     const cellar_plan_sharing *sharing; /* Or NULL. */
     double now_s;
@@ -91,6 +109,8 @@ void cellar_plan_clear(cellar_plan *plan, const cellar_catalog *catalog);
 /* NULL if the plan, which may be NULL, does not list the cell. */
 const cellar_plan_cell *cellar_plan_find_cell(const cellar_plan *plan, uint32_t cell);
 const cellar_plan_play *cellar_plan_find_play(const cellar_plan *plan, uint32_t cell);
+
+bool cellar_plan_has_asset(const cellar_plan *plan, uint32_t asset, cellar_side side);
 
 /* Whether the entities of this entry, which may be NULL, should be active. */
 bool cellar_plan_activates(const cellar_plan_play *play);

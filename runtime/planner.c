@@ -15,6 +15,8 @@ void cellar_planner_init(cellar_planner *planner, const cellar_catalog *catalog,
     cellar_tally_init(&planner->tally, catalog, arena);
     planner->heap.items =
         cellar_arena_take(arena, catalog->manifest.cell_count, sizeof(cellar_heap_item));
+    planner->family = cellar_arena_take(arena, catalog->manifest.asset_count, sizeof(uint32_t));
+    planner->is_in_family = cellar_arena_take(arena, catalog->manifest.asset_count, sizeof(bool));
 }
 
 static bool is_base_layer(const cellar_layer_record *layer) {
@@ -43,6 +45,15 @@ uint64_t cellar_planner_play_bytes(cellar_planner *planner, const cellar_plan *p
     for (uint32_t i = 0; i < plan->play_count && cellar_plan_activates(&plan->plays[i]); i++) {
         cellar_tally_add(&planner->tally, (cellar_range){plan->plays[i].cell, 1}, CELLAR_SIDE_PLAY,
                          UINT64_MAX);
+    }
+    for (uint32_t i = 0; i < plan->asset_count; i++) {
+        const cellar_range entry = {cellar_catalog_asset_entry(planner->catalog, plan->assets[i]),
+                                    1};
+        for (cellar_side side = 0; side < CELLAR_SIDE_COUNT; side++) {
+            if (cellar_plan_has_asset(plan, plan->assets[i], side)) {
+                cellar_tally_add(&planner->tally, entry, side, UINT64_MAX);
+            }
+        }
     }
     return planner->tally.bytes - base_bytes;
 }
@@ -279,7 +290,9 @@ static void make_plan(cellar_planner *planner, bool exact) {
 
     cellar_planner_choose_layers(planner);
     charge_roots(planner, true);
+    cellar_planner_choose_held(planner);
     cellar_planner_choose_play(planner);
+    cellar_planner_choose_moved(planner);
     charge_roots(planner, false);
     add_roots(planner);
     if (sharing != NULL) {

@@ -17,6 +17,8 @@ typedef struct cellar_planner {
     cellar_plan *plan;
     cellar_tally tally;
     cellar_heap heap;
+    uint32_t *family;   /* See cellar_planner_list_family(). */
+    bool *is_in_family; /* By asset. */
     uint64_t triangles;
     uint64_t splats;
 } cellar_planner;
@@ -27,8 +29,19 @@ void cellar_planner_init(cellar_planner *planner, const cellar_catalog *catalog,
 /* What every plan may hold: the roots of grid layers, and all of the always-layers. */
 uint64_t cellar_planner_base_bytes(cellar_planner *planner);
 
-/* What the plan's active play costs, beyond the base. */
+/* What the plan's active play and its assets cost, beyond the base. */
 uint64_t cellar_planner_play_bytes(cellar_planner *planner, const cellar_plan *plan);
+
+/* The same with every asset that is held, whether or not the plan has it yet, and its needs. */
+uint64_t cellar_planner_held_bytes(cellar_planner *planner, const cellar_plan *plan,
+                                   const cellar_holdings *holdings, bool draws);
+
+/* Puts the asset and all that it needs, however indirectly, in `family`; returns their number. */
+uint32_t cellar_planner_list_family(cellar_planner *planner, uint32_t asset);
+
+/* Whether a moved entity's layer is in the game. A zone holds only those that have stayed in it. */
+bool cellar_planner_lets_roam(const cellar_manifest *manifest, const cellar_plan *plan,
+                              const cellar_override_state *state);
 
 /* `plan` must not be input->last. */
 void cellar_planner_run(cellar_planner *planner, const cellar_plan_input *input, cellar_plan *plan);
@@ -36,6 +49,10 @@ void cellar_planner_run(cellar_planner *planner, const cellar_plan_input *input,
 /* The steps of cellar_planner_run() that are in planner_play.c. */
 void cellar_planner_choose_layers(cellar_planner *planner);
 void cellar_planner_choose_play(cellar_planner *planner);
+
+/* And those in planner_assets.c. */
+void cellar_planner_choose_held(cellar_planner *planner);
+void cellar_planner_choose_moved(cellar_planner *planner);
 
 /* Records the first budget that holds the plan back. */
 void cellar_planner_note_limit(cellar_planner *planner, cellar_reason budget, uint32_t cell);

@@ -58,7 +58,7 @@ void cellar_planner_choose_layers(cellar_planner *planner) {
 }
 
 static cellar_play_need need_of_viewer(const cellar_plan_viewer *viewer,
-                                       const cellar_cell_record *cell, double range_m,
+                                       const cellar_bounds *bounds, double range_m,
                                        double distance_m) {
     if (distance_m <= range_m && !viewer->preloads) {
         return CELLAR_PLAY_REQUIRED;
@@ -66,10 +66,22 @@ static cellar_play_need need_of_viewer(const cellar_plan_viewer *viewer,
     if (distance_m <= range_m * (1 + EARLY_SHARE)) {
         return CELLAR_PLAY_EARLY;
     }
-    if (viewer->moving && cellar_bounds_distance(&cell->bounds, viewer->ahead) <= range_m) {
+    if (viewer->moving && cellar_bounds_distance(bounds, viewer->ahead) <= range_m) {
         return CELLAR_PLAY_AHEAD;
     }
     return CELLAR_PLAY_NONE;
+}
+
+static void ask_viewers(const cellar_plan_input *input, const cellar_layer_record *layer,
+                        const cellar_bounds *bounds, cellar_plan_play *play) {
+    for (uint32_t i = 0; i < input->viewer_count; i++) {
+        const cellar_plan_viewer *viewer = &input->viewers[i];
+        const double range_m = layer->range_m > 0 ? layer->range_m : viewer->range_m;
+        const double distance_m = cellar_bounds_distance(bounds, viewer->position);
+        const cellar_play_need need = need_of_viewer(viewer, bounds, range_m, distance_m);
+        play->need = need < play->need ? need : play->need;
+        play->distance_m = fminf(play->distance_m, (float)distance_m);
+    }
 }
 
 static cellar_plan_play judge_by_distance(const cellar_planner *planner, uint32_t index) {
@@ -83,16 +95,19 @@ static cellar_plan_play judge_by_distance(const cellar_planner *planner, uint32_
 
     cellar_plan_play play = {
         .due_s = input->now_s, .cell = index, .distance_m = INFINITY, .need = CELLAR_PLAY_NONE};
-    for (uint32_t i = 0; i < input->viewer_count && state->wanted; i++) {
-        const cellar_plan_viewer *viewer = &input->viewers[i];
-        const double range_m = layer->range_m > 0 ? layer->range_m : viewer->range_m;
-        const double distance_m = cellar_bounds_distance(&cell->bounds, viewer->position);
-        const cellar_play_need need = need_of_viewer(viewer, cell, range_m, distance_m);
-        play.need = need < play.need ? need : play.need;
-        play.distance_m = fminf(play.distance_m, (float)distance_m);
+    if (state->wanted) {
+        ask_viewers(input, layer, &cell->bounds, &play);
     }
     if (!state->entered && play.need != CELLAR_PLAY_NONE) {
         play.need = CELLAR_PLAY_AHEAD;
+    }
+
+    /* Without this, a crate would die in the arms of a player who carried it out of range. */
+    for (const cellar_override_state *moved = cellar_overrides_of_cell(input->overrides, index);
+         moved != NULL; moved = moved->next_in_cell) {
+        if (cellar_planner_lets_roam(&planner->catalog->manifest, planner->plan, moved)) {
+            ask_viewers(input, layer, &moved->bounds, &play);
+        }
     }
     return play;
 }
@@ -118,6 +133,17 @@ static void enqueue(cellar_planner *planner, const cellar_plan_play *play) {
     cellar_heap_push(&planner->heap, nearness - (double)play->need, play->cell);
 }
 
+/* Those of the last plan have been queued already. */
+static void enqueue_if_new(cellar_planner *planner, uint32_t index) {
+    if (cellar_catalog_has_play(planner->catalog, index) &&
+        cellar_plan_find_play(planner->input->last, index) == NULL) {
+        const cellar_plan_play play = judge(planner, index);
+        if (play.need != CELLAR_PLAY_NONE) {
+            enqueue(planner, &play);
+        }
+    }
+}
+
 static void gather(cellar_planner *planner, cellar_range cells) {
     for (uint32_t index = cells.first; index < cells.first + cells.count; index++) {
         const cellar_cell_record *cell = &planner->catalog->manifest.cells[index];
@@ -125,11 +151,8 @@ static void gather(cellar_planner *planner, cellar_range cells) {
             judge_by_distance(planner, index).need == CELLAR_PLAY_NONE) {
             continue;
         }
-        /* Those of the last plan have been queued already. */
-        if (cellar_catalog_has_play(planner->catalog, index) &&
-            cellar_plan_find_play(planner->input->last, index) == NULL) {
-            const cellar_plan_play play = judge(planner, index);
-            enqueue(planner, &play);
+        if (cellar_overrides_of_cell(planner->input->overrides, index) == NULL) {
+            enqueue_if_new(planner, index);
         }
         gather(planner, cell->children);
     }
@@ -141,6 +164,13 @@ static void gather_all(cellar_planner *planner) {
         const cellar_plan_play play = judge(planner, last->plays[i].cell);
         if (play.need != CELLAR_PLAY_NONE) {
             enqueue(planner, &play);
+        }
+    }
+    /* A cell whose entities have left it may be wanted where none of its ancestors is. */
+    for (const cellar_override_state *state = planner->input->overrides->first; state != NULL;
+         state = state->next) {
+        if (state->next_in_cell == NULL) {
+            enqueue_if_new(planner, state->record->cell);
         }
     }
     for (uint32_t layer = 0; layer < planner->catalog->manifest.layer_count; layer++) {

@@ -3,6 +3,7 @@
 #include "runtime/colliders.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Few enough to end on time, and enough that reading the clock does not show. */
 enum { ENTITIES_PER_SLICE = 8 };
@@ -51,13 +52,29 @@ static cellar_entity describe_entity(const cellar_play *play, uint32_t cell,
         }
         entity.transform[4 * row + 3] = record->position[row];
     }
+    entity.dynamic = cellar_manifest_find_dynamic(manifest, record->id) != CELLAR_NO_INDEX;
+    const cellar_override_state *state = cellar_overrides_find(&generation->overrides, record->id);
+    if (state != NULL && (state->flags & CELLAR_OVERRIDE_MOVED) != 0) {
+        memcpy(entity.transform, state->transform, sizeof(entity.transform));
+    }
     cellar_placement_transform_out(play->placement, entity.transform);
     return entity;
+}
+
+static bool is_hidden(const cellar_play *play, const cellar_play_view *view, uint32_t index) {
+    const cellar_override_state *state =
+        view->entities != NULL
+            ? cellar_overrides_find(&play->generation->overrides, view->entities[index].id)
+            : NULL;
+    return state != NULL && (state->flags & CELLAR_OVERRIDE_HIDDEN) != 0;
 }
 
 static bool offer(const cellar_play *play, uint32_t cell, const cellar_content *content,
                   uint32_t index) {
     const cellar_host *host = play->scheduler->host;
+    if (is_hidden(play, &content->play, index)) {
+        return false;
+    }
     if (host->activate == NULL) {
         return true;
     }
@@ -83,6 +100,17 @@ static bool offer_next(cellar_play *play, uint32_t cell, cellar_content *content
     return mark == CELLAR_MARK_NONE;
 }
 
+static void withdraw(cellar_play *play, uint32_t cell, const cellar_content *content,
+                     uint32_t index) {
+    play->generation->cells[cell].active_count--;
+    play->active_count--;
+    const cellar_host *host = play->scheduler->host;
+    if (host->deactivate != NULL) {
+        const cellar_entity entity = describe_entity(play, cell, &content->play, index);
+        host->deactivate(host->user, &entity);
+    }
+}
+
 static uint32_t count_to_withdraw(const cellar_cell_status *status) {
     return status->carried_end > 0 ? status->carried_end : status->offered_count;
 }
@@ -103,14 +131,7 @@ static bool withdraw_last(cellar_play *play, uint32_t cell, cellar_content *cont
     if (mark != CELLAR_MARK_ACTIVE && mark != CELLAR_MARK_CARRIED_ACTIVE) {
         return false;
     }
-
-    status->active_count--;
-    play->active_count--;
-    const cellar_host *host = play->scheduler->host;
-    if (host->deactivate != NULL) {
-        const cellar_entity entity = describe_entity(play, cell, &content->play, index);
-        host->deactivate(host->user, &entity);
-    }
+    withdraw(play, cell, content, index);
     return true;
 }
 
@@ -215,6 +236,62 @@ static int compare_id_with_entity(const void *id, const void *entity) {
     const uint64_t a = *(const uint64_t *)id;
     const uint64_t b = ((const cellar_entity_record *)entity)->id;
     return (a > b) - (a < b);
+}
+
+/* Deactivates or activates one entity of a cell that has been offered. Returns whether time is
+ * left. */
+static bool tell_news(cellar_play *play, const cellar_override_state *state) {
+    const uint32_t cell = state->record->cell;
+    cellar_cell_status *status = &play->generation->cells[cell];
+    cellar_content *content =
+        status->offered_count > 0 ? cellar_play_content(play->generation, cell) : NULL;
+    if (content == NULL || content->play.entities == NULL) {
+        return true;
+    }
+    const cellar_entity_record *found =
+        bsearch(&state->record->id, content->play.entities, status->offered_count, sizeof(*found),
+                compare_id_with_entity);
+    if (found == NULL) {
+        return true;
+    }
+
+    const uint32_t index = (uint32_t)(found - content->play.entities);
+    const bool must_leave =
+        state->news == CELLAR_NEWS_RENEWAL || is_hidden(play, &content->play, index);
+    cellar_scheduler_begin_slice(play->scheduler);
+    if (must_leave && cellar_content_mark(content, index) == CELLAR_MARK_ACTIVE) {
+        cellar_content_set_mark(content, index, CELLAR_MARK_NONE);
+        withdraw(play, cell, content, index);
+    }
+    if (cellar_content_mark(content, index) == CELLAR_MARK_NONE &&
+        offer(play, cell, content, index)) {
+        cellar_content_set_mark(content, index, CELLAR_MARK_ACTIVE);
+        status->active_count++;
+        play->active_count++;
+    }
+    return cellar_scheduler_end_slice(play->scheduler, "hide and show entities");
+}
+
+void cellar_play_follow_overrides(cellar_play *play) {
+    cellar_overrides *overrides = &play->generation->overrides;
+    if (!overrides->has_news || play->awaits_leavers) {
+        return;
+    }
+    bool has_time = true;
+    overrides->has_news = false;
+    for (cellar_override_state *state = overrides->first; state != NULL; state = state->next) {
+        if (state->news == CELLAR_NEWS_NONE) {
+            continue;
+        }
+        /* The marks of a cell that is still taking over from the generation before are not final.
+         */
+        if (has_time && play->generation->cells[state->record->cell].carried_end == 0) {
+            has_time = tell_news(play, state);
+            state->news = CELLAR_NEWS_NONE;
+        } else {
+            overrides->has_news = true;
+        }
+    }
 }
 
 bool cellar_play_find(const cellar_play *play, uint64_t id, cellar_entity *out) {

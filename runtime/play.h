@@ -32,6 +32,10 @@ void cellar_play_activate(cellar_play *play);
 /* Only the colliders of those cells. Returns false if that ran out of time. */
 bool cellar_play_add_colliders(cellar_play *play);
 
+/* Tells the host of the entities that were hidden, shown or put back while their cells were active.
+ */
+void cellar_play_follow_overrides(cellar_play *play);
+
 /* False unless the entity is active. */
 bool cellar_play_find(const cellar_play *play, uint64_t id, cellar_entity *out);
 

@@ -183,7 +183,7 @@ cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
         .coarse = world->cut.coarse,
         .late = world->late,
         .over_budget = world->generation->plan->limit != CELLAR_REASON_FINE_ENOUGH ||
-                       world->succession.is_refused,
+                       world->succession.is_refused || world->stage.is_short,
         .play_ready = world->play_ready,
         .frame = world->watchdog.frame,
         .memory_bytes = residency->charged_bytes,
@@ -195,7 +195,7 @@ cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
                            residency->accounts[CELLAR_ACCOUNT_BUFFERS],
         .cached_bytes = residency->cached_bytes,
         .memory_peak_bytes = residency->peak_bytes,
-        .triangles = world->cut.triangles,
+        .triangles = world->cut.triangles + world->stage.triangles,
         .splats = world->cut.splats,
         .bytes_read = world->loader.bytes_read,
         .loads = world->loader.load_count,

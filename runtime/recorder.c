@@ -134,8 +134,8 @@ void cellar_recorder_input(cellar_recorder *recorder, cellar_trace_kind kind, ui
     add(recorder, &record);
 }
 
-void cellar_recorder_layer(cellar_recorder *recorder, cellar_trace_kind kind, const char *name,
-                           bool on) {
+void cellar_recorder_switch(cellar_recorder *recorder, cellar_trace_kind kind, const char *name,
+                            bool on) {
     if (recorder != NULL) {
         cellar_trace_record record = {.kind = (uint16_t)kind, .subject = on};
         add_with_text(recorder, &record, name);

@@ -27,8 +27,8 @@ void cellar_recorder_manifest(cellar_recorder *recorder, uint32_t mount, const c
 /* An accepted input. `given` is NULL, or a public struct without pointers. */
 void cellar_recorder_input(cellar_recorder *recorder, cellar_trace_kind kind, uint64_t subject,
                            const void *given);
-void cellar_recorder_layer(cellar_recorder *recorder, cellar_trace_kind kind, const char *name,
-                           bool on);
+void cellar_recorder_switch(cellar_recorder *recorder, cellar_trace_kind kind, const char *name,
+                            bool on);
 
 /* A load that has ended, however it did. */
 void cellar_recorder_load(cellar_recorder *recorder, const cellar_job *job, cellar_cell_id cell,

@@ -149,7 +149,8 @@ static void begin_building(cellar_world *world, uint64_t allowed_bytes) {
     cellar_succession_start_building(world, build);
 }
 
-/* What making room never takes from the old generation: its base, and the play that is due. */
+/* What making room never takes from the old generation: its base, the play that is due, and the
+ * assets that the game holds. */
 static uint64_t count_kept_bytes(cellar_world *world) {
     cellar_generation *generation = world->generation;
     return count_floor_bytes(world) +
@@ -358,7 +359,8 @@ static void advance(cellar_world *world, bool at_rest) {
 
 static void share_memory(cellar_world *world, cellar_plan_input *input) {
     const cellar_reload *self = world->reload;
-    input->memory_bytes -= self->promised_bytes;
+    const uint64_t spare_bytes = input->memory_bytes - world->generation->base_bytes;
+    input->memory_bytes -= self->promised_bytes < spare_bytes ? self->promised_bytes : spare_bytes;
     if (world->succession.stage == CELLAR_SUCCESSION_LOADING) {
         input->sharing = &self->recook.overlap.left;
     }

@@ -51,6 +51,19 @@ static void request_play(requester *self, cellar_play_need least, cellar_play_ne
     }
 }
 
+static void request_assets(requester *self) {
+    const cellar_plan *plan = self->generation->plan;
+    for (uint32_t i = 0; i < plan->asset_count && !self->is_full; i++) {
+        const uint32_t entry =
+            cellar_catalog_asset_entry(&self->generation->catalog, plan->assets[i]);
+        for (cellar_side side = 0; side < CELLAR_SIDE_COUNT; side++) {
+            if (cellar_plan_has_asset(plan, plan->assets[i], side)) {
+                request_cell(self, entry, side);
+            }
+        }
+    }
+}
+
 /* Siblings are of use only together, so they take their urgency and their side from the parent. */
 static double find_urgency(const requester *self, const cellar_viewers *viewers, uint32_t cell) {
     const cellar_generation *generation = self->generation;
@@ -95,6 +108,7 @@ static void request_refinements(requester *self, const cellar_viewers *viewers, 
 static void request_all(requester *self, const cellar_viewers *viewers) {
     const uint32_t root_count = request_roots(self);
     request_play(self, CELLAR_PLAY_ALWAYS, CELLAR_PLAY_GRACE);
+    request_assets(self);
     request_refinements(self, viewers, root_count);
     request_play(self, CELLAR_PLAY_AHEAD, CELLAR_PLAY_AHEAD);
 }

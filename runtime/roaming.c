@@ -109,6 +109,8 @@ static void begin_loading(cellar_world *world) {
         .settings = &world->settings,
         .memory_bytes = world->succession.other->base_bytes,
         .triggered = world->succession.other->triggered,
+        .overrides = &world->succession.other->overrides,
+        .holdings = &world->succession.other->holdings,
         .now_s = world->now_s,
     };
     cellar_generation_drop_plan(world->succession.other,

@@ -245,7 +245,7 @@ bool cellar_world_is_calling(const cellar_world *world) {
     return cellar_workers_are_calling(&world->loader.workers) || world->in_callback;
 }
 
-static cellar_result check_changeable(const cellar_world *world) {
+cellar_result cellar_world_check_changeable(const cellar_world *world) {
     if (world == NULL) {
         return CELLAR_ERROR_ARGUMENT;
     }
@@ -253,7 +253,7 @@ static cellar_result check_changeable(const cellar_world *world) {
 }
 
 cellar_result cellar_world_reset(cellar_world *world) {
-    const cellar_result result = check_changeable(world);
+    const cellar_result result = cellar_world_check_changeable(world);
     if (result != CELLAR_OK) {
         return result;
     }
@@ -265,6 +265,7 @@ cellar_result cellar_world_reset(cellar_world *world) {
     const cellar_plan *old = cellar_generation_replan(world->generation, NULL);
     cellar_cut_publish(&world->cut, false);
     cellar_cut_fade(&world->cut, 1);
+    cellar_stage_clear(world);
     cellar_generation_drop_plan(world->generation, old);
     cellar_play_deactivate(&world->play);
     cellar_succession_halt(world);
@@ -286,7 +287,7 @@ void cellar_world_close(cellar_world *world) {
 }
 
 cellar_result cellar_world_work(cellar_world *world) {
-    const cellar_result result = check_changeable(world);
+    const cellar_result result = cellar_world_check_changeable(world);
     if (result == CELLAR_OK) {
         cellar_workers_help(&world->loader.workers);
     }
@@ -295,14 +296,14 @@ cellar_result cellar_world_work(cellar_world *world) {
 
 void cellar_world_wait(cellar_world *world, double timeout_ms) {
     const double max_timeout_ms = 60000;
-    if (check_changeable(world) == CELLAR_OK && timeout_ms > 0 &&
+    if (cellar_world_check_changeable(world) == CELLAR_OK && timeout_ms > 0 &&
         world->residency.decoded.count == 0) {
         cellar_workers_wait(&world->loader.workers, fmin(timeout_ms, max_timeout_ms) / 1000);
     }
 }
 
 cellar_result cellar_world_refresh(cellar_world *world) {
-    const cellar_result result = check_changeable(world);
+    const cellar_result result = cellar_world_check_changeable(world);
     if (result == CELLAR_OK && world->reload != NULL) {
         cellar_reload_refresh(world);
     }
@@ -314,7 +315,7 @@ const char *cellar_world_refusal(const cellar_world *world) {
 }
 
 bool cellar_world_poll(cellar_world *world) {
-    if (check_changeable(world) != CELLAR_OK) {
+    if (cellar_world_check_changeable(world) != CELLAR_OK) {
         return false;
     }
     const bool has_news = world->reload != NULL && cellar_reload_poll(world);
@@ -322,7 +323,7 @@ bool cellar_world_poll(cellar_world *world) {
 }
 
 cellar_result cellar_world_flush_trace(cellar_world *world) {
-    const cellar_result result = check_changeable(world);
+    const cellar_result result = cellar_world_check_changeable(world);
     if (result != CELLAR_OK) {
         return result;
     }
@@ -330,7 +331,7 @@ cellar_result cellar_world_flush_trace(cellar_world *world) {
 }
 
 cellar_result cellar_world_finish(cellar_world *world, uint64_t ticket, bool succeeded) {
-    const cellar_result result = check_changeable(world);
+    const cellar_result result = cellar_world_check_changeable(world);
     if (result != CELLAR_OK) {
         return result;
     }
@@ -339,7 +340,7 @@ cellar_result cellar_world_finish(cellar_world *world, uint64_t ticket, bool suc
 }
 
 cellar_result cellar_world_configure(cellar_world *world, const cellar_settings *settings) {
-    const cellar_result result = check_changeable(world);
+    const cellar_result result = cellar_world_check_changeable(world);
     if (result != CELLAR_OK) {
         return result;
     }
@@ -363,8 +364,9 @@ cellar_result cellar_world_configure(cellar_world *world, const cellar_settings 
 }
 
 cellar_viewer cellar_viewer_add(cellar_world *world, const cellar_viewer_desc *desc) {
-    const cellar_viewer viewer =
-        check_changeable(world) == CELLAR_OK ? cellar_viewers_add(&world->viewers, desc) : 0;
+    const cellar_viewer viewer = cellar_world_check_changeable(world) == CELLAR_OK
+                                     ? cellar_viewers_add(&world->viewers, desc)
+                                     : 0;
     if (viewer != 0) {
         cellar_recorder_input(world->recorder, CELLAR_TRACE_VIEWER, viewer, desc);
     }
@@ -373,7 +375,7 @@ cellar_viewer cellar_viewer_add(cellar_world *world, const cellar_viewer_desc *d
 
 cellar_result cellar_viewer_configure(cellar_world *world, cellar_viewer viewer,
                                       const cellar_viewer_desc *desc) {
-    cellar_result result = check_changeable(world);
+    cellar_result result = cellar_world_check_changeable(world);
     if (result == CELLAR_OK) {
         result = cellar_viewers_configure(&world->viewers, viewer, desc);
     }
@@ -385,7 +387,7 @@ cellar_result cellar_viewer_configure(cellar_world *world, cellar_viewer viewer,
 
 cellar_result cellar_viewer_move(cellar_world *world, cellar_viewer viewer,
                                  const cellar_pose *pose) {
-    cellar_result result = check_changeable(world);
+    cellar_result result = cellar_world_check_changeable(world);
     if (result == CELLAR_OK) {
         result = cellar_viewers_move(&world->viewers, viewer, pose);
     }
@@ -396,7 +398,7 @@ cellar_result cellar_viewer_move(cellar_world *world, cellar_viewer viewer,
 }
 
 cellar_result cellar_viewer_remove(cellar_world *world, cellar_viewer viewer) {
-    cellar_result result = check_changeable(world);
+    cellar_result result = cellar_world_check_changeable(world);
     if (result == CELLAR_OK) {
         result = cellar_viewers_remove(&world->viewers, viewer);
     }
@@ -407,7 +409,7 @@ cellar_result cellar_viewer_remove(cellar_world *world, cellar_viewer viewer) {
 }
 
 static cellar_result find_layer(const cellar_world *world, const char *name, uint32_t *layer) {
-    const cellar_result result = check_changeable(world);
+    const cellar_result result = cellar_world_check_changeable(world);
     if (result != CELLAR_OK) {
         return result;
     }
@@ -430,7 +432,7 @@ cellar_result cellar_layer_trigger(cellar_world *world, const char *name, bool o
         return CELLAR_ERROR_ARGUMENT;
     }
     world->generation->triggered[layer] = on;
-    cellar_recorder_layer(world->recorder, CELLAR_TRACE_LAYER_TRIGGER, name, on);
+    cellar_recorder_switch(world->recorder, CELLAR_TRACE_LAYER_TRIGGER, name, on);
     world->needs_plan = true;
     return CELLAR_OK;
 }
@@ -440,7 +442,7 @@ cellar_result cellar_layer_hide(cellar_world *world, const char *name, bool hidd
     const cellar_result result = find_layer(world, name, &layer);
     if (result == CELLAR_OK) {
         world->generation->hidden[layer] = hidden;
-        cellar_recorder_layer(world->recorder, CELLAR_TRACE_LAYER_HIDE, name, hidden);
+        cellar_recorder_switch(world->recorder, CELLAR_TRACE_LAYER_HIDE, name, hidden);
         world->needs_plan = true;
     }
     return result;

@@ -7,6 +7,7 @@
 #include "runtime/play.h"
 #include "runtime/reload.h"
 #include "runtime/roaming.h"
+#include "runtime/stage.h"
 #include "runtime/succession.h"
 #include "runtime/viewers.h"
 
@@ -32,6 +33,7 @@ struct cellar_world {
     cellar_roaming *roaming; /* With a provider, or else... */
     cellar_reload *reload;   /* ...this. */
     cellar_cut cut;
+    cellar_stage stage;
     cellar_play play;
 
     uint64_t min_memory_bytes;
@@ -58,6 +60,9 @@ struct cellar_world {
 
 /* Whether this thread is inside a callback, or a worker's hook: the world must not be changed. */
 bool cellar_world_is_calling(const cellar_world *world);
+
+/* CELLAR_OK unless it is NULL, or inside a callback. */
+cellar_result cellar_world_check_changeable(const cellar_world *world);
 
 /* For the world's generation, in all the memory that the tables leave. */
 cellar_plan_input cellar_world_plan_input(const cellar_world *world, bool at_rest);

@@ -41,6 +41,7 @@ void cellar_cell_adopt(cellar_cell *cell, cellar_cell *child) {
     cell->descendants += 1 + child->descendants;
     cell->leaf_triangles += child->level == 0 ? child->triangles : child->leaf_triangles;
     cell->item_count += child->item_count;
+    cell->has_dynamic = cell->has_dynamic || child->has_dynamic;
     cell->is_provisional = cell->is_provisional || child->is_provisional;
 }
 

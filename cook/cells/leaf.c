@@ -109,6 +109,7 @@ static void take_stock(cellar_cell *cell, cellar_items items) {
     cellar_key key = cellar_key_begin("content");
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
+        cell->has_dynamic |= item->asset != NULL && item->asset->source->dynamic;
         if (item->model != NULL) {
             const cellar_affine matrix = cellar_item_matrix(item);
             const cellar_tally tally = {item->model, 1, cellar_affine_stretch(&matrix)};

@@ -1,6 +1,7 @@
 #include "cook/pack/manifest.h"
 
 #include "cook/pack/closure.h"
+#include "cook/pack/movables.h"
 
 #include <string.h>
 
@@ -105,6 +106,8 @@ static void add_assets(const describer *self) {
         const cellar_range needs =
             describe_needs(self, ((const cellar_asset *)by_id->pdata[i])->source);
         g_array_index(self->tables->assets, cellar_asset_record, i).needs = needs;
+        const cellar_range nodes = cellar_movables_add_nodes(self->tables, by_id->pdata[i]);
+        g_array_index(self->tables->assets, cellar_asset_record, i).nodes = nodes;
     }
 }
 
@@ -224,6 +227,7 @@ static void describe_graph(const cellar_manifest_desc *desc, cellar_tables *tabl
     for (guint i = 0; i < desc->graph->layers->len; i++) {
         add_layer(&self, &g_array_index(desc->graph->layers, cellar_graph_layer, i));
     }
+    cellar_movables_list_dynamics(tables, desc->graph);
     tables->number = desc->number;
 }
 

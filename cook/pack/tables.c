@@ -15,6 +15,8 @@ cellar_tables cellar_tables_make(const cellar_layout *layout) {
         .materials = NEW_ARRAY(cellar_material_record),
         .textures = NEW_ARRAY(cellar_texture_record),
         .assets = NEW_ARRAY(cellar_asset_record),
+        .nodes = NEW_ARRAY(cellar_node_record),
+        .dynamics = NEW_ARRAY(cellar_dynamic_record),
         .indices = NEW_ARRAY(uint32_t),
         /* Offset 0 is the empty string. */
         .text = g_string_new_len("", 1),
@@ -28,9 +30,9 @@ cellar_tables cellar_tables_make(const cellar_layout *layout) {
 }
 
 void cellar_tables_clear(cellar_tables *tables) {
-    GArray *arrays[] = {tables->layers,  tables->cells,     tables->frames,   tables->geometries,
-                        tables->parts,   tables->materials, tables->textures, tables->assets,
-                        tables->indices, tables->lists};
+    GArray *arrays[] = {tables->layers, tables->cells,     tables->frames,   tables->geometries,
+                        tables->parts,  tables->materials, tables->textures, tables->assets,
+                        tables->nodes,  tables->dynamics,  tables->indices,  tables->lists};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
         g_array_unref(arrays[i]);
     }
@@ -166,6 +168,8 @@ cellar_manifest cellar_tables_view(const cellar_tables *tables) {
         .materials = records_of(tables->materials),
         .textures = records_of(tables->textures),
         .assets = records_of(tables->assets),
+        .nodes = records_of(tables->nodes),
+        .dynamics = records_of(tables->dynamics),
         .blobs = records_of(tables->layout->blobs),
         .indices = records_of(tables->indices),
         .text = tables->text->str,
@@ -177,6 +181,8 @@ cellar_manifest cellar_tables_view(const cellar_tables *tables) {
         .material_count = tables->materials->len,
         .texture_count = tables->textures->len,
         .asset_count = tables->assets->len,
+        .node_count = tables->nodes->len,
+        .dynamic_count = tables->dynamics->len,
         .blob_count = tables->layout->blobs->len,
         .index_count = tables->indices->len,
         .text_bytes = (uint32_t)tables->text->len,

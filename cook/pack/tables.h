@@ -15,6 +15,8 @@ typedef struct cellar_tables {
     GArray *materials;
     GArray *textures;
     GArray *assets; /* Filled first: geometries look their assets up in it. */
+    GArray *nodes;
+    GArray *dynamics;
     GArray *indices;
     GString *text;
 

@@ -66,7 +66,7 @@ typedef enum cellar_result {
     CELLAR_ERROR_NOT_FOUND,     /* No such file. */
     CELLAR_ERROR_IO,            /* A file could not be read. */
     CELLAR_ERROR_DAMAGED,       /* A file is truncated, corrupt or of an unknown version. */
-    CELLAR_ERROR_BUDGET,        /* The memory budget is below the world's min_memory_bytes. */
+    CELLAR_ERROR_BUDGET,        /* The memory budget cannot hold the world, or an asset. */
     CELLAR_ERROR_OUT_OF_MEMORY, /* The allocator or the system refused. */
 } cellar_result;
 
@@ -215,6 +215,7 @@ typedef struct cellar_entity {
     double transform[12];
     uint32_t property_count;
     const char *properties; /* Key, value, key, value..., each ended by a zero byte. */
+    bool dynamic;           /* The game may move or hide it. */
 } cellar_entity;
 
 /* The value, or NULL. It lives as long as `entity`: until the callback returns. */
@@ -733,7 +734,7 @@ typedef struct cellar_draw_batch {
     bool mirrored;      /* With the frame, its instances mirror: their front faces run clockwise. */
 } cellar_draw_batch;
 
-/* A cell's batches and instances do not change for as long as it is listed. */
+/* A cell's batches and instances do not change for as long as it is listed with one `revision`. */
 typedef struct cellar_draw_cell {
     cellar_cell_id id;
     uint32_t level;
@@ -747,7 +748,8 @@ typedef struct cellar_draw_cell {
     uint32_t batch_count;
     uint32_t batch_stride;
     const cellar_draw_batch *batches;
-    bool changed; /* As in cellar_cell_info. */
+    bool changed;      /* As in cellar_cell_info. */
+    uint64_t revision; /* 0, unless entities that were hidden or moved are left out of it. */
 } cellar_draw_cell;
 
 typedef struct cellar_draws {
@@ -758,6 +760,11 @@ typedef struct cellar_draws {
     const cellar_draw_cell *cells;  /* The cut: every streamed layer, covered exactly once. */
     const cellar_draw_cell *fading; /* Just replaced. Drawing them is optional. */
     uint64_t revision;              /* Changes whenever either list does. */
+    /* The entities that the game has moved, in full detail: draw them like cells. The frame of each
+     * is its transform, and its id is 0. They may change at any update, whatever `revision` says.
+     */
+    const cellar_draw_cell *moved;
+    uint32_t moved_count;
 } cellar_draws;
 
 /* Never NULL for a world. Valid until the next update, reset or close. */
@@ -809,6 +816,81 @@ typedef enum cellar_ground {
 /* A world that is placed at a tilt has no ground. */
 CELLAR_API cellar_ground cellar_world_ground(const cellar_world *world, double x, double z,
                                              double *height);
+
+/* ---- Things that move, die and are spawned --------------------------------------------------- */
+
+/* These are for the entities of dynamic assets, resident or not; any other id is
+ * CELLAR_ERROR_ARGUMENT. They allocate nothing, and take effect at the next update. An override
+ * outlasts resets, and recooks for as long as they have its entity. */
+
+/* A hidden entity is drawn at no level and is not active: it is deactivated, and when it is shown
+ * again, activated. */
+CELLAR_API cellar_result cellar_entity_hide(cellar_world *world, uint64_t id, bool hidden);
+
+/* Takes it out of every cell's batches and lists it in cellar_draws.moved. Its cell is due near
+ * the new place as well as the old. No callback tells of a move, but from now on its
+ * cellar_entity has this transform, which must be finite and not flat. */
+CELLAR_API cellar_result cellar_entity_move(cellar_world *world, uint64_t id,
+                                            const double transform[12]);
+
+/* Back to how it was authored. If it was moved and is active, it is deactivated and activated. */
+CELLAR_API cellar_result cellar_entity_reset(cellar_world *world, uint64_t id);
+
+enum { CELLAR_OVERRIDE_HIDDEN = 1, CELLAR_OVERRIDE_MOVED = 2 };
+
+/* It has no pointers and no padding, so a save game may hold it as it is. */
+typedef struct cellar_override {
+    uint32_t size;
+    uint32_t flags;
+    uint64_t entity;
+    double transform[12]; /* With CELLAR_OVERRIDE_MOVED. */
+} cellar_override;
+
+/* Of a dynamic entity. Its flags are 0 if it is as authored. */
+CELLAR_API cellar_result cellar_world_find_override(const cellar_world *world, uint64_t id,
+                                                    cellar_override *out);
+
+/* Writes up to `capacity` overrides by rising id, and returns how many there are. `stride` is
+ * sizeof(cellar_override); `out` may be NULL, to count them. */
+CELLAR_API uint32_t cellar_world_overrides(const cellar_world *world, cellar_override *out,
+                                           size_t stride, uint32_t capacity);
+
+/* Replaces all the overrides; or, if one is malformed, none. Those of entities that the world no
+ * longer has are passed over, and counted in `unknown_count`, which may be NULL. An active entity
+ * that this puts elsewhere is deactivated and activated. */
+CELLAR_API cellar_result cellar_world_restore(cellar_world *world, const cellar_override *overrides,
+                                              size_t stride, uint32_t count,
+                                              uint32_t *unknown_count);
+
+/* Loads any asset in full detail, with its needs and its collision, and keeps it until it has been
+ * released as often; through resets, and through recooks for as long as they have it. Its meshes
+ * and textures come only while some viewer is not blind. CELLAR_ERROR_BUDGET if it does not fit
+ * beside the base, the play that is due and the other held assets: detail gives way to it. */
+CELLAR_API cellar_result cellar_asset_acquire(cellar_world *world, const char *name);
+CELLAR_API cellar_result cellar_asset_release(cellar_world *world, const char *name);
+
+typedef enum cellar_held_state {
+    CELLAR_HELD_LOADING,
+    CELLAR_HELD_READY,
+    CELLAR_HELD_FAILED,      /* It will be tried again. */
+    CELLAR_HELD_OVER_BUDGET, /* A lower budget or a recook has left no room; it waits for some. */
+} cellar_held_state;
+
+/* Ask at each frame: a recook changes it, and the batches live until the next update or reset. */
+typedef struct cellar_held_asset {
+    uint32_t size;
+    cellar_held_state state; /* Until it is ready it has no batches and no data. */
+    uint64_t id;
+    uint32_t hold_count;
+    uint32_t batch_count;
+    uint32_t batch_stride;
+    const cellar_draw_batch *batches; /* Their instances are its nodes, in its own space. */
+    cellar_handle data;               /* Of a data asset: what upload_data() called it. */
+} cellar_held_asset;
+
+/* CELLAR_ERROR_ARGUMENT unless it is held. */
+CELLAR_API cellar_result cellar_asset_held(const cellar_world *world, const char *name,
+                                           cellar_held_asset *out);
 
 /* ---- Looking inside -------------------------------------------------------------------------- */
 

@@ -73,6 +73,19 @@ static bool give_pose(const cellar_script *script, const cellar_trace_record *re
     return cellar_crew_move(script->crew, record->subject, &pose);
 }
 
+/* A replay may take in a recook some frames apart from the recording, or have less memory: then an
+ * entity or an asset is refused, as it would have been. */
+static void give_override(cellar_world *world, const cellar_trace_record *record) {
+    cellar_override given;
+    cellar_recorded_struct(record, &given, sizeof(given));
+    if ((given.flags & CELLAR_OVERRIDE_MOVED) != 0) {
+        cellar_entity_move(world, given.entity, given.transform);
+    } else {
+        cellar_entity_reset(world, given.entity);
+    }
+    cellar_entity_hide(world, given.entity, (given.flags & CELLAR_OVERRIDE_HIDDEN) != 0);
+}
+
 static bool is_among(char **names, const char *name) {
     return names != NULL && g_strv_contains((const char *const *)names, name);
 }
@@ -94,6 +107,12 @@ static bool give_input(const cellar_script *script, const cellar_trace_record *r
                cellar_layer_trigger(world, record->tail, record->subject != 0) == CELLAR_OK;
     case CELLAR_TRACE_LAYER_HIDE:
         return cellar_layer_hide(world, record->tail, record->subject != 0) == CELLAR_OK;
+    case CELLAR_TRACE_OVERRIDE:
+        give_override(world, record);
+        return true;
+    case CELLAR_TRACE_ASSET_HOLD:
+        (record->subject != 0 ? cellar_asset_acquire : cellar_asset_release)(world, record->tail);
+        return true;
     case CELLAR_TRACE_RESET:
         return cellar_world_reset(world) == CELLAR_OK;
     default:

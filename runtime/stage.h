@@ -1,0 +1,28 @@
+/* What is drawn apart from any cell: the entities that the game has moved, and the assets that it
+ * holds. Their batches share one buffer, which is written anew after each plan and grows only
+ * with their number. It is charged as a table, so plans are made in what it leaves. */
+#ifndef CELLAR_RUNTIME_STAGE_H
+#define CELLAR_RUNTIME_STAGE_H
+
+#include "runtime/generation.h"
+
+typedef struct cellar_stage {
+    void *buffer;
+    uint64_t capacity_bytes;
+    uint64_t promised_bytes; /* For a larger one, while room is being made. */
+    uint64_t triangles;      /* Of the moved entities. */
+    bool is_incomplete;      /* Something is to be added once it has arrived... */
+    bool is_waiting;         /* ...and may yet do so. */
+    bool is_short;           /* The budget has no room for all of it. */
+} cellar_stage;
+
+/* Lists what the world's plan has and what has arrived. A change of size asks for a new plan. */
+void cellar_stage_set(cellar_world *world);
+
+/* Frees the buffer, after a plan that has nothing. */
+void cellar_stage_clear(cellar_world *world);
+
+/* What the buffer needs for the assets that are held. */
+uint64_t cellar_stage_held_bytes(const cellar_generation *generation);
+
+#endif
