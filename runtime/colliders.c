@@ -1,5 +1,6 @@
 #include "runtime/colliders.h"
 
+#include "runtime/attachment.h"
 #include "runtime/sites.h"
 
 #include <string.h>
@@ -11,15 +12,22 @@ typedef struct slot {
     cellar_handle handle;
     uint32_t stamp; /* Of the transform that the host was last given. */
     bool is_added;
+    bool is_dynamic;
 } slot;
+
+/* Of all that can change a collider's place. */
+typedef struct revision {
+    uint64_t placement;
+    uint64_t overrides;
+} revision;
 
 /* Its size is cellar_colliders_bytes(): the sites' tables follow the slots. */
 typedef struct cellar_colliders {
     cellar_sites sites;
-    uint64_t placement_revision; /* As last followed. */
-    uint32_t next;               /* Those before it have had their turn. */
-    uint32_t end;                /* None from here on is added. */
-    slot slots[];                /* By site. */
+    revision followed;
+    uint32_t next; /* Those before it have had their turn. */
+    uint32_t end;  /* None from here on is added. */
+    slot slots[];  /* By site. */
 } cellar_colliders;
 
 uint32_t cellar_colliders_bytes(const cellar_catalog *catalog, uint32_t cell) {
@@ -64,12 +72,24 @@ static void free_list(cellar_generation *generation, uint32_t cell) {
     generation->cells[cell].colliders = NULL;
 }
 
+static revision read_revision(const cellar_play *play) {
+    return (revision){play->placement_revision, play->generation->overrides.change_count};
+}
+
 /* False if the host should not have it at present. */
 static bool describe(const cellar_play *play, uint32_t cell, uint32_t index, cellar_collider *out) {
-    const cellar_site_list list = {&play->generation->cells[cell].colliders->sites,
-                                   play->generation, cell};
+    const cellar_generation *generation = play->generation;
+    const cellar_site_list list = {&generation->cells[cell].colliders->sites, generation, cell};
     if (!cellar_sites_describe(&list, index, out)) {
         return false;
+    }
+    const cellar_override_state *state =
+        out->dynamic ? cellar_overrides_find(&generation->overrides, out->entity) : NULL;
+    if (state != NULL && (state->flags & CELLAR_OVERRIDE_HIDDEN) != 0) {
+        return false;
+    }
+    if (state != NULL && (state->flags & CELLAR_OVERRIDE_MOVED) != 0) {
+        cellar_attachment_follow(state->record, state->transform, out->transform);
     }
     cellar_placement_transform_out(play->placement, out->transform);
     return true;
@@ -91,8 +111,10 @@ static bool take_away(cellar_play *play, slot *held) {
 
 static bool reconcile(cellar_play *play, uint32_t cell, uint32_t index) {
     slot *held = &play->generation->cells[cell].colliders->slots[index];
-    cellar_collider collider;
-    if (!describe(play, cell, index, &collider)) {
+    cellar_collider collider = {0};
+    const bool is_wanted = describe(play, cell, index, &collider);
+    held->is_dynamic = collider.dynamic;
+    if (!is_wanted) {
         return take_away(play, held);
     }
     const uint32_t stamp =
@@ -106,7 +128,8 @@ static bool reconcile(cellar_play *play, uint32_t cell, uint32_t index) {
         host->move_collider(host->user, &collider, held->handle);
     } else {
         take_away(play, held);
-        *held = (slot){.is_added = true};
+        held->handle = 0;
+        held->is_added = true;
         play->collider_count++;
         if (host->add_collider != NULL) {
             host->add_collider(host->user, &collider, &held->handle);
@@ -134,7 +157,7 @@ bool cellar_colliders_add(cellar_play *play, uint32_t cell) {
 
     cellar_colliders *list = generation->cells[cell].colliders;
     if (list->end == 0) {
-        list->placement_revision = play->placement_revision;
+        list->followed = read_revision(play);
     }
     bool has_time = true;
     while (has_time && list->next < list->sites.count) {
@@ -171,17 +194,27 @@ bool cellar_colliders_remove(cellar_play *play, uint32_t cell) {
 }
 
 static void follow_cell(cellar_play *play, uint32_t cell) {
-    cellar_colliders *list = play->generation->cells[cell].colliders;
-    if (list == NULL || list->placement_revision == play->placement_revision) {
+    const cellar_generation *generation = play->generation;
+    cellar_colliders *list = generation->cells[cell].colliders;
+    if (list == NULL) {
         return;
     }
+    const revision now = read_revision(play);
+    const bool has_world_moved = list->followed.placement != now.placement;
+    const bool may_be_overridden = list->followed.overrides != now.overrides &&
+                                   cellar_overrides_of_cell(&generation->overrides, cell) != NULL;
+    list->followed = now;
+    if (!has_world_moved && !may_be_overridden) {
+        return;
+    }
+
     cellar_scheduler_begin_slice(play->scheduler);
     for (uint32_t i = 0; i < list->end; i++) {
-        if (i < list->next || list->slots[i].is_added) {
+        const slot *held = &list->slots[i];
+        if ((i < list->next || held->is_added) && (has_world_moved || held->is_dynamic)) {
             reconcile(play, cell, i);
         }
     }
-    list->placement_revision = play->placement_revision;
     cellar_scheduler_end_slice(play->scheduler, "move colliders");
 }
 
@@ -211,7 +244,7 @@ static void carry_slot(void *user, uint32_t index, uint32_t old_index) {
     if (old->is_added && !list->slots[index].is_added) {
         list->slots[index] = *old;
         list->end = index < list->end ? list->end : index + 1;
-        list->placement_revision = pair[1]->placement_revision;
+        list->followed = pair[1]->followed;
         old->is_added = false;
     }
 }

@@ -14,7 +14,12 @@ static void count_cell(readiness *count, uint32_t index) {
     const cellar_cell_status *status = &count->generation->cells[index];
     if (cellar_catalog_has_play(&count->generation->catalog, index)) {
         count->total++;
-        count->active += status->active ? 1 : status->offered_count / (cell->entities + 1.0);
+        /* After a restored save, the host has yet to be told where things are. */
+        const cellar_overrides *overrides = &count->generation->overrides;
+        const bool is_stale =
+            overrides->has_news && cellar_overrides_of_cell(overrides, index) != NULL;
+        count->active +=
+            status->active && !is_stale ? 1 : status->offered_count / (cell->entities + 1.0);
     }
 }
 

@@ -129,16 +129,6 @@ static void place_instance(const cellar_instance_record *instance, const double 
     }
 }
 
-static bool is_dynamic(const cellar_manifest *manifest, const cellar_resource *shape) {
-    if (shape->blob->kind != CELLAR_BLOB_COLLISION) {
-        return false;
-    }
-    const uint32_t asset =
-        cellar_manifest_find_asset(manifest, shape->content->solid.header.asset_id);
-    return asset != CELLAR_NO_INDEX &&
-           (manifest->assets[asset].flags & CELLAR_ASSET_RECORD_DYNAMIC) != 0;
-}
-
 bool cellar_sites_describe(const cellar_site_list *list, uint32_t index, cellar_collider *out) {
     const cellar_sites *sites = list->sites;
     const cellar_range solid = find_solid(sites, find_solid_id(sites, index));
@@ -147,15 +137,15 @@ bool cellar_sites_describe(const cellar_site_list *list, uint32_t index, cellar_
     }
     const cellar_manifest *manifest = &list->generation->catalog.manifest;
     const cellar_cell_record *record = &manifest->cells[list->cell];
-    *out = CELLAR_STRUCT(cellar_collider, .layer = record->layer,
-                         .dynamic = is_dynamic(manifest, sites->shapes[solid.first]),
-                         .shape_count = solid.count, .shapes = sites->handles + solid.first);
+    *out = CELLAR_STRUCT(cellar_collider, .layer = record->layer, .shape_count = solid.count,
+                         .shapes = sites->handles + solid.first);
     if (index == OWN_SITE) {
         place_own(list->generation, list->cell, out);
     } else {
         place_instance(&sites->instances->instances[index - FIRST_INSTANCE_SITE], record->origin,
                        out);
     }
+    out->dynamic = cellar_manifest_find_dynamic(manifest, out->entity) != CELLAR_NO_INDEX;
     return true;
 }
 

@@ -287,7 +287,7 @@ typedef struct cellar_collider {
     uint32_t shape_count;
     const cellar_handle *shapes; /* As the host named them. None is freed while it is in use. */
     uint64_t entity;             /* 0 for terrain. */
-    double transform[12];        /* From the shapes to the world. It may mirror and stretch. */
+    double transform[12]; /* From the shapes to the world. Only an entity's mirrors or stretches. */
 } cellar_collider;
 
 typedef enum cellar_answer {
@@ -828,7 +828,7 @@ CELLAR_API cellar_ground cellar_world_ground(const cellar_world *world, double x
 CELLAR_API cellar_result cellar_entity_hide(cellar_world *world, uint64_t id, bool hidden);
 
 /* Takes it out of every cell's batches and lists it in cellar_draws.moved. Its cell is due near
- * the new place as well as the old. No callback tells of a move, but from now on its
+ * the new place as well as the old. Only move_collider tells of a move, but from now on its
  * cellar_entity has this transform, which must be finite and not flat. */
 CELLAR_API cellar_result cellar_entity_move(cellar_world *world, uint64_t id,
                                             const double transform[12]);

@@ -10,7 +10,8 @@ static const char WORLD[] =
     "{'cell_size': 64,"
     " 'terrain': {'heightmap': 'height.r16', 'size': [1024, 1024], 'origin': [-512, -512],"
     "             'height': [0, 65.535]},"
-    " 'assets': {'hut': {'source': 'hut.obj', 'needs': ['song']}, 'box': 'box.obj',"
+    " 'assets': {'hut': {'source': 'hut.obj', 'needs': ['song'], 'collision': '%s'},"
+    "            'box': {'source': 'box.obj', 'collision': '%s'},"
     "            'song': {'source': 'song.bin', 'kind': 'data'}},"
     " 'layers': [{'name': 'world', 'placements': ['huts.csv']},"
     "            {'name': 'sky', 'stream': 'always', 'placements': ['sky.csv']},"
@@ -84,9 +85,10 @@ static void write_boxes(const char *folder, const char *name, int count, int x) 
     test_write(folder, name, text->str, -1);
 }
 
-const char *town_cook(void) {
+static const char *cook(const char *hut_collision, const char *box_collision) {
     const char *folder = test_folder();
-    g_autofree char *world = g_strdelimit(g_strdup(WORLD), "'", '"');
+    g_autofree char *world =
+        g_strdelimit(g_strdup_printf(WORLD, hut_collision, box_collision), "'", '"');
     g_autofree char *song = g_malloc0(TOWN_DATA_BYTES);
     test_write(folder, "world.json", world, -1);
     test_write(folder, "song.bin", song, TOWN_DATA_BYTES);
@@ -103,4 +105,12 @@ const char *town_cook(void) {
     const char *cooked = test_path(folder, "town.cooked");
     json_decref(test_cellar_json("cook", folder, "-o", cooked, NULL));
     return cooked;
+}
+
+const char *town_cook(void) {
+    return cook("none", "none");
+}
+
+const char *town_cook_solid(void) {
+    return cook("mesh", "convex");
 }

@@ -12,6 +12,9 @@ enum { TOWN_HALF_M = 512, TOWN_STEP_M = 32, TOWN_DATA_BYTES = 5 << 20 };
 /* Cooks it into a test folder, and returns the cooked folder. */
 const char *town_cook(void);
 
+/* The same, with huts that collide as meshes and boxes that collide as hulls. */
+const char *town_cook_solid(void);
+
 /* The authored height at a whole multiple of 4 m. */
 double town_height(double x, double z);
 

@@ -7,3 +7,12 @@ foreach name : ['loading', 'planning', 'reload']
     depends: cellar_program,
   )
 endforeach
+
+test('runtime-collision',
+  executable('test_collision', 'test_collision.c', 'physics.c', 'rig.c', '../town.c',
+    meson.project_source_root() / 'runtime/attachment.c',
+    dependencies: [support_dep, sim_dep],
+  ),
+  kwargs: test_options,
+  depends: cellar_program,
+)
