@@ -55,6 +55,7 @@ struct cellar_watch {
 
 static void await_quiet(cellar_watch *watch);
 static void schedule_poll(cellar_watch *watch);
+static void take_events(cellar_watch *watch);
 
 static void owe_cook(cellar_watch *watch) {
     watch->is_owed = true;
@@ -209,7 +210,12 @@ static gboolean on_cook_ended(gpointer data) {
     cellar_watch *watch = data;
     g_source_set_ready_time(watch->ended, -1);
     g_thread_join(g_steal_pointer(&watch->thread));
+    const bool has_waited = watch->is_owed;
 
+    /* Whoever has read the first report may save, and a writer shows only in a watched folder. */
+    if (!watch->expects_product) {
+        survey_new_inputs(watch);
+    }
     /* A generation is news at once; a failure may only have met a save halfway. */
     if (watch->has_written) {
         watch->expects_product = true;
@@ -225,8 +231,13 @@ static gboolean on_cook_ended(gpointer data) {
         }
     }
 
+    /* The survey may have seen the start of a save whose events are yet to come. */
     if (watch->is_owed && watch->quiet_source == 0) {
-        start_cook(watch);
+        if (has_waited) {
+            start_cook(watch);
+        } else {
+            await_quiet(watch);
+        }
     }
     schedule_poll(watch);
     return G_SOURCE_CONTINUE;
@@ -242,7 +253,8 @@ static gboolean on_quiet(gpointer data) {
     }
     watch->event_us = 0;
 
-    if (watch->is_owed && watch->thread == NULL) {
+    take_events(watch);
+    if (watch->is_owed && watch->thread == NULL && watch->quiet_source == 0) {
         start_cook(watch);
     }
     return G_SOURCE_REMOVE;
@@ -254,18 +266,16 @@ static void await_quiet(cellar_watch *watch) {
     watch->quiet_source = g_timeout_add(has_writer ? WRITER_QUIET_MS : QUIET_MS, on_quiet, watch);
 }
 
-static gboolean on_events(G_GNUC_UNUSED int fd, G_GNUC_UNUSED GIOCondition condition,
-                          gpointer data) {
-    cellar_watch *watch = data;
+static void take_events(cellar_watch *watch) {
     if (!cellar_watch_folders_read(watch->folders)) {
-        return G_SOURCE_CONTINUE;
+        return;
     }
     const bool starts_burst = watch->event_us == 0;
     watch->event_us = g_get_monotonic_time();
     await_quiet(watch);
 
     if (watch->thread == NULL || watch->is_owed) {
-        return G_SOURCE_CONTINUE;
+        return;
     }
     /* The cook may not have come to the file yet, and half a table still reads as a table. */
     if (cellar_watch_folders_has_writer(watch->folders)) {
@@ -273,6 +283,11 @@ static gboolean on_events(G_GNUC_UNUSED int fd, G_GNUC_UNUSED GIOCondition condi
     } else if (starts_burst) {
         survey(watch);
     }
+}
+
+static gboolean on_events(G_GNUC_UNUSED int fd, G_GNUC_UNUSED GIOCondition condition,
+                          gpointer data) {
+    take_events(data);
     return G_SOURCE_CONTINUE;
 }
 
