@@ -33,6 +33,10 @@ strict_args = cc.get_supported_arguments(
   '-Wconversion', '-Wno-sign-conversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
   '-Wformat=2', '-Wvla', '-Wwrite-strings', '-Wundef',
 )
+if for_windows
+  # MinGW's isfinite() of a double has a dead branch that makes a float of it.
+  strict_args += cc.get_supported_arguments('-Wno-float-conversion')
+endif
 
 math_dep = cc.find_library('m', required: false)
 threads_dep = dependency('threads')
