@@ -8,6 +8,9 @@ options_dep = declare_dependency(
   dependencies: [glib_dep, math_dep],
 )
 
+# MinGW keeps clock_gettime() there.
+clock_dep = for_windows ? cc.find_library('winpthread', static: true) : []
+
 sim_dep = declare_dependency(
   link_with: static_library('cellar-sim',
     'crew.c', 'disk.c', 'flight.c', 'history.c', 'logbook.c', 'recording.c', 'review.c',
@@ -15,5 +18,5 @@ sim_dep = declare_dependency(
     c_args: strict_args,
     dependencies: [options_dep, cellar_dep, formats_dep],
   ),
-  dependencies: [options_dep, cellar_dep, formats_dep],
+  dependencies: [options_dep, cellar_dep, formats_dep, clock_dep],
 )

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Usage: libraries.sh PREFIX
-# Builds what libcellar and its tests use, for Windows, from the system's source packages.
+# Usage: libraries.sh PREFIX CONDA
+# Puts Windows builds of what libcellar and its tests use into PREFIX, since Debian has none.
+# The small libraries are built from the system's source packages; GLib is conda-forge's.
 set -euo pipefail
 
 prefix=$1
-here=$(cd "$(dirname "$0")" && pwd)
+conda=$2
 work=$prefix/work
 target=x86_64-w64-mingw32
 
@@ -52,33 +53,34 @@ build() {
     describe "$name" 0 "-l${name#lib}"
 }
 
-# Only its base library, and of that the tests use no part that needs what its set-up asks for.
-build_glib() {
-    local unused version
-    for unused in libffi libpcre2-8 zlib; do
-        describe "$unused" 99 ""
-    done
-    cp /usr/include/pcre2.h "$here/libintl.h" "$prefix/include"
-    PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig meson setup glib-build glib2.0 \
-        --cross-file "$here/mingw.ini" --buildtype=plain --default-library=static \
-        --wrap-mode=nodownload -Dauto_features=disabled -Dtests=false \
-        -Dc_args="['-w', '-I$prefix/include']" -Dc_link_args="['-L$prefix/lib']"
-    ninja -C glib-build glib/libglib-2.0.a
+# The system's headers, changed for where a long has 32 bits. The DLL's package lacks glibconfig.h.
+copy_glib_headers() {
+    cp -r "$(pkg-config --variable=includedir glib-2.0)"/glib-2.0/glib{,.h} "$prefix/include"
+    sed -E -e 's/signed long /signed long long /; s/(##U?L)\)/\1L)/; s/"l([iu]?)"/"ll\1"/' \
+        -e 's/(SIZEOF_LONG) 8/\1 4/; /SIZE\s/s/LONG$/INT64/; /POINTER/s/\(g(u?)long\)/(g\1int64)/' \
+        -e 's/G_OS_UNIX/G_OS_WIN32\n#define G_PLATFORM_WIN32/; s/int GPid/void *GPid/' \
+        -e '/G_DIR_SEPARATOR/s|/|\\\\|; /G_SEARCHPATH_SEPARATOR/s/:/;/' \
+        -e '/define (G_VA_COPY_AS_ARRAY|G_HAVE_GNUC_VISIBILITY|G_THREADS_IMPL_POSIX)/d' \
+        "$(pkg-config --variable=libdir glib-2.0)/glib-2.0/include/glibconfig.h" \
+        >"$prefix/include/glibconfig.h"
+}
 
-    # An archive in a build folder only points to its objects.
-    "$target-ar" t glib-build/glib/libglib-2.0.a | xargs -d '\n' "$target-ar" qcs "$prefix/lib/libglib.a"
-    mkdir "$prefix/include/glib"
-    cp -r glib2.0/glib/{g*.h,deprecated} glib-build/glib/g*.h "$prefix/include/glib"
-    cp glib2.0/glib/glib.h glib-build/glib/glibconfig.h "$prefix/include"
-    version=$(sed -n 's/^Version: //p' glib-build/meson-private/glib-2.0.pc)
-    describe glib-2.0 "$version" "-lglib -lintl -lws2_32 -lole32 -lwinmm -lshlwapi -luuid"
+# Without its dependency on Microsoft's C runtime: Wine has its own.
+fetch_glib() {
+    "$conda" create --quiet --yes --no-deps --prefix "$work/conda" --override-channels \
+        --channel conda-forge --platform win-64 libglib libintl libiconv pcre2
+    mkdir -p "$prefix/bin"
+    cp conda/Library/bin/*.dll "$prefix/bin"
+    cp conda/Library/lib/glib-2.0.lib "$prefix/lib/libglib-2.0.dll.a"
+    copy_glib_headers
+    describe glib-2.0 "$(pkg-config --modversion glib-2.0)" -lglib-2.0
 }
 
 rm -rf "$prefix"
 mkdir -p "$work" "$prefix/include" "$prefix/lib/pkgconfig"
 cd "$work"
 
-fetch_sources lz4 xxhash meshoptimizer jansson glib2.0
+fetch_sources lz4 xxhash meshoptimizer jansson
 cp lz4/lib/lz4{,hc}.h xxhash/xxhash.h meshoptimizer/src/meshoptimizer.h jansson/src/jansson.h \
     jansson/android/jansson_config.h "$prefix/include"
 build liblz4 "$work"/lz4/lib/lz4{,hc}.c
@@ -86,8 +88,7 @@ build libxxhash "$work/xxhash/xxhash.c"
 build meshoptimizer -fno-exceptions "$work"/meshoptimizer/src/{vertex,index}codec.cpp
 touch jansson/src/jansson_private_config.h
 build jansson -DHAVE_STDINT_H -I"$prefix/include" "$work"/jansson/src/*.c
-build intl "$here/libintl.c"
-build_glib
+fetch_glib
 
 cd "$prefix"
 rm -rf "$work"

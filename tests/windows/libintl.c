@@ -1,5 +1,0 @@
-#include "libintl.h"
-
-char *ngettext(const char *one, const char *many, unsigned long count) {
-    return gettext(count == 1 ? one : many);
-}
