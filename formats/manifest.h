@@ -171,6 +171,7 @@ typedef enum cellar_material_record_alpha {
 enum {
     CELLAR_MATERIAL_RECORD_DOUBLE_SIDED = 1 << 0,
     CELLAR_MATERIAL_RECORD_UNLIT = 1 << 1,
+    CELLAR_MATERIAL_RECORD_KEPT = 1 << 2, /* Its triangles are baked into no level or proxy. */
 };
 
 /* glTF's metallic-roughness material. Factors are linear. */

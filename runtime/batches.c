@@ -77,6 +77,7 @@ static cellar_draw_material make_material(cellar_generation *generation, uint32_
         .alpha_cutoff = record->alpha_cutoff,
         .blend = BLENDS[record->alpha_mode],
         .double_sided = (record->flags & CELLAR_MATERIAL_RECORD_DOUBLE_SIDED) != 0,
+        .kept = (record->flags & CELLAR_MATERIAL_RECORD_KEPT) != 0,
         .unlit = (record->flags & CELLAR_MATERIAL_RECORD_UNLIT) != 0,
     };
     memcpy(material.base_color, record->base_color, sizeof(material.base_color));

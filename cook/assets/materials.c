@@ -1,5 +1,7 @@
 #include "cook/assets/materials.h"
 
+#include "cook/assets/keeping.h"
+
 typedef struct materials_job {
     const cellar_context *context;
     const cellar_source_asset *asset;
@@ -161,6 +163,9 @@ bool cellar_materials_cook(const cellar_context *context, const cellar_source_as
             .name = cellar_product_text(recipe->product, recipe->materials[i].name),
             .extras = cellar_product_text(recipe->product, recipe->materials[i].extras),
         };
+        if (cellar_keeping_is_asked(context, asset, &out[i])) {
+            out[i].record.flags |= CELLAR_MATERIAL_RECORD_KEPT;
+        }
     }
 
     materials_job job = {context, asset, file, out, false};

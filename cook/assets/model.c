@@ -1,10 +1,12 @@
 #include "cook/assets/model.h"
 
+#include "cook/lod/levels.h"
+
 #define SUMMARY_TAG "SUMM"
 #define PROBES_TAG "PROB"
 
 /* A proxy is measured on thousands of models together, so each needs only a few probes. */
-enum { KEPT_PROBE_STRIDE = 8 };
+enum { STORED_PROBE_STRIDE = 8 };
 
 typedef struct model_summary {
     cellar_bounds bounds;
@@ -49,12 +51,25 @@ static uint32_t uv_sets_of(const cellar_cooked_material *material) {
     return sets;
 }
 
+/* The UV set that its normal map reads, or CELLAR_NO_INDEX. */
+static uint32_t normal_map_set(const cellar_cooked_material *material) {
+    if (material->textures[CELLAR_SLOT_RECORD_NORMAL].product == NULL) {
+        return CELLAR_NO_INDEX;
+    }
+    return material->record.slots[CELLAR_SLOT_RECORD_NORMAL].uv_set;
+}
+
 static bool mix_paint(const model_step *step, uint32_t index, GHashTable *thumbnails,
                       cellar_paint *paint, GError **error) {
     const cellar_cooked_material *material = step->materials[index];
     paint->material = &material->record;
     paint->channels = step->recipe->paints[step->model->paints.first + index].channels;
     paint->uv_sets = uv_sets_of(material);
+    const uint32_t set = normal_map_set(material);
+    if ((set == 0 && (paint->channels & CELLAR_MESH_HAS_UV0)) ||
+        (set == 1 && (paint->channels & CELLAR_MESH_HAS_UV1))) {
+        paint->channels |= CELLAR_MESH_HAS_TANGENT;
+    }
     return load_thumbnail(&material->textures[CELLAR_SLOT_RECORD_BASE_COLOR], thumbnails,
                           &paint->base_color, error) &&
            load_thumbnail(&material->textures[CELLAR_SLOT_RECORD_EMISSIVE], thumbnails,
@@ -69,8 +84,15 @@ static cellar_surface *surface_of(const model_step *step, const cellar_scene *sc
     for (uint32_t i = 0; i < range.count; i++) {
         const cellar_recipe_part *part = &step->recipe->parts[range.first + i];
         if (part->level == level) {
+            const cellar_scene_primitive *primitive =
+                &scene->meshes[part->mesh].primitives[part->primitive];
+            const uint32_t set = normal_map_set(step->materials[part->paint]);
             parts[count++] = (cellar_surface_part){
-                &scene->meshes[part->mesh].primitives[part->primitive], part->matrix, part->paint};
+                .primitive = primitive,
+                .matrix = part->matrix,
+                .paint = part->paint,
+                .tangent_uvs = set != CELLAR_NO_INDEX ? primitive->uvs[set] : NULL,
+            };
         }
     }
     return cellar_surface_new(parts, count, step->model->lattice_log2);
@@ -90,12 +112,21 @@ static void build_uncut(const cellar_surface *surface, const cellar_palette *pal
                                 .triangles = top->mesh->triangle_count};
 }
 
-static void add_summary(const cellar_tree_top *top, uint32_t triangles, cellar_draft *draft) {
-    const model_summary summary = {top->bounds, triangles, (float)top->probes.area};
-    CELLAR_DRAFT_ADD(draft, SUMMARY_TAG, summary);
-    for (uint32_t i = 0; i < top->probes.count; i += KEPT_PROBE_STRIDE) {
-        CELLAR_DRAFT_ADD(draft, PROBES_TAG, top->probes.at[i].position);
+static void add_summary(const cellar_tree_top *top, uint32_t triangles,
+                        const cellar_palette *palette, cellar_draft *draft) {
+    const cellar_probes *probes = &top->probes;
+    uint32_t merged_count = 0;
+    for (uint32_t i = 0; i < probes->count; i++) {
+        if (cellar_palette_keeps(palette, probes->at[i].paint)) {
+            continue;
+        }
+        if (merged_count++ % STORED_PROBE_STRIDE == 0) {
+            CELLAR_DRAFT_ADD(draft, PROBES_TAG, probes->at[i].position);
+        }
     }
+    const double area = probes->area * merged_count / MAX(probes->count, 1);
+    const model_summary summary = {top->bounds, triangles, (float)area};
+    CELLAR_DRAFT_ADD(draft, SUMMARY_TAG, summary);
 }
 
 static bool build_levels(const model_step *step, const cellar_scene *scene,
@@ -125,13 +156,14 @@ static bool build_levels(const model_step *step, const cellar_scene *scene,
         .base = base,
         .base_level = top.level,
         .is_cut = is_cut,
+        .uses = CELLAR_LEVEL_FOR_INSTANCES | CELLAR_LEVEL_FOR_PROXIES,
         .probes = &top.probes,
         .palette = palette,
         .hand_made = (cellar_trimesh *const *)hand_made->pdata,
         .hand_made_count = hand_made->len,
     };
-    cellar_chain_build(&chain, draft);
-    add_summary(&top, cellar_surface_triangle_count(surface), draft);
+    cellar_levels_build(&chain, draft);
+    add_summary(&top, cellar_surface_triangle_count(surface), palette, draft);
     return true;
 }
 
@@ -167,6 +199,8 @@ static cellar_hash role_of(const model_step *step) {
     cellar_key_add_real(&role, step->max_width);
     for (uint32_t i = 0; i < step->model->paints.count; i++) {
         cellar_key_add_count(&role, uv_sets_of(step->materials[i]));
+        cellar_key_add_count(&role, normal_map_set(step->materials[i]));
+        cellar_key_add_count(&role, cellar_material_is_kept(step->materials[i]));
     }
     return cellar_key_finish(&role);
 }
@@ -195,6 +229,13 @@ static void read_product(cellar_model *model) {
         CELLAR_PRODUCT_ARRAY(product, CELLAR_LEVELS_TAG, cellar_level, &model->level_count);
     model->branches =
         CELLAR_PRODUCT_ARRAY(product, CELLAR_BRANCHES_TAG, cellar_branch, &model->branch_count);
+
+    uint32_t uses = 0;
+    for (uint32_t i = 0; i < model->level_count; i++) {
+        uses |= model->levels[i].uses;
+    }
+    model->can_merge = !model->is_dynamic && (uses & CELLAR_LEVEL_FOR_PROXIES);
+    model->stands_beside_proxies = model->is_dynamic || (uses & CELLAR_LEVEL_BESIDE_PROXIES);
 }
 
 static const cellar_cooked_material *find_baked_material(const cellar_model *model,
@@ -204,7 +245,7 @@ static const cellar_cooked_material *find_baked_material(const cellar_model *mod
         CELLAR_PRODUCT_ARRAY(model->product, CELLAR_PIECES_TAG, cellar_piece, &count);
     cellar_finish finish = {0};
     for (uint32_t i = 0; i < count; i++) {
-        if (pieces[i].paint != CELLAR_PAINT_BAKED) {
+        if (pieces[i].paint != CELLAR_PAINT_BAKED && !cellar_material_is_kept(step->materials[pieces[i].paint])) {
             cellar_finish_add(&finish, step->materials[pieces[i].paint], pieces[i].triangles);
         }
     }
@@ -218,14 +259,14 @@ static void make_shapes(cellar_model *model, const model_step *step, uint64_t as
     model->level_meshes = g_new0(cellar_trimesh *, model->level_count);
     model->level_shapes = g_new(cellar_shape *, model->level_count);
     for (uint32_t i = 0; i < model->level_count; i++) {
-        model->level_shapes[i] =
-            cellar_shape_of_pieces(model->product, model->levels[i].pieces, step->materials, baked);
+        const cellar_range ranges[] = {model->levels[i].pieces, model->levels[i].kept_pieces};
+        model->level_shapes[i] = cellar_shape_of_pieces(model->product, ranges, G_N_ELEMENTS(ranges), step->materials, baked);
         model->level_shapes[i]->model_id = model->id;
         model->level_shapes[i]->asset_id = asset_id;
     }
     model->branch_shapes = g_new(cellar_shape *, model->branch_count);
     for (uint32_t i = 0; i < model->branch_count; i++) {
-        model->branch_shapes[i] = cellar_shape_of_pieces(model->product, model->branches[i].pieces,
+        model->branch_shapes[i] = cellar_shape_of_pieces(model->product, &model->branches[i].pieces, 1,
                                                          step->materials, baked);
         model->branch_shapes[i]->asset_id = asset_id;
     }

@@ -11,10 +11,13 @@ typedef struct cellar_model {
     const cellar_product *product;
     bool was_built;
     bool is_dynamic;
+    bool can_merge;             /* A proxy takes some of it in. */
+    bool stands_beside_proxies; /* Some of it stays an instance: it is dynamic, or kept. */
     const cellar_cooked_material *baked_material;
     int32_t lattice_log2;
     cellar_bounds bounds;
     uint32_t triangles; /* As authored. */
+    /* These four are of what is not kept. */
     float area;
     const cellar_outline *outline;
     const cellar_vec *probes; /* Some points of the authored surface. */
@@ -39,7 +42,7 @@ cellar_model *cellar_model_cook(const cellar_context *context, const cellar_sour
                                 const cellar_cooked_material *materials, GError **error);
 void cellar_model_free(cellar_model *model);
 
-/* The coarsest level for that use (CELLAR_LEVEL_FOR_*) within `error`, or else the finest. */
+/* The coarsest level for that use (CELLAR_LEVEL_*) within `error`, or else the finest. */
 uint32_t cellar_model_pick(const cellar_model *model, uint32_t use, double error);
 
 /* Decoded when first asked for, and kept. Threads: any may call this at once. */

@@ -49,24 +49,27 @@ void cellar_finish_add(cellar_finish *finish, const cellar_cooked_material *mate
     finish->roughness +=
         weight * CLAMP(record->roughness, 0, 1) * (is_mapped ? MAPPED_ROUGHNESS : 1);
     finish->metallic += is_mapped ? 0 : weight * CLAMP(record->metallic, 0, 1);
+    finish->unlit += (record->flags & CELLAR_MATERIAL_RECORD_UNLIT) ? weight : 0;
     finish->is_double_sided |= (record->flags & CELLAR_MATERIAL_RECORD_DOUBLE_SIDED) != 0;
 }
 
 const cellar_cooked_material *cellar_material_baked(const cellar_finish *finish) {
-    static cellar_cooked_material materials[FINISH_STEPS + 1][FINISH_STEPS + 1][2];
+    static cellar_cooked_material materials[FINISH_STEPS + 1][FINISH_STEPS + 1][2][2];
     static GMutex lock;
     const bool is_known = finish->weight > 0;
     const long roughness =
         is_known ? lround(finish->roughness / finish->weight * FINISH_STEPS) : FINISH_STEPS;
     const long metallic = is_known ? lround(finish->metallic / finish->weight * FINISH_STEPS) : 0;
+    const bool is_unlit = finish->unlit > finish->weight / 2;
 
-    cellar_cooked_material *material = &materials[roughness][metallic][finish->is_double_sided];
+    cellar_cooked_material *material = &materials[roughness][metallic][finish->is_double_sided][is_unlit];
     g_mutex_lock(&lock);
     if (material->name == NULL) {
         *material = cellar_material_plain("cellar_baked");
         material->record.roughness = (float)roughness / FINISH_STEPS;
         material->record.metallic = (float)metallic / FINISH_STEPS;
         material->record.flags = finish->is_double_sided ? CELLAR_MATERIAL_RECORD_DOUBLE_SIDED : 0;
+        material->record.flags |= is_unlit ? CELLAR_MATERIAL_RECORD_UNLIT : 0;
         cellar_material_identify(material);
     }
     g_mutex_unlock(&lock);
@@ -79,20 +82,29 @@ cellar_shape *cellar_shape_new(uint32_t part_count) {
     return shape;
 }
 
-cellar_shape *cellar_shape_of_pieces(const cellar_product *product, cellar_range pieces,
+cellar_shape *cellar_shape_of_pieces(const cellar_product *product, const cellar_range *ranges,
+                                     size_t range_count,
                                      const cellar_cooked_material *const *materials,
                                      const cellar_cooked_material *baked) {
+    uint32_t part_count = 0;
+    for (size_t i = 0; i < range_count; i++) {
+        part_count += ranges[i].count;
+    }
+
     const cellar_piece *all = CELLAR_PRODUCT_ARRAY(product, CELLAR_PIECES_TAG, cellar_piece, NULL);
-    cellar_shape *shape = cellar_shape_new(pieces.count);
-    for (uint32_t i = 0; i < pieces.count; i++) {
-        const cellar_piece *piece = &all[pieces.first + i];
-        shape->parts[i] = (cellar_shape_part){
-            .mesh = {product, piece->blob},
-            .material = piece->paint == CELLAR_PAINT_BAKED ? baked : materials[piece->paint],
-            .triangles = piece->triangles,
-            .length_per_uv = {piece->length_per_uv[0], piece->length_per_uv[1]},
-        };
-        shape->triangles += piece->triangles;
+    cellar_shape *shape = cellar_shape_new(part_count);
+    cellar_shape_part *part = shape->parts;
+    for (const cellar_range *range = ranges; range < ranges + range_count; range++) {
+        for (uint32_t i = 0; i < range->count; i++) {
+            const cellar_piece *piece = &all[range->first + i];
+            *part++ = (cellar_shape_part){
+                .mesh = {product, piece->blob},
+                .material = piece->paint == CELLAR_PAINT_BAKED ? baked : materials[piece->paint],
+                .triangles = piece->triangles,
+                .length_per_uv = {piece->length_per_uv[0], piece->length_per_uv[1]},
+            };
+            shape->triangles += piece->triangles;
+        }
     }
     return shape;
 }

@@ -15,14 +15,19 @@ typedef struct cellar_cooked_material {
 /* White, rough and untextured. */
 cellar_cooked_material cellar_material_plain(const char *name);
 
+static inline bool cellar_material_is_kept(const cellar_cooked_material *material) {
+    return (material->record.flags & CELLAR_MATERIAL_RECORD_KEPT) != 0;
+}
+
 /* Sets record.id, once all else is final. */
 void cellar_material_identify(cellar_cooked_material *material);
 
 /* What several materials come to together, colour apart. Start from zero. */
 typedef struct cellar_finish {
     double weight;
-    double roughness; /* Sums, like the next. */
+    double roughness; /* Sums, like the next two. */
     double metallic;
+    double unlit;
     bool is_double_sided;
 } cellar_finish;
 
@@ -51,8 +56,8 @@ typedef struct cellar_shape {
 /* Free it with g_free(). */
 cellar_shape *cellar_shape_new(uint32_t part_count);
 
-/* From a product's pieces. `materials` is indexed by paint. */
-cellar_shape *cellar_shape_of_pieces(const cellar_product *product, cellar_range pieces,
+/* From some ranges of a product's pieces. `materials` is indexed by paint. */
+cellar_shape *cellar_shape_of_pieces(const cellar_product *product, const cellar_range *ranges, size_t range_count,
                                      const cellar_cooked_material *const *materials,
                                      const cellar_cooked_material *baked);
 

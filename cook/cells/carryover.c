@@ -1,5 +1,6 @@
 #include "cook/cells/carryover.h"
 
+#include "cook/assets/keeping.h"
 #include "cook/cells/ground.h"
 
 cellar_carryover *cellar_carryover_new(void) {
@@ -52,6 +53,7 @@ bool cellar_carryover_refresh_assets(cellar_carryover *kept, const cellar_contex
         cellar_assets_clear(&assets);
         return false;
     }
+    cellar_keeping_check_names(context, &assets);
     if (cellar_assets_take_over(&kept->assets, &assets)) {
         cellar_assets_clear(&assets);
     } else {

@@ -40,7 +40,10 @@ static cellar_affine matrix_of(const cellar_crowd *crowd, const cellar_item *ite
 
 static member make_member(const cellar_crowd *crowd, const cellar_item *item) {
     const cellar_affine matrix = matrix_of(crowd, item);
-    const cellar_bounds bounds = cellar_bounds_transform(&item->model->bounds, &matrix);
+    const cellar_model *model = item->model;
+    const cellar_bounds *merged =
+        model->stands_beside_proxies ? &model->outline->bounds : &model->bounds;
+    const cellar_bounds bounds = cellar_bounds_transform(merged, &matrix);
     member made = {.item = item, .scale = (float)cellar_affine_stretch(&matrix)};
     cellar_vec scales;
     for (int axis = 0; axis < 3; axis++) {
@@ -65,7 +68,7 @@ cellar_crowd *cellar_crowd_new(cellar_items items, const double origin[3]) {
     *crowd = (cellar_crowd){g_new(member, items.count), 0, {origin[0], origin[1], origin[2]}};
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
-        if (item->model != NULL && !item->model->is_dynamic) {
+        if (item->model != NULL && item->model->can_merge) {
             crowd->members[crowd->count++] = make_member(crowd, item);
         }
     }

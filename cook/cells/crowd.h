@@ -20,7 +20,7 @@ typedef struct cellar_clump {
     float error_m; /* Of the level alone, and of smearing the members' colours. */
 } cellar_clump;
 
-/* Of the items that have a model which is not dynamic. It borrows them. */
+/* Of the items that have a model which can be merged. It borrows them. */
 cellar_crowd *cellar_crowd_new(cellar_items items, const double origin[3]);
 void cellar_crowd_free(cellar_crowd *crowd);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_crowd, cellar_crowd_free)

@@ -68,13 +68,13 @@ static void set_error_at(GError **error, const cellar_item *item, const char *me
                 item->row->line, message);
 }
 
-GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool only_dynamic,
+GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool beside_proxy,
                               GError **error) {
     g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(sorted_instance));
     const cellar_item *last = NULL;
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
-        if (item->model != NULL && (!only_dynamic || item->model->is_dynamic)) {
+        if (item->model != NULL && (!beside_proxy || item->model->stands_beside_proxies)) {
             const sorted_instance instance = instance_of(item, item->model->id, origin);
             g_array_append_val(sorted, instance);
             last = item;
@@ -89,8 +89,7 @@ GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool o
     if (g_bytes_get_size(payload) > CELLAR_BLOB_MAX_BYTES) {
         set_error_at(error, last,
                      "this and the placements around it are more than the 70,000 instances that "
-                     "one cell can draw; dynamic ones are never merged, so spread them over more "
-                     "layers");
+                     "one cell can draw; dynamic ones and those with a kept material are never merged, so spread them over more layers");
         return NULL;
     }
     return g_steal_pointer(&payload);

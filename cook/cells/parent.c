@@ -25,8 +25,8 @@ typedef struct load {
     uint64_t draws;
 } load;
 
-static uint32_t level_of(const cellar_tally *tally, double error_m) {
-    return cellar_model_pick(tally->model, CELLAR_LEVEL_FOR_INSTANCES,
+static uint32_t level_of(const cellar_tally *tally, uint32_t use, double error_m) {
+    return cellar_model_pick(tally->model, use,
                              error_m / tally->greatest_scale);
 }
 
@@ -34,11 +34,12 @@ static load weigh(const GArray *tallies, double error_m) {
     load sum = {0};
     for (guint i = 0; i < tallies->len; i++) {
         const cellar_tally *tally = &g_array_index(tallies, cellar_tally, i);
-        if (!tally->model->is_dynamic) {
-            const cellar_level *level = &tally->model->levels[level_of(tally, error_m)];
+        if (tally->model->can_merge) {
+            const uint32_t index = level_of(tally, CELLAR_LEVEL_FOR_INSTANCES, error_m);
+            const cellar_level *level = &tally->model->levels[index];
             sum.instances += tally->count;
             sum.triangles += tally->count * level->triangles;
-            sum.draws += level->pieces.count;
+            sum.draws += level->pieces.count + level->kept_pieces.count;
         }
     }
     return sum;
@@ -110,8 +111,10 @@ static bool add_instances(cellar_cell *cell, const cellar_context *context, doub
     bool has_instances = false;
     for (guint i = 0; i < cell->tallies->len; i++) {
         const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
-        if (!cell->is_proxy || tally->model->is_dynamic) {
-            const uint32_t level = level_of(tally, error_m);
+        if (!cell->is_proxy || tally->model->stands_beside_proxies) {
+            const bool is_whole = !cell->is_proxy || tally->model->is_dynamic;
+            const uint32_t use = is_whole ? CELLAR_LEVEL_FOR_INSTANCES : CELLAR_LEVEL_BESIDE_PROXIES;
+            const uint32_t level = level_of(tally, use, error_m);
             const double reached_m = tally->model->levels[level].error * tally->greatest_scale;
             cell->error_m = fmaxf(cell->error_m, (float)reached_m);
             cellar_cell_draw(cell, tally->model->level_shapes[level], tally->count,

@@ -133,8 +133,8 @@ bool cellar_proxy_build(cellar_cell *cell, const cellar_context *context, const 
     for (guint i = 0; i < cell->tallies->len; i++) {
         const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
         const cellar_model *model = tally->model;
-        cellar_key_add_hash(&key, model->is_dynamic ? (cellar_hash){0} : model->product->key);
-        if (!model->is_dynamic) {
+        cellar_key_add_hash(&key, model->can_merge ? model->product->key : (cellar_hash){0});
+        if (model->can_merge) {
             const double area = model->area * tally->greatest_scale * tally->greatest_scale;
             cellar_finish_add(&finish, model->baked_material, (double)tally->count * area);
         }
@@ -158,7 +158,7 @@ bool cellar_proxy_build(cellar_cell *cell, const cellar_context *context, const 
     cellar_bounds_add(&cell->bounds,
                       CELLAR_PRODUCT_ARRAY(product, BOUNDS_TAG, cellar_bounds, NULL));
     cell->error_m = fmaxf(cell->error_m, *CELLAR_PRODUCT_ARRAY(product, ERROR_TAG, float, NULL));
-    cell->own_shape = cellar_shape_of_pieces(product, (cellar_range){0, product->blob_count}, NULL,
+    cell->own_shape = cellar_shape_of_pieces(product, &(cellar_range){0, product->blob_count}, 1, NULL,
                                              cellar_material_baked(&finish));
     cellar_cell_draw(cell, cell->own_shape, 1, 1);
     return true;

@@ -1,5 +1,6 @@
 #include "cook/geometry/surface.h"
 
+#include "cook/geometry/tangents.h"
 #include "cook/image/resample.h"
 
 /* Where a file has no normals, a face that leans more than 25 degrees from its corner's average
@@ -20,6 +21,7 @@ typedef struct prepared_part {
     bool is_mirrored;
     uint32_t first_triangle;
     cellar_vec *smooth_normals; /* For each vertex, if the file has none. */
+    cellar_tangents *made_tangents; /* Or NULL. */
 } prepared_part;
 
 struct cellar_surface {
@@ -87,6 +89,9 @@ cellar_surface *cellar_surface_new(const cellar_surface_part *parts, size_t coun
             .first_triangle = surface->triangle_count,
             .smooth_normals = primitive->normals == NULL ? average_normals(primitive) : NULL,
         };
+        if (primitive->tangents == NULL && parts[i].tangent_uvs != NULL) {
+            surface->parts[i].made_tangents = cellar_tangents_new(primitive, parts[i].tangent_uvs);
+        }
         surface->triangle_count += primitive->triangle_count;
     }
     return surface;
@@ -95,6 +100,7 @@ cellar_surface *cellar_surface_new(const cellar_surface_part *parts, size_t coun
 void cellar_surface_free(cellar_surface *surface) {
     for (size_t i = 0; i < surface->part_count; i++) {
         g_free(surface->parts[i].smooth_normals);
+        g_clear_pointer(&surface->parts[i].made_tangents, cellar_tangents_free);
     }
     g_free(surface->parts);
     g_free(surface);
@@ -152,6 +158,22 @@ static void pack_uv(const float *uvs, size_t index, int32_t out[2]) {
     }
 }
 
+static void pack_tangent(const prepared_part *part, cellar_tangent tangent, int8_t out[4]) {
+    const cellar_vec direction = cellar_affine_apply_vec(&part->for_tangents, tangent.direction);
+    cellar_mesh_pack_direction(direction.at, out);
+    out[3] = tangent.is_left_handed != part->is_mirrored ? -INT8_MAX : INT8_MAX;
+}
+
+/* A corner that takes its face's normal takes its tangent too. */
+static void add_made_tangent(const prepared_part *part, cellar_tangent face, uint32_t index,
+                             bool is_shared, cellar_vertex *vertex) {
+    if (is_shared) {
+        face.direction = cellar_tangents_of_vertex(part->made_tangents, index, face.is_left_handed);
+    }
+    pack_tangent(part, face, vertex->packed.tangent);
+    cellar_tangent_straighten(vertex);
+}
+
 static cellar_vertex make_vertex(const prepared_part *part, uint32_t index, cellar_vec normal) {
     const cellar_scene_primitive *primitive = part->source.primitive;
     cellar_vertex vertex = CELLAR_VERTEX_BLANK;
@@ -171,11 +193,9 @@ static cellar_vertex make_vertex(const prepared_part *part, uint32_t index, cell
         packed->color[3] = (uint8_t)lrintf(CLAMP(color[3], 0, 1) * UINT8_MAX);
     }
     if (primitive->tangents != NULL) {
-        const cellar_vec tangent =
-            cellar_affine_apply_vec(&part->for_tangents, vec_at(primitive->tangents, index, 4));
         const bool is_left_handed = primitive->tangents[4 * (size_t)index + 3] < 0;
-        cellar_mesh_pack_direction(tangent.at, packed->tangent);
-        packed->tangent[3] = is_left_handed != part->is_mirrored ? -INT8_MAX : INT8_MAX;
+        pack_tangent(part, (cellar_tangent){vec_at(primitive->tangents, index, 4), is_left_handed},
+                     packed->tangent);
     }
     return vertex;
 }
@@ -205,6 +225,7 @@ typedef struct recent_vertex {
     const prepared_part *part;
     uint32_t source_index;
     uint32_t index;
+    bool is_left_handed;
 } recent_vertex;
 
 cellar_trimesh *cellar_surface_mesh(const cellar_surface *surface, const uint32_t *triangles,
@@ -216,20 +237,27 @@ cellar_trimesh *cellar_surface_mesh(const cellar_surface *surface, const uint32_
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t triangle = triangles != NULL ? triangles[i] : i;
         const prepared_part *part = part_of(surface, triangle);
+        cellar_tangent face = {0};
+        if (part->made_tangents != NULL) {
+            face = cellar_tangents_of_face(part->made_tangents, triangle - part->first_triangle);
+        }
         for (size_t corner = 0; corner < 3; corner++) {
             const uint32_t index = vertex_at(part, triangle, corner);
             cellar_vec normal;
             const bool is_shared = find_normal(part, triangle, index, &normal);
             recent_vertex *recent = &recents[index & (recent_count - 1)];
-            if (is_shared && recent->part == part && recent->source_index == index) {
+            if (is_shared && recent->part == part && recent->source_index == index && recent->is_left_handed == face.is_left_handed) {
                 cellar_trimesh_repeat_corner(&builder, recent->index);
                 continue;
             }
 
-            const cellar_vertex vertex = make_vertex(part, index, normal);
+            cellar_vertex vertex = make_vertex(part, index, normal);
+            if (part->made_tangents != NULL) {
+                add_made_tangent(part, face, index, is_shared, &vertex);
+            }
             const uint32_t welded = cellar_trimesh_add_corner(&builder, &vertex);
             if (is_shared) {
-                *recent = (recent_vertex){part, index, welded};
+                *recent = (recent_vertex){part, index, welded, face.is_left_handed};
             }
         }
     }

@@ -10,6 +10,7 @@ typedef struct cellar_surface_part {
     const cellar_scene_primitive *primitive; /* Borrowed. */
     cellar_affine matrix;                    /* To the model's space. */
     uint32_t paint;
+    const float *tangent_uvs; /* If set, tangents that the file lacks are made from these. */
 } cellar_surface_part;
 
 typedef struct cellar_surface cellar_surface;

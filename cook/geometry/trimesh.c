@@ -1,7 +1,5 @@
 #include "cook/geometry/trimesh.h"
 
-#include <string.h>
-
 void cellar_trimesh_free(cellar_trimesh *mesh) {
     g_free(mesh->vertices);
     g_free(mesh->indices);
@@ -22,8 +20,9 @@ cellar_trimesh *cellar_trimesh_join(cellar_trimesh *const *meshes, size_t count)
     uint32_t *index = joined->indices;
     for (size_t i = 0; i < count; i++) {
         const cellar_trimesh *mesh = meshes[i];
-        memcpy(&joined->vertices[first_vertex], mesh->vertices,
-               mesh->vertex_count * sizeof(cellar_vertex));
+        for (uint32_t k = 0; k < mesh->vertex_count; k++) {
+            joined->vertices[first_vertex + k] = mesh->vertices[k];
+        }
         for (size_t k = 0; k < 3 * (size_t)mesh->triangle_count; k++) {
             *index++ = first_vertex + mesh->indices[k];
         }

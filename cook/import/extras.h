@@ -16,6 +16,7 @@ json_t *cellar_extras_new_float(float value);
 typedef struct cellar_extras_light {
     const char *type; /* "point", "spot", "directional", "area" or "ambient". */
     float color[3];
+    float direction[3]; /* In which it shines, in its node's space. */
     float intensity;
     float range;              /* 0 for no end. */
     float inner_cone_radians; /* From the axis of a spot. */

@@ -3,7 +3,7 @@
 #include "cook/lod/chain.h"
 
 #include "cook/lod/hull.h"
-#include "cook/lod/simplify.h"
+#include "cook/lod/kept.h"
 
 enum {
     /* Below this only the fitted hulls look like the model. */
@@ -137,7 +137,7 @@ static cellar_simplified reduce(const chain_builder *builder, const cellar_trime
     for (int attempt = may_lock ? 0 : 1; attempt < 2; attempt++) {
         desc.lock_borders = attempt == 0;
         desc.may_prune = !desc.lock_borders;
-        const cellar_simplified result = cellar_simplify(mesh, builder->desc->palette, &desc);
+        const cellar_simplified result = cellar_simplify(mesh, &desc);
         if (has_progressed(result.mesh, mesh)) {
             return result;
         }
@@ -235,13 +235,13 @@ static gint compare_offers(gconstpointer a, gconstpointer b) {
 }
 
 /* The sort is stable, so the base stays first. */
-static void choose_levels(GArray *offers) {
+static void choose_levels(GArray *offers, uint32_t uses) {
     g_array_sort(offers, compare_offers);
-    for (uint32_t use = CELLAR_LEVEL_FOR_INSTANCES; use <= CELLAR_LEVEL_FOR_PROXIES; use *= 2) {
+    for (uint32_t use = CELLAR_LEVEL_FOR_INSTANCES; use <= uses; use *= 2) {
         double most_triangles = INFINITY;
         for (guint i = 0; i < offers->len; i++) {
             offer *candidate = &g_array_index(offers, offer, i);
-            if ((candidate->fit_for & use) && candidate->level.triangles <= most_triangles) {
+            if ((candidate->fit_for & uses & use) && candidate->level.triangles <= most_triangles) {
                 candidate->level.uses |= use;
                 most_triangles = candidate->level.triangles * STALLED_SHARE;
             }
@@ -249,7 +249,8 @@ static void choose_levels(GArray *offers) {
     }
 }
 
-static void commit_levels(const chain_builder *builder, cellar_draft *draft) {
+static GArray *commit_levels(const chain_builder *builder, cellar_draft *draft) {
+    GArray *levels = g_array_new(FALSE, FALSE, sizeof(cellar_level));
     for (guint i = 0; i < builder->offers->len; i++) {
         offer *chosen = &g_array_index(builder->offers, offer, i);
         if (chosen->level.uses != 0 && chosen->mesh != NULL) {
@@ -257,14 +258,15 @@ static void commit_levels(const chain_builder *builder, cellar_draft *draft) {
             chosen->level.pieces = cellar_encoded_commit(&encoded, draft);
         }
         if (chosen->level.uses != 0) {
-            CELLAR_DRAFT_ADD(draft, CELLAR_LEVELS_TAG, chosen->level);
+            g_array_append_val(levels, chosen->level);
         }
         g_clear_pointer(&chosen->mesh, cellar_trimesh_free);
     }
+    return levels;
 }
 
 static cellar_outline outline_of(const cellar_silhouette *silhouette) {
-    cellar_outline outline = {.top_area = silhouette->along[1].area,
+    cellar_outline outline = {.bounds = silhouette->bounds, .top_area = silhouette->along[1].area,
                               .top_color = silhouette->along[1].color};
     float all_sides = 0;
     for (int i = 0; i < CELLAR_SILHOUETTE_VIEWS; i++) {
@@ -278,7 +280,7 @@ static cellar_outline outline_of(const cellar_silhouette *silhouette) {
     return outline;
 }
 
-void cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft) {
+GArray *cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft, cellar_outline *outline) {
     g_autoptr(cellar_bvh) bvh = cellar_bvh_new(desc->base);
     g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(offer));
     const cellar_bounds bounds = cellar_trimesh_bounds(desc->base);
@@ -307,8 +309,46 @@ void cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft) {
 
     cellar_numbering_clear(&builder.pins);
 
-    choose_levels(offers);
-    commit_levels(&builder, draft);
-    const cellar_outline outline = outline_of(&builder.silhouette);
-    CELLAR_DRAFT_ADD(draft, CELLAR_OUTLINE_TAG, outline);
+    choose_levels(offers, desc->uses);
+    *outline = outline_of(&builder.silhouette);
+    return commit_levels(&builder, draft);
+}
+
+/* Each is made from the base, so that the simplifier's estimate is of the whole way. That counts
+ * here, because no probe lies in a bay that has been filled. */
+static void offer_kept_levels(chain_builder *builder) {
+    const cellar_chain_desc *desc = builder->desc;
+    const cellar_trimesh *mesh = desc->base;
+    while (mesh->triangle_count > 2) {
+        const cellar_simplify_desc aim = {.target_triangles = MAX(next_target(mesh), 2),
+                                          .max_error = builder->extent * MAX_COLLAPSE_ERROR};
+        const cellar_simplified next = cellar_kept_simplify(desc->base, aim);
+        if (!has_progressed(next.mesh, mesh)) {
+            cellar_trimesh_free(next.mesh);
+            return;
+        }
+        const float error =
+            fmaxf(next.error, cellar_probes_error(desc->probes, next.mesh, desc->palette));
+        const offer made = {
+            .mesh = next.mesh,
+            .level = {.triangles = next.mesh->triangle_count,
+                      .error = fmaxf(error, desc->base_level.error)},
+            .fit_for = CELLAR_LEVEL_BESIDE_PROXIES,
+        };
+        g_array_append_val(builder->offers, made);
+        mesh = next.mesh;
+    }
+}
+
+GArray *cellar_chain_build_kept(const cellar_chain_desc *desc, cellar_draft *draft) {
+    g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(offer));
+    const cellar_bounds bounds = cellar_trimesh_bounds(desc->base);
+    chain_builder builder = {
+        .desc = desc, .extent = (float)cellar_bounds_extent(&bounds), .offers = offers};
+
+    const offer base = {.level = desc->base_level, .fit_for = CELLAR_LEVEL_BESIDE_PROXIES};
+    g_array_append_val(offers, base);
+    offer_kept_levels(&builder);
+    choose_levels(offers, CELLAR_LEVEL_BESIDE_PROXIES);
+    return commit_levels(&builder, draft);
 }

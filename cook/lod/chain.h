@@ -5,24 +5,24 @@
 #include "cook/lod/encode.h"
 #include "cook/lod/probes.h"
 
-#define CELLAR_LEVELS_TAG "LEVL"
-#define CELLAR_OUTLINE_TAG "OUTL"
-
 enum {
     CELLAR_LEVEL_FOR_INSTANCES = 1 << 0,
-    CELLAR_LEVEL_FOR_PROXIES = 1 << 1, /* Its colours are baked. */
+    CELLAR_LEVEL_FOR_PROXIES = 1 << 1, /* Its colours are baked. It lacks the kept materials... */
+    CELLAR_LEVEL_BESIDE_PROXIES = 1 << 2, /* ...and this has only those. */
 };
 
-/* Among the levels for one use, triangles fall and errors rise. Each use has at least one. */
+/* Among the levels for one use, triangles fall and errors rise. */
 typedef struct cellar_level {
     cellar_range pieces;
     uint32_t triangles;
     float error; /* In the model's units. */
     uint32_t uses;
+    cellar_range kept_pieces; /* Drawn with `pieces`, and counted in `triangles`. */
 } cellar_level;
 
 /* All that is left of a model in a crowd. */
 typedef struct cellar_outline {
+    cellar_bounds bounds;
     float top_area;
     float side_area;
     cellar_vec top_color;
@@ -33,6 +33,7 @@ typedef struct cellar_chain_desc {
     const cellar_trimesh *base;
     cellar_level base_level; /* The base as it is stored already. */
     bool is_cut;             /* The base is the top of a big model's tree. */
+    uint32_t uses;           /* FOR_INSTANCES, FOR_PROXIES or both. Each gets a level. */
     const cellar_probes *probes;
     const cellar_palette *palette;
     /* If there are any, instances use these and no generated level. */
@@ -40,7 +41,12 @@ typedef struct cellar_chain_desc {
     uint32_t hand_made_count;
 } cellar_chain_desc;
 
-/* Adds the levels, the base first, and the outline. */
-void cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft);
+/* Adds the meshes to the draft, and returns their cellar_level by rising error: for instances, the
+ * base first. */
+GArray *cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft,
+                           cellar_outline *outline);
+
+/* The same for a mesh of kept materials alone, whose levels are BESIDE_PROXIES. */
+GArray *cellar_chain_build_kept(const cellar_chain_desc *desc, cellar_draft *draft);
 
 #endif

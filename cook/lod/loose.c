@@ -1,6 +1,7 @@
 #include "cook/lod/loose.h"
 
 #include "cook/geometry/bvh.h"
+#include "cook/geometry/islands.h"
 #include "cook/lod/limits.h"
 
 enum {
@@ -18,37 +19,26 @@ enum {
 static const float LEAST_GROWTH = 1.04f;
 static const float MAX_GROWTH = 2;
 
-/* The connected parts of a mesh, as a union-find forest over its positions. */
 typedef struct parts {
-    cellar_numbering places;
-    uint32_t *leader;
-    bool *is_loose; /* For each leader. */
+    cellar_islands islands;
+    bool *is_loose; /* For each island. */
     uint32_t loose_count;
 } parts;
 
 static void clear_parts(parts *self) {
-    cellar_numbering_clear(&self->places);
-    g_free(self->leader);
+    cellar_islands_clear(&self->islands);
     g_free(self->is_loose);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(parts, clear_parts)
 
-static uint32_t find_leader(const parts *self, uint32_t place) {
-    while (self->leader[place] != place) {
-        self->leader[place] = self->leader[self->leader[place]];
-        place = self->leader[place];
-    }
-    return place;
-}
-
 static uint32_t part_of(const parts *self, const cellar_vertex *vertex) {
-    return find_leader(self, cellar_numbering_find(&self->places, vertex->packed.position));
+    return cellar_islands_number(&self->islands, vertex);
 }
 
-/* For each leader. */
+/* For each island. */
 static cellar_bounds *measure_parts(const parts *self, const cellar_trimesh *mesh) {
-    cellar_bounds *bounds = g_new(cellar_bounds, self->places.count);
-    for (uint32_t i = 0; i < self->places.count; i++) {
+    cellar_bounds *bounds = g_new(cellar_bounds, self->islands.places.count);
+    for (uint32_t i = 0; i < self->islands.places.count; i++) {
         bounds[i] = CELLAR_BOUNDS_EMPTY;
     }
     const float step = cellar_trimesh_step(mesh);
@@ -58,45 +48,26 @@ static cellar_bounds *measure_parts(const parts *self, const cellar_trimesh *mes
     return bounds;
 }
 
-/* Returns how many parts there are. */
-static uint32_t connect(parts *self, const cellar_trimesh *mesh) {
-    g_autofree uint32_t *place_of = g_new(uint32_t, mesh->vertex_count);
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        place_of[i] = cellar_numbering_add(&self->places, mesh->vertices[i].packed.position);
-        self->leader[i] = i;
-    }
-
-    uint32_t count = self->places.count;
-    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
-        const uint32_t first = find_leader(self, place_of[mesh->indices[i - i % 3]]);
-        const uint32_t other = find_leader(self, place_of[mesh->indices[i]]);
-        self->leader[MAX(first, other)] = MIN(first, other);
-        count -= first != other;
-    }
-    return count;
-}
-
 static parts find_parts(const cellar_trimesh *mesh, const cellar_cut_node *node, double width) {
     parts self = {
-        .places = cellar_numbering_make(3 * sizeof(int32_t), mesh->vertex_count),
-        .leader = g_new(uint32_t, mesh->vertex_count),
+        .islands = cellar_islands_find(mesh),
         .is_loose = g_new0(bool, mesh->vertex_count),
     };
-    if (connect(&self, mesh) < MIN_PARTS) {
+    if (self.islands.count < MIN_PARTS) {
         return self;
     }
 
     g_autofree cellar_bounds *bounds = measure_parts(&self, mesh);
-    for (uint32_t i = 0; i < self.places.count; i++) {
+    for (uint32_t i = 0; i < self.islands.places.count; i++) {
         self.is_loose[i] =
-            self.leader[i] == i && cellar_bounds_extent(&bounds[i]) < width / WIDTHS_PER_PART;
+            self.islands.leader[i] == i && cellar_bounds_extent(&bounds[i]) < width / WIDTHS_PER_PART;
     }
     for (const cellar_vertex *at = mesh->vertices; at < mesh->vertices + mesh->vertex_count; at++) {
         if (cellar_cut_is_shared(node, at->packed.position)) {
             self.is_loose[part_of(&self, at)] = false;
         }
     }
-    for (uint32_t i = 0; i < self.places.count; i++) {
+    for (uint32_t i = 0; i < self.islands.places.count; i++) {
         self.loose_count += self.is_loose[i];
     }
     return self;
@@ -152,9 +123,9 @@ static void grow_parts(const parts *self, cellar_trimesh *mesh, float growth,
 
 /* Parts are numbered much as they lie, so taking every so many spreads the loss evenly. */
 static bool *choose_survivors(const parts *self, double kept_share) {
-    bool *survives = g_new0(bool, self->places.count);
+    bool *survives = g_new0(bool, self->islands.places.count);
     double owed = 0.5;
-    for (uint32_t i = 0; i < self->places.count; i++) {
+    for (uint32_t i = 0; i < self->islands.places.count; i++) {
         owed += self->is_loose[i] ? kept_share : 0;
         survives[i] = owed >= 1;
         owed -= survives[i];

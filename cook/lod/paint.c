@@ -107,6 +107,11 @@ cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trim
     return look;
 }
 
+bool cellar_palette_keeps(const cellar_palette *palette, uint32_t paint) {
+    return paint != CELLAR_PAINT_BAKED &&
+           (palette->paints[paint].material->flags & CELLAR_MATERIAL_RECORD_KEPT) != 0;
+}
+
 uint32_t cellar_palette_channels(const cellar_palette *palette, uint32_t paint) {
     return paint == CELLAR_PAINT_BAKED ? CELLAR_MESH_HAS_COLOR : palette->paints[paint].channels;
 }

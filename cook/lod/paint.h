@@ -30,6 +30,9 @@ typedef struct cellar_look {
 cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trimesh *mesh,
                                 const cellar_hit *point);
 
+/* Whether its triangles must keep their material at every level. */
+bool cellar_palette_keeps(const cellar_palette *palette, uint32_t paint);
+
 uint32_t cellar_palette_channels(const cellar_palette *palette, uint32_t paint);
 
 /* How unlike two linear colours look, from 0 to 1. */

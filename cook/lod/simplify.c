@@ -3,6 +3,7 @@
  * and afterward each corner takes the knot's vertex that suits its new face. */
 #include "cook/lod/simplify.h"
 
+#include "cook/geometry/tangents.h"
 #include "cook/lod/collapse.h"
 
 #include <string.h>
@@ -23,6 +24,7 @@ typedef struct knot_key {
     uint8_t color[4];
     int32_t uv0[2];
     int32_t uv1[2];
+    int32_t handedness;
 } knot_key;
 
 typedef struct knots {
@@ -44,18 +46,13 @@ static void clear_knots(knots *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(knots, clear_knots)
 
-static knot_key key_of(const cellar_vertex *vertex, const cellar_palette *palette) {
-    const uint32_t uv_sets =
-        vertex->paint != CELLAR_PAINT_BAKED ? palette->paints[vertex->paint].uv_sets : 0;
-    knot_key key = {.paint = vertex->paint};
+/* UVs that no texture here reads count too: a game may bind a lightmap to them. */
+static knot_key key_of(const cellar_vertex *vertex) {
+    knot_key key = {.paint = vertex->paint, .handedness = vertex->packed.tangent[3]};
     memcpy(key.position, vertex->packed.position, sizeof(key.position));
     memcpy(key.color, vertex->packed.color, sizeof(key.color));
-    if (uv_sets & CELLAR_MESH_HAS_UV0) {
-        memcpy(key.uv0, vertex->packed.uv0, sizeof(key.uv0));
-    }
-    if (uv_sets & CELLAR_MESH_HAS_UV1) {
-        memcpy(key.uv1, vertex->packed.uv1, sizeof(key.uv1));
-    }
+    memcpy(key.uv0, vertex->packed.uv0, sizeof(key.uv0));
+    memcpy(key.uv1, vertex->packed.uv1, sizeof(key.uv1));
     return key;
 }
 
@@ -79,7 +76,7 @@ static void list_triangles(knots *self, const cellar_trimesh *mesh, const uint32
     }
 }
 
-static knots tie_knots(const cellar_trimesh *mesh, const cellar_palette *palette,
+static knots tie_knots(const cellar_trimesh *mesh,
                        const cellar_simplify_desc *desc) {
     const size_t count = mesh->vertex_count;
     knots self = {
@@ -96,7 +93,7 @@ static knots tie_knots(const cellar_trimesh *mesh, const cellar_palette *palette
 
     for (uint32_t i = 0; i < count; i++) {
         const cellar_vertex *vertex = &mesh->vertices[i];
-        const knot_key key = key_of(vertex, palette);
+        const knot_key key = key_of(vertex);
         const uint32_t knot = cellar_numbering_add(&numbering, &key);
         knot_of[i] = knot;
         self.next_vertex[i] = CELLAR_NO_INDEX;
@@ -136,6 +133,7 @@ static cellar_vertex suit_face(const cellar_trimesh *mesh, const knots *tied, ui
     }
     if (best_cosine < SUITABLE_COSINE) {
         cellar_mesh_pack_direction(face_normal.at, best.packed.normal);
+        cellar_tangent_straighten(&best);
     }
     return best;
 }
@@ -248,9 +246,9 @@ static uint32_t count_border_triangles(const knots *tied) {
     return (uint32_t)MIN(open_count, tied->index_count / 3 / MIN_TRIANGLES_PER_BORDER);
 }
 
-cellar_simplified cellar_simplify(const cellar_trimesh *mesh, const cellar_palette *palette,
+cellar_simplified cellar_simplify(const cellar_trimesh *mesh,
                                   const cellar_simplify_desc *desc) {
-    g_auto(knots) tied = tie_knots(mesh, palette, desc);
+    g_auto(knots) tied = tie_knots(mesh, desc);
     cellar_simplified result = {
         .border_triangles = desc->lock_borders ? count_border_triangles(&tied) : 0,
     };

@@ -2,7 +2,7 @@
 #ifndef CELLAR_COOK_LOD_SIMPLIFY_H
 #define CELLAR_COOK_LOD_SIMPLIFY_H
 
-#include "cook/lod/paint.h"
+#include "cook/geometry/trimesh.h"
 
 typedef enum cellar_simplify_method {
     /* Keeps the borders between materials, UV islands and colours, so materials still fit. */
@@ -32,7 +32,7 @@ typedef struct cellar_simplified {
     uint32_t border_triangles;
 } cellar_simplified;
 
-cellar_simplified cellar_simplify(const cellar_trimesh *mesh, const cellar_palette *palette,
+cellar_simplified cellar_simplify(const cellar_trimesh *mesh,
                                   const cellar_simplify_desc *desc);
 
 #endif

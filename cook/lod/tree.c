@@ -1,6 +1,7 @@
 #include "cook/lod/tree.h"
 
 #include "cook/lod/bake.h"
+#include "cook/lod/kept.h"
 #include "cook/lod/limits.h"
 #include "cook/lod/loose.h"
 #include "cook/lod/simplify.h"
@@ -59,12 +60,11 @@ typedef struct reduction {
     bool needs_baking;
 } reduction;
 
-static reduction try_attempt(const tree_node *node, const cellar_trimesh *joined, uint32_t target,
-                             size_t index) {
+static cellar_simplify_desc describe_attempt(const tree_node *node, uint32_t target, size_t index) {
     const attempt *way = &ATTEMPTS[index];
     const double error_limit =
         cellar_bounds_extent(&node->branch.bounds) / CELLAR_WIDTHS_PER_ERROR_LIMIT;
-    const cellar_simplify_desc desc = {
+    return (cellar_simplify_desc){
         .method = way->method,
         .target_triangles = way->error_limits == 1 ? target : CELLAR_CELL_MAX_TRIANGLES,
         .max_error = (float)error_limit * way->error_limits,
@@ -73,8 +73,12 @@ static reduction try_attempt(const tree_node *node, const cellar_trimesh *joined
         .is_locked = way->lock_borders ? NULL : is_on_cut,
         .lock_data = node->cut,
     };
-    return (reduction){cellar_simplify(joined, node->builder->palette, &desc),
-                       way->method != CELLAR_SIMPLIFY_KEEPING_SEAMS};
+}
+
+static reduction try_attempt(const tree_node *node, const cellar_trimesh *joined, uint32_t target,
+                             size_t index) {
+    const cellar_simplify_desc desc = describe_attempt(node, target, index);
+    return (reduction){cellar_simplify(joined, &desc), desc.method != CELLAR_SIMPLIFY_KEEPING_SEAMS};
 }
 
 static bool fits_a_cell(const cellar_simplified *result) {
@@ -152,13 +156,46 @@ static cellar_trimesh *coarsen_crowd(tree_node *node, const cellar_trimesh *join
     return both;
 }
 
+static cellar_trimesh *coarsen_freely(tree_node *node, const cellar_trimesh *mesh) {
+    cellar_loose_split split;
+    if (cellar_loose_set_apart(mesh, node->cut, &node->branch.bounds, &split)) {
+        return coarsen_crowd(node, mesh, split);
+    }
+    return coarsen(node, mesh, quarter_of(mesh));
+}
+
+/* The attempts again, for as long as it is too full, but only for their errors and locks. */
+static cellar_trimesh *coarsen_kept(tree_node *node, const cellar_trimesh *mesh) {
+    cellar_simplified result = {0};
+    for (size_t i = 0; ATTEMPTS[i].method != CELLAR_SIMPLIFY_ON_GRID; i++) {
+        g_clear_pointer(&result.mesh, cellar_trimesh_free);
+        result = cellar_kept_simplify(mesh, describe_attempt(node, quarter_of(mesh), i));
+        if (fits_a_cell(&result)) {
+            break;
+        }
+    }
+    node->branch.error = MAX(node->branch.error, result.error);
+    return result.mesh;
+}
+
+static cellar_trimesh *coarsen_apart(tree_node *node, cellar_kept_split split) {
+    g_autoptr(cellar_trimesh) kept = split.kept;
+    g_autoptr(cellar_trimesh) rest = split.rest;
+    g_autoptr(cellar_trimesh) coarse_kept = coarsen_kept(node, kept);
+    if (rest->triangle_count == 0) {
+        return g_steal_pointer(&coarse_kept);
+    }
+    g_autoptr(cellar_trimesh) coarse_rest = coarsen_freely(node, rest);
+    return cellar_trimesh_join((cellar_trimesh *[]){coarse_kept, coarse_rest}, 2);
+}
+
 static void build_parent(tree_node *node) {
     g_autoptr(cellar_trimesh) joined = join_children(node);
-    cellar_loose_split split;
-    if (cellar_loose_set_apart(joined, node->cut, &node->branch.bounds, &split)) {
-        node->mesh = coarsen_crowd(node, joined, split);
+    cellar_kept_split split;
+    if (cellar_kept_set_apart(joined, node->builder->palette, &split)) {
+        node->mesh = coarsen_apart(node, split);
     } else {
-        node->mesh = coarsen(node, joined, quarter_of(joined));
+        node->mesh = coarsen_freely(node, joined);
     }
     if (node->mesh->triangle_count == 0) {
         /* All of it is smaller than the error, or has no area; but a cell draws something. */
@@ -239,7 +276,7 @@ bool cellar_tree_build(const cellar_surface *surface, const cellar_cut_node *roo
     commit_branches(&node, draft);
     *top = (cellar_tree_top){
         .mesh = g_steal_pointer(&node.mesh),
-        .level = {node.branch.pieces, node.branch.triangles, node.branch.error, 0},
+        .level = {.pieces = node.branch.pieces, .triangles = node.branch.triangles, .error = node.branch.error},
         .bounds = node.branch.bounds,
         .probes = *node.probes,
     };

@@ -81,8 +81,8 @@ bool cellar_sample_write(const char *folder, double size_km, uint32_t *placement
 
     cellar_land land = shape_land(round(size_km * 1000));
     cellar_canvas colours = cellar_paint_land(&land);
-    json_t *world = json_pack("{s:i, s:s, s:{}, s:{}, s:o}", "version", 1, "name", "sample",
-                              "terrain", "assets", "layers", describe_layers(&land));
+    json_t *world = json_pack("{s:i, s:s, s:{}, s:{}, s:[s], s:o}", "version", 1, "name", "sample",
+                              "terrain", "assets", "keep_materials", "water", "layers", describe_layers(&land));
     const bool written =
         furnish_districts(staging, &land, &colours, placements, error) &&
         cellar_terrain_files_write(staging, &land.height, &colours, world, error) &&

@@ -13,7 +13,7 @@
 static const char DEFAULT_NAME[] = "world";
 
 static const char *const TOP_KEYS[] = {"version", "name",   "cell_size", "terrain",
-                                       "assets",  "layers", "$schema",   NULL};
+                                       "assets",  "layers", "keep_materials", "$schema",   NULL};
 
 void *cellar_builder_allocate(cellar_builder *builder, size_t count, size_t item_bytes) {
     void *block = g_malloc0_n(MAX(count, 1), item_bytes);
@@ -181,6 +181,19 @@ static void read_settings(cellar_builder *builder, const cellar_fields *top) {
     cellar_fields_number(top, "cell_size", cell_sizes, &builder->world.cell_size_m);
 }
 
+static void read_kept_materials(cellar_builder *builder, const cellar_fields *top) {
+    if (cellar_fields_find(top, "keep_materials") == NULL) {
+        return;
+    }
+    g_autoptr(GPtrArray) texts = cellar_fields_texts(top, "keep_materials");
+    const char **names = cellar_builder_allocate(builder, texts->len, sizeof *names);
+    for (guint i = 0; i < texts->len; i++) {
+        names[i] = cellar_builder_copy(builder, texts->pdata[i]);
+    }
+    builder->world.kept_materials = names;
+    builder->world.kept_material_count = texts->len;
+}
+
 static void check_not_empty(const cellar_fields *top) {
     const json_t *layers = cellar_fields_find(top, "layers");
     bool no_layers = layers == NULL || (json_is_array(layers) && json_array_size(layers) == 0);
@@ -202,6 +215,7 @@ static cellar_source_world *read_world(const cellar_fields *top) {
     cellar_fields_check_keys(top, TOP_KEYS);
     check_not_empty(top);
     read_settings(builder, top);
+    read_kept_materials(builder, top);
     cellar_builder_read_terrain(builder, top);
     cellar_builder_read_assets(builder, top);
     cellar_builder_read_layers(builder, top);

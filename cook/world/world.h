@@ -108,6 +108,8 @@ typedef struct cellar_source_world {
     uint32_t asset_count;
     const cellar_source_layer *layers; /* As listed. */
     uint32_t layer_count;
+    const char *const *kept_materials; /* Names, in which `*` and `?` are wildcards. */
+    uint32_t kept_material_count;
 
     /* The world of one model: its only asset stands once at the origin, in its only layer. */
     bool single_file;

@@ -716,6 +716,7 @@ typedef struct cellar_draw_material {
     cellar_blend blend;
     bool double_sided;
     bool unlit;
+    bool kept; /* Drawn as itself at every level. From afar, others become "cellar_baked". */
     const cellar_draw_map *maps[CELLAR_MAP_LIMIT]; /* By cellar_map; NULL where there is none. */
 } cellar_draw_material;
 

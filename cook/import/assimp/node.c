@@ -125,6 +125,7 @@ static void add_light(const struct aiLight *from, json_t *properties) {
     const cellar_extras_light light = {
         .type = light_type(from->mType),
         .color = {color.r / divisor, color.g / divisor, color.b / divisor},
+        .direction = {from->mDirection.x, from->mDirection.y, from->mDirection.z},
         .intensity = intensity,
         .inner_cone_radians = from->mAngleInnerCone / 2,
         .outer_cone_radians = from->mAngleOuterCone / 2,

@@ -86,6 +86,7 @@ static void add_light(cellar_gltf_item item, json_t *properties) {
         .type =
             LIGHT_TYPES[cellar_gltf_choice(item, "type", LIGHT_TYPES, G_N_ELEMENTS(LIGHT_TYPES))],
         .color = {1, 1, 1},
+        .direction = {0, 0, -1},
         .intensity = cellar_gltf_float(item, "intensity", 1),
         .range = cellar_gltf_float(item, "range", 0),
         .inner_cone_radians = cellar_gltf_float(spot, "innerConeAngle", 0),
