@@ -34,10 +34,11 @@ CELLAR_STORED_SIZE(cellar_trace_piece, 32);
 /* Each names its fields and its tail. A text has its terminator; a struct of cellar.h is stored as
  * it stands, starting with its size. */
 typedef enum cellar_trace_kind {
-    CELLAR_TRACE_BEGIN = 1,    /* No fields; the library's version. */
-    CELLAR_TRACE_END = 2,      /* Nothing: the world was closed. */
-    CELLAR_TRACE_MOUNT = 3,    /* subject (0: the base); its path. Its manifest comes next. */
-    CELLAR_TRACE_MANIFEST = 4, /* No fields; the file. Stored as a piece of its own. */
+    CELLAR_TRACE_BEGIN = 1,         /* No fields; the library's version. */
+    CELLAR_TRACE_END = 2,           /* Nothing: the world was closed. */
+    CELLAR_TRACE_MOUNT = 3,         /* subject (0: the base); its path. Its manifest comes next. */
+    CELLAR_TRACE_MANIFEST = 4,      /* No fields; the file. Stored as a piece of its own. */
+    CELLAR_TRACE_RGBA_TEXTURES = 5, /* Nothing: the host asked for them. */
 
     /* The inputs, each as it was accepted. */
     CELLAR_TRACE_SETTINGS = 16,      /* No fields; a cellar_settings. */

@@ -1,6 +1,7 @@
 /* Reads the manifests of a world's origins into one catalog. */
 #include "runtime/catalog.h"
 #include "runtime/error.h"
+#include "runtime/expand.h"
 #include "runtime/merge.h"
 #include "runtime/window.h"
 
@@ -232,6 +233,9 @@ cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_origins 
                                ? load_origin(catalog, base, tap, arena, error)
                                : load_merged(catalog, origins, tap, arena, &scratch, error);
     cellar_arena_clear(&scratch);
+    if (result == CELLAR_OK && origins->rgba_textures) {
+        cellar_expand_resize_blobs(&catalog->manifest);
+    }
     if (result == CELLAR_OK && !cellar_catalog_price(catalog, arena, &scratch)) {
         result = cellar_fail_for_memory(error, base->folder.path);
     }

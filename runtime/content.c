@@ -1,5 +1,6 @@
 #include "runtime/content.h"
 
+#include "runtime/expand.h"
 #include "runtime/memory.h"
 
 #include <limits.h>
@@ -18,8 +19,12 @@ uint64_t cellar_content_cost(const cellar_blob_record *blob) {
     return sizeof(cellar_content) + blob->decoded_bytes + mark_bytes(blob);
 }
 
+static bool needs_decoding(const cellar_blob_record *blob) {
+    return cellar_blob_kind_has_decoder(blob->kind) || cellar_expand_is_due(blob);
+}
+
 uint32_t cellar_content_scratch_bytes(const cellar_blob_record *blob) {
-    return cellar_blob_kind_has_decoder(blob->kind) ? blob->payload_bytes : 0;
+    return needs_decoding(blob) ? blob->payload_bytes : 0;
 }
 
 /* Divides the decoded bytes between the runtime and the host. */
@@ -79,6 +84,9 @@ static cellar_format_status decode_payload(const cellar_blob_record *blob, const
         return cellar_mesh_decode(payload, blob->payload_bytes, content->upload,
                                   content->upload_bytes, &content->mesh);
     }
+    if (blob->kind == CELLAR_BLOB_MIPS) {
+        return cellar_expand_mips(blob, payload, content->upload, &content->mips);
+    }
 
     const size_t grid_bytes = blob->decoded_bytes - content->upload_bytes;
     const cellar_format_status status = cellar_terrain_decode(
@@ -115,7 +123,7 @@ static cellar_format_status unpack_in_place(const cellar_blob_record *blob, cons
 cellar_content *cellar_content_decode(const cellar_blob_record *blob, const void *stored,
                                       void *scratch, const cellar_allocator *allocator,
                                       const char **problem) {
-    const bool has_decoder = cellar_blob_kind_has_decoder(blob->kind);
+    const bool has_decoder = needs_decoding(blob);
     cellar_format_status status = CELLAR_FORMAT_OK;
     if (has_decoder) {
         status = cellar_blob_unpack(blob, stored, scratch);

@@ -17,8 +17,9 @@ typedef struct cellar_origin {
 typedef struct cellar_origins {
     cellar_origin *items; /* The base first. */
     uint32_t count;
-    uint32_t window; /* Reads that may be under way at once: the least that any source allows. */
-    bool blocks;     /* Some reads keep a worker waiting. */
+    uint32_t window;    /* Reads that may be under way at once: the least that any source allows. */
+    bool blocks;        /* Some reads keep a worker waiting. */
+    bool rgba_textures; /* The host's wish. */
     cellar_provider provider;
     cellar_files files;
     cellar_arena arena;

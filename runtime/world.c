@@ -80,6 +80,9 @@ static cellar_result start_recording(cellar_world *world, const cellar_world_des
     }
     world->loader.recorder = world->recorder;
     world->scheduler.recorder = world->recorder;
+    if (world->host.rgba_textures) {
+        cellar_recorder_input(world->recorder, CELLAR_TRACE_RGBA_TEXTURES, 0, NULL);
+    }
     cellar_recorder_input(world->recorder, CELLAR_TRACE_SETTINGS, 0, &world->settings);
     return CELLAR_OK;
 }
@@ -175,6 +178,7 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
     }
 
     cellar_result result = cellar_origins_open(&world->origins, desc, &world->allocator, error);
+    world->origins.rgba_textures = world->host.rgba_textures;
     world->loader.window = world->origins.window;
     if (result == CELLAR_OK && desc->trace != NULL) {
         result = start_recording(world, desc, error);

@@ -245,7 +245,8 @@ static const cellar_cooked_material *find_baked_material(const cellar_model *mod
         CELLAR_PRODUCT_ARRAY(model->product, CELLAR_PIECES_TAG, cellar_piece, &count);
     cellar_finish finish = {0};
     for (uint32_t i = 0; i < count; i++) {
-        if (pieces[i].paint != CELLAR_PAINT_BAKED && !cellar_material_is_kept(step->materials[pieces[i].paint])) {
+        if (pieces[i].paint != CELLAR_PAINT_BAKED &&
+            !cellar_material_is_kept(step->materials[pieces[i].paint])) {
             cellar_finish_add(&finish, step->materials[pieces[i].paint], pieces[i].triangles);
         }
     }
@@ -260,14 +261,15 @@ static void make_shapes(cellar_model *model, const model_step *step, uint64_t as
     model->level_shapes = g_new(cellar_shape *, model->level_count);
     for (uint32_t i = 0; i < model->level_count; i++) {
         const cellar_range ranges[] = {model->levels[i].pieces, model->levels[i].kept_pieces};
-        model->level_shapes[i] = cellar_shape_of_pieces(model->product, ranges, G_N_ELEMENTS(ranges), step->materials, baked);
+        model->level_shapes[i] = cellar_shape_of_pieces(
+            model->product, ranges, G_N_ELEMENTS(ranges), step->materials, baked);
         model->level_shapes[i]->model_id = model->id;
         model->level_shapes[i]->asset_id = asset_id;
     }
     model->branch_shapes = g_new(cellar_shape *, model->branch_count);
     for (uint32_t i = 0; i < model->branch_count; i++) {
-        model->branch_shapes[i] = cellar_shape_of_pieces(model->product, &model->branches[i].pieces, 1,
-                                                         step->materials, baked);
+        model->branch_shapes[i] = cellar_shape_of_pieces(model->product, &model->branches[i].pieces,
+                                                         1, step->materials, baked);
         model->branch_shapes[i]->asset_id = asset_id;
     }
 }

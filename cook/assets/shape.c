@@ -62,7 +62,8 @@ const cellar_cooked_material *cellar_material_baked(const cellar_finish *finish)
     const long metallic = is_known ? lround(finish->metallic / finish->weight * FINISH_STEPS) : 0;
     const bool is_unlit = finish->unlit > finish->weight / 2;
 
-    cellar_cooked_material *material = &materials[roughness][metallic][finish->is_double_sided][is_unlit];
+    cellar_cooked_material *material =
+        &materials[roughness][metallic][finish->is_double_sided][is_unlit];
     g_mutex_lock(&lock);
     if (material->name == NULL) {
         *material = cellar_material_plain("cellar_baked");

@@ -57,7 +57,8 @@ typedef struct cellar_shape {
 cellar_shape *cellar_shape_new(uint32_t part_count);
 
 /* From some ranges of a product's pieces. `materials` is indexed by paint. */
-cellar_shape *cellar_shape_of_pieces(const cellar_product *product, const cellar_range *ranges, size_t range_count,
+cellar_shape *cellar_shape_of_pieces(const cellar_product *product, const cellar_range *ranges,
+                                     size_t range_count,
                                      const cellar_cooked_material *const *materials,
                                      const cellar_cooked_material *baked);
 

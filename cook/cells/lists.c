@@ -89,7 +89,8 @@ GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool b
     if (g_bytes_get_size(payload) > CELLAR_BLOB_MAX_BYTES) {
         set_error_at(error, last,
                      "this and the placements around it are more than the 70,000 instances that "
-                     "one cell can draw; dynamic ones and those with a kept material are never merged, so spread them over more layers");
+                     "one cell can draw; dynamic ones and those with a kept material are never "
+                     "merged, so spread them over more layers");
         return NULL;
     }
     return g_steal_pointer(&payload);

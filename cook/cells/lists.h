@@ -4,7 +4,8 @@
 
 #include "cook/partition/items.h"
 
-/* Of those that have a model, and with `beside_proxy` one that stands there. Empty if there are none. */
+/* Of those that have a model, and with `beside_proxy` one that stands there. Empty if there are
+ * none. */
 GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool beside_proxy,
                               GError **error);
 

@@ -26,8 +26,7 @@ typedef struct load {
 } load;
 
 static uint32_t level_of(const cellar_tally *tally, uint32_t use, double error_m) {
-    return cellar_model_pick(tally->model, use,
-                             error_m / tally->greatest_scale);
+    return cellar_model_pick(tally->model, use, error_m / tally->greatest_scale);
 }
 
 static load weigh(const GArray *tallies, double error_m) {
@@ -113,7 +112,8 @@ static bool add_instances(cellar_cell *cell, const cellar_context *context, doub
         const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
         if (!cell->is_proxy || tally->model->stands_beside_proxies) {
             const bool is_whole = !cell->is_proxy || tally->model->is_dynamic;
-            const uint32_t use = is_whole ? CELLAR_LEVEL_FOR_INSTANCES : CELLAR_LEVEL_BESIDE_PROXIES;
+            const uint32_t use =
+                is_whole ? CELLAR_LEVEL_FOR_INSTANCES : CELLAR_LEVEL_BESIDE_PROXIES;
             const uint32_t level = level_of(tally, use, error_m);
             const double reached_m = tally->model->levels[level].error * tally->greatest_scale;
             cell->error_m = fmaxf(cell->error_m, (float)reached_m);

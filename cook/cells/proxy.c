@@ -158,8 +158,8 @@ bool cellar_proxy_build(cellar_cell *cell, const cellar_context *context, const 
     cellar_bounds_add(&cell->bounds,
                       CELLAR_PRODUCT_ARRAY(product, BOUNDS_TAG, cellar_bounds, NULL));
     cell->error_m = fmaxf(cell->error_m, *CELLAR_PRODUCT_ARRAY(product, ERROR_TAG, float, NULL));
-    cell->own_shape = cellar_shape_of_pieces(product, &(cellar_range){0, product->blob_count}, 1, NULL,
-                                             cellar_material_baked(&finish));
+    cell->own_shape = cellar_shape_of_pieces(product, &(cellar_range){0, product->blob_count}, 1,
+                                             NULL, cellar_material_baked(&finish));
     cellar_cell_draw(cell, cell->own_shape, 1, 1);
     return true;
 }

@@ -20,7 +20,7 @@ typedef struct prepared_part {
     cellar_affine for_tangents;
     bool is_mirrored;
     uint32_t first_triangle;
-    cellar_vec *smooth_normals; /* For each vertex, if the file has none. */
+    cellar_vec *smooth_normals;     /* For each vertex, if the file has none. */
     cellar_tangents *made_tangents; /* Or NULL. */
 } prepared_part;
 
@@ -246,7 +246,8 @@ cellar_trimesh *cellar_surface_mesh(const cellar_surface *surface, const uint32_
             cellar_vec normal;
             const bool is_shared = find_normal(part, triangle, index, &normal);
             recent_vertex *recent = &recents[index & (recent_count - 1)];
-            if (is_shared && recent->part == part && recent->source_index == index && recent->is_left_handed == face.is_left_handed) {
+            if (is_shared && recent->part == part && recent->source_index == index &&
+                recent->is_left_handed == face.is_left_handed) {
                 cellar_trimesh_repeat_corner(&builder, recent->index);
                 continue;
             }

@@ -1,5 +1,4 @@
-/* Decodes the 4x4 blocks of compressed textures, as the Khronos Data Format Specification has it.
- */
+/* Block-compressed textures as images. */
 #ifndef CELLAR_COOK_IMAGE_BLOCKS_H
 #define CELLAR_COOK_IMAGE_BLOCKS_H
 

@@ -43,14 +43,14 @@ json_t *cellar_extras_new_float(float value) {
 }
 
 static json_t *new_triple(const float values[3]) {
-    return json_pack("[ooo]", cellar_extras_new_float(values[0]), cellar_extras_new_float(values[1]),
-                     cellar_extras_new_float(values[2]));
+    return json_pack("[ooo]", cellar_extras_new_float(values[0]),
+                     cellar_extras_new_float(values[1]), cellar_extras_new_float(values[2]));
 }
 
 void cellar_extras_add_light(json_t *properties, const cellar_extras_light *light) {
-    json_t *added = json_pack("{ss so so}", "light_type", light->type, "light_color",
-                              new_triple(light->color), "light_intensity",
-                              cellar_extras_new_float(light->intensity));
+    json_t *added =
+        json_pack("{ss so so}", "light_type", light->type, "light_color", new_triple(light->color),
+                  "light_intensity", cellar_extras_new_float(light->intensity));
     if (strcmp(light->type, "point") != 0 && strcmp(light->type, "ambient") != 0) {
         json_object_set_new(added, "light_direction", new_triple(light->direction));
     }

@@ -76,8 +76,11 @@ static void add_offer(chain_builder *builder, cellar_trimesh *mesh, uint32_t fit
 }
 
 static uint32_t baked_uses(const chain_builder *builder) {
-    const bool is_hand_made = builder->desc->hand_made_count > 0;
-    return CELLAR_LEVEL_FOR_PROXIES | (is_hand_made ? 0 : CELLAR_LEVEL_FOR_INSTANCES);
+    const cellar_chain_desc *desc = builder->desc;
+    if (desc->hand_made_count > 0 || cellar_palette_has_second_uvs(desc->palette)) {
+        return CELLAR_LEVEL_FOR_PROXIES;
+    }
+    return CELLAR_LEVEL_FOR_PROXIES | CELLAR_LEVEL_FOR_INSTANCES;
 }
 
 static bool has_progressed(const cellar_trimesh *after, const cellar_trimesh *before) {
@@ -266,7 +269,8 @@ static GArray *commit_levels(const chain_builder *builder, cellar_draft *draft) 
 }
 
 static cellar_outline outline_of(const cellar_silhouette *silhouette) {
-    cellar_outline outline = {.bounds = silhouette->bounds, .top_area = silhouette->along[1].area,
+    cellar_outline outline = {.bounds = silhouette->bounds,
+                              .top_area = silhouette->along[1].area,
                               .top_color = silhouette->along[1].color};
     float all_sides = 0;
     for (int i = 0; i < CELLAR_SILHOUETTE_VIEWS; i++) {
@@ -280,7 +284,8 @@ static cellar_outline outline_of(const cellar_silhouette *silhouette) {
     return outline;
 }
 
-GArray *cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft, cellar_outline *outline) {
+GArray *cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft,
+                           cellar_outline *outline) {
     g_autoptr(cellar_bvh) bvh = cellar_bvh_new(desc->base);
     g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(offer));
     const cellar_bounds bounds = cellar_trimesh_bounds(desc->base);

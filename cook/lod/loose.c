@@ -59,8 +59,8 @@ static parts find_parts(const cellar_trimesh *mesh, const cellar_cut_node *node,
 
     g_autofree cellar_bounds *bounds = measure_parts(&self, mesh);
     for (uint32_t i = 0; i < self.islands.places.count; i++) {
-        self.is_loose[i] =
-            self.islands.leader[i] == i && cellar_bounds_extent(&bounds[i]) < width / WIDTHS_PER_PART;
+        self.is_loose[i] = self.islands.leader[i] == i &&
+                           cellar_bounds_extent(&bounds[i]) < width / WIDTHS_PER_PART;
     }
     for (const cellar_vertex *at = mesh->vertices; at < mesh->vertices + mesh->vertex_count; at++) {
         if (cellar_cut_is_shared(node, at->packed.position)) {

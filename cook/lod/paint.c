@@ -112,6 +112,15 @@ bool cellar_palette_keeps(const cellar_palette *palette, uint32_t paint) {
            (palette->paints[paint].material->flags & CELLAR_MATERIAL_RECORD_KEPT) != 0;
 }
 
+bool cellar_palette_has_second_uvs(const cellar_palette *palette) {
+    for (uint32_t i = 0; i < palette->count; i++) {
+        if (palette->paints[i].channels & CELLAR_MESH_HAS_UV1) {
+            return true;
+        }
+    }
+    return false;
+}
+
 uint32_t cellar_palette_channels(const cellar_palette *palette, uint32_t paint) {
     return paint == CELLAR_PAINT_BAKED ? CELLAR_MESH_HAS_COLOR : palette->paints[paint].channels;
 }

@@ -33,6 +33,9 @@ cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trim
 /* Whether its triangles must keep their material at every level. */
 bool cellar_palette_keeps(const cellar_palette *palette, uint32_t paint);
 
+/* Second UVs are mostly for a lightmap, which a baked level would lose. */
+bool cellar_palette_has_second_uvs(const cellar_palette *palette);
+
 uint32_t cellar_palette_channels(const cellar_palette *palette, uint32_t paint);
 
 /* How unlike two linear colours look, from 0 to 1. */

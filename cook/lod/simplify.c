@@ -76,8 +76,7 @@ static void list_triangles(knots *self, const cellar_trimesh *mesh, const uint32
     }
 }
 
-static knots tie_knots(const cellar_trimesh *mesh,
-                       const cellar_simplify_desc *desc) {
+static knots tie_knots(const cellar_trimesh *mesh, const cellar_simplify_desc *desc) {
     const size_t count = mesh->vertex_count;
     knots self = {
         .positions = g_new(cellar_vec, count),
@@ -246,8 +245,7 @@ static uint32_t count_border_triangles(const knots *tied) {
     return (uint32_t)MIN(open_count, tied->index_count / 3 / MIN_TRIANGLES_PER_BORDER);
 }
 
-cellar_simplified cellar_simplify(const cellar_trimesh *mesh,
-                                  const cellar_simplify_desc *desc) {
+cellar_simplified cellar_simplify(const cellar_trimesh *mesh, const cellar_simplify_desc *desc) {
     g_auto(knots) tied = tie_knots(mesh, desc);
     cellar_simplified result = {
         .border_triangles = desc->lock_borders ? count_border_triangles(&tied) : 0,

@@ -32,7 +32,6 @@ typedef struct cellar_simplified {
     uint32_t border_triangles;
 } cellar_simplified;
 
-cellar_simplified cellar_simplify(const cellar_trimesh *mesh,
-                                  const cellar_simplify_desc *desc);
+cellar_simplified cellar_simplify(const cellar_trimesh *mesh, const cellar_simplify_desc *desc);
 
 #endif

@@ -78,7 +78,8 @@ static cellar_simplify_desc describe_attempt(const tree_node *node, uint32_t tar
 static reduction try_attempt(const tree_node *node, const cellar_trimesh *joined, uint32_t target,
                              size_t index) {
     const cellar_simplify_desc desc = describe_attempt(node, target, index);
-    return (reduction){cellar_simplify(joined, &desc), desc.method != CELLAR_SIMPLIFY_KEEPING_SEAMS};
+    return (reduction){cellar_simplify(joined, &desc),
+                       desc.method != CELLAR_SIMPLIFY_KEEPING_SEAMS};
 }
 
 static bool fits_a_cell(const cellar_simplified *result) {
@@ -88,8 +89,9 @@ static bool fits_a_cell(const cellar_simplified *result) {
 static reduction reduce(const tree_node *node, const cellar_trimesh *joined, uint32_t target) {
     reduction best = try_attempt(node, joined, target, 0);
     const bool is_near_target = best.result.mesh->triangle_count <= 2 * target;
+    const bool may_bake_early = !cellar_palette_has_second_uvs(node->builder->palette);
 
-    for (size_t i = 1; i < G_N_ELEMENTS(ATTEMPTS); i++) {
+    for (size_t i = may_bake_early ? 1 : 2; i < G_N_ELEMENTS(ATTEMPTS); i++) {
         if (fits_a_cell(&best.result) && (is_near_target || i > 1)) {
             break;
         }
@@ -276,7 +278,9 @@ bool cellar_tree_build(const cellar_surface *surface, const cellar_cut_node *roo
     commit_branches(&node, draft);
     *top = (cellar_tree_top){
         .mesh = g_steal_pointer(&node.mesh),
-        .level = {.pieces = node.branch.pieces, .triangles = node.branch.triangles, .error = node.branch.error},
+        .level = {.pieces = node.branch.pieces,
+                  .triangles = node.branch.triangles,
+                  .error = node.branch.error},
         .bounds = node.branch.bounds,
         .probes = *node.probes,
     };

@@ -17,6 +17,7 @@ static void forget_items(cellar_sheet *sheet) {
     g_free(sheet->strand.items.at);
     sheet->strand = (cellar_strand){0};
     sheet->placements = 0;
+    sheet->marker_line = 0;
     sheet->branches = 0;
 }
 
@@ -223,6 +224,10 @@ static void count_uses(cellar_sheet *sheet, cellar_items items) {
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
         sheet->placements += item->is_placement;
+        const bool is_marker = item->asset == NULL || (item->node != NULL && item->model == NULL);
+        if (is_marker && sheet->marker_line == 0) {
+            sheet->marker_line = item->row->line;
+        }
         const uint32_t tree = item->model != NULL ? item->model->branch_count : 0;
         sheet->branches += tree > 0 ? tree - 1 : 0;
         if (item->is_placement && item->asset != NULL) {
@@ -288,6 +293,21 @@ static void add_uses(gpointer asset, gpointer count, gpointer unused) {
     ((cellar_asset *)asset)->placements += GPOINTER_TO_SIZE(count);
 }
 
+static void warn_of_lost_markers(const gathering *self, uint32_t layer) {
+    if (self->context->world->layers[layer].entities) {
+        return;
+    }
+    g_autoptr(GPtrArray) sheets = cellar_sheets_of_layer(self->sheets, layer);
+    for (guint i = 0; i < sheets->len; i++) {
+        const cellar_sheet *sheet = sheets->pdata[i];
+        if (sheet->marker_line != 0) {
+            cellar_report_warning(self->context->report, sheet->file->name, sheet->marker_line,
+                                  "no marker, empty or light reaches the game from a layer with "
+                                  "\"entities\": false; move this row to another layer");
+        }
+    }
+}
+
 bool cellar_sheets_gather(cellar_sheets *sheets, const cellar_context *context,
                           cellar_assets *assets) {
     gathering self = {context, sheets, assets};
@@ -309,6 +329,9 @@ bool cellar_sheets_gather(cellar_sheets *sheets, const cellar_context *context,
         const cellar_sheet *sheet = sheets->all->pdata[i];
         g_hash_table_foreach(sheet->uses, add_uses, NULL);
         cellar_report_merge(context->report, sheet->item_report);
+    }
+    for (uint32_t layer = 0; layer < sheets->layer_ends->len; layer++) {
+        warn_of_lost_markers(&self, layer);
     }
     return true;
 }

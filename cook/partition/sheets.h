@@ -18,8 +18,9 @@ typedef struct cellar_sheet {
     cellar_report *item_report;
     cellar_extent extent;
     uint64_t placements;
-    uint64_t branches; /* The cells of its big models, their tops apart. */
-    GHashTable *uses;  /* From an asset to the count of its placements. */
+    uint32_t marker_line; /* Of the first marker, empty or light; 0 if it has none. */
+    uint64_t branches;    /* The cells of its big models, their tops apart. */
+    GHashTable *uses;     /* From an asset to the count of its placements. */
 } cellar_sheet;
 
 typedef struct cellar_sheets cellar_sheets;

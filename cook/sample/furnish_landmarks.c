@@ -110,8 +110,9 @@ static void add_balloons(cellar_site *site) {
     static const cellar_xyz FLIGHTS[] = {{-190, 150, 60}, {60, 215, -330}, {-420, 190, -380}};
     for (size_t i = 0; i < G_N_ELEMENTS(FLIGHTS); i++) {
         const cellar_xz at = cellar_site_point(site, (cellar_xz){FLIGHTS[i].x, FLIGHTS[i].z});
-        cellar_site_place(site,
-                          (cellar_site_item){.asset = "balloon", .at = at, .lift_m = FLIGHTS[i].y});
+        const cellar_site_item balloon = {
+            .layer = CELLAR_SITE_SKY, .asset = "balloon", .at = at, .lift_m = FLIGHTS[i].y};
+        cellar_site_place(site, balloon);
     }
 }
 

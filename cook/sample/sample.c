@@ -55,9 +55,9 @@ static json_t *courtyard_volume(const cellar_land *land) {
 
 static json_t *describe_layers(const cellar_land *land) {
     static const char *const STREAMS[CELLAR_SITE_LAYERS] = {
-        [CELLAR_SITE_BUILDINGS] = "grid",   [CELLAR_SITE_NATURE] = "grid",
-        [CELLAR_SITE_WATER] = "always",     [CELLAR_SITE_COURTYARD] = "zone",
-        [CELLAR_SITE_FESTIVAL] = "trigger",
+        [CELLAR_SITE_BUILDINGS] = "grid", [CELLAR_SITE_NATURE] = "grid",
+        [CELLAR_SITE_WATER] = "grid",     [CELLAR_SITE_SKY] = "always",
+        [CELLAR_SITE_COURTYARD] = "zone", [CELLAR_SITE_FESTIVAL] = "trigger",
     };
     json_t *layers = json_array();
     for (int layer = 0; layer < CELLAR_SITE_LAYERS; layer++) {
@@ -81,8 +81,9 @@ bool cellar_sample_write(const char *folder, double size_km, uint32_t *placement
 
     cellar_land land = shape_land(round(size_km * 1000));
     cellar_canvas colours = cellar_paint_land(&land);
-    json_t *world = json_pack("{s:i, s:s, s:{}, s:{}, s:[s], s:o}", "version", 1, "name", "sample",
-                              "terrain", "assets", "keep_materials", "water", "layers", describe_layers(&land));
+    json_t *world =
+        json_pack("{s:i, s:s, s:{}, s:{}, s:[s], s:o}", "version", 1, "name", "sample", "terrain",
+                  "assets", "keep_materials", "water", "layers", describe_layers(&land));
     const bool written =
         furnish_districts(staging, &land, &colours, placements, error) &&
         cellar_terrain_files_write(staging, &land.height, &colours, world, error) &&

@@ -12,7 +12,7 @@ static const double DRY_HEIGHT_M = 1.6;
 static const char HEADER[] = "id,asset,x,y,z,yaw,sx,sy,sz,purpose\n";
 
 const char *const cellar_site_layer_names[CELLAR_SITE_LAYERS] = {
-    "buildings", "nature", "water", "courtyard", "festival",
+    "buildings", "nature", "water", "sky", "courtyard", "festival",
 };
 
 /* Visits the claims under a circle; returns whether any was taken before. */

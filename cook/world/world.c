@@ -12,8 +12,9 @@
 /* Not the folder's name, which must not reach what is cooked. */
 static const char DEFAULT_NAME[] = "world";
 
-static const char *const TOP_KEYS[] = {"version", "name",   "cell_size", "terrain",
-                                       "assets",  "layers", "keep_materials", "$schema",   NULL};
+static const char *const TOP_KEYS[] = {"version",        "name",    "cell_size",
+                                       "terrain",        "assets",  "layers",
+                                       "keep_materials", "$schema", NULL};
 
 void *cellar_builder_allocate(cellar_builder *builder, size_t count, size_t item_bytes) {
     void *block = g_malloc0_n(MAX(count, 1), item_bytes);

@@ -304,6 +304,9 @@ typedef struct cellar_host {
     /* For textures that cannot grow or shrink. Each upload lists all the mips that are in, and
      * comes only when one is complete: make the texture anew from them. It implies `keep_bytes`. */
     bool whole_chains;
+    /* For a GPU without block compression: the workers expand every texture to RGBA8. It is charged
+     * at that size, which is four or eight times as much. */
+    bool rgba_textures;
     void *user;
     cellar_answer (*upload_mesh)(void *user, const cellar_mesh_upload *mesh, cellar_handle *handle);
     cellar_answer (*release_mesh)(void *user, const cellar_release *release);

@@ -53,6 +53,7 @@ static bool open_world(flight *self, GError **error) {
     if (desc->recording != NULL && desc->recording->shape_allowance.size != 0) {
         cellar_witness_take_collision(&host, &desc->recording->shape_allowance);
     }
+    host.rgba_textures = desc->recording != NULL && desc->recording->has_rgba_textures;
     const cellar_clock clock = CELLAR_STRUCT(cellar_clock, .user = self, .now_s = now_s);
     const cellar_trace_sink sink = cellar_logbook_sink(self->logbook);
     cellar_settings settings = desc->options->settings;

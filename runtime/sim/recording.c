@@ -164,6 +164,9 @@ static bool take_record(summary *sum, const cellar_trace_record *record) {
         return true;
     case CELLAR_TRACE_MANIFEST:
         return take_manifest(sum, record);
+    case CELLAR_TRACE_RGBA_TEXTURES:
+        recording->has_rgba_textures = true;
+        return true;
     case CELLAR_TRACE_FRAME:
         return recording->mounts->len > 0 && take_frame(sum, &record->frame);
     case CELLAR_TRACE_FLIGHT:

@@ -40,6 +40,7 @@ typedef struct cellar_recording {
     double range_m;                         /* The first viewer's. */
     GPtrArray *layers;                      /* The names of the trigger layers that were on. */
 
+    bool has_rgba_textures;
     bool is_modelled;       /* Its timings are a simulated flight's, and not real ones. */
     cellar_disk_model disk; /* A simulated flight's; otherwise the default. */
     cellar_route *route;    /* NULL unless it is the whole trace of a flight. */

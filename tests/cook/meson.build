@@ -28,3 +28,5 @@ foreach source : [
     depends: cellar_program,
   )
 endforeach
+
+subdir('hosted')
