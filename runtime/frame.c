@@ -56,6 +56,7 @@ static void plan(cellar_world *world, double elapsed_s) {
         return;
     }
 
+    cellar_stage_fit(world);
     cellar_generation *generation = world->generation;
     cellar_plan_input input = cellar_world_plan_input(world, at_rest);
     if (!cellar_succession_swap(world, &input)) {

@@ -71,6 +71,9 @@ static void pack_normal(const float normal[3], int8_t out[4]) {
 }
 
 bool cellar_provide_vertex(cellar_mesh_sink *sink, const cellar_provided_vertex *vertex) {
+    if (sink == NULL) {
+        return false;
+    }
     cellar_provided_vertex copy;
     cellar_struct_read(&copy, sizeof(copy), vertex);
     if (sink->view->vertex_count == sink->cell->max_vertices) {
@@ -92,6 +95,9 @@ bool cellar_provide_vertex(cellar_mesh_sink *sink, const cellar_provided_vertex 
 }
 
 bool cellar_provide_triangle(cellar_mesh_sink *sink, uint32_t a, uint32_t b, uint32_t c) {
+    if (sink == NULL) {
+        return false;
+    }
     cellar_mesh_view *view = sink->view;
     if (view->index_count / 3 == sink->cell->max_triangles) {
         return refuse(&sink->problem, "it has more triangles than its max_triangles");
@@ -134,6 +140,9 @@ static bool set_transform(cellar_entity_record *record, const double transform[1
 }
 
 bool cellar_provide_entity(cellar_entity_sink *sink, const cellar_entity *entity) {
+    if (sink == NULL) {
+        return false;
+    }
     cellar_entity copy;
     cellar_struct_read(&copy, sizeof(copy), entity);
     if (sink->view->entity_count == sink->cell->max_entities) {

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* A buffer is made this many times the need, and is kept until it is that many times too large. */
-enum { GROWTH = 2, SLACK = 8 };
+/* The buffer has room to grow where the budget allows this many times the need. */
+enum { PLENTY = 16 };
 
 /* Draw cells are written from the front of the buffer, and what they point to from the back. */
 typedef struct stagehand {
@@ -71,7 +71,6 @@ static uint64_t count_needed_bytes(const cellar_generation *generation) {
 }
 
 static void promise(cellar_world *world, uint64_t bytes) {
-    world->needs_plan |= bytes != world->stage.promised_bytes;
     world->residency.promised_bytes -= world->stage.promised_bytes;
     world->residency.promised_bytes += bytes;
     world->stage.promised_bytes = bytes;
@@ -84,7 +83,6 @@ static void resize(cellar_world *world, uint64_t bytes) {
     stage->buffer = bytes > 0 ? cellar_allocate(&world->allocator, (size_t)bytes) : NULL;
     stage->capacity_bytes = stage->buffer != NULL ? bytes : 0;
     cellar_residency_charge(&world->residency, CELLAR_ACCOUNT_FIXED, stage->capacity_bytes);
-    world->needs_plan = true;
 }
 
 /* The base comes first. */
@@ -98,26 +96,33 @@ static uint64_t count_allowed_bytes(const cellar_world *world) {
     return bytes - bytes % sizeof(uint64_t);
 }
 
-static void fit_buffer(cellar_world *world) {
+/* It depends on the need and the budget alone, so that the plans do not depend on the route. */
+static uint64_t choose_capacity(uint64_t needed_bytes, uint64_t allowed_bytes) {
+    if (needed_bytes == 0 || needed_bytes > allowed_bytes / PLENTY) {
+        return needed_bytes < allowed_bytes ? needed_bytes : allowed_bytes;
+    }
+    uint64_t bytes = sizeof(uint64_t);
+    while (bytes < needed_bytes) {
+        bytes *= 2;
+    }
+    return bytes;
+}
+
+void cellar_stage_fit(cellar_world *world) {
     cellar_stage *stage = &world->stage;
     const uint64_t needed_bytes = world->viewers.draws ? count_needed_bytes(world->generation) : 0;
     const uint64_t allowed_bytes = count_allowed_bytes(world);
-    stage->is_short = needed_bytes > allowed_bytes;
-
-    uint64_t bytes = stage->capacity_bytes;
-    if (bytes < needed_bytes || bytes > SLACK * needed_bytes || bytes > allowed_bytes) {
-        const uint64_t spare_bytes = stage->is_short ? 0 : allowed_bytes - needed_bytes;
-        const bool has_plenty = spare_bytes / SLACK >= needed_bytes;
-        bytes = has_plenty ? GROWTH * needed_bytes : allowed_bytes - spare_bytes;
-    }
-    const uint64_t added_bytes = bytes > stage->capacity_bytes ? bytes - stage->capacity_bytes : 0;
-    const bool has_room =
-        added_bytes == 0 || cellar_residency_has_room(&world->residency, added_bytes);
-    promise(world, has_room ? 0 : added_bytes);
-    if (has_room && bytes != stage->capacity_bytes) {
+    const uint64_t bytes = choose_capacity(needed_bytes, allowed_bytes);
+    const uint64_t taken_bytes = stage->capacity_bytes + stage->promised_bytes;
+    world->needs_plan |= bytes != taken_bytes;
+    if (bytes < stage->capacity_bytes ||
+        (bytes > stage->capacity_bytes &&
+         cellar_residency_has_room(&world->residency, bytes - stage->capacity_bytes))) {
         resize(world, bytes);
     }
-    stage->is_waiting = stage->capacity_bytes != bytes;
+    promise(world, bytes - stage->capacity_bytes);
+    stage->is_short = needed_bytes > allowed_bytes;
+    stage->is_waiting = stage->promised_bytes > 0;
     stage->is_incomplete = stage->is_waiting;
 }
 
@@ -241,7 +246,7 @@ static void stage_moved(stagehand *self, const cellar_override_state *state) {
 void cellar_stage_set(cellar_world *world) {
     cellar_generation *generation = world->generation;
     const cellar_manifest *manifest = &generation->catalog.manifest;
-    fit_buffer(world);
+    cellar_stage_fit(world);
     stagehand self = {world, generation, world->stage.buffer, world->stage.buffer};
     if (self.back != NULL) {
         self.back += world->stage.capacity_bytes;

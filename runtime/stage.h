@@ -16,6 +16,10 @@ typedef struct cellar_stage {
     bool is_short;           /* The budget has no room for all of it. */
 } cellar_stage;
 
+/* Sizes the buffer, or asks for the room. Call it before a plan, and the next one straight after.
+ */
+void cellar_stage_fit(cellar_world *world);
+
 /* Lists what the world's plan has and what has arrived. A change of size asks for a new plan. */
 void cellar_stage_set(cellar_world *world);
 

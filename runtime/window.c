@@ -134,6 +134,9 @@ static bool belongs_to_place(const cellar_cell_sink *sink, const cellar_provided
 }
 
 bool cellar_provide_cell(cellar_cell_sink *sink, const cellar_provided_cell *cell) {
+    if (sink == NULL) {
+        return false;
+    }
     cellar_provided_cell copy;
     cellar_struct_read(&copy, sizeof(copy), cell);
     const bool is_root = sink->parent == CELLAR_NO_INDEX;

@@ -1,6 +1,6 @@
-foreach name : ['loading', 'planning', 'reload']
+foreach name : ['loading', 'misuse', 'moving', 'planning', 'reload']
   test('runtime-' + name,
-    executable('test_' + name, 'test_' + name + '.c', 'rig.c', '../town.c',
+    executable('test_' + name, 'test_' + name + '.c', 'rig.c', 'yard.c', '../town.c',
       dependencies: [support_dep, sim_dep],
     ),
     kwargs: test_options,

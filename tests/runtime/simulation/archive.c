@@ -14,6 +14,8 @@ archive *archive_new(void) {
         .materials = NEW_ARRAY(cellar_material_record),
         .textures = NEW_ARRAY(cellar_texture_record),
         .assets = NEW_ARRAY(cellar_asset_record),
+        .nodes = NEW_ARRAY(cellar_node_record),
+        .dynamics = NEW_ARRAY(cellar_dynamic_record),
         .blobs = NEW_ARRAY(cellar_blob_record),
         .paks = NEW_ARRAY(cellar_pak_record),
         .indices = NEW_ARRAY(uint32_t),
@@ -29,7 +31,8 @@ archive *archive_new(void) {
 void archive_free(archive *self) {
     GArray *arrays[] = {self->layers,    self->cells,    self->geometries, self->parts,
                         self->materials, self->textures, self->assets,     self->blobs,
-                        self->paks,      self->indices,  self->facts};
+                        self->paks,      self->indices,  self->facts,      self->nodes,
+                        self->dynamics};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
         g_array_unref(arrays[i]);
     }
@@ -89,6 +92,8 @@ void archive_seal(archive *self) {
         .materials = (const void *)self->materials->data,
         .textures = (const void *)self->textures->data,
         .assets = (const void *)self->assets->data,
+        .nodes = (const void *)self->nodes->data,
+        .dynamics = (const void *)self->dynamics->data,
         .blobs = (const void *)self->blobs->data,
         .paks = (const void *)self->paks->data,
         .indices = (const void *)self->indices->data,
@@ -100,6 +105,8 @@ void archive_seal(archive *self) {
         .material_count = self->materials->len,
         .texture_count = self->textures->len,
         .asset_count = self->assets->len,
+        .node_count = self->nodes->len,
+        .dynamic_count = self->dynamics->len,
         .blob_count = self->blobs->len,
         .pak_count = self->paks->len,
         .index_count = self->indices->len,

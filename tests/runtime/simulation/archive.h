@@ -23,6 +23,8 @@ typedef struct archive {
     GArray *materials;
     GArray *textures;
     GArray *assets;
+    GArray *nodes;
+    GArray *dynamics;
     GArray *blobs;
     GArray *paks;
     GArray *indices;

@@ -20,6 +20,7 @@ typedef enum dice_stream {
     DICE_HEAP,
     DICE_HOST,
     DICE_COOK,
+    DICE_PROPS,
 } dice_stream;
 
 void dice_seed(dice *self, uint32_t seed, dice_stream stream);

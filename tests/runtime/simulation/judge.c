@@ -124,6 +124,48 @@ static void judge_material(const session *self, const cellar_cell_record *cell,
     }
 }
 
+static const prop *find_prop(const session *self, uint64_t id) {
+    static const prop UNTOUCHED = {0};
+    const uint32_t index = cellar_manifest_find_dynamic(manifest_of(self), id);
+    return index != CELLAR_NO_INDEX ? &self->told.props[index] : &UNTOUCHED;
+}
+
+/* Of what is drawn apart from any cell. */
+static void judge_prop_batches(const session *self, const cellar_draw_batch *batches,
+                               uint32_t count) {
+    const cellar_manifest *manifest = manifest_of(self);
+    const cellar_range parts = manifest->geometries[0].parts;
+    g_assert_cmpuint(count, ==, parts.count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t blob = manifest->parts[parts.first + i].mesh;
+        g_assert_cmpuint(engine_mesh_blob(&self->engine, batches[i].mesh), ==, blob);
+        g_assert_cmpuint(engine_mesh_revision(&self->engine, batches[i].mesh), ==,
+                         archive_revision(self->edition, blob));
+    }
+}
+
+/* Returns whether the prop is not held, or is ready. */
+static bool judge_props(const session *self) {
+    const cellar_draws *draws = cellar_world_draws(self->world);
+    for (uint32_t i = 0; i < draws->moved_count; i++) {
+        const cellar_draw_cell *moved = &draws->moved[i];
+        judge_prop_batches(self, moved->batches, moved->batch_count);
+        const prop *told = find_prop(self, moved->batches->instances->entity);
+        g_assert_cmpuint(told->flags, ==, CELLAR_OVERRIDE_MOVED);
+        double at[3];
+        session_place(self, told->position, at);
+        g_assert_cmpfloat_with_epsilon(moved->frame[3], at[0], MARGIN);
+    }
+
+    cellar_held_asset held = CELLAR_EMPTY(cellar_held_asset);
+    g_assert_true((cellar_asset_held(self->world, REALM_PROP, &held) == CELLAR_OK) ==
+                  self->told.holds_prop);
+    if (held.batch_count > 0) {
+        judge_prop_batches(self, held.batches, held.batch_count);
+    }
+    return !self->told.holds_prop || held.state == CELLAR_HELD_READY;
+}
+
 /* The engine holds all that the cell draws with, and it is the cell's own. Returns its index. */
 static uint32_t judge_listed_cell(const session *self, const cellar_draw_cell *listed) {
     const cellar_manifest *manifest = manifest_of(self);
@@ -140,10 +182,16 @@ static uint32_t judge_listed_cell(const session *self, const cellar_draw_cell *l
                              archive_revision(self->edition, blob));
         }
         g_assert_cmpfloat(batch->instances->transform[0], ==, 1);
+        for (uint32_t k = 0; k < batch->instance_count; k++) {
+            g_assert_cmpuint(find_prop(self, batch->instances[k].entity)->flags, ==, 0);
+        }
         judge_material(self, cell, batch->material);
         triangles += (uint64_t)batch->triangles * batch->instance_count;
     }
-    g_assert_cmpuint(triangles, ==, cell->triangles);
+    const bool lacks_prop = find_prop(self, stock_entity_id(index, 0))->flags != 0;
+    g_assert_cmpuint(triangles + (lacks_prop ? manifest->geometries[0].triangles : 0), ==,
+                     cell->triangles);
+    g_assert_cmpuint(triangles, ==, listed->triangles);
 
     double origin[3];
     session_place(self, cell->origin, origin);
@@ -230,18 +278,30 @@ static void judge_weight(const session *self) {
     }
 }
 
-/* Whether the cell is within this share of some player's range. */
+static bool is_near(const session *self, const cellar_layer_record *layer, const cellar_bounds *box,
+                    double share, bool of_preloaders) {
+    bool is_within = layer->strategy == CELLAR_LAYER_RECORD_ALWAYS;
+    for (int i = 0; i < SESSION_MAX_PLAYERS && !is_within; i++) {
+        const player *one = &self->heeded[i];
+        const double range_m = layer->range_m > 0 ? layer->range_m : one->desc.range_m;
+        is_within = one->present && (of_preloaders || !one->desc.preloads) &&
+                    distance_to(box, one->pose.position) <= range_m * share;
+    }
+    return is_within;
+}
+
+/* Whether the cell, or a prop that has left it, is within this share of some player's range. */
 static bool is_in_range(const session *self, uint32_t index, double share, bool of_preloaders) {
     const cellar_cell_record *cell = &manifest_of(self)->cells[index];
     const cellar_layer_record *layer = &manifest_of(self)->layers[cell->layer];
-    bool is_near = layer->strategy == CELLAR_LAYER_RECORD_ALWAYS;
-    for (int i = 0; i < SESSION_MAX_PLAYERS && !is_near; i++) {
-        const player *one = &self->heeded[i];
-        const double range_m = layer->range_m > 0 ? layer->range_m : one->desc.range_m;
-        is_near = one->present && (of_preloaders || !one->desc.preloads) &&
-                  distance_to(&cell->bounds, one->pose.position) <= range_m * share;
-    }
-    return is_near && is_switched_on(self, cell->layer);
+    const prop *moved = find_prop(self, stock_entity_id(index, 0));
+    const double *at = moved->position;
+    const cellar_bounds point = {{at[0], at[1], at[2]}, {at[0], at[1], at[2]}};
+    const bool is_on = is_switched_on(self, cell->layer);
+    const bool roams = moved->flags == CELLAR_OVERRIDE_MOVED &&
+                       (is_on || layer->strategy == CELLAR_LAYER_RECORD_ZONE);
+    return (is_on && is_near(self, layer, &cell->bounds, share, of_preloaders)) ||
+           (roams && is_near(self, layer, &point, share, of_preloaders));
 }
 
 static void judge_revisions(const session *self, uint32_t cell) {
@@ -274,10 +334,16 @@ static void judge_colliders(const session *self, uint32_t index) {
         (manifest_of(self)->layers[cell->layer].flags & CELLAR_LAYER_RECORD_TERRAIN) != 0;
     for (uint32_t place = 0; place < space_cooked_count(physics, index); place++) {
         const space_collider *collider = space_find(physics, index, place);
+        const prop *told = find_prop(self, stock_entity_id(index, place));
+        if ((told->flags & CELLAR_OVERRIDE_HIDDEN) != 0) {
+            g_assert_null(collider);
+            continue;
+        }
         g_assert_nonnull(collider);
         space_check_edition(physics, collider, self->edition);
 
-        double cooked[3] = {cell->origin[0], cell->origin[1], cell->origin[2]};
+        const double *at = told->flags != 0 ? told->position : cell->origin;
+        double cooked[3] = {at[0], at[1], at[2]};
         cooked[0] +=
             is_terrain ? 0 : archive_revision(self->edition, stock_entity_id(index, place));
         double placed[3];
@@ -339,6 +405,7 @@ static void judge_ground(const session *self) {
 void judge_frame(session *self, const cellar_stats *before) {
     judge_memory(self, before);
     judge_draws(self);
+    judge_props(self);
     for (uint32_t layer = 0; layer < manifest_of(self)->layer_count; layer++) {
         judge_layer(self, layer);
     }
@@ -378,6 +445,7 @@ void judge_rest(const session *self) {
     g_assert_cmpuint(self->stats.in_flight_bytes, ==, 0);
     g_assert_false(self->stats.coarse);
     g_assert_false(is_unlimited && self->stats.late);
+    g_assert_true(judge_props(self) || !is_unlimited);
 
     for (uint32_t index = 0; index < manifest->layer_count; index++) {
         const bool must_fit = is_unlimited || is_base(&manifest->layers[index]);
@@ -390,10 +458,12 @@ void judge_rest(const session *self) {
         if (is_unlimited && self->drawn[index] && cell->level > 0) {
             judge_detail(self, cell);
         }
-        if (space_find(self->engine.space, index, 0) != NULL) {
+        const uint32_t hidden_count =
+            (find_prop(self, stock_entity_id(index, 0))->flags & CELLAR_OVERRIDE_HIDDEN) != 0;
+        if (space_find(self->engine.space, index, hidden_count) != NULL) {
             g_assert_true(is_in_range(self, index, EARLY_SHARE + MARGIN, true));
             judge_colliders(self, index);
-            collider_count += space_cooked_count(self->engine.space, index);
+            collider_count += space_cooked_count(self->engine.space, index) - hidden_count;
         }
         if (self->engine.active[index] != 0) {
             g_assert_cmphex(self->engine.active[index], ==, engine_accepted(&self->engine, index));

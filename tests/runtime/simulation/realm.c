@@ -279,6 +279,42 @@ static void add_layer(maker *self) {
     g_array_append_val(self->world->layers, layer);
 }
 
+/* The first instance of each leaf that draws the prop is dynamic. It needs the first data asset. */
+static void add_prop(maker *self) {
+    archive *world = self->world;
+    g_autoptr(GArray) blobs = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    const uint32_t index = world->assets->len;
+    const uint32_t need = 0;
+    cellar_asset_record prop = {.id = cellar_hash_name(REALM_PROP, strlen(REALM_PROP)),
+                                .name = archive_add_text(world, REALM_PROP),
+                                .flags = CELLAR_ASSET_RECORD_DYNAMIC,
+                                .nodes = {0, 1}};
+    prop.triangles = gather_geometry(world, 0, 0, blobs);
+    prop.blobs = add_closure(world, blobs);
+    prop.needs = archive_add_indices(world, &need, index > 0);
+    g_array_append_val(world->assets, prop);
+    const cellar_node_record node = {.matrix = {{1}, {0, 1}, {0, 0, 1}}};
+    g_array_append_val(world->nodes, node);
+    g_array_index(world->geometries, cellar_geometry_record, 0).asset = index;
+
+    for (uint32_t i = 0; i < world->cells->len && world->dynamics->len < REALM_MAX_DYNAMICS; i++) {
+        const cellar_cell_record *cell = cell_at(self, i);
+        bool has_prop = false;
+        for (uint32_t k = 0; k < cell->geometries.count; k++) {
+            has_prop = has_prop || archive_index(world, cell->geometries, k) == 0;
+        }
+        if (has_prop && cell->level == 0) {
+            cellar_dynamic_record dynamic = {.id = stock_entity_id(i, 0),
+                                             .asset = index,
+                                             .cell = i,
+                                             .node = CELLAR_NO_INDEX,
+                                             .linear = {{1}, {0, 1}, {0, 0, 1}}};
+            memcpy(dynamic.position, cell->origin, sizeof(dynamic.position));
+            g_array_append_val(world->dynamics, dynamic);
+        }
+    }
+}
+
 archive *realm_make(uint32_t seed) {
     return realm_make_edition(seed, 0);
 }
@@ -300,6 +336,9 @@ archive *realm_make_edition(uint32_t seed, uint32_t edition) {
         add_layer(&self);
     }
     g_assert_cmpuint(self.world->cells->len, <=, REALM_MAX_CELLS);
+    if (self.model_count > 0) {
+        add_prop(&self);
+    }
     archive_seal(self.world);
     return self.world;
 }

@@ -12,7 +12,11 @@ enum {
     REALM_MAX_LEVEL = 5,
     REALM_MAX_TEXTURES = 4,
     REALM_MAX_DATA_ASSETS = 3,
+    REALM_MAX_DYNAMICS = 24,
 };
+
+/* The last asset, in a world that has models: the first of them, and dynamic. */
+#define REALM_PROP "prop"
 
 /* The sealed world of this seed. A cell's name is its index; a layer's is "layer" and its index. */
 archive *realm_make(uint32_t seed);

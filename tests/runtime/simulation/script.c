@@ -9,6 +9,7 @@ typedef struct script {
     session *game;
     dice chance;
     dice cook_chance;
+    dice prop_chance;
     uint64_t world_bytes;
     uint64_t tables_bytes; /* Roughly, of one generation. */
     bool lockstep;
@@ -175,6 +176,26 @@ static const struct {
     {change_player, 0.15},    {steer, 0.3},         {lose_device, 0.01},
 };
 
+/* The engine expects a cell's entities in their order, so those of such cells are only moved. */
+static void handle_props(script *self, double share) {
+    const cellar_manifest *manifest = &self->game->machine.world->manifest;
+    situation *wanted = &self->game->wanted;
+    dice *chance = &self->prop_chance;
+    if (manifest->node_count > 0 && dice_chance(chance, share / 4)) {
+        wanted->holds_prop = !wanted->holds_prop;
+    }
+    if (manifest->dynamic_count > 0 && dice_chance(chance, share)) {
+        const uint32_t index = dice_int(chance, 0, manifest->dynamic_count - 1);
+        const bool is_entity = manifest->cells[manifest->dynamics[index].cell].entities > 0;
+        cellar_pose pose;
+        put_anywhere(chance, &pose);
+        wanted->props[index].flags =
+            is_entity ? CELLAR_OVERRIDE_MOVED
+                      : dice_int(chance, 0, CELLAR_OVERRIDE_HIDDEN | CELLAR_OVERRIDE_MOVED);
+        memcpy(wanted->props[index].position, pose.position, sizeof(pose.position));
+    }
+}
+
 /* A game that is not told finds out when it misses a pak. */
 static void maybe_recook(script *self, uint32_t seed) {
     if (dice_chance(&self->cook_chance, self->game->recook_share)) {
@@ -222,6 +243,8 @@ void script_play(session *game, uint32_t seed, bool lockstep, uint64_t *due_dige
     script self = {.game = game, .lockstep = lockstep};
     dice_seed(&self.chance, seed, DICE_SCRIPT);
     dice_seed(&self.cook_chance, seed, DICE_COOK);
+    dice_seed(&self.prop_chance, seed, DICE_PROPS);
+    const double prop_share = dice_maybe(&self.prop_chance, 0.5);
     begin(&self);
 
     const uint32_t frame_count = dice_int(&self.chance, MIN_FRAMES, MAX_FRAMES);
@@ -234,6 +257,7 @@ void script_play(session *game, uint32_t seed, bool lockstep, uint64_t *due_dige
             }
         }
         maybe_recook(&self, seed);
+        handle_props(&self, prop_share);
         const bool is_paused = dice_chance(&self.chance, 0.02);
         const double elapsed_s = is_paused ? 0 : frame_s * dice_real(&self.chance, 0.5, 1.5);
         move_players(&game->wanted, elapsed_s);

@@ -157,6 +157,40 @@ static void tell_player(session *self, int index) {
     wanted->pose.flags &= ~(uint32_t)CELLAR_POSE_TELEPORT;
 }
 
+static void tell_prop(session *self, uint64_t id, const prop *wanted, const prop *told) {
+    if (wanted->flags == told->flags && wanted->position[0] == told->position[0]) {
+        return;
+    }
+    if ((wanted->flags & CELLAR_OVERRIDE_MOVED) != 0) {
+        double at[3];
+        session_place(self, wanted->position, at);
+        double transform[12] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
+        if (self->wanted.settings.placement[5] != 0) {
+            memcpy(transform, self->wanted.settings.placement, sizeof(transform));
+        }
+        for (int row = 0; row < 3; row++) {
+            transform[4 * row + 3] = at[row];
+        }
+        ASSERT_OK(cellar_entity_move(self->world, id, transform));
+    } else {
+        ASSERT_OK(cellar_entity_reset(self->world, id));
+    }
+    ASSERT_OK(cellar_entity_hide(self->world, id, (wanted->flags & CELLAR_OVERRIDE_HIDDEN) != 0));
+}
+
+/* It is acquired under a budget that cannot refuse, and must then make do with the game's. */
+static void tell_holding(session *self) {
+    if (!self->wanted.holds_prop) {
+        ASSERT_OK(cellar_asset_release(self->world, REALM_PROP));
+        return;
+    }
+    cellar_settings roomy = self->wanted.settings;
+    roomy.memory_bytes = CELLAR_DEFAULT_MEMORY_BYTES;
+    ASSERT_OK(cellar_world_configure(self->world, &roomy));
+    ASSERT_OK(cellar_asset_acquire(self->world, REALM_PROP));
+    ASSERT_OK(cellar_world_configure(self->world, &self->wanted.settings));
+}
+
 /* Only what has changed, since each of these calls makes the runtime plan again. */
 static void tell_situation(session *self) {
     const cellar_manifest *manifest = &self->machine.world->manifest;
@@ -173,6 +207,12 @@ static void tell_situation(session *self) {
         if (wanted->hidden[layer] != self->told.hidden[layer]) {
             ASSERT_OK(cellar_layer_hide(self->world, name, wanted->hidden[layer]));
         }
+    }
+    for (uint32_t i = 0; i < manifest->dynamic_count; i++) {
+        tell_prop(self, manifest->dynamics[i].id, &wanted->props[i], &self->told.props[i]);
+    }
+    if (wanted->holds_prop != self->told.holds_prop) {
+        tell_holding(self);
     }
     for (int i = 0; i < SESSION_MAX_PLAYERS; i++) {
         tell_player(self, i);

@@ -13,12 +13,19 @@ typedef struct player {
     cellar_pose pose;
 } player;
 
+typedef struct prop {
+    uint32_t flags; /* CELLAR_OVERRIDE_* */
+    double position[3];
+} prop;
+
 /* All that a game has told the runtime. */
 typedef struct situation {
     cellar_settings settings;
     player players[SESSION_MAX_PLAYERS];
     bool triggered[REALM_MAX_LAYERS];
     bool hidden[REALM_MAX_LAYERS];
+    prop props[REALM_MAX_DYNAMICS]; /* As the manifest's dynamics. */
+    bool holds_prop;
 } situation;
 
 typedef struct session {
