@@ -65,6 +65,12 @@ def test_is_small(options: argparse.Namespace, scratch: Path) -> None:
     assert size < MAX_STRIPPED_BYTES
 
 
+def test_needs_only_windows(options: argparse.Namespace, _scratch: Path) -> None:
+    listing = run(f"{options.binutils}objdump", "--private-headers", options.shared)
+    needed = {name.lower() for name in re.findall(r"DLL Name: (\S+)", listing)}
+    assert needed == {"kernel32.dll", "msvcrt.dll"}, needed
+
+
 def test_is_a_subproject_without_glib(_options: argparse.Namespace, scratch: Path) -> None:
     game = scratch / "game"
     (game / "subprojects").mkdir(parents=True)
@@ -96,7 +102,9 @@ def main() -> int:
     options = parser.parse_args()
 
     tests = [test_exports_are_the_header, test_static_names_have_the_prefix, test_is_small]
-    if not options.binutils:
+    if options.binutils:
+        tests.append(test_needs_only_windows)
+    else:
         tests.append(test_is_a_subproject_without_glib)
 
     print(f"1..{len(tests)}")

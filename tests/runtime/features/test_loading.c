@@ -159,7 +159,9 @@ static const char *cook_stalls(int count) {
             json_object_get(world, "layers"),
             json_pack("{s:s, s:s, s:[s]}", "name", name, "stream", "trigger", "placements", table));
     }
-    json_dump_file(world, test_path(folder, "world.json"), 0);
+    char *text = json_dumps(world, 0);
+    test_write(folder, "world.json", text, -1);
+    free(text);
     const char *cooked = test_path(folder, "cooked");
     json_decref(test_cellar_json("cook", folder, "-o", cooked, NULL));
     return cooked;
