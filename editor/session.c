@@ -144,6 +144,7 @@ static void open_stage(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
         .range_m = work->options.range_m,
         .layers = (const char *const *)work->options.layers,
         .mounts = (const char *const *)work->options.mounts,
+        .collides = true,
         .follow = work->follow,
     };
     GError *error = NULL;
@@ -457,6 +458,10 @@ static void forget_answered_save(CellarSession *self) {
     if (!stats.reloading && !cellar_session_has_undrawn_generation(self)) {
         self->save_us = 0;
     }
+}
+
+const cellar_colliders *cellar_session_get_colliders(CellarSession *self) {
+    return self->stage->colliders;
 }
 
 static void measure_velocity(CellarSession *self, const cellar_shot *shot, uint32_t pose_flags,

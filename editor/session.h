@@ -87,6 +87,9 @@ GListModel *cellar_session_get_warnings(CellarSession *self);
 
 /* All from here on, but for cellar_session_fail(), is for a session that is streaming. */
 
+/* Those in the viewers' range. */
+const cellar_colliders *cellar_session_get_colliders(CellarSession *self);
+
 /* Read them, change your own fields, and write them back. */
 cellar_settings cellar_session_get_settings(CellarSession *self);
 bool cellar_session_configure(CellarSession *self, const cellar_settings *settings, GError **error);

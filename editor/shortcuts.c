@@ -42,6 +42,7 @@ static const shortcut OVERLAYS[] = {
     {"Wireframe", .keys = "<Alt>7", .action = "win.show-wireframe"},
     {"Zones", .keys = "<Alt>8", .action = "win.show-zones"},
     {"Ranges and predictions", .keys = "<Alt>9", .action = "win.show-ranges"},
+    {"Collision", .keys = "<Alt>c", .action = "win.show-collision"},
     {"Freeze streaming", .keys = "<Alt>0", .action = "win.freeze"},
     {"Export what is drawn", .keys = "<Control>e", .action = "win.export-drawn"},
 };

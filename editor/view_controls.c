@@ -170,6 +170,7 @@ static void cellar_view_controls_attach(CellarPanel *panel, CellarWorkspace *wor
         {.name = "overlay", .parameter_type = "s", .state = "'boxes'", .change_state = on_overlay},
         {.name = "show-wireframe", .state = "false", .change_state = on_guide},
         {.name = "show-zones", .state = "false", .change_state = on_guide},
+        {.name = "show-collision", .state = "false", .change_state = on_guide},
         {.name = "show-ranges", .state = "false", .change_state = on_guide},
         {.name = "fog", .state = "false", .change_state = on_fog},
         {.name = "fade", .state = "false", .change_state = on_fade},

@@ -251,6 +251,7 @@ static gboolean cellar_viewport_render(GtkGLArea *area, GdkGLContext *context G_
     g_signal_emit(self, signals[SIGNAL_MARK], 0, marks);
     cellar_shot shot = self->shot;
     shot.marks = marks;
+    shot.colliders = cellar_session_get_colliders(self->session);
 
     g_autoptr(GError) error = NULL;
     if (cellar_renderer_draw(self->renderer, cellar_session_get_world(self->session), &shot,

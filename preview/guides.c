@@ -1,5 +1,6 @@
 #include "preview/guides.h"
 
+#include "preview/colliders.h"
 #include "preview/vector.h"
 
 #include <string.h>
@@ -18,6 +19,7 @@ static const struct {
     {"wireframe", CELLAR_GUIDE_WIREFRAME},
     {"zones", CELLAR_GUIDE_ZONES},
     {"ranges", CELLAR_GUIDE_RANGES},
+    {"collision", CELLAR_GUIDE_COLLISION},
 };
 
 bool cellar_guide_parse(const char *name, cellar_guide *out) {
@@ -154,6 +156,11 @@ GArray *cellar_guides_legend(uint32_t guides, const cellar_world *world) {
     if ((guides & CELLAR_GUIDE_RANGES) != 0) {
         add_row(rows, CELLAR_RANGE_COLOR, "Viewer, range");
         add_row(rows, CELLAR_PREDICTION_COLOR, "Prediction");
+    }
+    if ((guides & CELLAR_GUIDE_COLLISION) != 0) {
+        add_row(rows, CELLAR_MESH_SHAPE_COLOR, "Collision mesh");
+        add_row(rows, CELLAR_CONVEX_SHAPE_COLOR, "Convex hull");
+        add_row(rows, CELLAR_HEIGHTS_SHAPE_COLOR, "Height grid");
     }
     return rows;
 }

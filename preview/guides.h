@@ -7,8 +7,9 @@
 /* A set of them is a uint32_t of these bits. */
 typedef enum cellar_guide {
     CELLAR_GUIDE_WIREFRAME = 1 << 0,
-    CELLAR_GUIDE_ZONES = 1 << 1,  /* The volume of each zone layer. */
-    CELLAR_GUIDE_RANGES = 1 << 2, /* Each viewer, its range, and where it is predicted to be. */
+    CELLAR_GUIDE_ZONES = 1 << 1,     /* The volume of each zone layer. */
+    CELLAR_GUIDE_RANGES = 1 << 2,    /* Each viewer, its range, and where it is predicted to be. */
+    CELLAR_GUIDE_COLLISION = 1 << 3, /* Drawn from a shot's colliders. */
 } cellar_guide;
 
 enum {
@@ -18,7 +19,7 @@ enum {
     CELLAR_IDLE_ZONE_COLOR = 0xff9f1c,
 };
 
-/* "wireframe", "zones" or "ranges". */
+/* "wireframe", "zones", "ranges" or "collision". */
 bool cellar_guide_parse(const char *name, cellar_guide *out);
 
 /* Adds the lines of those that are made of lines, as they are best seen from `eye`. */

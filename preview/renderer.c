@@ -156,10 +156,13 @@ static void draw_lines(const cellar_renderer *renderer, const cellar_world *worl
                        const cellar_shot *shot, const cellar_view *view, uint32_t features) {
     g_autoptr(cellar_marks) boxes = cellar_marks_new();
     cellar_overlay_mark(shot->look.overlay, world, boxes);
+    g_autoptr(cellar_marks) guides = cellar_marks_new();
+    if ((shot->look.guides & CELLAR_GUIDE_COLLISION) != 0 && shot->colliders != NULL) {
+        cellar_colliders_mark(shot->colliders, shot->camera.position, boxes, guides);
+    }
     draw_marks(renderer, boxes, view, features);
 
     glDisable(GL_DEPTH_TEST);
-    g_autoptr(cellar_marks) guides = cellar_marks_new();
     cellar_guides_mark(shot->look.guides, world, shot->camera.position, guides);
     draw_marks(renderer, guides, view, features);
     if (shot->marks != NULL) {

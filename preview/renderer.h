@@ -3,6 +3,7 @@
 #define CELLAR_PREVIEW_RENDERER_H
 
 #include "preview/camera.h"
+#include "preview/colliders.h"
 #include "preview/look.h"
 
 #include <glib.h>
@@ -19,6 +20,7 @@ typedef struct cellar_shot {
     int height;
     cellar_look look;
     const cellar_marks *marks; /* Optional. Unlike the overlay's boxes, nothing hides them. */
+    const cellar_colliders *colliders; /* Optional: the stage's, for the collision guide. */
     /* For pictures that are measured: a flat colour in place of the sky, and no haze, shadows or
      * antialiasing, so that a pixel is either the background or a surface. */
     bool has_background;

@@ -57,11 +57,27 @@ static cellar_answer release_texture(void *user, const cellar_release *release) 
     return stage->without_gl ? CELLAR_ANSWER_DONE : cellar_gpu_texture_release(NULL, release);
 }
 
+static void add_collider(void *user, const cellar_collider *collider, cellar_handle *handle) {
+    const cellar_stage *stage = user;
+    *handle = cellar_colliders_add(stage->colliders, collider);
+}
+
+static void remove_collider(void *user, cellar_handle handle) {
+    const cellar_stage *stage = user;
+    cellar_colliders_remove(stage->colliders, handle);
+}
+
 cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error) {
     g_autoptr(cellar_stage) stage = g_new0(cellar_stage, 1);
-    const cellar_host host =
+    stage->colliders = cellar_colliders_new();
+    cellar_host host =
         CELLAR_HOST(.user = stage, .upload_mesh = upload_mesh, .release_mesh = release_mesh,
                     .upload_texture = upload_texture, .release_texture = release_texture);
+    if (desc->collides) {
+        cellar_colliders_take_shapes(&host);
+        host.add_collider = add_collider;
+        host.remove_collider = remove_collider;
+    }
     uint32_t mount_count = 0;
     g_autofree cellar_mount *mounts = cellar_mounts_new(desc->mounts, &mount_count);
     const cellar_world_desc world_desc =
@@ -92,6 +108,7 @@ cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error) {
 
 void cellar_stage_close(cellar_stage *stage) {
     cellar_world_close(stage->world);
+    cellar_colliders_free(stage->colliders);
     g_free(stage);
 }
 

@@ -11,10 +11,12 @@ typedef struct cellar_stage_desc {
     const char *const *layers; /* Trigger layers to switch on; NULL, or ended by NULL. */
     const char *const *mounts; /* Cooked folders to mount, likewise. */
     cellar_follow follow;
+    bool collides; /* Collision streams too, and is charged, as for a game with physics. */
 } cellar_stage_desc;
 
 typedef struct cellar_stage {
     cellar_world *world;
+    cellar_colliders *colliders; /* Empty unless it collides. */
     cellar_viewer viewer;
     cellar_viewer_desc viewer_desc; /* Of both viewers. */
     cellar_pose pose;               /* The camera's, as last aimed. */

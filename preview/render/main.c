@@ -143,12 +143,14 @@ static bool render(cellar_render_request *request, GError **error) {
         .layers = (const char *const *)request->streaming.layers,
         .mounts = (const char *const *)request->streaming.mounts,
         .follow = CELLAR_FOLLOW_ASKED,
+        .collides = (request->shot.look.guides & CELLAR_GUIDE_COLLISION) != 0,
     };
     g_autoptr(cellar_stage) stage = cellar_stage_open(&desc, error);
     if (stage == NULL) {
         return false;
     }
 
+    request->shot.colliders = stage->colliders;
     const cellar_shot *shot = &request->shot;
     place_camera(request, stage->world);
     cellar_stage_aim(stage, shot, CELLAR_POSE_TELEPORT);

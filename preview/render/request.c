@@ -15,8 +15,9 @@ enum {
 static const double MIN_FOV_DEGREES = 0.1;
 static const double MAX_FOV_DEGREES = 170;
 
-#define OVERLAY_NAMES \
-    "one of boxes, levels, residency, memory, triangles, and any of wireframe, zones, ranges"
+#define OVERLAY_NAMES                                                                   \
+    "one of boxes, levels, residency, memory, triangles, and any of wireframe, zones, " \
+    "ranges, collision"
 
 static bool refuse(GError **error, const char *text, const char *wanted) {
     g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "\"%s\" is not %s", text, wanted);

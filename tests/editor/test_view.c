@@ -96,6 +96,11 @@ static void test_a_cut_is_frozen_forced_and_exported(void) {
     g_assert_cmpfloat_with_epsilon(driver_status(window).camera.position[1],
                                    ground + CELLAR_EYE_HEIGHT_M, 0.01);
 
+    g_assert_cmpfloat(driver_share(window, CELLAR_HEIGHTS_SHAPE_COLOR), ==, 0);
+    act_and_settle(window, "show-collision", NULL);
+    g_assert_cmpfloat(driver_share(window, CELLAR_HEIGHTS_SHAPE_COLOR), >, 0.001);
+    driver_act(window, "show-collision", NULL);
+
     const uint64_t near_triangles = stats_of(window).triangles;
     driver_act(window, "freeze", NULL);
     driver_act(window, "show-ranges", NULL);

@@ -214,6 +214,21 @@ static void test_overlays_show_the_level_and_the_state(void) {
     g_assert_cmpfloat(fixture_share(residency, 0x06d6a0), >, 0.005);
 }
 
+static void test_collision_is_shown_when_asked_for(void) {
+    const char *model = fixture_squares("[{" UNLIT ", " COLOR("1, 0, 0, 1") "}]", ONE_SQUARE);
+    const char *cooked = test_path(test_folder(), "out");
+    const test_run run =
+        test_cellar("cook", model, "-o", cooked, "--no-cache", "--collision", "mesh", NULL);
+    g_assert_cmpint(run.status, ==, 0);
+
+    g_autofree fixture_picture *plain = render(cooked, FACING FLAT);
+    g_assert_cmpfloat(fixture_share(plain, 0x3cffb4), ==, 0);
+    g_autofree fixture_picture *shown = render(cooked, FACING FLAT " --overlay collision");
+    g_assert_cmpfloat(fixture_share(shown, 0x3cffb4), >, 0.002);
+    /* The diagonal lies in the surface, and must not be lost in it. */
+    g_assert_cmpfloat(fixture_share(plain, RED) - fixture_share(shown, RED), >, 0.002);
+}
+
 static void test_guides_join_any_overlay_and_the_legend_is_printed(void) {
     const char *model = fixture_squares("[{" UNLIT ", " COLOR("1, 0, 0, 1") "}]", ONE_SQUARE);
     g_autofree char *source = g_path_get_dirname(model);
@@ -321,6 +336,8 @@ int main(int argc, char **argv) {
                     test_ground_far_from_the_origin_has_no_pinholes);
     g_test_add_func("/render/overlays-show-the-level-and-the-state",
                     test_overlays_show_the_level_and_the_state);
+    g_test_add_func("/render/collision-is-shown-when-asked-for",
+                    test_collision_is_shown_when_asked_for);
     g_test_add_func("/render/guides-join-any-overlay-and-the-legend-is-printed",
                     test_guides_join_any_overlay_and_the_legend_is_printed);
     g_test_add_func("/render/wrong-usage-names-the-option", test_wrong_usage_names_the_option);

@@ -1,4 +1,5 @@
 /* What is cooked to collide, read back as a game would find it. */
+#include "cook/export/verify.h"
 #include "tests/cook/whole/worlds.h"
 #include "tests/support/support.h"
 
@@ -269,6 +270,24 @@ static void test_editing_a_file_changes_its_asset_and_no_leaf(void) {
     g_assert_cmpuint(json_array_size(assets), ==, 1);
 }
 
+static void test_verify_finds_a_closure_that_lacks_either_half(void) {
+    const char *folder = test_folder();
+    test_write_box(folder, "box.glb", 1, 1, 1);
+    write_world(folder, "'source': 'box.glb', 'collision': 'mesh'", "'entities': false,",
+                AT_ORIGIN);
+    g_autoptr(cellar_cooked) cooked = cellar_cooked_open(test_cook(folder), NULL);
+    cellar_range *closure = (cellar_range *)&cooked->manifest.cells[0].play_closure;
+    g_assert_cmpuint(closure->count, ==, 2);
+
+    closure->count = 1;
+    const char *const faults[] = {"none of its colliders places", "lacks the shapes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++, closure->first++) {
+        g_autoptr(GPtrArray) problems = cellar_verify(cooked);
+        g_assert_cmpuint(problems->len, ==, 1);
+        test_assert_contains(problems->pdata[0], faults[i]);
+    }
+}
+
 static void test_bad_collision_is_explained(void) {
     const char *folder = test_folder();
     const char *box = test_write_box(folder, "box.glb", 1, 1, 1);
@@ -298,6 +317,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/collision/scene", test_a_scene_collides_node_by_node);
     g_test_add_func("/collision/big", test_big_collision_comes_in_pieces);
     g_test_add_func("/collision/edit", test_editing_a_file_changes_its_asset_and_no_leaf);
+    g_test_add_func("/collision/verify", test_verify_finds_a_closure_that_lacks_either_half);
     g_test_add_func("/collision/bad", test_bad_collision_is_explained);
     return g_test_run();
 }

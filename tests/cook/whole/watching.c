@@ -87,7 +87,7 @@ void test_write_estate_json(const char *folder, int cell_size_m, double ball_sca
     g_autofree char *text = g_strdup_printf(
         "{'cell_size': %d,"
         " 'terrain': {'heightmap': 'ground.r16', 'size': [512, 512], 'height': [-40, 0]},"
-        " 'assets': {'box': {'source': 'box.glb', 'needs': ['song']},"
+        " 'assets': {'box': {'source': 'box.glb', 'collision': 'mesh', 'needs': ['song']},"
         "            'ball': {'source': 'ball.glb', 'scale': %.2f}, 'song': 'song.ogg',"
         "            'sign': 'models/sign.obj', 'fin': 'models/fin.gltf'},"
         " 'layers': [{'name': 'world', 'placements': ['places/**/*.csv']},"
