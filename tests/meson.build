@@ -38,5 +38,6 @@ if with_tools
   subdir('cook')
   subdir('preview')
   subdir('editor')
+  subdir('examples')
   subdir('bench')
 endif

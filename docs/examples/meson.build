@@ -1,5 +1,8 @@
-# Built like a game: it sees the public header and the library, and nothing else.
+# Built like games: they see the public header and the library, and nothing else of Cellar.
 endless_example = executable('endless', 'endless.c',
   c_args: strict_args,
   dependencies: [cellar_dep, math_dep],
 )
+minimal_example = executable('minimal', 'minimal.c', c_args: strict_args, dependencies: cellar_dep)
+
+subdir('game')
