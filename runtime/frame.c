@@ -266,6 +266,7 @@ static void run_units(cellar_world *world, double elapsed_s) {
         read_clock(world) < world->scheduler.deadline_s) {
         cellar_play_activate(&world->play);
     }
+    world->loader.is_blind = !world->viewers.draws;
     cellar_succession_request(world);
     world->urgent_cell = cellar_requests_make(world->generation, &world->viewers, &world->loader);
 }

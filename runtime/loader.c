@@ -12,6 +12,8 @@ enum {
     MAX_MERGED_BYTES = 256 << 10,
     /* Skipping this much costs less than a second read. */
     MAX_GAP_BYTES = 4 << 10,
+    /* While nobody draws, only padding is read over: a wider gap could hold a small mesh. */
+    MAX_BLIND_GAP_BYTES = 15,
     /* A longer queue would only grow stale. */
     DEFAULT_BUSY_BYTES = 16 << 20,
     THRASH_LOADS = 4,
@@ -331,13 +333,15 @@ static bool add_to_load(cellar_loader *loader, cellar_load *load, cellar_resourc
 }
 
 /* A blob that has failed is read alone, so that it cannot keep dragging its neighbours down. */
-static bool can_merge(const cellar_load *load, const cellar_resource *resource) {
+static bool can_merge(const cellar_loader *loader, const cellar_resource *resource) {
+    const cellar_load *load = loader->gathering;
+    const uint64_t max_gap_bytes = loader->is_blind ? MAX_BLIND_GAP_BYTES : MAX_GAP_BYTES;
     const cellar_resource *first = load->resources[0];
     const cellar_read *read = &load->job.read;
     const uint64_t offset = resource->blob->offset;
     return load->job.blob_count < CELLAR_JOB_MAX_BLOBS && first->pak == resource->pak &&
            first->pak != NULL && first->failures == 0 && resource->failures == 0 &&
-           offset >= read->offset && offset <= read->offset + read->byte_count + MAX_GAP_BYTES &&
+           offset >= read->offset && offset <= read->offset + read->byte_count + max_gap_bytes &&
            offset + resource->blob->stored_bytes - read->offset <= MAX_MERGED_BYTES;
 }
 
@@ -356,8 +360,7 @@ bool cellar_loader_is_full(const cellar_loader *loader) {
 }
 
 bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell) {
-    if (loader->gathering != NULL && !is_at_byte_limit(loader) &&
-        can_merge(loader->gathering, resource)) {
+    if (loader->gathering != NULL && !is_at_byte_limit(loader) && can_merge(loader, resource)) {
         return add_to_load(loader, loader->gathering, resource);
     }
     cellar_loader_flush(loader);

@@ -31,6 +31,7 @@ typedef struct cellar_load {
 
 typedef struct cellar_loader {
     const cellar_settings *settings;
+    bool is_blind;   /* No viewer draws. */
     uint32_t window; /* Reads that may be with the sources at once. */
     const cellar_clock *clock;
     cellar_residency *residency;

@@ -171,6 +171,7 @@ static void test_blind_players_read_no_mesh_or_texture(void) {
         serve(town_cook_solid(), &CELLAR_HOST(.user = counts, .build_shape = count_shape), &spy);
     g_assert_cmpuint(spy.counts[CELLAR_BLOB_MESH], ==, 0);
     g_assert_cmpuint(spy.counts[CELLAR_BLOB_MIPS], ==, 0);
+    g_assert_cmpuint(spy.counts[CELLAR_BLOB_DRAW_LIST], ==, 0);
     g_assert_cmpuint(stats.mesh_bytes + stats.texture_bytes, ==, 0);
 
     /* All the huts share one shape, and the boxes of the always-layer another. */
