@@ -1,6 +1,7 @@
 /* The frame's update: the order in which the units take their turns. */
 #include "runtime/batches.h"
 #include "runtime/colliders.h"
+#include "runtime/figure.h"
 #include "runtime/requests.h"
 #include "runtime/world.h"
 
@@ -198,10 +199,13 @@ static void watch_budgets(cellar_world *world) {
         const cellar_alarm alarm = {CELLAR_ALERT_OVER_BUDGET, plan->limit,
                                     cellar_cell_id_of(world->generation, plan->limited_cell),
                                     (double)limit};
+        const cellar_figure figure = plan->limit == CELLAR_REASON_MEMORY
+                                         ? cellar_figure_of_bytes(limit)
+                                         : cellar_figure_of_count(limit);
         cellar_watchdog_raise(&world->watchdog, alarm,
-                              "the %s budget of %" PRIu64 " holds back %s %s; raise it, or ask "
+                              "the %s budget of %s holds back %s %s; raise it, or ask "
                               "for less detail or range",
-                              budget, limit, alarm.cell != 0 ? "cell" : "asset",
+                              budget, figure.text, alarm.cell != 0 ? "cell" : "asset",
                               cellar_cell_name_of(world->generation, plan->limited_cell));
     }
 }

@@ -4,7 +4,8 @@ install_headers('include/cellar.h')
 runtime_sources = files(
   'batches.c', 'carry.c', 'catalog.c', 'catalog_load.c', 'changes.c', 'content.c', 'cut.c',
   'attachment.c', 'colliders.c', 'dependencies.c', 'shapes.c', 'sites.c',
-  'error.c', 'expand.c', 'folder.c', 'frame.c', 'generation.c', 'ground.c', 'handover.c', 'heap.c', 'heir.c',
+  'error.c', 'expand.c', 'figure.c', 'folder.c',
+  'frame.c', 'generation.c', 'ground.c', 'handover.c', 'heap.c', 'heir.c',
   'loader.c', 'lookout.c', 'lookup.c', 'memory.c', 'merge.c', 'origins.c',
   'overlap.c', 'pairing.c', 'placement.c', 'plan.c', 'planner.c', 'planner_play.c', 'play.c', 'provided.c',
   'queries.c', 'recook.c', 'recorder.c', 'reload.c', 'requests.c', 'residency.c', 'roaming.c',

@@ -1,5 +1,6 @@
 /* Puts into words why a cell is drawn, or is not. */
 #include "runtime/error.h"
+#include "runtime/figure.h"
 #include "runtime/world.h"
 
 #include <inttypes.h>
@@ -38,12 +39,16 @@ static void say_tenths(sentence *out, double value) {
     say(out, "%" PRIu64 ".%" PRIu64, tenths / 10, tenths % 10);
 }
 
+/* Counted from 1, in the order of cellar_world_viewer(): a handle means nothing to a reader. */
 static void say_viewer(sentence *out, const cellar_world *world, cellar_viewer viewer) {
-    if (world->viewers.planned_count == 1) {
-        say(out, "the viewer");
-    } else {
-        say(out, "viewer %" PRIu64, viewer);
+    const uint32_t count = world->viewers.planned_count;
+    for (uint32_t i = 0; count > 1 && i < count; i++) {
+        if (world->viewers.planned[i].id == viewer) {
+            say(out, "viewer %" PRIu32 " of %" PRIu32, i + 1, count);
+            return;
+        }
     }
+    say(out, "the viewer");
 }
 
 static void say_demand(sentence *out, const cellar_world *world, const cellar_settings *settings,
@@ -66,8 +71,8 @@ static void say_demand(sentence *out, const cellar_world *world, const cellar_se
     }
 }
 
-static void say_budget(sentence *out, const char *name, uint64_t limit) {
-    say(out, ", and the %s budget of %" PRIu64 " cannot hold its children", name, limit);
+static void say_budget(sentence *out, const char *name, cellar_figure limit) {
+    say(out, ", and the %s budget of %s cannot hold its children", name, limit.text);
 }
 
 static void say_reason(sentence *out, const cellar_world *world, const cellar_cell_info *cell) {
@@ -80,13 +85,11 @@ static void say_reason(sentence *out, const cellar_world *world, const cellar_ce
     say_demand(out, world, &settings, cell);
 
     if (cell->reason == CELLAR_REASON_MEMORY) {
-        say(out, ", and the memory budget of ");
-        say_tenths(out, (double)settings.memory_bytes / (1 << 20));
-        say(out, " MiB cannot hold its children");
+        say_budget(out, "memory", cellar_figure_of_bytes(settings.memory_bytes));
     } else if (cell->reason == CELLAR_REASON_TRIANGLES) {
-        say_budget(out, "triangle", settings.triangles);
+        say_budget(out, "triangle", cellar_figure_of_count(settings.triangles));
     } else if (cell->reason == CELLAR_REASON_SPLATS) {
-        say_budget(out, "splat", settings.splats);
+        say_budget(out, "splat", cellar_figure_of_count(settings.splats));
     } else if (cell->reason == CELLAR_REASON_WAITING) {
         const cellar_cell_info child = look_up(world, cell->waiting_for);
         say(out, ", but its child %s %s", child.name,

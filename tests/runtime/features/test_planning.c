@@ -143,11 +143,16 @@ static void test_every_cell_says_why_it_is_as_it_is(void) {
     assert_some_cell_says(&self, "is still loading");
 
     rig_settle(&self);
-    assert_some_cell_says(&self, "the triangle budget of 150000 cannot hold its children");
+    assert_some_cell_says(&self, "the triangle budget of 150,000 cannot hold its children");
     assert_some_cell_says(&self, "the viewer sees an error of ");
     assert_some_cell_says(&self, "px where 4.0 are allowed");
     assert_some_cell_says(&self, "it is a leaf");
     assert_some_cell_says(&self, "its layer is not streamed");
+
+    const cellar_viewer far_off = cellar_viewer_add(self.world, &CELLAR_VIEWER_DESC(.range_m = 1));
+    cellar_viewer_move(self.world, far_off, &CELLAR_POSE(.position = {0, 5000, 0}));
+    rig_frame(&self);
+    assert_some_cell_says(&self, "viewer 1 of 2 sees an error of ");
 
     char text[8];
     g_assert_cmpint(cellar_world_why(self.world, 0, text, sizeof(text)), ==, CELLAR_ERROR_ARGUMENT);
