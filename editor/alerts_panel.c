@@ -1,5 +1,7 @@
 #include "editor/alerts_panel.h"
 
+#include "editor/pacer.h"
+
 #include <inttypes.h>
 
 /* One line of the list. */
@@ -98,8 +100,10 @@ static void list_another(CellarAlertsPanel *self, const cellar_incident *inciden
 
 static void visit(CellarAlertsPanel *self, guint position) {
     g_autoptr(CellarAlertItem) item = g_list_model_get_item(G_LIST_MODEL(self->items), position);
-    cellar_playback_visit(playback_of(self), &item->incident);
-    self->visited = (int)position;
+    if (item != NULL) {
+        cellar_playback_visit(playback_of(self), &item->incident);
+        self->visited = (int)position;
+    }
 }
 
 /* The last alert at or before the playhead, or -1. */
@@ -197,6 +201,7 @@ static void cellar_alerts_panel_class_init(CellarAlertsPanelClass *class) {
 static void cellar_alerts_panel_init(CellarAlertsPanel *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->items = g_list_store_new(CELLAR_TYPE_ALERT_ITEM);
-    g_autoptr(GtkNoSelection) model = gtk_no_selection_new(g_object_ref(G_LIST_MODEL(self->items)));
+    g_autoptr(GtkNoSelection) model =
+        gtk_no_selection_new(cellar_pacer_new(G_LIST_MODEL(self->items), self->list));
     gtk_list_view_set_model(self->list, GTK_SELECTION_MODEL(model));
 }

@@ -49,8 +49,9 @@ static void on_row_chosen(CellarAssetsPanel *self, GParamSpec *property G_GNUC_U
 }
 
 static void on_row_activated(CellarAssetsPanel *self, guint position) {
-    GListModel *listing = G_LIST_MODEL(cellar_search_list_get_listing(self->list));
-    g_autoptr(CellarListingItem) item = g_list_model_get_item(listing, position);
+    GListModel *rows =
+        G_LIST_MODEL(gtk_list_view_get_model(cellar_search_list_get_view(self->list)));
+    g_autoptr(CellarListingItem) item = g_list_model_get_item(rows, position);
     gtk_widget_activate_action(GTK_WIDGET(self), "win.go-to-asset", "t",
                                cellar_listing_item_get(item)->id);
 }

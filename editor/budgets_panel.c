@@ -108,17 +108,6 @@ static void show_activity(CellarBudgetsPanel *self, const cellar_stats *stats,
     gtk_label_set_label(self->totals, totals);
 }
 
-static void show_levels(CellarBudgetsPanel *self, const cellar_world *world) {
-    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
-    cellar_world_describe(world, &info);
-    g_autofree cellar_level_stats *levels = g_new(cellar_level_stats, info.level_count);
-    for (uint32_t level = 0; level < info.level_count; level++) {
-        levels[level] = CELLAR_EMPTY(cellar_level_stats);
-        cellar_world_level(world, level, &levels[level]);
-    }
-    cellar_level_table_show(self->levels, levels, info.level_count);
-}
-
 static void cellar_budgets_panel_refresh(CellarPanel *panel, const cellar_world *world) {
     CellarBudgetsPanel *self = CELLAR_BUDGETS_PANEL(panel);
     cellar_stats stats = CELLAR_EMPTY(cellar_stats);
@@ -130,7 +119,7 @@ static void cellar_budgets_panel_refresh(CellarPanel *panel, const cellar_world 
     show_amount(self, CELLAR_BUDGET_TRIANGLES, (double)stats.triangles);
     show_amount(self, CELLAR_BUDGET_TIME, fmax(self->longest_update_ms, stats.update_ms));
     show_amount(self, CELLAR_BUDGET_DISK, take_read_rate(self, &stats));
-    show_levels(self, world);
+    cellar_level_table_show(self->levels, world);
     self->longest_update_ms = 0;
 }
 

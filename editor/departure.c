@@ -21,7 +21,10 @@ void cellar_departure_request(CellarDeparture *self, cellar_leave_func *leave, g
     self->leave = leave;
     self->owner = owner;
     self->destination = g_strdup(destination);
+    cellar_departure_ask_again(self);
+}
 
+void cellar_departure_ask_again(CellarDeparture *self) {
     gboolean is_held = FALSE;
     g_signal_emit(self, ask_signal, 0, &is_held);
     if (!is_held) {

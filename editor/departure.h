@@ -20,6 +20,9 @@ CellarDeparture *cellar_departure_new(void);
 void cellar_departure_request(CellarDeparture *self, cellar_leave_func *leave, gpointer owner,
                               const char *destination);
 
+/* For a handler that is now content: the handlers after it have yet to be heard. */
+void cellar_departure_ask_again(CellarDeparture *self);
+
 /* Both do nothing unless a departure is held up. */
 void cellar_departure_proceed(CellarDeparture *self);
 void cellar_departure_cancel(CellarDeparture *self);

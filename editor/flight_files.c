@@ -1,5 +1,7 @@
 #include "editor/flight_files.h"
 
+#include "editor/flight_guard.h"
+
 typedef struct errand {
     const char *action;
     const char *path_action;
@@ -28,10 +30,10 @@ static CellarPlayback *playback_of(CellarViewport *viewport) {
 static void on_path(GSimpleAction *action, GVariant *value, CellarViewport *viewport) {
     const errand *asked = errand_of(action);
     const char *path = g_variant_get_bytestring(value);
-    if (asked->suggested_name == NULL) {
-        cellar_playback_open(playback_of(viewport), path);
-    } else {
+    if (asked->suggested_name != NULL) {
         cellar_playback_save(playback_of(viewport), asked->kind, path);
+    } else if (!cellar_flight_guard_holds(viewport, action, value)) {
+        cellar_playback_open(playback_of(viewport), path);
     }
 }
 

@@ -8,7 +8,7 @@
 #define CELLAR_TYPE_LEVEL_TABLE cellar_level_table_get_type()
 G_DECLARE_FINAL_TYPE(CellarLevelTable, cellar_level_table, CELLAR, LEVEL_TABLE, GtkGrid)
 
-void cellar_level_table_show(CellarLevelTable *self, const cellar_level_stats *levels,
-                             uint32_t level_count);
+/* As in the legend, the always-layers have a row of their own, and count toward no level. */
+void cellar_level_table_show(CellarLevelTable *self, const cellar_world *world);
 
 #endif

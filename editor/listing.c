@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-/* A list view makes widgets for 200 items at once, which would take several frames' time. So a new
- * list is shown in steps, until it is longer than that. */
-enum { STEP_ITEMS = 12, STEP_MS = 16, VIEW_ITEMS = 208 };
 enum { NAME_BLOCK_BYTES = 64 << 10 };
 
 struct cellar_roster {
@@ -72,9 +69,6 @@ struct _CellarListing {
     char *text;
     GCancellable *pending; /* While a query runs. */
     query *shown;
-    guint shown_count; /* Of what it found, from the start. */
-    guint steps_end;   /* The count at which all the rest is shown. */
-    guint step_id;
 };
 
 static void init_list_model(GListModelInterface *model);
@@ -133,22 +127,6 @@ static void run_query(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
     g_task_return_pointer(task, asked, query_free);
 }
 
-static gboolean show_more(gpointer data) {
-    CellarListing *self = data;
-    const guint before = self->shown_count;
-    const guint all = self->shown->found->len;
-    self->shown_count = before < self->steps_end ? MIN(all, before + STEP_ITEMS) : all;
-    const bool is_done = self->shown_count == all;
-    if (is_done) {
-        self->step_id = 0;
-    }
-    g_list_model_items_changed(G_LIST_MODEL(self), before, 0, self->shown_count - before);
-    if (cellar_listing_is_settled(self)) {
-        g_signal_emit(self, settled_signal, 0);
-    }
-    return is_done ? G_SOURCE_REMOVE : G_SOURCE_CONTINUE;
-}
-
 static bool is_same(const cellar_listed *a, const cellar_listed *b) {
     return a->id == b->id && a->weight == b->weight && a->count == b->count &&
            strcmp(a->name, b->name) == 0;
@@ -158,7 +136,7 @@ static void show(CellarListing *self, query *result) {
     gpointer *const old = self->shown->found->pdata;
     gpointer *const new = result->found->pdata;
     guint start = 0;
-    guint old_end = self->shown_count;
+    guint old_end = self->shown->found->len;
     guint new_end = result->found->len;
     while (start < MIN(old_end, new_end) && is_same(old[start], new[start])) {
         start++;
@@ -168,18 +146,8 @@ static void show(CellarListing *self, query *result) {
         new_end--;
     }
 
-    g_clear_handle_id(&self->step_id, g_source_remove);
-    guint count = result->found->len;
-    if (new_end - start > STEP_ITEMS) {
-        old_end = self->shown_count;
-        new_end = start + STEP_ITEMS;
-        count = new_end;
-        self->steps_end = start + VIEW_ITEMS;
-        self->step_id = g_timeout_add(STEP_MS, show_more, self);
-    }
     query_free(self->shown);
     self->shown = result;
-    self->shown_count = count;
     if (old_end > start || new_end > start) {
         g_list_model_items_changed(G_LIST_MODEL(self), start, old_end - start, new_end - start);
     }
@@ -223,7 +191,7 @@ void cellar_listing_search(CellarListing *self, const char *text) {
 }
 
 bool cellar_listing_is_settled(CellarListing *self) {
-    return self->pending == NULL && self->step_id == 0;
+    return self->pending == NULL;
 }
 
 guint cellar_listing_get_total(CellarListing *self) {
@@ -235,12 +203,12 @@ static GType get_item_type(GListModel *model G_GNUC_UNUSED) {
 }
 
 static guint get_n_items(GListModel *model) {
-    return CELLAR_LISTING(model)->shown_count;
+    return CELLAR_LISTING(model)->shown->found->len;
 }
 
 static gpointer get_item(GListModel *model, guint position) {
     const CellarListing *self = CELLAR_LISTING(model);
-    if (position >= self->shown_count) {
+    if (position >= self->shown->found->len) {
         return NULL;
     }
     CellarListingItem *item = g_object_new(CELLAR_TYPE_LISTING_ITEM, NULL);
@@ -258,7 +226,6 @@ static void init_list_model(GListModelInterface *model) {
 
 static void cellar_listing_finalize(GObject *object) {
     CellarListing *self = CELLAR_LISTING(object);
-    g_clear_handle_id(&self->step_id, g_source_remove);
     query_free(self->shown);
     cellar_roster_unref(self->roster);
     g_free(self->text);

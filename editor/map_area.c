@@ -167,6 +167,11 @@ static gboolean cellar_map_area_query_tooltip(GtkWidget *widget, int x, int y, g
                         cell.level, triangles, size, place.x, place.y, why);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     gtk_tooltip_set_text(tooltip, valid);
+    /* It stands beside this area, and goes once the pointer leaves that, so no click lands on it.
+     */
+    const int reach_px = 6;
+    const GdkRectangle around = {x - reach_px, y - reach_px, 2 * reach_px, 2 * reach_px};
+    gtk_tooltip_set_tip_area(tooltip, &around);
     return TRUE;
 }
 

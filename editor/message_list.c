@@ -4,7 +4,8 @@
 enum { MAX_ROWS = 100 };
 
 /* A scrolled window takes its natural height from lines of this length. */
-enum { LINE_CHARS = 48 };
+/* A label with no least width is measured by breaking it after every letter, which is slow. */
+enum { NARROWEST_CHARS = 20, LINE_CHARS = 48 };
 
 struct _CellarMessageList {
     GtkWidget parent_instance;
@@ -20,9 +21,10 @@ G_DEFINE_FINAL_TYPE(CellarMessageList, cellar_message_list, GTK_TYPE_WIDGET)
 enum { PROPERTY_TITLE = 1 };
 
 static GtkWidget *make_row(gpointer message, gpointer data G_GNUC_UNUSED) {
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", gtk_string_object_get_string(message),
-                                    "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                    "max-width-chars", LINE_CHARS, "selectable", TRUE, NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", gtk_string_object_get_string(message), "xalign", 0.0,
+                     "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
+                     NARROWEST_CHARS, "max-width-chars", LINE_CHARS, "selectable", TRUE, NULL);
     return g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", label, "activatable", FALSE, NULL);
 }
 

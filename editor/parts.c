@@ -13,6 +13,7 @@
 #include "editor/edit/handles.h"
 #include "editor/edit/history_controls.h"
 #include "editor/flight_files.h"
+#include "editor/flight_guard.h"
 #include "editor/inspector.h"
 #include "editor/layers_panel.h"
 #include "editor/legend.h"
@@ -58,8 +59,8 @@ static const struct {
 
 /* GTK offers input to the last of them first. */
 static void (*const TOOLS[])(CellarViewport *viewport) = {
-    cellar_asset_finder_install, cellar_flight_files_install,      cellar_selector_install,
-    cellar_drawn_export_install, cellar_camera_controller_install,
+    cellar_asset_finder_install, cellar_flight_files_install, cellar_flight_guard_install,
+    cellar_selector_install,     cellar_drawn_export_install, cellar_camera_controller_install,
 };
 
 void cellar_parts_install(AdwHeaderBar *header, CellarWorldPage *page) {

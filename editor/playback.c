@@ -2,6 +2,7 @@
 
 #include "editor/live_history.h"
 #include "editor/workspace.h"
+#include "runtime/sim/flight.h"
 #include "runtime/sim/tracker.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@ struct _CellarPlayback {
     cellar_live_history live;
     cellar_take *take;
     cellar_take *replay;
+    bool is_unsaved;
     bool is_live;
     double playhead_s;
 
@@ -66,6 +68,10 @@ bool cellar_playback_is_live(CellarPlayback *self) {
     return self->is_live;
 }
 
+bool cellar_playback_has_unsaved(CellarPlayback *self) {
+    return self->is_unsaved;
+}
+
 double cellar_playback_get_playhead_s(CellarPlayback *self) {
     return self->playhead_s;
 }
@@ -98,6 +104,7 @@ static void replace_take(CellarPlayback *self, cellar_take *take) {
     g_autoptr(cellar_take) old_take = self->take;
     g_autoptr(cellar_take) old_replay = g_steal_pointer(&self->replay);
     self->take = take;
+    self->is_unsaved = false;
     show(self, take == NULL);
     set_transport(self, CELLAR_TRANSPORT_STILL);
     cellar_problems_set_flight(problems_of(self), NULL,
@@ -242,17 +249,21 @@ void cellar_playback_record(CellarPlayback *self) {
     track_viewers(self);
 }
 
-void cellar_playback_stop(CellarPlayback *self) {
-    if (self->transport == CELLAR_TRANSPORT_RECORDING) {
-        cellar_route *route = cellar_tracker_finish(g_steal_pointer(&self->tracker));
-        cellar_playback_fly(self, route, "Recording");
-    } else {
-        set_transport(self, CELLAR_TRANSPORT_STILL);
-    }
+/* The runtime's own words name the cooked folder, which the user has never seen. */
+static char *explain_small_budget(CellarPlayback *self) {
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(cellar_workspace_get_world(self->workspace), &info);
+    g_autofree char *least = cellar_format_size(info.min_memory_bytes);
+    return g_strdup_printf("The flight cannot start under so small a memory budget; raise it. The "
+                           "world on screen needs about %s.",
+                           least);
 }
 
 static void report_failure(CellarPlayback *self, const GError *error) {
-    g_auto(GStrv) lines = g_strsplit(error->message, "\n", -1);
+    g_autofree char *text = g_error_matches(error, CELLAR_FLIGHT_ERROR, CELLAR_ERROR_BUDGET)
+                                ? explain_small_budget(self)
+                                : g_strdup(error->message);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     cellar_problems_set_flight(problems_of(self), lines,
                                self->take != NULL ? (GStrv)self->take->warnings->pdata : NULL);
 }
@@ -291,6 +302,24 @@ void cellar_playback_fly(CellarPlayback *self, cellar_route *route, const char *
     cellar_flight_job_fly(task, session_of(self), route, name);
 }
 
+static void on_recorded(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer self) {
+    cellar_take *take = finish_work(self, result);
+    if (take != NULL) {
+        replace_take(self, take);
+        CELLAR_PLAYBACK(self)->is_unsaved = true;
+    }
+}
+
+void cellar_playback_stop(CellarPlayback *self) {
+    if (self->transport == CELLAR_TRANSPORT_RECORDING) {
+        cellar_route *route = cellar_tracker_finish(g_steal_pointer(&self->tracker));
+        g_autoptr(GTask) task = begin_work(self, on_recorded);
+        cellar_flight_job_fly(task, session_of(self), route, "Recording");
+    } else {
+        set_transport(self, CELLAR_TRANSPORT_STILL);
+    }
+}
+
 static void on_replayed(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data) {
     cellar_take *replay = finish_work(data, result);
     if (replay == NULL) {
@@ -310,13 +339,15 @@ void cellar_playback_replay(CellarPlayback *self, const cellar_what_if *changes)
 }
 
 /* A save is never cancelled, so its task keeps the workspace, and with it the playback. */
-static void on_saved(GObject *workspace, GAsyncResult *result, gpointer self) {
+static void on_saved(GObject *workspace, GAsyncResult *result, gpointer data) {
+    CellarPlayback *self = data;
     g_autoptr(GError) error = NULL;
     g_autoptr(cellar_take) take = g_task_propagate_pointer(G_TASK(result), &error);
     if (take == NULL) {
         g_prefix_error(&error, "The flight was not saved; choose another place: ");
         report_failure(self, error);
     } else {
+        self->is_unsaved &= take != self->take;
         cellar_workspace_announce(CELLAR_WORKSPACE(workspace), "The flight was saved");
     }
 }

@@ -41,6 +41,9 @@ bool cellar_playback_is_live(CellarPlayback *self);
 /* Asking for the live history also takes the playhead away, if that is shown already. */
 void cellar_playback_set_live(CellarPlayback *self, bool is_live);
 
+/* Whether the take is a recording that no file holds. */
+bool cellar_playback_has_unsaved(CellarPlayback *self);
+
 /* NAN while there is none. */
 double cellar_playback_get_playhead_s(CellarPlayback *self);
 

@@ -1,5 +1,7 @@
 #include "editor/search_list.h"
 
+#include "editor/pacer.h"
+
 struct _CellarSearchList {
     GtkWidget parent_instance;
     GtkWidget *content;
@@ -92,7 +94,8 @@ static void cellar_search_list_class_init(CellarSearchListClass *class) {
 static void cellar_search_list_init(CellarSearchList *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->listing = cellar_listing_new();
+    g_autoptr(GListModel) paced = cellar_pacer_new(G_LIST_MODEL(self->listing), self->view);
     g_autoptr(GtkSelectionModel) rows =
-        g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "model", self->listing, NULL);
+        g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "model", paced, NULL);
     gtk_list_view_set_model(self->view, rows);
 }

@@ -34,6 +34,7 @@ struct _CellarSession {
     double update_budget_ms;
     double velocity[3]; /* The camera's. */
     bool wants_reset;
+    bool has_settled; /* Ever. */
     char *gl_trouble;
     GtkStringList *errors;
     GtkStringList *warnings;
@@ -439,11 +440,23 @@ void cellar_session_suggest_triangles(CellarSession *self, uint64_t triangles) {
     }
 }
 
+/* Until the first view is whole, frames pay for setting up the window and compiling shaders. */
+static bool is_cost_of_starting(const CellarSession *self, const cellar_alert *alert) {
+    return !self->has_settled &&
+           (alert->kind == CELLAR_ALERT_HITCH || alert->kind == CELLAR_ALERT_SLOW_JOB);
+}
+
 static void collect_alerts(CellarSession *self) {
     cellar_alert alert = CELLAR_EMPTY(cellar_alert);
     while (cellar_world_next_alert(self->stage->world, &alert)) {
-        g_signal_emit(self, signals[SIGNAL_ALERT], 0, &alert);
+        if (!is_cost_of_starting(self, &alert)) {
+            g_signal_emit(self, signals[SIGNAL_ALERT], 0, &alert);
+        }
     }
+
+    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
+    cellar_world_stats(self->stage->world, &stats);
+    self->has_settled |= stats.settled;
 }
 
 bool cellar_session_has_undrawn_generation(CellarSession *self) {

@@ -1,5 +1,6 @@
 #include "editor/timeline_panel.h"
 
+#include "editor/flight_guard.h"
 #include "editor/replay_button.h"
 #include "editor/timeline_chart.h"
 #include "editor/world_page.h"
@@ -114,11 +115,11 @@ static void show_visit(CellarTimelinePanel *self, const cellar_incident *inciden
     cellar_world_page_reveal(CELLAR_PANEL(self));
 }
 
-static void on_record(GSimpleAction *action G_GNUC_UNUSED, GVariant *state, gpointer self) {
-    if (g_variant_get_boolean(state)) {
-        cellar_playback_record(playback_of(self));
-    } else {
+static void on_record(GSimpleAction *action, GVariant *state, gpointer self) {
+    if (!g_variant_get_boolean(state)) {
         cellar_playback_stop(playback_of(self));
+    } else if (!cellar_flight_guard_holds(cellar_panel_get_viewport(self), action, NULL)) {
+        cellar_playback_record(playback_of(self));
     }
 }
 
@@ -139,9 +140,10 @@ static void on_cancel(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNU
     cellar_playback_stop(playback_of(self));
 }
 
-static void on_close(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
-                     gpointer self) {
-    cellar_playback_close(playback_of(self));
+static void on_close(GSimpleAction *action, GVariant *value G_GNUC_UNUSED, gpointer self) {
+    if (!cellar_flight_guard_holds(cellar_panel_get_viewport(self), action, NULL)) {
+        cellar_playback_close(playback_of(self));
+    }
 }
 
 static void on_fit(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,

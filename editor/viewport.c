@@ -23,7 +23,7 @@ struct _CellarViewport {
     CellarViewpoint *viewpoint;
     CellarSession *session; /* While it streams. */
     cellar_renderer *renderer;
-    cellar_picker *picker; /* From the first pick. */
+    cellar_picker *picker;
     GError *draw_error;
     cellar_shot shot;
     cellar_effects effects;
@@ -88,6 +88,7 @@ static bool begin_gl(CellarViewport *self) {
         give_up_gl(self, error->message);
         return false;
     }
+    self->picker = cellar_picker_new();
     if (software) {
         cellar_session_suggest_triangles(self->session, SOFTWARE_TRIANGLES);
     }
@@ -98,6 +99,7 @@ static void measure(CellarViewport *self) {
     GtkWidget *widget = GTK_WIDGET(self);
     self->shot.width = gtk_widget_get_width(widget) * gtk_widget_get_scale_factor(widget);
     self->shot.height = gtk_widget_get_height(widget) * gtk_widget_get_scale_factor(widget);
+    self->shot.line_width_px = gtk_widget_get_scale_factor(widget);
 }
 
 static void frame_world(CellarViewport *self) {
@@ -246,6 +248,7 @@ static gboolean cellar_viewport_render(GtkGLArea *area, GdkGLContext *context G_
     GLint window_framebuffer = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &window_framebuffer);
     measure(self);
+    cellar_picker_warm_up(self->picker, cellar_session_get_world(self->session));
 
     g_autoptr(cellar_marks) marks = cellar_marks_new();
     g_signal_emit(self, signals[SIGNAL_MARK], 0, marks);
@@ -365,9 +368,6 @@ bool cellar_viewport_cast(CellarViewport *self, const double origin[3], const do
         return false;
     }
     gtk_gl_area_make_current(GTK_GL_AREA(self));
-    if (self->picker == NULL) {
-        self->picker = cellar_picker_new();
-    }
     const cellar_world *world = cellar_session_get_world(self->session);
     return cellar_picker_cast(self->picker, world, origin, direction, out);
 }

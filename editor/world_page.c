@@ -15,6 +15,7 @@ struct _CellarWorldPage {
 
     CellarViewport *viewport;
     int sizes_px[CELLAR_DOCK_COUNT]; /* To be given to each dock once it has been laid out. */
+    int last_shown_px[CELLAR_DOCK_COUNT];
     guint sizing_id;
     AdwToast *toast; /* Until it is dismissed. */
 };
@@ -71,6 +72,16 @@ static void on_divider_laid_out(CellarWorldPage *self) {
     }
 }
 
+/* A dock that is hidden has no size left to ask for. */
+static void note_sizes(CellarWorldPage *self) {
+    for (cellar_dock dock = 0; dock < CELLAR_DOCK_COUNT; dock++) {
+        const int size_px = measure_dock(self, dock);
+        if (size_px > 0) {
+            self->last_shown_px[dock] = size_px;
+        }
+    }
+}
+
 static void forget_toast(CellarWorldPage *self, AdwToast *toast) {
     if (self->toast == toast) {
         g_clear_object(&self->toast);
@@ -107,6 +118,8 @@ CellarWorldPage *cellar_world_page_new(CellarWorkspace *workspace) {
         g_action_map_add_action(cellar_workspace_get_actions(workspace), G_ACTION(show));
         g_signal_connect_object(divider_of(self, dock), "notify::max-position",
                                 G_CALLBACK(on_divider_laid_out), self, swapped);
+        g_signal_connect_object(notebook_of(self, dock), "unmap", G_CALLBACK(note_sizes), self,
+                                swapped);
     }
     g_signal_connect_object(workspace, "notice", G_CALLBACK(show_toast), self, swapped);
     g_signal_connect_object(workspace, "state-changed", G_CALLBACK(dismiss_toast), self, swapped);
@@ -132,9 +145,10 @@ void cellar_world_page_dock(CellarWorldPage *self, CellarPanel *panel, cellar_do
 
 cellar_dock_layout cellar_world_page_get_layout(CellarWorldPage *self, cellar_dock dock) {
     GtkNotebook *notebook = notebook_of(self, dock);
+    note_sizes(self);
     return (cellar_dock_layout){
         .is_hidden = !gtk_widget_get_visible(GTK_WIDGET(notebook)),
-        .size_px = self->sizes_px[dock] > 0 ? self->sizes_px[dock] : measure_dock(self, dock),
+        .size_px = self->sizes_px[dock] > 0 ? self->sizes_px[dock] : self->last_shown_px[dock],
         .tab = gtk_notebook_get_current_page(notebook),
     };
 }

@@ -1,5 +1,6 @@
 #include "preview/pick.h"
 
+#include "preview/gpu_mesh.h"
 #include "preview/outline.h"
 #include "preview/surfaces.h"
 #include "preview/target.h"
@@ -12,11 +13,16 @@ static const double WIDTH_PER_REACH = 1e-3;
 /* Boxes are grown by this, so that a flat mesh still has depth to be drawn in. */
 static const double MARGIN_M = 0.01;
 
+/* A driver may compile anew for each mix of these, and only once a draw reaches a pixel. */
+enum { KIND_MASKED = 1, KIND_TWO_SIDED = 2, KIND_NORMALS = 4, KIND_COARSE = 8, KIND_COUNT = 16 };
+enum { WARM_UP_TRIES = 8 };
+
 struct cellar_picker {
     cellar_programs *programs;
     cellar_surfaces *surfaces;
     cellar_target target;
     GLuint uniform_buffer;
+    int tries[KIND_COUNT]; /* To warm up; all are spent once one hits. */
 };
 
 typedef struct ray {
@@ -133,6 +139,48 @@ static bool begin_pass(cellar_picker *picker) {
     glDepthFunc(GL_LESS);
     glClearDepth(1);
     return true;
+}
+
+static int kind_of(const cellar_draw_cell *cell, const cellar_draw_batch *batch) {
+    int kind = batch->material->blend == CELLAR_BLEND_MASK ? KIND_MASKED : 0;
+    kind |= batch->material->double_sided ? KIND_TWO_SIDED : 0;
+    kind |= cellar_gpu_mesh_of(batch->mesh)->has_normals ? KIND_NORMALS : 0;
+    kind |= cell->level > 0 ? KIND_COARSE : 0;
+    return kind;
+}
+
+/* Slantwise through the middle of its first instance, to meet a floor as well as a wall. */
+static bool hit_batch(cellar_picker *picker, const cellar_draw_cell *cell,
+                      const cellar_draw_batch *batch) {
+    const cellar_outline box = cellar_outline_of_instance(cell, batch, batch->instances);
+    double min[3];
+    double max[3];
+    cellar_outline_bounds(&box, min, max);
+    ray cast = {.direction = {-2.0 / 3, -2.0 / 3, -1.0 / 3}};
+    const double reach_m = cellar_dvec_distance(min, max) + 1;
+    for (int axis = 0; axis < 3; axis++) {
+        cast.origin[axis] = (min[axis] + max[axis]) / 2 - cast.direction[axis] * reach_m;
+    }
+
+    candidate tried = {.cell = cell, .batch = batch, .instance = batch->instances};
+    return cross_box(&cast, min, max, &tried.crossing) && begin_pass(picker) &&
+           isfinite(measure(picker, &cast, &tried));
+}
+
+void cellar_picker_warm_up(cellar_picker *picker, const cellar_world *world) {
+    const cellar_draws *draws = cellar_world_draws(world);
+    for (uint32_t i = 0; i < draws->cell_count; i++) {
+        const cellar_draw_cell *cell =
+            CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i);
+        for (uint32_t k = 0; k < cell->batch_count; k++) {
+            const cellar_draw_batch *batch =
+                CELLAR_AT(cellar_draw_batch, cell->batches, cell->batch_stride, k);
+            int *tries = &picker->tries[kind_of(cell, batch)];
+            if (*tries < WARM_UP_TRIES && batch->instance_count > 0) {
+                *tries = hit_batch(picker, cell, batch) ? WARM_UP_TRIES : *tries + 1;
+            }
+        }
+    }
 }
 
 bool cellar_picker_cast(cellar_picker *picker, const cellar_world *world, const double origin[3],

@@ -39,6 +39,7 @@ struct cellar_renderer {
     cellar_surfaces *surfaces;
     cellar_shadows *shadows;
     cellar_lines *lines;
+    float widest_line_px;
     cellar_target target;
     GLuint uniform_buffer;
     GLuint no_vertices;
@@ -53,6 +54,15 @@ bool cellar_gl_is_software(void) {
         }
     }
     return false;
+}
+
+/* A forward-compatible context refuses wide lines, whatever range it names. */
+static float find_widest_line_px(void) {
+    GLint flags = 0;
+    GLfloat range_px[2] = {1, 1};
+    glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
+    glGetFloatv(GL_ALIASED_LINE_WIDTH_RANGE, range_px);
+    return (flags & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT) != 0 ? 1 : range_px[1];
 }
 
 cellar_renderer *cellar_renderer_new(cellar_quality quality, GError **error) {
@@ -78,6 +88,7 @@ cellar_renderer *cellar_renderer_new(cellar_quality quality, GError **error) {
     renderer->shadows =
         cellar_shadows_new(QUALITIES[quality].cascades, QUALITIES[quality].shadow_side_px);
     renderer->lines = cellar_lines_new();
+    renderer->widest_line_px = find_widest_line_px();
     glGenBuffers(1, &renderer->uniform_buffer);
     glGenVertexArrays(1, &renderer->no_vertices);
     return renderer;
@@ -178,6 +189,7 @@ static void draw_passes(cellar_renderer *renderer, const cellar_world *world,
 
     clear_to(shot->background);
     glDepthFunc(GL_GEQUAL);
+    glLineWidth(CLAMP((float)shot->line_width_px, 1, renderer->widest_line_px));
     cellar_surfaces_prepare(renderer->surfaces, world, view, &shot->look);
     cellar_surfaces_draw_solid(renderer->surfaces, depth | outdoors);
 

@@ -18,6 +18,7 @@ typedef struct cellar_shot {
     cellar_camera camera;
     int width;
     int height;
+    int line_width_px; /* Default: 1, which is all that some drivers can draw. */
     cellar_look look;
     const cellar_marks *marks; /* Optional. Unlike the overlay's boxes, nothing hides them. */
     const cellar_colliders *colliders; /* Optional: the stage's, for the collision guide. */

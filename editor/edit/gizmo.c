@@ -100,7 +100,10 @@ bool cellar_gizmo_init(cellar_gizmo *gizmo, const cellar_screen *screen, cellar_
         return false;
     }
     if (mode == CELLAR_GIZMO_SCALE) {
-        find_own_axes(row, gizmo->axes);
+        /* Given the field itself, GCC's sanitizer build takes its first row for all of it. */
+        double axes[3][3];
+        find_own_axes(row, axes);
+        memcpy(gizmo->axes, axes, sizeof(axes));
     }
 
     double from_eye[3];

@@ -48,6 +48,8 @@ static void show_step(GtkWidget *button, const char *verb, const char *label) {
 
 static void show_unsaved(CellarHistoryControls *self, const cellar_edits *edits) {
     g_autoptr(GPtrArray) unsaved = cellar_edits_list_unsaved(edits);
+    /* Only the button: the key must still reach what is being typed into a field. */
+    gtk_widget_set_sensitive(self->save, unsaved->len > 0);
     if (unsaved->len == 0) {
         gtk_widget_remove_css_class(self->save, "suggested-action");
         gtk_widget_set_tooltip_text(self->save, "Everything Is Saved");

@@ -1,7 +1,13 @@
 /* `./dev bench`, second part: the longest step of the editor's main loop, apart from GL drawing,
- * while a city cooks, streams and is flown over. It is a program of its own as it needs a display.
+ * while a city cooks, streams, is flown over and is edited. It is a program of its own as it needs
+ * a display.
  */
+#include "editor/alerts_panel.h"
 #include "editor/application.h"
+#include "editor/assets_panel.h"
+#include "editor/edit/editing.h"
+#include "editor/edit/handles.h"
+#include "editor/search_list.h"
 #include "editor/window.h"
 #include "editor/world_page.h"
 #include "tests/bench/bench.h"
@@ -14,6 +20,7 @@ static const double MAX_STEP_MS = 16;
 static const double FLIGHT_M_PER_FRAME = 10;
 static const double FLIGHT_HEIGHT_M = 40;
 enum { FRAMES_PER_TAB = 4, TABS_PER_DOCK = 3, START_UP_MS = 1000 };
+enum { MANY_ASSETS = 100000, ALERTS_TAB = 1, ASSETS_TAB = 2 };
 
 typedef void snapshot_func(GtkWidget *widget, GtkSnapshot *snapshot);
 
@@ -128,6 +135,129 @@ static void fly(CellarWorldPage *page) {
     run_until_idle(viewport);
 }
 
+/* What a user's input does, it does in a step of the loop. */
+static void in_a_step(GSourceFunc act, gpointer data) {
+    g_idle_add_full(G_PRIORITY_HIGH, act, data, NULL);
+    step();
+}
+
+static GListModel *rows_of(GtkWidget *panel) {
+    return G_LIST_MODEL(gtk_list_view_get_model(GTK_LIST_VIEW(find(panel, GTK_TYPE_LIST_VIEW))));
+}
+
+static void run_until_rows(GtkWidget *panel, guint count) {
+    while (g_list_model_get_n_items(rows_of(panel)) != count) {
+        step();
+    }
+}
+
+static gboolean raise_alert(gpointer workspace) {
+    const cellar_alert alert = CELLAR_STRUCT(
+        cellar_alert, .kind = CELLAR_ALERT_LATE,
+        .message = "cell streets/0/12/-7 is 31 m from a viewer and not active; slow down, or put a "
+                   "viewer ahead of a teleport");
+    g_signal_emit_by_name(workspace, "alert", &alert);
+    return G_SOURCE_REMOVE;
+}
+
+/* They gather behind another tab, and are then shown. */
+static void fill_alerts(CellarWorldPage *page) {
+    CellarViewport *viewport = cellar_world_page_get_viewport(page);
+    for (int i = 0; i < CELLAR_HISTORY_MAX_INCIDENTS; i++) {
+        in_a_step(raise_alert, cellar_viewport_get_workspace(viewport));
+    }
+    cellar_world_page_set_layout(page, CELLAR_DOCK_BOTTOM, (cellar_dock_layout){.tab = ALERTS_TAB});
+    run_until_rows(find(GTK_WIDGET(page), CELLAR_TYPE_ALERTS_PANEL), CELLAR_HISTORY_MAX_INCIDENTS);
+}
+
+static void search_many_assets(CellarWorldPage *page) {
+    cellar_world_page_set_layout(page, CELLAR_DOCK_LEFT, (cellar_dock_layout){.tab = ASSETS_TAB});
+    g_autoptr(cellar_roster) roster = cellar_roster_new();
+    for (unsigned i = 0; i < MANY_ASSETS; i++) {
+        g_autofree char *name = g_strdup_printf("%s_%u", i % 2 == 0 ? "house" : "tree", i);
+        cellar_roster_add(roster, &(cellar_listed){name, .weight = i, .id = i, .count = i});
+    }
+
+    GtkWidget *list =
+        find(find(GTK_WIDGET(page), CELLAR_TYPE_ASSETS_PANEL), CELLAR_TYPE_SEARCH_LIST);
+    CellarListing *listing = cellar_search_list_get_listing(CELLAR_SEARCH_LIST(list));
+    cellar_listing_set_roster(listing, roster);
+    run_until_rows(list, MANY_ASSETS);
+    cellar_listing_search(listing, "house");
+    run_until_rows(list, MANY_ASSETS / 2);
+}
+
+static bool has_row_selected(GtkWidget *handles) {
+    g_autoptr(cellar_row) row = cellar_editing_copy_selected(handles);
+    return row != NULL;
+}
+
+/* Each click is a little further to the right. */
+static gboolean click(gpointer viewport) {
+    static const double STRIDE_PX = 30;
+    static double x_px;
+    x_px += STRIDE_PX;
+    if (x_px > gtk_widget_get_width(viewport)) {
+        bench_fail("no placement could be clicked");
+    }
+    const double y_px = gtk_widget_get_height(viewport) / 2.0;
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(viewport);
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
+        if (g_strcmp0(gtk_event_controller_get_name(controller), "select") == 0) {
+            g_signal_emit_by_name(controller, "pressed", 1, x_px, y_px);
+            g_signal_emit_by_name(controller, "released", 1, x_px, y_px);
+        }
+    }
+    return G_SOURCE_REMOVE;
+}
+
+static gboolean move_selected(gpointer handles) {
+    g_autoptr(cellar_row) row = cellar_editing_copy_selected(handles);
+    row->pose.position[0] += 1;
+    cellar_editing_set(handles, row, NULL);
+    return G_SOURCE_REMOVE;
+}
+
+static gboolean undo(gpointer viewport) {
+    gtk_widget_activate_action(viewport, "win.undo", NULL);
+    return G_SOURCE_REMOVE;
+}
+
+static void run_until_shown(CellarViewport *viewport) {
+    bool has_arrived = false;
+    CellarWorkspace *workspace = cellar_viewport_get_workspace(viewport);
+    const gulong id =
+        g_signal_connect_swapped(workspace, "arrived", G_CALLBACK(set_flag), &has_arrived);
+    while (!has_arrived) {
+        step();
+    }
+    g_signal_handler_disconnect(workspace, id);
+    run_until_idle(viewport);
+}
+
+/* Nothing is saved, so the world stays as it was. */
+static void edit(CellarWorldPage *page) {
+    CellarViewport *viewport = cellar_world_page_get_viewport(page);
+    CellarViewpoint *viewpoint =
+        cellar_workspace_get_viewpoint(cellar_viewport_get_workspace(viewport));
+    cellar_camera camera = cellar_viewpoint_get_camera(viewpoint);
+    const double ground_ahead[3] = {camera.position[0], 0, camera.position[2] - FLIGHT_HEIGHT_M};
+    cellar_camera_look_at(&camera, ground_ahead);
+    cellar_viewpoint_jump(viewpoint, &camera);
+    run_until_idle(viewport);
+
+    GtkWidget *handles = find(GTK_WIDGET(page), CELLAR_TYPE_HANDLES);
+    while (!has_row_selected(handles)) {
+        in_a_step(click, viewport);
+        run_until_idle(viewport);
+    }
+    in_a_step(move_selected, handles);
+    run_until_shown(viewport);
+    in_a_step(undo, viewport);
+    run_until_shown(viewport);
+}
+
 static void report(bench *self, const char *phase) {
     g_autofree char *usual = g_strconcat(phase, ", p99 step", NULL);
     g_autofree char *longest = g_strconcat(phase, ", longest step", NULL);
@@ -152,6 +282,12 @@ static void measure(bench *self, CellarWindow *window, const char *world) {
     report(self, "cooking and opening");
     fly(page);
     report(self, "flying");
+    edit(page);
+    report(self, "picking and editing");
+    fill_alerts(page);
+    report(self, "listing 1,000 alerts");
+    search_many_assets(page);
+    report(self, "searching 100,000 assets");
 }
 
 /* The user's own layout and cooked folders stay out of it. */

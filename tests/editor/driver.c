@@ -328,3 +328,36 @@ double driver_share(CellarWindow *window, uint32_t color) {
     g_autofree fixture_picture *picture = driver_screenshot(window);
     return fixture_share(picture, color);
 }
+
+static GtkMessageDialog *find_dialog(void) {
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (const GList *window = windows; window != NULL; window = window->next) {
+        if (GTK_IS_MESSAGE_DIALOG(window->data)) {
+            return window->data;
+        }
+    }
+    return NULL;
+}
+
+static bool click_button(GtkWidget *widget, const char *label) {
+    if (GTK_IS_BUTTON(widget) && g_strcmp0(gtk_button_get_label(GTK_BUTTON(widget)), label) == 0) {
+        g_signal_emit_by_name(widget, "clicked");
+        return true;
+    }
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+         child = gtk_widget_get_next_sibling(child)) {
+        if (click_button(child, label)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void driver_answer(const char *question, const char *button) {
+    driver_wait_until(find_dialog() != NULL);
+    g_autoptr(GtkWidget) dialog = g_object_ref(GTK_WIDGET(find_dialog()));
+    g_autofree char *body = NULL;
+    g_object_get(dialog, "secondary-text", &body, NULL);
+    g_assert_nonnull(strstr(body, question));
+    g_assert_true(click_button(dialog, button));
+}

@@ -73,6 +73,9 @@ bool driver_shows(CellarWindow *window, const char *text);
 /* The same in any window, such as a dialog. */
 bool driver_dialog_shows(const char *text);
 
+/* Waits for a dialog whose body holds `question`, and presses the button with that label. */
+void driver_answer(const char *question, const char *button);
+
 /* Presses the row of a list box that shows this text. */
 void driver_activate_row(CellarWindow *window, const char *text);
 

@@ -2,6 +2,7 @@
 #include "editor/budget_actions.h"
 #include "editor/level_table.h"
 #include "editor/quantity.h"
+#include "tests/editor/cards.h"
 #include "tests/editor/driver.h"
 #include "tests/editor/suites.h"
 
@@ -156,7 +157,31 @@ static void test_sliders_and_presets_change_what_streams(void) {
     driver_close(window);
 }
 
+static const char *text_at(GtkGrid *table, int column, int row) {
+    GtkWidget *label = gtk_grid_get_child_at(table, column, row);
+    return label != NULL ? gtk_label_get_text(GTK_LABEL(label)) : "";
+}
+
+static void test_always_layers_count_toward_no_level(void) {
+    const char *folder = cards_new(RED, ONE_CARD);
+    test_write(folder, "world.json",
+               "{\"assets\": {\"card\": \"squares.gltf\"}, \"layers\": [{\"name\": \"sky\","
+               " \"stream\": \"always\", \"placements\": [\"props.csv\"]}]}",
+               -1);
+    CellarWindow *window = driver_open_plain(folder);
+    driver_reveal(window, "Budgets");
+    GtkGrid *table = driver_find(window, CELLAR_TYPE_LEVEL_TABLE);
+    driver_wait_until(g_str_equal(text_at(table, 1, 2), "1"));
+    test_assert_contains(text_at(table, 0, 2), "Always");
+    for (int column = 1; column <= 4; column++) {
+        g_assert_cmpstr(text_at(table, column, 1), ==, "–");
+    }
+    driver_close(window);
+}
+
 void add_budgets_tests(void) {
+    driver_add_test("/editor/budgets/always-layers-count-toward-no-level",
+                    test_always_layers_count_toward_no_level);
     g_test_add_func("/editor/budgets/every-step-of-a-slider-gives-a-new-round-value",
                     test_every_step_of_a_slider_gives_a_new_round_value);
     driver_add_test("/editor/budgets/sliders-and-presets-change-what-streams",

@@ -2,10 +2,14 @@
 #include "editor/edit/editing.h"
 #include "editor/edit/handle_art.h"
 #include "editor/edit/handles.h"
+#include "editor/edit/history_controls.h"
 #include "editor/edit/placement_editor.h"
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"
 #include "tests/editor/suites.h"
+
+#include <signal.h>
+#include <sys/resource.h>
 
 static const char ROWS[] = "id;asset;x;y;z;team\r\n"
                            "crate;card;0;0;0;red\r\n"
@@ -128,39 +132,6 @@ static void save(CellarWindow *window) {
     driver_wait_until(!cellar_document_has_unsaved(document_of(window)));
 }
 
-static GtkMessageDialog *find_dialog(void) {
-    g_autoptr(GList) windows = gtk_window_list_toplevels();
-    for (const GList *window = windows; window != NULL; window = window->next) {
-        if (GTK_IS_MESSAGE_DIALOG(window->data)) {
-            return window->data;
-        }
-    }
-    return NULL;
-}
-
-static bool click_button(GtkWidget *widget, const char *label) {
-    if (GTK_IS_BUTTON(widget) && g_strcmp0(gtk_button_get_label(GTK_BUTTON(widget)), label) == 0) {
-        g_signal_emit_by_name(widget, "clicked");
-        return true;
-    }
-    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
-         child = gtk_widget_get_next_sibling(child)) {
-        if (click_button(child, label)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void answer(const char *question, const char *button) {
-    driver_wait_until(find_dialog() != NULL);
-    g_autoptr(GtkWidget) dialog = g_object_ref(GTK_WIDGET(find_dialog()));
-    g_autofree char *body = NULL;
-    g_object_get(dialog, "secondary-text", &body, NULL);
-    g_assert_nonnull(strstr(body, question));
-    g_assert_true(click_button(dialog, button));
-}
-
 static void test_a_placement_is_moved_undone_and_saved(void) {
     const char *folder = cards_new(RED, ROWS);
     CellarWindow *window = open_for_editing(folder);
@@ -269,13 +240,69 @@ static void test_placements_come_and_go(void) {
     driver_close(window);
 }
 
+static bool save_looks_enabled(CellarWindow *window) {
+    const GType type = CELLAR_TYPE_HISTORY_CONTROLS;
+    return gtk_widget_get_sensitive(
+        GTK_WIDGET(gtk_widget_get_template_child(driver_find(window, type), type, "save")));
+}
+
+/* A limit on the size of files stands for a full disk. Unlike permissions, it binds root too. */
+static void fail_to_save(CellarWindow *window) {
+    struct rlimit usual;
+    g_assert_cmpint(getrlimit(RLIMIT_FSIZE, &usual), ==, 0);
+    signal(SIGXFSZ, SIG_IGN);
+    g_assert_cmpint(setrlimit(RLIMIT_FSIZE, &(struct rlimit){8, usual.rlim_max}), ==, 0);
+    driver_act(window, "save", NULL);
+    driver_wait_until(driver_dialog_shows("Could Not Save"));
+    g_assert_cmpint(setrlimit(RLIMIT_FSIZE, &usual), ==, 0);
+    signal(SIGXFSZ, SIG_DFL);
+}
+
+static void check_a_failed_save_loses_nothing(CellarWindow *window, const char *folder) {
+    g_assert_false(save_looks_enabled(window));
+    enter(window, "x", "2");
+    g_assert_true(save_looks_enabled(window));
+    driver_poll_until(shows_at(window, 2, 0, RED));
+    fail_to_save(window);
+    g_assert_true(file_has(folder, "props.csv", "crate,card,0,0,0\n"));
+    g_assert_cmpfloat(selected_x(window), ==, 2);
+
+    driver_answer("props.csv", "_Try Again");
+    driver_wait_until(!cellar_document_has_unsaved(document_of(window)));
+    assert_rows(folder, "id,asset,x,y,z\ncrate,card,2,0,0\n");
+    g_assert_false(save_looks_enabled(window));
+}
+
+static void check_theirs_can_be_taken(CellarWindow *window, const char *folder) {
+    static const char THEIRS[] = "id,asset,x,y,z\ncrate,card,-2,0,0\n";
+    enter(window, "x", "4");
+    cards_place(folder, THEIRS);
+    driver_act(window, "save", NULL);
+    driver_answer("Another program", "Take _Theirs");
+    driver_poll_until(shows_at(window, -2, 0, RED));
+    g_assert_false(cellar_document_has_unsaved(document_of(window)));
+    assert_rows(folder, THEIRS);
+
+    driver_act(window, "undo", NULL);
+    g_assert_cmpfloat(selected_x(window), ==, 4);
+}
+
+static void test_a_save_that_fails_or_clashes_loses_nothing(void) {
+    const char *folder = cards_new(RED, "id,asset,x,y,z\ncrate,card,0,0,0\n");
+    CellarWindow *window = open_for_editing(folder);
+    click(window, 0, 0);
+    check_a_failed_save_loses_nothing(window, folder);
+    check_theirs_can_be_taken(window, folder);
+    driver_close(window);
+}
+
 static void test_leaving_asks_and_outside_changes_are_kept(void) {
     const char *folder = cards_new(RED, "id,asset,x,y,z\ncrate,card,0,0,0\n");
     CellarWindow *window = open_for_editing(folder);
     click(window, 0, 0);
     enter(window, "x", "3");
     gtk_window_close(GTK_WINDOW(window));
-    answer("crate in props.csv", "_Cancel");
+    driver_answer("crate in props.csv", "_Cancel");
     g_assert_cmpfloat(selected_x(window), ==, 3);
 
     cards_place(folder, "id,asset,x,y,z\ncrate,card,0,0,0\nbox,card,-3,0,0\n");
@@ -284,12 +311,12 @@ static void test_leaving_asks_and_outside_changes_are_kept(void) {
     static const char THEIRS[] = "id,asset,x,y,z\ncrate,card,1,0,0\nbox,card,-3,0,0\n";
     cards_place(folder, THEIRS);
     driver_act(window, "save", NULL);
-    answer("crate in props.csv", "_Cancel");
+    driver_answer("crate in props.csv", "_Cancel");
     assert_rows(folder, THEIRS);
 
     driver_act(window, "close-world", NULL);
-    answer("lost unless you save", "_Save");
-    answer("Another program", "Keep _Mine");
+    driver_answer("lost unless you save", "_Save");
+    driver_answer("Another program", "Keep _Mine");
     driver_wait_until(driver_session(window) == NULL);
     assert_rows(folder, "id,asset,x,y,z\ncrate,card,3,0,0\nbox,card,-3,0,0\n");
     driver_close(window);
@@ -305,7 +332,7 @@ static void test_discarded_edits_do_not_come_back(void) {
     driver_wait_until(generation_of(window) > first);
 
     driver_act(window, "reopen", NULL);
-    answer("lost unless you save", "_Discard");
+    driver_answer("lost unless you save", "_Discard");
     driver_settle(window);
     cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
     cellar_world_describe(driver_world(window), &info);
@@ -325,6 +352,8 @@ static void test_discarded_edits_do_not_come_back(void) {
 void add_editing_tests(void) {
     driver_add_test("/editor/editing/move", test_a_placement_is_moved_undone_and_saved);
     driver_add_test("/editor/editing/come-and-go", test_placements_come_and_go);
+    driver_add_test("/editor/editing/troubled-saves",
+                    test_a_save_that_fails_or_clashes_loses_nothing);
     driver_add_test("/editor/editing/leaving", test_leaving_asks_and_outside_changes_are_kept);
     driver_add_test("/editor/editing/discard", test_discarded_edits_do_not_come_back);
 }

@@ -86,6 +86,8 @@ static void test_closing_can_be_held_up_and_keeps_the_layout(void) {
     gtk_paned_set_position(divider, gtk_paned_get_position(divider) - growth_px);
     driver_wait_until(right_dock_px(window) == WIDE_DOCK_PX);
 
+    driver_act(window, "show-right", NULL);
+
     int asked_count = 0;
     CellarDeparture *departure =
         cellar_workspace_get_departure(cellar_window_get_workspace(window));
@@ -105,6 +107,8 @@ static void test_closing_can_be_held_up_and_keeps_the_layout(void) {
     g_assert_true(adw_style_manager_get_dark(styles));
     g_assert_cmpint(gtk_widget_get_width(GTK_WIDGET(window)), ==, width_px);
     GtkWidget *dock = gtk_paned_get_end_child(driver_find(window, GTK_TYPE_PANED));
+    g_assert_false(gtk_widget_get_visible(dock));
+    driver_act(window, "show-right", NULL);
     driver_wait_until(gtk_widget_get_width(dock) == WIDE_DOCK_PX);
     driver_close(window);
 }

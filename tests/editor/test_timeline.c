@@ -95,9 +95,24 @@ static void assert_is_at(CellarWindow *window, const cellar_incident *incident) 
     g_assert_cmpuint(selected->cell_name_id, ==, incident->cell_name_id);
 }
 
+/* Longer than any hitch. */
+static void dawdle(void) {
+    g_usleep(50 * G_TIME_SPAN_MILLISECOND);
+}
+
+static void check_starting_raises_no_alert(CellarWindow *window) {
+    const gulong id = g_signal_connect(driver_viewport(window), "step", dawdle, NULL);
+    driver_settle(window);
+    g_signal_handler_disconnect(driver_viewport(window), id);
+    uint32_t count = 0;
+    cellar_history_incidents(cellar_playback_get_history(playback_of(window)), &count);
+    g_assert_cmpuint(count, ==, 0);
+}
+
 static void test_an_alert_leads_to_its_frame_place_and_cell(void) {
     const char *folder = cards_new(RED, STREET);
-    CellarWindow *window = driver_open_plain(folder);
+    CellarWindow *window = driver_open(folder);
+    check_starting_raises_no_alert(window);
     stand_at(window, 600);
     driver_settle(window);
     set_memory(window, min_memory_of(window));
@@ -107,7 +122,8 @@ static void test_an_alert_leads_to_its_frame_place_and_cell(void) {
 
     stand_at(window, -5000);
     cellar_world_page_reveal(driver_find(window, CELLAR_TYPE_ALERTS_PANEL));
-    driver_wait_until(driver_shows(window, "Over budget"));
+    driver_wait_until(driver_shows(window, held.message));
+    g_assert_true(driver_shows(window, "Over budget"));
     GtkWidget *list = part_of(window, CELLAR_TYPE_ALERTS_PANEL, "list");
     g_assert_true(gtk_widget_activate_action(list, "list.activate-item", "u", position));
     assert_is_at(window, &held);
@@ -171,6 +187,10 @@ static void check_replay(CellarWindow *window) {
     const uint64_t *after = cellar_playback_get_replay(playback_of(window))->review.totals;
     g_assert_cmpuint(after[CELLAR_TOTAL_LOADING_MS], >, before[CELLAR_TOTAL_LOADING_MS]);
     g_assert_cmpfloat(share_of_style(window, "warning_color"), >, 0);
+
+    cellar_playback_replay(playback_of(window), &(cellar_what_if){.memory_bytes = 1024});
+    driver_wait_until(driver_shows(window, "The world on screen needs about"));
+    g_assert_false(driver_shows(window, cellar_session_get_cooked_path(driver_session(window))));
 }
 
 static void test_a_flight_is_opened_scrubbed_played_and_replayed(void) {
@@ -200,8 +220,24 @@ static void test_a_flight_is_opened_scrubbed_played_and_replayed(void) {
     driver_close(window);
 }
 
-static void test_a_recording_is_saved_as_what_the_commands_read(void) {
-    CellarWindow *window = driver_open_plain(cards_new(RED, STREET));
+static void check_an_unsaved_recording_is_guarded(CellarWindow *window) {
+    const cellar_take *take = cellar_playback_get_take(playback_of(window));
+    const char *const threats[] = {"record", "close-flight", "close-world"};
+    for (size_t i = 0; i < G_N_ELEMENTS(threats); i++) {
+        driver_act(window, threats[i], NULL);
+        driver_answer("lost unless you save", "_Cancel");
+        g_assert_true(cellar_playback_get_take(playback_of(window)) == take);
+        g_assert_cmpint(cellar_playback_get_transport(playback_of(window)), ==,
+                        CELLAR_TRANSPORT_STILL);
+    }
+
+    const char *route = test_write(test_folder(), "drive.csv", DRIVE, -1);
+    driver_act(window, "open-flight-path", g_variant_new_bytestring(route));
+    driver_answer("lost unless you save", "_Discard");
+    driver_wait_until(driver_shows(window, "drive.csv, simulated"));
+}
+
+static void record_a_jump(CellarWindow *window) {
     stand_at(window, 0);
     driver_settle(window);
     driver_act(window, "record", NULL);
@@ -211,6 +247,13 @@ static void test_a_recording_is_saved_as_what_the_commands_read(void) {
     driver_wait_until(driver_status(window).frames_drawn > frames_drawn);
     driver_act(window, "record", NULL);
     wait_for_transport(window);
+}
+
+static void test_a_recording_is_saved_as_what_the_commands_read(void) {
+    CellarWindow *window = driver_open_plain(cards_new(RED, STREET));
+    record_a_jump(window);
+    check_an_unsaved_recording_is_guarded(window);
+    record_a_jump(window);
     uint32_t count = 0;
     const cellar_route_key *keys =
         cellar_route_keys(cellar_playback_get_route(playback_of(window)), 0, &count);
@@ -228,6 +271,7 @@ static void test_a_recording_is_saved_as_what_the_commands_read(void) {
     g_assert_true(
         json_equal(json_object_get(flown, "state_hash"), json_object_get(replayed, "state_hash")));
 
+    driver_wait_until(!cellar_playback_has_unsaved(playback_of(window)));
     driver_act(window, "close-flight", NULL);
     g_assert_true(cellar_playback_is_live(playback_of(window)));
     act_on_file(window, "open-flight-path", trace);
