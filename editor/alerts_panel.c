@@ -4,6 +4,9 @@
 
 #include <inttypes.h>
 
+/* Wrapping a message takes GTK several milliseconds. */
+enum { ROWS_PER_FRAME = 1 };
+
 /* One line of the list. */
 #define CELLAR_TYPE_ALERT_ITEM cellar_alert_item_get_type()
 G_DECLARE_FINAL_TYPE(CellarAlertItem, cellar_alert_item, CELLAR, ALERT_ITEM, GObject)
@@ -201,7 +204,7 @@ static void cellar_alerts_panel_class_init(CellarAlertsPanelClass *class) {
 static void cellar_alerts_panel_init(CellarAlertsPanel *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->items = g_list_store_new(CELLAR_TYPE_ALERT_ITEM);
-    g_autoptr(GtkNoSelection) model =
-        gtk_no_selection_new(cellar_pacer_new(G_LIST_MODEL(self->items), self->list));
+    g_autoptr(GtkNoSelection) model = gtk_no_selection_new(
+        cellar_pacer_new(G_LIST_MODEL(self->items), self->list, ROWS_PER_FRAME));
     gtk_list_view_set_model(self->list, GTK_SELECTION_MODEL(model));
 }

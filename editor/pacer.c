@@ -9,6 +9,7 @@ struct _CellarPacer {
     GObject parent_instance;
     GListModel *source;
     GtkWidget *view; /* A weak pointer. */
+    guint rows_per_frame;
     GPtrArray *head;
     guint count;
     guint valid_count; /* Rows from here on are no longer the source's, and are all in the head. */
@@ -53,7 +54,7 @@ static gboolean add_some(GtkWidget *view G_GNUC_UNUSED, GdkFrameClock *clock G_G
     CellarPacer *self = data;
     if (can_add(self)) {
         const guint left = g_list_model_get_n_items(self->source) - self->count;
-        const guint added = self->count < HEAD_ROWS ? MIN(left, CELLAR_PACER_ROWS_PER_FRAME) : left;
+        const guint added = self->count < HEAD_ROWS ? MIN(left, self->rows_per_frame) : left;
         pass_on(self, self->count, 0, added);
     }
     self->is_adding = can_add(self);
@@ -90,7 +91,7 @@ static void outdate_from(CellarPacer *self, guint position) {
 }
 
 static void on_source_changed(CellarPacer *self, guint position, guint removed, guint added) {
-    const bool is_small = added <= CELLAR_PACER_ROWS_PER_FRAME && removed <= ROWS_PER_REMOVAL;
+    const bool is_small = added <= self->rows_per_frame && removed <= ROWS_PER_REMOVAL;
     const bool is_in_step = self->valid_count == self->count && position + removed <= self->count;
     if (is_small && is_in_step && is_on_screen(self)) {
         pass_on(self, position, removed, added);
@@ -100,9 +101,10 @@ static void on_source_changed(CellarPacer *self, guint position, guint removed, 
     resume_adding(self);
 }
 
-GListModel *cellar_pacer_new(GListModel *source, GtkListView *view) {
+GListModel *cellar_pacer_new(GListModel *source, GtkListView *view, guint rows_per_frame) {
     CellarPacer *self = g_object_new(CELLAR_TYPE_PACER, NULL);
     self->source = g_object_ref(source);
+    self->rows_per_frame = rows_per_frame;
     g_set_weak_pointer(&self->view, GTK_WIDGET(view));
     g_signal_connect_object(source, "items-changed", G_CALLBACK(on_source_changed), self,
                             G_CONNECT_SWAPPED);

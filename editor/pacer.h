@@ -6,12 +6,10 @@
 
 #include <gtk/gtk.h>
 
-enum { CELLAR_PACER_ROWS_PER_FRAME = 2 };
-
 #define CELLAR_TYPE_PACER cellar_pacer_get_type()
 G_DECLARE_FINAL_TYPE(CellarPacer, cellar_pacer, CELLAR, PACER, GObject)
 
 /* It keeps `source`, but not `view`. */
-GListModel *cellar_pacer_new(GListModel *source, GtkListView *view);
+GListModel *cellar_pacer_new(GListModel *source, GtkListView *view, guint rows_per_frame);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "editor/pacer.h"
 
+enum { ROWS_PER_FRAME = 3 };
+
 struct _CellarSearchList {
     GtkWidget parent_instance;
     GtkWidget *content;
@@ -94,7 +96,8 @@ static void cellar_search_list_class_init(CellarSearchListClass *class) {
 static void cellar_search_list_init(CellarSearchList *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->listing = cellar_listing_new();
-    g_autoptr(GListModel) paced = cellar_pacer_new(G_LIST_MODEL(self->listing), self->view);
+    g_autoptr(GListModel) paced =
+        cellar_pacer_new(G_LIST_MODEL(self->listing), self->view, ROWS_PER_FRAME);
     g_autoptr(GtkSelectionModel) rows =
         g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "model", paced, NULL);
     gtk_list_view_set_model(self->view, rows);

@@ -49,7 +49,7 @@ static void test_shared_state_wakes_a_resting_window(void) {
     driver_close(window);
 }
 
-enum { LONG_LIST = 300 };
+enum { LONG_LIST = 300, ROWS_PER_FRAME = 16 };
 
 static void replace_words(GtkStringList *words, const char *stem) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -78,7 +78,7 @@ static void assert_few_widgets_change(GListModel *rows G_GNUC_UNUSED, guint posi
                                       guint added) {
     enum { ROWS_WITH_WIDGETS = 200 };
     if (position < ROWS_WITH_WIDGETS) {
-        g_assert_cmpuint(added, <=, CELLAR_PACER_ROWS_PER_FRAME);
+        g_assert_cmpuint(added, <=, ROWS_PER_FRAME);
         g_assert_cmpuint(removed, <, ROWS_WITH_WIDGETS / 4);
     }
 }
@@ -88,7 +88,7 @@ static void test_a_long_list_comes_a_few_rows_at_a_time(void) {
     GListModel *source = G_LIST_MODEL(words);
     GtkWidget *view = gtk_list_view_new(NULL, NULL);
     GtkWindow *window = g_object_new(GTK_TYPE_WINDOW, "child", view, NULL);
-    g_autoptr(GListModel) rows = cellar_pacer_new(source, GTK_LIST_VIEW(view));
+    g_autoptr(GListModel) rows = cellar_pacer_new(source, GTK_LIST_VIEW(view), ROWS_PER_FRAME);
     g_signal_connect(rows, "items-changed", G_CALLBACK(assert_few_widgets_change), NULL);
     replace_words(words, "oak");
     driver_run_for(1);
