@@ -72,11 +72,23 @@ static cellar_play_need need_of_viewer(const cellar_plan_viewer *viewer,
     return CELLAR_PLAY_NONE;
 }
 
+/* A server has many viewers, and this settles nearly all of them for any one cell. */
+static bool is_beyond_reach(const cellar_plan_viewer *viewer, const cellar_bounds *bounds,
+                            double range_m, int axis) {
+    const double now = viewer->position[axis];
+    const double reach_m = range_m * (1 + EARLY_SHARE) + fabs(viewer->ahead[axis] - now);
+    return bounds->min[axis] - now > reach_m || now - bounds->max[axis] > reach_m;
+}
+
 static void ask_viewers(const cellar_plan_input *input, const cellar_layer_record *layer,
                         const cellar_bounds *bounds, cellar_plan_play *play) {
     for (uint32_t i = 0; i < input->viewer_count; i++) {
         const cellar_plan_viewer *viewer = &input->viewers[i];
         const double range_m = layer->range_m > 0 ? layer->range_m : viewer->range_m;
+        if (is_beyond_reach(viewer, bounds, range_m, 0) ||
+            is_beyond_reach(viewer, bounds, range_m, 2)) {
+            continue;
+        }
         const double distance_m = cellar_bounds_distance(bounds, viewer->position);
         const cellar_play_need need = need_of_viewer(viewer, bounds, range_m, distance_m);
         play->need = need < play->need ? need : play->need;
