@@ -18,48 +18,48 @@ const cellar_house_style cellar_house_styles[CELLAR_HOUSE_STYLES] = {
     {"barn", 8, 12, 3.6, 1, CELLAR_SURFACE_PLANKS, 0xd8c0b0, 0x7d726b, false},
 };
 
-static void add_walls(cellar_solid *shape, const cellar_house_style *style) {
+static void add_walls(cellar_clay *shape, const cellar_house_style *style) {
     const double width = style->width_m;
     const double depth = style->depth_m;
-    cellar_solid_use(shape, CELLAR_SURFACE_STONE, 0xcfcac2);
-    cellar_solid_walls(shape, (cellar_xyz){0, -CELLAR_FOUNDATION_DEPTH_M, 0},
-                       (cellar_xyz){width, CELLAR_FOUNDATION_DEPTH_M + PLINTH_M, depth});
+    cellar_clay_use(shape, CELLAR_SURFACE_STONE, 0xcfcac2);
+    cellar_clay_walls(shape, (cellar_xyz){0, -CELLAR_FOUNDATION_DEPTH_M, 0},
+                      (cellar_xyz){width, CELLAR_FOUNDATION_DEPTH_M + PLINTH_M, depth});
 
     for (int storey = 0; storey < style->storeys; storey++) {
         const bool carries_frame = storey == 0 && style->upstairs == CELLAR_SURFACE_TIMBERED;
-        cellar_solid_use(shape, carries_frame ? CELLAR_SURFACE_PLASTER : style->upstairs,
-                         style->wall_tint);
-        cellar_solid_walls(shape, (cellar_xyz){0, PLINTH_M + storey * STOREY_M, 0},
-                           (cellar_xyz){width, STOREY_M, depth});
+        cellar_clay_use(shape, carries_frame ? CELLAR_SURFACE_PLASTER : style->upstairs,
+                        style->wall_tint);
+        cellar_clay_walls(shape, (cellar_xyz){0, PLINTH_M + storey * STOREY_M, 0},
+                          (cellar_xyz){width, STOREY_M, depth});
     }
 }
 
-static void add_front(cellar_solid *shape, const cellar_house_style *style) {
+static void add_front(cellar_clay *shape, const cellar_house_style *style) {
     const double front = style->depth_m / 2;
     const double bays = round(style->width_m / 3);
     const double first_bay = (style->width_m / bays - style->width_m) / 2;
-    cellar_solid_use(shape, CELLAR_SURFACE_PLANKS, 0xa8907c);
-    cellar_solid_box(shape, (cellar_xyz){first_bay, -1, front}, (cellar_xyz){1.8, 3.95, 0.3});
+    cellar_clay_use(shape, CELLAR_SURFACE_PLANKS, 0xa8907c);
+    cellar_clay_box(shape, (cellar_xyz){first_bay, -1, front}, (cellar_xyz){1.8, 3.95, 0.3});
 
     if (style->has_balcony) {
-        cellar_solid_use(shape, CELLAR_SURFACE_PLANKS, 0xd0bcac);
-        cellar_solid_box(shape, (cellar_xyz){0, PLINTH_M + STOREY_M, front + 0.5},
-                         (cellar_xyz){style->width_m - 0.6, 1, 1});
+        cellar_clay_use(shape, CELLAR_SURFACE_PLANKS, 0xd0bcac);
+        cellar_clay_box(shape, (cellar_xyz){0, PLINTH_M + STOREY_M, front + 0.5},
+                        (cellar_xyz){style->width_m - 0.6, 1, 1});
     }
 }
 
-void cellar_build_house(cellar_solid *shape, const cellar_house_style *style) {
+void cellar_build_house(cellar_clay *shape, const cellar_house_style *style) {
     const double eaves = PLINTH_M + style->storeys * STOREY_M;
     add_walls(shape, style);
     add_front(shape, style);
 
-    cellar_solid_use(shape, CELLAR_SURFACE_PLANKS, 0xf0e4d8);
-    cellar_solid_roof(shape, (cellar_roof){style->width_m, style->depth_m, eaves,
-                                           style->roof_rise_m, 0.8, style->roof_tint});
+    cellar_clay_use(shape, CELLAR_SURFACE_PLANKS, 0xf0e4d8);
+    cellar_clay_roof(shape, (cellar_roof){style->width_m, style->depth_m, eaves, style->roof_rise_m,
+                                          0.8, style->roof_tint});
 
     if (style->upstairs != CELLAR_SURFACE_PLANKS) {
-        cellar_solid_use(shape, CELLAR_SURFACE_STONE, 0xffffff);
-        cellar_solid_box(shape, (cellar_xyz){1.6, eaves, -2},
-                         (cellar_xyz){0.9, style->roof_rise_m + 0.6, 0.9});
+        cellar_clay_use(shape, CELLAR_SURFACE_STONE, 0xffffff);
+        cellar_clay_box(shape, (cellar_xyz){1.6, eaves, -2},
+                        (cellar_xyz){0.9, style->roof_rise_m + 0.6, 0.9});
     }
 }

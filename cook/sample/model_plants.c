@@ -33,7 +33,7 @@ static const cellar_ring BOUGH[] = {{0, 0.15}, {1, 0}, {0, 1}};
 static const cellar_ring CROWN[] = {{0, 0}, {0.82, 0.17}, {1, 0.5}, {0.66, 0.85}, {0, 1}};
 static const cellar_ring CLUMP[] = {{0, 0}, {0.95, 0.27}, {0.85, 0.75}, {0, 1}};
 
-static cellar_solid_vertex tuft_vertex(const tuft *lump, int ring, int side) {
+static cellar_clay_vertex tuft_vertex(const tuft *lump, int ring, int side) {
     const cellar_ring unit = lump->profile[ring];
     const int corner = unit.radius > 0 ? side % lump->sides : 0;
     const double angle = (corner + 0.5 * ring) * CELLAR_TURN / lump->sides + lump->seed;
@@ -43,7 +43,7 @@ static cellar_solid_vertex tuft_vertex(const tuft *lump, int ring, int side) {
 
     const bool underneath = ring == 0;
     const double lit = underneath ? 0 : 0.2 + 0.8 * unit.y + 0.35 * bump;
-    return (cellar_solid_vertex){
+    return (cellar_clay_vertex){
         .position = {lump->foot.x + lump->radius * reach * sin(angle),
                      lump->foot.y + lump->height * y,
                      lump->foot.z + lump->radius * reach * cos(angle)},
@@ -52,13 +52,13 @@ static cellar_solid_vertex tuft_vertex(const tuft *lump, int ring, int side) {
     };
 }
 
-static void add_tuft(cellar_solid *shape, const tuft *lump) {
+static void add_tuft(cellar_clay *shape, const tuft *lump) {
     for (int ring = 0; ring + 1 < lump->rings; ring++) {
         for (int side = 0; side < lump->sides; side++) {
-            const cellar_solid_vertex next = tuft_vertex(lump, ring, side + 1);
-            const cellar_solid_vertex above = tuft_vertex(lump, ring + 1, side);
-            cellar_solid_triangle(shape, tuft_vertex(lump, ring, side), next, above);
-            cellar_solid_triangle(shape, next, tuft_vertex(lump, ring + 1, side + 1), above);
+            const cellar_clay_vertex next = tuft_vertex(lump, ring, side + 1);
+            const cellar_clay_vertex above = tuft_vertex(lump, ring + 1, side);
+            cellar_clay_triangle(shape, tuft_vertex(lump, ring, side), next, above);
+            cellar_clay_triangle(shape, next, tuft_vertex(lump, ring + 1, side + 1), above);
         }
     }
 }
@@ -69,7 +69,7 @@ static tuft foliage_of(const cellar_plant_style *style) {
                   .seed = style->light_tint};
 }
 
-static void add_boughs(cellar_solid *shape, const cellar_plant_style *style) {
+static void add_boughs(cellar_clay *shape, const cellar_plant_style *style) {
     enum { TIERS = 4 };
     tuft bough = foliage_of(style);
     bough.profile = BOUGH;
@@ -85,7 +85,7 @@ static void add_boughs(cellar_solid *shape, const cellar_plant_style *style) {
     }
 }
 
-static void add_crown(cellar_solid *shape, const cellar_plant_style *style, double clearance_m) {
+static void add_crown(cellar_clay *shape, const cellar_plant_style *style, double clearance_m) {
     tuft lump = foliage_of(style);
     lump.profile = CROWN;
     lump.rings = G_N_ELEMENTS(CROWN);
@@ -96,7 +96,7 @@ static void add_crown(cellar_solid *shape, const cellar_plant_style *style, doub
     add_tuft(shape, &lump);
 }
 
-static void add_clumps(cellar_solid *shape, const cellar_plant_style *style) {
+static void add_clumps(cellar_clay *shape, const cellar_plant_style *style) {
     tuft lump = foliage_of(style);
     lump.profile = CLUMP;
     lump.rings = G_N_ELEMENTS(CLUMP);
@@ -111,15 +111,15 @@ static void add_clumps(cellar_solid *shape, const cellar_plant_style *style) {
     }
 }
 
-void cellar_build_plant(cellar_solid *shape, const cellar_plant_style *style) {
-    cellar_solid_use(shape, CELLAR_SURFACE_PAINT, 0x5d4632);
+void cellar_build_plant(cellar_clay *shape, const cellar_plant_style *style) {
+    cellar_clay_use(shape, CELLAR_SURFACE_PAINT, 0x5d4632);
     if (style == &cellar_plant_styles[CELLAR_PLANT_BUSH]) {
         add_crown(shape, style, -1);
         return;
     }
 
     const cellar_ring trunk[] = {{0.42, -CELLAR_FOUNDATION_DEPTH_M}, {0, 0.8 * style->height_m}};
-    cellar_solid_lathe(shape, trunk, G_N_ELEMENTS(trunk), 4);
+    cellar_clay_lathe(shape, trunk, G_N_ELEMENTS(trunk), 4);
     if (style->is_conifer) {
         add_boughs(shape, style);
     } else {
@@ -128,7 +128,7 @@ void cellar_build_plant(cellar_solid *shape, const cellar_plant_style *style) {
     }
 }
 
-void cellar_build_boulder(cellar_solid *shape) {
+void cellar_build_boulder(cellar_clay *shape) {
     const tuft rock = {.profile = CLUMP,
                        .rings = G_N_ELEMENTS(CLUMP),
                        .sides = 5,

@@ -3,7 +3,7 @@
 #ifndef CELLAR_COOK_SAMPLE_MODELS_H
 #define CELLAR_COOK_SAMPLE_MODELS_H
 
-#include "cook/sample/solid.h"
+#include "cook/sample/clay.h"
 
 enum { CELLAR_FOUNDATION_DEPTH_M = 2, CELLAR_PIER_LENGTH_M = 44 };
 
@@ -48,22 +48,22 @@ typedef struct cellar_plant_style {
 
 extern const cellar_plant_style cellar_plant_styles[CELLAR_PLANT_COUNT];
 
-void cellar_build_house(cellar_solid *shape, const cellar_house_style *style);
-void cellar_build_plant(cellar_solid *shape, const cellar_plant_style *style);
-void cellar_build_boulder(cellar_solid *shape);
+void cellar_build_house(cellar_clay *shape, const cellar_house_style *style);
+void cellar_build_plant(cellar_clay *shape, const cellar_plant_style *style);
+void cellar_build_boulder(cellar_clay *shape);
 
-void cellar_build_church(cellar_solid *shape);
-void cellar_build_castle(cellar_solid *shape);
-void cellar_build_windmill(cellar_solid *shape);
+void cellar_build_church(cellar_clay *shape);
+void cellar_build_castle(cellar_clay *shape);
+void cellar_build_windmill(cellar_clay *shape);
 
 /* These three have the water's surface at their origin. */
-void cellar_build_lake(cellar_solid *shape);
-void cellar_build_pier(cellar_solid *shape);
-void cellar_build_boat(cellar_solid *shape);
+void cellar_build_lake(cellar_clay *shape);
+void cellar_build_pier(cellar_clay *shape);
+void cellar_build_boat(cellar_clay *shape);
 
-void cellar_build_fountain(cellar_solid *shape);
-void cellar_build_tent(cellar_solid *shape);
-void cellar_build_barrel(cellar_solid *shape);
-void cellar_build_balloon(cellar_solid *shape);
+void cellar_build_fountain(cellar_clay *shape);
+void cellar_build_tent(cellar_clay *shape);
+void cellar_build_barrel(cellar_clay *shape);
+void cellar_build_balloon(cellar_clay *shape);
 
 #endif

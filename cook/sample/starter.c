@@ -19,7 +19,7 @@ bool cellar_starter_write(const char *folder, uint32_t *placements, GError **err
         return false;
     }
 
-    g_autoptr(cellar_solid) house = cellar_solid_new();
+    g_autoptr(cellar_clay) house = cellar_clay_new();
     cellar_build_house(house, &cellar_house_styles[HOUSE_STYLE]);
     json_t *world = json_pack("{s:i, s:{}, s:[{s:s, s:[s]}]}", "version", 1, "assets", "layers",
                               "name", "world", "placements", "placements/*.csv");

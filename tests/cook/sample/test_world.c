@@ -131,6 +131,7 @@ static void test_the_smallest_sample_shows_every_feature(void) {
     }
     const cellar_source_asset *church =
         &made.world->assets[cellar_source_world_find_asset(made.world, "church")];
+    g_assert_cmpint(church->collision, ==, CELLAR_SOURCE_COLLISION_MESH);
     g_assert_cmpuint(church->need_count, ==, 1);
     g_assert_cmpint(made.world->assets[church->needs[0]].kind, ==, CELLAR_SOURCE_DATA);
 

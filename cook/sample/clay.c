@@ -1,4 +1,4 @@
-#include "cook/sample/solid.h"
+#include "cook/sample/clay.h"
 
 typedef struct stored_vertex {
     float position[3];
@@ -17,7 +17,7 @@ typedef struct part {
     GHashTable *known; /* From the bytes of a stored_vertex to its index. */
 } part;
 
-struct cellar_solid {
+struct cellar_clay {
     part parts[CELLAR_SURFACE_COUNT];
     cellar_surface surface;
     cellar_rgb tint;
@@ -52,7 +52,7 @@ static float linear_of(double srgb) {
     return (float)(held <= 0.04045 ? held / 12.92 : pow((held + 0.055) / 1.055, 2.4));
 }
 
-static stored_vertex store(const cellar_solid *shape, const cellar_solid_vertex *vertex) {
+static stored_vertex store(const cellar_clay *shape, const cellar_clay_vertex *vertex) {
     const cellar_xyz offset = turned(vertex->position, shape->yaw);
     const cellar_xyz normal = unit(turned(vertex->normal, shape->yaw));
     const cellar_rgb colour = vertex->colour;
@@ -80,8 +80,8 @@ static void add_corner(part *target, stored_vertex vertex) {
     g_array_append_val(target->indices, index);
 }
 
-cellar_solid *cellar_solid_new(void) {
-    cellar_solid *shape = g_new0(cellar_solid, 1);
+cellar_clay *cellar_clay_new(void) {
+    cellar_clay *shape = g_new0(cellar_clay, 1);
     for (int surface = 0; surface < CELLAR_SURFACE_COUNT; surface++) {
         shape->parts[surface] = (part){
             .positions = g_array_new(FALSE, FALSE, sizeof(float)),
@@ -96,7 +96,7 @@ cellar_solid *cellar_solid_new(void) {
     return shape;
 }
 
-void cellar_solid_free(cellar_solid *shape) {
+void cellar_clay_free(cellar_clay *shape) {
     for (int surface = 0; surface < CELLAR_SURFACE_COUNT; surface++) {
         const part *each = &shape->parts[surface];
         g_array_unref(each->positions);
@@ -109,18 +109,18 @@ void cellar_solid_free(cellar_solid *shape) {
     g_free(shape);
 }
 
-void cellar_solid_use(cellar_solid *shape, cellar_surface surface, uint32_t tint) {
+void cellar_clay_use(cellar_clay *shape, cellar_surface surface, uint32_t tint) {
     shape->surface = surface;
     shape->tint = cellar_rgb_of(tint);
 }
 
-void cellar_solid_move(cellar_solid *shape, cellar_xyz origin, double yaw) {
+void cellar_clay_move(cellar_clay *shape, cellar_xyz origin, double yaw) {
     shape->origin = origin;
     shape->yaw = yaw;
 }
 
-void cellar_solid_triangle(cellar_solid *shape, cellar_solid_vertex a, cellar_solid_vertex b,
-                           cellar_solid_vertex c) {
+void cellar_clay_triangle(cellar_clay *shape, cellar_clay_vertex a, cellar_clay_vertex b,
+                          cellar_clay_vertex c) {
     const cellar_xyz area = cross(between(a.position, b.position), between(a.position, c.position));
     if (dot(area, area) < 1e-12) {
         return;
@@ -135,8 +135,7 @@ static double repeat_m(double natural_m, double extent_m, bool fitted) {
     return fitted ? extent_m / MAX(round(extent_m / natural_m), 1.0) : natural_m;
 }
 
-void cellar_solid_face(cellar_solid *shape, cellar_xyz a, cellar_xyz b, cellar_xyz c,
-                       cellar_xyz d) {
+void cellar_clay_face(cellar_clay *shape, cellar_xyz a, cellar_xyz b, cellar_xyz c, cellar_xyz d) {
     const cellar_xyz normal = unit(cross(between(a, b), between(a, c)));
     const cellar_xyz right = unit(between(a, b));
     const cellar_xyz up = cross(normal, right);
@@ -144,7 +143,7 @@ void cellar_solid_face(cellar_solid *shape, cellar_xyz a, cellar_xyz b, cellar_x
     const double width = dot(between(a, b), right);
     const double height = dot(between(a, c), up);
 
-    cellar_solid_vertex corners[] = {
+    cellar_clay_vertex corners[] = {
         {.position = a}, {.position = b}, {.position = c}, {.position = d}};
     for (size_t i = 0; i < G_N_ELEMENTS(corners); i++) {
         corners[i].normal = normal;
@@ -155,14 +154,13 @@ void cellar_solid_face(cellar_solid *shape, cellar_xyz a, cellar_xyz b, cellar_x
             corners[i].v = 1 - dot(offset, up) / repeat_m(layout.height_m, height, layout.fitted);
         }
     }
-    cellar_solid_triangle(shape, corners[0], corners[1], corners[2]);
-    cellar_solid_triangle(shape, corners[0], corners[2], corners[3]);
+    cellar_clay_triangle(shape, corners[0], corners[1], corners[2]);
+    cellar_clay_triangle(shape, corners[0], corners[2], corners[3]);
 }
 
-void cellar_solid_sheet(cellar_solid *shape, cellar_xyz a, cellar_xyz b, cellar_xyz c,
-                        cellar_xyz d) {
-    cellar_solid_face(shape, a, b, c, d);
-    cellar_solid_face(shape, b, a, d, c);
+void cellar_clay_sheet(cellar_clay *shape, cellar_xyz a, cellar_xyz b, cellar_xyz c, cellar_xyz d) {
+    cellar_clay_face(shape, a, b, c, d);
+    cellar_clay_face(shape, b, a, d, c);
 }
 
 static cellar_gltf_primitive add_part(const part *source, cellar_surface surface,
@@ -182,8 +180,8 @@ static cellar_gltf_primitive add_part(const part *source, cellar_surface surface
     return primitive;
 }
 
-bool cellar_solid_save(const cellar_solid *shape, const char *name, const char *path,
-                       GError **error) {
+bool cellar_clay_save(const cellar_clay *shape, const char *name, const char *path,
+                      GError **error) {
     g_autoptr(cellar_gltf) gltf = cellar_gltf_new(CELLAR_GLTF_MAX_BYTES);
     cellar_gltf_primitive primitives[CELLAR_SURFACE_COUNT];
     uint32_t count = 0;
