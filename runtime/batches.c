@@ -228,7 +228,7 @@ static void fill_batches(const cellar_generation *generation, uint32_t index,
     generation->cells[index].batch_count = (uint32_t)(writer.next - batches->items);
 }
 
-bool cellar_batches_make(cellar_generation *generation, uint32_t cell) {
+static bool make_batches(cellar_generation *generation, uint32_t cell) {
     cellar_residency *residency = generation->residency;
     const uint64_t bytes = cellar_catalog_own_bytes(&generation->catalog, cell, CELLAR_SIDE_DRAW);
     if (!cellar_residency_has_room(residency, bytes)) {
@@ -244,6 +244,25 @@ bool cellar_batches_make(cellar_generation *generation, uint32_t cell) {
     fill_batches(generation, cell, NULL, batches);
     generation->cells[cell].batches = batches;
     return true;
+}
+
+bool cellar_batches_make_arrived(cellar_generation *generation, const cellar_scheduler *scheduler) {
+    cellar_cell_list *waiting = &generation->waiting;
+    bool has_time = true;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < waiting->count; i++) {
+        const uint32_t cell = waiting->cells[i];
+        if (has_time && cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_DRAW) &&
+            make_batches(generation, cell)) {
+            has_time = scheduler == NULL ||
+                       scheduler->clock->now_s(scheduler->clock->user) < scheduler->deadline_s;
+        } else {
+            waiting->cells[kept++] = cell;
+        }
+    }
+    const bool has_made_any = kept < waiting->count;
+    waiting->count = kept;
+    return has_made_any;
 }
 
 void cellar_batches_free(cellar_generation *generation, uint32_t cell) {

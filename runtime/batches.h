@@ -3,12 +3,14 @@
 #define CELLAR_RUNTIME_BATCHES_H
 
 #include "runtime/generation.h"
+#include "runtime/scheduler.h"
 
 /* Fills generation->materials. Fails only for want of memory. */
 bool cellar_materials_make(cellar_generation *generation);
 
-/* Makes a cell whose closure has arrived ready to be drawn, if there is room for that now. */
-bool cellar_batches_make(cellar_generation *generation, uint32_t cell);
+/* Makes the waiting cells that have arrived ready to be drawn, as far as there is room, until the
+ * scheduler's deadline; with NULL there is none. Returns whether it made any. */
+bool cellar_batches_make_arrived(cellar_generation *generation, const cellar_scheduler *scheduler);
 void cellar_batches_free(cellar_generation *generation, uint32_t cell);
 
 /* Writes a batch for each part of a geometry whose meshes are resident; returns how many. */

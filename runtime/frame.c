@@ -78,26 +78,6 @@ static void make_room(cellar_world *world, double elapsed_s) {
     cellar_scheduler_evict(&world->scheduler);
 }
 
-static void show_arrivals(cellar_world *world) {
-    cellar_generation *generation = world->generation;
-    cellar_cell_list *waiting = &generation->waiting;
-    bool has_time = true;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < waiting->count; i++) {
-        const uint32_t cell = waiting->cells[i];
-        if (has_time && cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_DRAW) &&
-            cellar_batches_make(generation, cell)) {
-            has_time = read_clock(world) < world->scheduler.deadline_s;
-        } else {
-            waiting->cells[kept++] = cell;
-        }
-    }
-    if (kept < waiting->count) {
-        waiting->count = kept;
-        publish(world);
-    }
-}
-
 static bool is_hopeless(const cellar_generation *generation, uint32_t cell, cellar_side side) {
     return cellar_cell_failures(generation, cell, side) >= CELLAR_HOPELESS_FAILURES;
 }
@@ -262,7 +242,9 @@ static void run_units(cellar_world *world, double elapsed_s) {
     const uint64_t arrival_count = world->scheduler.arrival_count;
     cellar_scheduler_upload(&world->scheduler, &world->generation->catalog.manifest,
                             cellar_succession_coming(world));
-    show_arrivals(world);
+    if (cellar_batches_make_arrived(world->generation, &world->scheduler)) {
+        publish(world);
+    }
     if (world->stage.is_incomplete) {
         cellar_stage_set(world);
     }

@@ -174,22 +174,13 @@ cellar_overlap_progress cellar_overlap_judge(const cellar_overlap *overlap,
                                              const cellar_scheduler *scheduler, bool has_picture) {
     const cellar_catalog *catalog = &generation->catalog;
     cellar_overlap_progress progress = {0};
-    cellar_cell_list *waiting = &generation->waiting;
-    bool has_time = true;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < waiting->count; i++) {
-        const uint32_t cell = waiting->cells[i];
-        if (has_time && cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_DRAW) &&
-            cellar_batches_make(generation, cell)) {
-            has_time = scheduler->clock->now_s(scheduler->clock->user) < scheduler->deadline_s;
-            continue;
-        }
-        waiting->cells[kept++] = cell;
+    cellar_batches_make_arrived(generation, scheduler);
+    for (uint32_t i = 0; i < generation->waiting.count; i++) {
+        const uint32_t cell = generation->waiting.cells[i];
         const bool is_root = catalog->manifest.cells[cell].parent == CELLAR_NO_INDEX;
         judge_side(overlap, generation, cellar_catalog_closure(catalog, cell, CELLAR_SIDE_DRAW),
                    is_root && has_picture, &progress);
     }
-    waiting->count = kept;
 
     const cellar_plan *plan = generation->plan;
     for (uint32_t i = 0; i < plan->play_count; i++) {

@@ -1,5 +1,6 @@
 #include "runtime/roaming.h"
 
+#include "runtime/batches.h"
 #include "runtime/window.h"
 #include "runtime/world.h"
 
@@ -173,7 +174,7 @@ static void advance(cellar_world *world, bool at_rest) {
         end_building(world);
     }
     if (succession->stage == CELLAR_SUCCESSION_LOADING && !succession->is_ripe) {
-        cellar_succession_show_arrived(succession->other);
+        cellar_batches_make_arrived(succession->other, NULL);
         succession->is_ripe = !is_worth_waiting(succession->other);
     }
 }

@@ -78,19 +78,6 @@ void cellar_succession_halt(cellar_world *world) {
     }
 }
 
-void cellar_succession_show_arrived(cellar_generation *generation) {
-    cellar_cell_list *waiting = &generation->waiting;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < waiting->count; i++) {
-        const uint32_t cell = waiting->cells[i];
-        if (!cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_DRAW) ||
-            !cellar_batches_make(generation, cell)) {
-            waiting->cells[kept++] = cell;
-        }
-    }
-    waiting->count = kept;
-}
-
 void cellar_succession_advance(cellar_world *world, bool at_rest) {
     cellar_succession *self = &world->succession;
     if (self->stage == CELLAR_SUCCESSION_DISPOSING &&
@@ -110,7 +97,7 @@ static void swap_pictures(cellar_world *world) {
     const uint64_t revision = world->cut.draws.revision;
     world->cut = self->heir.cut;
     world->cut.draws.revision = revision + 1;
-    cellar_succession_show_arrived(world->generation);
+    cellar_batches_make_arrived(world->generation, NULL);
     cellar_cut_publish(&world->cut, false);
 }
 

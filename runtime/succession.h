@@ -77,7 +77,4 @@ void cellar_succession_dispose(void *succession);
 /* Gives up an heir that is loading. */
 void cellar_succession_abandon(cellar_world *world);
 
-/* Makes the batches of the planned cells that have arrived. */
-void cellar_succession_show_arrived(cellar_generation *generation);
-
 #endif
