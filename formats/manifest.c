@@ -15,6 +15,7 @@ enum {
     TEXTURES,
     ASSETS,
     NODES,
+    FIXTURES,
     DYNAMICS,
     BLOBS,
     PAKS,
@@ -39,6 +40,7 @@ static void list_sections(const cellar_manifest *manifest, cellar_section out[SE
     out[TEXTURES] = SECTION("TEXR", manifest->textures, manifest->texture_count);
     out[ASSETS] = SECTION("ASET", manifest->assets, manifest->asset_count);
     out[NODES] = SECTION("NODE", manifest->nodes, manifest->node_count);
+    out[FIXTURES] = SECTION("FIXT", manifest->fixtures, manifest->fixture_count);
     out[DYNAMICS] = SECTION("DYNA", manifest->dynamics, manifest->dynamic_count);
     out[BLOBS] = SECTION("BLOB", manifest->blobs, manifest->blob_count);
     out[PAKS] = SECTION("PAKS", manifest->paks, manifest->pak_count);
@@ -58,6 +60,7 @@ static cellar_manifest view_sections(const cellar_section sections[SECTION_COUNT
         .textures = sections[TEXTURES].records,
         .assets = sections[ASSETS].records,
         .nodes = sections[NODES].records,
+        .fixtures = sections[FIXTURES].records,
         .dynamics = sections[DYNAMICS].records,
         .blobs = sections[BLOBS].records,
         .paks = sections[PAKS].records,
@@ -72,6 +75,7 @@ static cellar_manifest view_sections(const cellar_section sections[SECTION_COUNT
         .texture_count = (uint32_t)sections[TEXTURES].count,
         .asset_count = (uint32_t)sections[ASSETS].count,
         .node_count = (uint32_t)sections[NODES].count,
+        .fixture_count = (uint32_t)sections[FIXTURES].count,
         .dynamic_count = (uint32_t)sections[DYNAMICS].count,
         .blob_count = (uint32_t)sections[BLOBS].count,
         .pak_count = (uint32_t)sections[PAKS].count,

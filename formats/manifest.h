@@ -225,9 +225,10 @@ typedef struct cellar_asset_record {
     /* In `indices`, each in `blobs`: its pages in order, or all that its level 0 draws with and
      * its collision shapes. */
     cellar_range blobs;
-    cellar_range nodes; /* In `nodes`: how it is drawn apart from any cell. */
+    cellar_range nodes;    /* In `nodes`: how it is drawn apart from any cell... */
+    cellar_range fixtures; /* ...and in `fixtures`: how it collides there. */
 } cellar_asset_record;
-CELLAR_STORED_SIZE(cellar_asset_record, 112);
+CELLAR_STORED_SIZE(cellar_asset_record, 120);
 
 /* One of an asset's models in full detail, or one leaf of a big model. */
 typedef struct cellar_node_record {
@@ -237,11 +238,19 @@ typedef struct cellar_node_record {
 } cellar_node_record;
 CELLAR_STORED_SIZE(cellar_node_record, 56);
 
+/* One of an asset's collision shapes, at one of the places that it has in the asset. */
+typedef struct cellar_fixture_record {
+    float matrix[3][4]; /* Rows; from the shape's space to the asset's. */
+    uint32_t blob;
+    uint32_t reserved;
+} cellar_fixture_record;
+CELLAR_STORED_SIZE(cellar_fixture_record, 56);
+
 /* An entity of a dynamic asset. They are sorted by id. */
 typedef struct cellar_dynamic_record {
     uint64_t id;
     uint32_t asset;
-    uint32_t cell; /* The leaf that it was placed in. */
+    uint32_t cell; /* The leaf that it was placed in, which has all its colliders. */
     /* Of a scene's entity: which of the asset's nodes it is, whose model it draws in its own space.
      * CELLAR_NO_INDEX: it draws them all. Past the last node, it draws nothing. */
     uint32_t node;
@@ -265,6 +274,7 @@ typedef struct cellar_manifest {
     const cellar_texture_record *textures;
     const cellar_asset_record *assets;
     const cellar_node_record *nodes;
+    const cellar_fixture_record *fixtures;
     const cellar_dynamic_record *dynamics;
     const cellar_blob_record *blobs; /* By pak, then by offset. */
     const cellar_pak_record *paks;
@@ -279,6 +289,7 @@ typedef struct cellar_manifest {
     uint32_t texture_count;
     uint32_t asset_count;
     uint32_t node_count;
+    uint32_t fixture_count;
     uint32_t dynamic_count;
     uint32_t blob_count;
     uint32_t pak_count;

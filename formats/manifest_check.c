@@ -135,7 +135,8 @@ static bool asset_is_sound(const cellar_manifest *manifest, uint32_t index) {
            asset->name < manifest->text_bytes && bounds_are_sound(&asset->bounds) &&
            list_fits(manifest, asset->needs, manifest->asset_count) &&
            list_fits(manifest, asset->blobs, manifest->blob_count) &&
-           range_fits(asset->nodes, manifest->node_count);
+           range_fits(asset->nodes, manifest->node_count) &&
+           range_fits(asset->fixtures, manifest->fixture_count);
 }
 
 static bool node_is_sound(const cellar_manifest *manifest, uint32_t index) {
@@ -146,6 +147,17 @@ static bool node_is_sound(const cellar_manifest *manifest, uint32_t index) {
         }
     }
     return node->geometry < manifest->geometry_count;
+}
+
+static bool fixture_is_sound(const cellar_manifest *manifest, uint32_t index) {
+    const cellar_fixture_record *fixture = &manifest->fixtures[index];
+    for (int row = 0; row < 3; row++) {
+        if (!cellar_floats_are_finite(fixture->matrix[row], 4)) {
+            return false;
+        }
+    }
+    return fixture->blob < manifest->blob_count &&
+           manifest->blobs[fixture->blob].kind == CELLAR_BLOB_COLLISION;
 }
 
 static bool dynamic_is_sound(const cellar_manifest *manifest, uint32_t index) {
@@ -290,6 +302,7 @@ bool cellar_manifest_is_sound(const cellar_manifest *manifest) {
            all(manifest, manifest->geometry_count, geometry_is_sound) &&
            all(manifest, manifest->asset_count, asset_is_sound) &&
            all(manifest, manifest->node_count, node_is_sound) &&
+           all(manifest, manifest->fixture_count, fixture_is_sound) &&
            all(manifest, manifest->dynamic_count, dynamic_is_sound) &&
            all(manifest, manifest->frame_count, frame_is_sound) &&
            all(manifest, manifest->layer_count, layer_is_sound) &&

@@ -32,12 +32,14 @@ static const cellar_manifest *manifest_of(const cellar_world *world) {
 }
 
 static uint32_t find_asset(const cellar_world *world, uint64_t id) {
-    return world != NULL ? cellar_manifest_find_asset(manifest_of(world), id) : CELLAR_NO_INDEX;
+    return cellar_world_may_be_asked(world) ? cellar_manifest_find_asset(manifest_of(world), id)
+                                            : CELLAR_NO_INDEX;
 }
 
 static const cellar_cell_record *find_record(const cellar_world *world, cellar_cell_id id) {
-    const uint32_t cell =
-        world != NULL ? cellar_cell_index_of(world->generation, id) : CELLAR_NO_INDEX;
+    const uint32_t cell = cellar_world_may_be_asked(world)
+                              ? cellar_cell_index_of(world->generation, id)
+                              : CELLAR_NO_INDEX;
     return cell != CELLAR_NO_INDEX ? &manifest_of(world)->cells[cell] : NULL;
 }
 
@@ -64,7 +66,7 @@ static void weigh(const cellar_generation *generation, cellar_range blobs,
 
 cellar_result cellar_world_asset(const cellar_world *world, uint32_t index,
                                  cellar_asset_info *out) {
-    if (world == NULL || index >= manifest_of(world)->asset_count) {
+    if (!cellar_world_may_be_asked(world) || index >= manifest_of(world)->asset_count) {
         return CELLAR_ERROR_ARGUMENT;
     }
     const cellar_asset_record *record = &manifest_of(world)->assets[index];
@@ -88,7 +90,10 @@ cellar_result cellar_world_find_asset(const cellar_world *world, uint64_t asset_
 }
 
 cellar_cell_id cellar_world_find_cell(const cellar_world *world, uint64_t name_id) {
-    for (uint32_t cell = 0; world != NULL && cell < manifest_of(world)->cell_count; cell++) {
+    if (!cellar_world_may_be_asked(world)) {
+        return 0;
+    }
+    for (uint32_t cell = 0; cell < manifest_of(world)->cell_count; cell++) {
         if (manifest_of(world)->cells[cell].id == name_id) {
             return cellar_cell_id_of(world->generation, cell);
         }
@@ -98,7 +103,7 @@ cellar_cell_id cellar_world_find_cell(const cellar_world *world, uint64_t name_i
 
 cellar_result cellar_world_find_entity(const cellar_world *world, uint64_t id, cellar_entity *out) {
     cellar_entity entity;
-    if (world == NULL || !cellar_play_find(&world->play, id, &entity)) {
+    if (!cellar_world_may_be_asked(world) || !cellar_play_find(&world->play, id, &entity)) {
         return CELLAR_ERROR_ARGUMENT;
     }
     return cellar_struct_write(out, &entity, sizeof(entity));
@@ -140,34 +145,6 @@ static void list_assets_from(const cellar_manifest *manifest, const cellar_cell_
             add_id(list, asset->id);
         }
     }
-}
-
-uint32_t cellar_asset_shapes(const cellar_world *world, uint64_t asset_id, cellar_handle *out,
-                             uint32_t capacity) {
-    if (world == NULL || cellar_workers_are_calling(&world->loader.workers)) {
-        return 0;
-    }
-    const cellar_generation *generation = world->generation;
-    const cellar_manifest *manifest = &generation->catalog.manifest;
-    const uint32_t asset = cellar_manifest_find_asset(manifest, asset_id);
-    const cellar_range blobs =
-        asset != CELLAR_NO_INDEX ? manifest->assets[asset].blobs : (cellar_range){0};
-    id_list list = {out, capacity, 0};
-    for (uint32_t i = 0; i < blobs.count; i++) {
-        const cellar_resource *shape = generation->resources[manifest->indices[blobs.first + i]];
-        if (shape->blob->kind != CELLAR_BLOB_COLLISION) {
-            continue;
-        }
-        if (shape->state != CELLAR_RESOURCE_RESIDENT) {
-            return 0;
-        }
-        /* The solids of a scene's nodes are in those nodes' spaces. */
-        const uint64_t solid_id = shape->content->solid.header.solid_id;
-        if (solid_id == asset_id || solid_id == 0) {
-            add_id(&list, shape->content->shape);
-        }
-    }
-    return list.count;
 }
 
 uint32_t cellar_cell_assets(const cellar_world *world, cellar_cell_id cell, uint64_t *out,

@@ -57,8 +57,8 @@ static bool layer_plays_at(const cellar_generation *generation, uint32_t layer,
 }
 
 double cellar_world_ready(const cellar_world *world, const double position[3], double radius_m) {
-    if (world == NULL || position == NULL || !cellar_doubles_are_finite(position, 3) ||
-        !(radius_m >= 0) || cellar_workers_are_calling(&world->loader.workers)) {
+    if (!cellar_world_may_be_asked(world) || position == NULL ||
+        !cellar_doubles_are_finite(position, 3) || !(radius_m >= 0)) {
         return 0;
     }
     const cellar_generation *generation = world->generation;
@@ -120,9 +120,8 @@ static void search_cells(ground_search *search, cellar_range cells) {
 }
 
 cellar_ground cellar_world_ground(const cellar_world *world, double x, double z, double *height) {
-    if (world == NULL || height == NULL || world->loader.workers.dry_run != NULL ||
-        cellar_workers_are_calling(&world->loader.workers) ||
-        !cellar_placement_is_upright(&world->placement)) {
+    if (!cellar_world_may_be_asked(world) || height == NULL ||
+        world->loader.workers.dry_run != NULL || !cellar_placement_is_upright(&world->placement)) {
         return CELLAR_GROUND_NONE;
     }
     const cellar_catalog *catalog = &world->generation->catalog;

@@ -84,7 +84,8 @@ cellar_result cellar_asset_release(cellar_world *world, const char *name) {
 
 cellar_result cellar_asset_held(const cellar_world *world, const char *name,
                                 cellar_held_asset *out) {
-    const uint32_t asset = world != NULL ? find_by_name(world, name) : CELLAR_NO_INDEX;
+    const uint32_t asset =
+        cellar_world_may_be_asked(world) ? find_by_name(world, name) : CELLAR_NO_INDEX;
     if (asset == CELLAR_NO_INDEX || world->generation->holdings.by_asset[asset].count == 0) {
         return CELLAR_ERROR_ARGUMENT;
     }
@@ -105,4 +106,46 @@ cellar_result cellar_asset_held(const cellar_world *world, const char *name,
         held.data = generation->resources[manifest->indices[record->blobs.first]]->held.handle;
     }
     return cellar_struct_write(out, &held, sizeof(held));
+}
+
+static bool are_resident(const cellar_generation *generation, cellar_range fixtures) {
+    for (uint32_t i = 0; i < fixtures.count; i++) {
+        const uint32_t blob = generation->catalog.manifest.fixtures[fixtures.first + i].blob;
+        if (generation->resources[blob]->state != CELLAR_RESOURCE_RESIDENT) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static cellar_asset_shape describe_fixture(const cellar_generation *generation, uint32_t index) {
+    const cellar_fixture_record *fixture = &generation->catalog.manifest.fixtures[index];
+    cellar_asset_shape shape = CELLAR_STRUCT(
+        cellar_asset_shape, .handle = generation->resources[fixture->blob]->content->shape);
+    for (int i = 0; i < CELLAR_TRANSFORM_VALUES; i++) {
+        shape.transform[i] = fixture->matrix[i / 4][i % 4];
+    }
+    return shape;
+}
+
+uint32_t cellar_asset_shapes(const cellar_world *world, uint64_t asset_id, cellar_asset_shape *out,
+                             size_t stride, uint32_t capacity) {
+    if (!cellar_world_may_be_asked(world) || (out != NULL && stride < sizeof(*out))) {
+        return 0;
+    }
+    const cellar_generation *generation = world->generation;
+    const cellar_manifest *manifest = &generation->catalog.manifest;
+    const uint32_t asset = cellar_manifest_find_asset(manifest, asset_id);
+    if (asset == CELLAR_NO_INDEX || !are_resident(generation, manifest->assets[asset].fixtures)) {
+        return 0;
+    }
+
+    const cellar_range fixtures = manifest->assets[asset].fixtures;
+    for (uint32_t i = 0; out != NULL && i < fixtures.count && i < capacity; i++) {
+        const cellar_asset_shape shape = describe_fixture(generation, fixtures.first + i);
+        char *element = (char *)out + stride * i;
+        memset(element, 0, stride);
+        memcpy(element, &shape, sizeof(shape));
+    }
+    return fixtures.count;
 }

@@ -13,6 +13,7 @@ typedef struct placed_part {
     uint32_t first_frame;
     uint32_t first_geometry;
     uint32_t first_node;
+    uint32_t first_fixture;
     uint32_t first_part;
     uint32_t first_material;
     uint32_t first_texture;
@@ -46,6 +47,7 @@ typedef struct merger {
     cellar_texture_record *textures;
     cellar_asset_record *assets;
     cellar_node_record *nodes;
+    cellar_fixture_record *fixtures;
     cellar_dynamic_record *dynamics;
     cellar_blob_record *blobs;
     cellar_catalog_blob *blob_facts;
@@ -56,7 +58,7 @@ typedef struct merger {
 
 typedef struct totals {
     uint64_t layers, frames, geometries, parts, materials, textures, assets, blobs, paks, text;
-    uint64_t nodes, dynamics;
+    uint64_t nodes, fixtures, dynamics;
     uint64_t cells, indices; /* Of the layers that were chosen. */
 } totals;
 
@@ -77,6 +79,7 @@ static void place_part(merger *self, const cellar_catalog *catalog, totals *tota
         .first_frame = (uint32_t)total->frames,
         .first_geometry = (uint32_t)total->geometries,
         .first_node = (uint32_t)total->nodes,
+        .first_fixture = (uint32_t)total->fixtures,
         .first_part = (uint32_t)total->parts,
         .first_material = (uint32_t)total->materials,
         .first_texture = (uint32_t)total->textures,
@@ -91,6 +94,7 @@ static void place_part(merger *self, const cellar_catalog *catalog, totals *tota
     total->textures += manifest->texture_count;
     total->assets += manifest->asset_count;
     total->nodes += manifest->node_count;
+    total->fixtures += manifest->fixture_count;
     total->dynamics += manifest->dynamic_count;
     total->blobs += manifest->blob_count;
     total->paks += manifest->pak_count;
@@ -134,7 +138,7 @@ static void count_cells(const merger *self, totals *total) {
 static bool can_be_indexed(const merger *self, const totals *total) {
     const uint64_t small_records = total->geometries + total->parts + total->assets + total->blobs +
                                    total->paks + total->textures + total->indices + total->text +
-                                   total->nodes + total->dynamics;
+                                   total->nodes + total->fixtures + total->dynamics;
     return self->chosen_count <= UINT16_MAX && total->cells <= CELLAR_MANIFEST_MAX_CELLS &&
            small_records < CELLAR_NO_INDEX;
 }
@@ -156,6 +160,8 @@ static void take_arrays(merger *self, const totals *total) {
         cellar_arena_take(arena, total->textures, sizeof(*self->textures));
     out->assets = self->assets = cellar_arena_take(arena, total->assets, sizeof(*self->assets));
     out->nodes = self->nodes = cellar_arena_take(arena, total->nodes, sizeof(*self->nodes));
+    out->fixtures = self->fixtures =
+        cellar_arena_take(arena, total->fixtures, sizeof(*self->fixtures));
     out->dynamics = self->dynamics =
         cellar_arena_take(arena, total->dynamics, sizeof(*self->dynamics));
     out->blobs = self->blobs = cellar_arena_take(arena, total->blobs, sizeof(*self->blobs));
@@ -256,6 +262,7 @@ static void describe_assets(merger *self, const placed_part *part) {
         const cellar_range needs = asset.needs;
         asset.name += part->first_text;
         asset.nodes.first += part->first_node;
+        asset.fixtures.first += part->first_fixture;
         asset.blobs = add_blob_list(self, part, asset.blobs);
         asset.needs.first = self->out->index_count;
         for (uint32_t k = 0; k < needs.count; k++) {
@@ -283,6 +290,11 @@ static void add_shapes(merger *self, const placed_part *part) {
         cellar_node_record node = part->manifest->nodes[i];
         node.geometry += part->first_geometry;
         self->nodes[self->out->node_count++] = node;
+    }
+    for (uint32_t i = 0; i < part->manifest->fixture_count; i++) {
+        cellar_fixture_record fixture = part->manifest->fixtures[i];
+        fixture.blob = part->blobs[fixture.blob];
+        self->fixtures[self->out->fixture_count++] = fixture;
     }
     for (uint32_t i = 0; i < part->manifest->frame_count; i++) {
         self->frames[self->out->frame_count++] = part->manifest->frames[i];

@@ -102,7 +102,7 @@ cellar_result cellar_entity_reset(cellar_world *world, uint64_t id) {
 
 cellar_result cellar_world_find_override(const cellar_world *world, uint64_t id,
                                          cellar_override *out) {
-    if (world == NULL || index_of(world, id) == CELLAR_NO_INDEX) {
+    if (!cellar_world_may_be_asked(world) || index_of(world, id) == CELLAR_NO_INDEX) {
         return CELLAR_ERROR_ARGUMENT;
     }
     const cellar_override found = describe(world, index_of(world, id));
@@ -111,7 +111,7 @@ cellar_result cellar_world_find_override(const cellar_world *world, uint64_t id,
 
 uint32_t cellar_world_overrides(const cellar_world *world, cellar_override *out, size_t stride,
                                 uint32_t capacity) {
-    if (world == NULL || (out != NULL && stride < sizeof(*out))) {
+    if (!cellar_world_may_be_asked(world) || (out != NULL && stride < sizeof(*out))) {
         return 0;
     }
     uint32_t count = 0;

@@ -19,18 +19,18 @@ static void copy_bounds(const cellar_world *world, const cellar_bounds *bounds, 
 }
 
 const cellar_draws *cellar_world_draws(const cellar_world *world) {
-    return world != NULL ? &world->cut.draws : NULL;
+    return cellar_world_may_be_asked(world) ? &world->cut.draws : NULL;
 }
 
 cellar_result cellar_world_settings(const cellar_world *world, cellar_settings *out) {
-    if (world == NULL) {
+    if (!cellar_world_may_be_asked(world)) {
         return CELLAR_ERROR_ARGUMENT;
     }
     return cellar_struct_write(out, &world->settings, sizeof(world->settings));
 }
 
 cellar_result cellar_world_describe(const cellar_world *world, cellar_world_info *out) {
-    if (world == NULL) {
+    if (!cellar_world_may_be_asked(world)) {
         return CELLAR_ERROR_ARGUMENT;
     }
     const cellar_catalog *catalog = &world->generation->catalog;
@@ -53,7 +53,8 @@ cellar_result cellar_world_describe(const cellar_world *world, cellar_world_info
 
 cellar_result cellar_world_layer(const cellar_world *world, uint32_t layer,
                                  cellar_layer_info *out) {
-    if (world == NULL || layer >= world->generation->catalog.manifest.layer_count) {
+    if (!cellar_world_may_be_asked(world) ||
+        layer >= world->generation->catalog.manifest.layer_count) {
         return CELLAR_ERROR_ARGUMENT;
     }
     const cellar_generation *generation = world->generation;
@@ -143,7 +144,8 @@ static cellar_cell_info describe_cell(const cellar_world *world, uint32_t cell) 
 
 cellar_result cellar_world_cell(const cellar_world *world, cellar_cell_id cell,
                                 cellar_cell_info *out) {
-    if (world == NULL || cellar_cell_index_of(world->generation, cell) == CELLAR_NO_INDEX) {
+    if (!cellar_world_may_be_asked(world) ||
+        cellar_cell_index_of(world->generation, cell) == CELLAR_NO_INDEX) {
         return CELLAR_ERROR_ARGUMENT;
     }
     const cellar_cell_info info =
@@ -163,7 +165,7 @@ static void visit_cells(const cellar_world *world, cellar_range cells, cellar_ce
 }
 
 void cellar_world_visit(const cellar_world *world, cellar_cell_visitor *visit, void *user) {
-    if (world == NULL || visit == NULL) {
+    if (!cellar_world_may_be_asked(world) || visit == NULL) {
         return;
     }
     const cellar_catalog *catalog = &world->generation->catalog;
@@ -173,7 +175,7 @@ void cellar_world_visit(const cellar_world *world, cellar_cell_visitor *visit, v
 }
 
 cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
-    if (world == NULL) {
+    if (!cellar_world_may_be_asked(world)) {
         return CELLAR_ERROR_ARGUMENT;
     }
     const cellar_residency *residency = &world->residency;
@@ -218,7 +220,7 @@ cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
 
 cellar_result cellar_world_level(const cellar_world *world, uint32_t level,
                                  cellar_level_stats *out) {
-    if (world == NULL || level >= world->generation->catalog.level_count) {
+    if (!cellar_world_may_be_asked(world) || level >= world->generation->catalog.level_count) {
         return CELLAR_ERROR_ARGUMENT;
     }
     const cellar_generation *generation = world->generation;
@@ -247,7 +249,7 @@ cellar_result cellar_world_level(const cellar_world *world, uint32_t level,
 
 cellar_result cellar_world_viewer(const cellar_world *world, uint32_t index,
                                   cellar_viewer_info *out) {
-    if (world == NULL || index >= world->viewers.planned_count) {
+    if (!cellar_world_may_be_asked(world) || index >= world->viewers.planned_count) {
         return CELLAR_ERROR_ARGUMENT;
     }
     const cellar_plan_viewer *planned = &world->viewers.planned[index];
@@ -260,7 +262,7 @@ cellar_result cellar_world_viewer(const cellar_world *world, uint32_t index,
 }
 
 bool cellar_world_next_alert(cellar_world *world, cellar_alert *out) {
-    if (world == NULL || out == NULL) {
+    if (!cellar_world_may_be_asked(world) || out == NULL) {
         return false;
     }
     const cellar_alert *alert = cellar_watchdog_take(&world->watchdog);

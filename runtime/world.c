@@ -249,6 +249,10 @@ bool cellar_world_is_calling(const cellar_world *world) {
     return cellar_workers_are_calling(&world->loader.workers) || world->in_callback;
 }
 
+bool cellar_world_may_be_asked(const cellar_world *world) {
+    return world != NULL && !cellar_workers_are_calling(&world->loader.workers);
+}
+
 cellar_result cellar_world_check_changeable(const cellar_world *world) {
     if (world == NULL) {
         return CELLAR_ERROR_ARGUMENT;
@@ -315,7 +319,8 @@ cellar_result cellar_world_refresh(cellar_world *world) {
 }
 
 const char *cellar_world_refusal(const cellar_world *world) {
-    return world != NULL && world->reload != NULL ? cellar_reload_refusal(world) : NULL;
+    const bool is_following = cellar_world_may_be_asked(world) && world->reload != NULL;
+    return is_following ? cellar_reload_refusal(world) : NULL;
 }
 
 bool cellar_world_poll(cellar_world *world) {

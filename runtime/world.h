@@ -61,6 +61,9 @@ struct cellar_world {
 /* Whether this thread is inside a callback, or a worker's hook: the world must not be changed. */
 bool cellar_world_is_calling(const cellar_world *world);
 
+/* False for NULL, and on a worker, which would read what the frame is writing. */
+bool cellar_world_may_be_asked(const cellar_world *world);
+
 /* CELLAR_OK unless it is NULL, or inside a callback. */
 cellar_result cellar_world_check_changeable(const cellar_world *world);
 

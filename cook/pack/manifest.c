@@ -55,6 +55,7 @@ static cellar_asset_record describe_asset(const describer *self, const cellar_as
     record.bounds = or_point(record.bounds);
     cellar_closure_of_asset(self->tables->layout, asset, self->list);
     record.blobs = cellar_tables_add_list(self->tables, self->list);
+    record.fixtures = cellar_movables_add_fixtures(self->tables, asset);
     return record;
 }
 

@@ -2,14 +2,18 @@
 
 #include <float.h>
 
+static void narrow(const cellar_affine *matrix, float out[3][4]) {
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++) {
+            out[row][column] = (float)CLAMP(matrix->m[row][column], -FLT_MAX, FLT_MAX);
+        }
+    }
+}
+
 static void add_node(cellar_tables *tables, const cellar_affine *matrix,
                      const cellar_shape *shape) {
     cellar_node_record record = {.geometry = cellar_tables_add_geometry(tables, shape)};
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 4; column++) {
-            record.matrix[row][column] = (float)CLAMP(matrix->m[row][column], -FLT_MAX, FLT_MAX);
-        }
-    }
+    narrow(matrix, record.matrix);
     g_array_append_val(tables->nodes, record);
 }
 
@@ -37,6 +41,37 @@ cellar_range cellar_movables_add_nodes(cellar_tables *tables, const cellar_asset
         }
     }
     return (cellar_range){first, tables->nodes->len - first};
+}
+
+static void add_solid(cellar_tables *tables, const cellar_asset_collision *collision,
+                      const cellar_solid *solid, const cellar_affine *matrix) {
+    for (uint32_t i = 0; i < solid->blobs.count; i++) {
+        const cellar_blob_ref shape = {collision->product, solid->blobs.first + i};
+        cellar_fixture_record record = {.blob = cellar_layout_find(tables->layout, shape)};
+        narrow(matrix, record.matrix);
+        g_array_append_val(tables->fixtures, record);
+    }
+}
+
+cellar_range cellar_movables_add_fixtures(cellar_tables *tables, const cellar_asset *asset) {
+    const cellar_asset_collision *collision = &asset->collision;
+    const uint32_t first = tables->fixtures->len;
+    for (uint32_t i = 0; i < asset->recipe.node_count; i++) {
+        const cellar_recipe_node *node = &asset->recipe.nodes[i];
+        const cellar_solid *solids = cellar_asset_collision_of_node(collision, i);
+        const uint32_t count =
+            solids != NULL ? MAX(asset->models[node->model]->branch_count, 1) : 0;
+        for (uint32_t k = 0; k < count; k++) {
+            add_solid(tables, collision, &solids[k], &node->matrix);
+        }
+    }
+    for (uint32_t i = 0; i < collision->loose_count; i++) {
+        const cellar_solid *solid = &collision->solids[collision->loose[i]];
+        const double *at = solid->origin;
+        const cellar_affine shift = {{{1, 0, 0, at[0]}, {0, 1, 0, at[1]}, {0, 0, 1, at[2]}}};
+        add_solid(tables, collision, solid, &shift);
+    }
+    return (cellar_range){first, tables->fixtures->len - first};
 }
 
 static float find_reach(const cellar_model *model) {

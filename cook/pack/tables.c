@@ -16,6 +16,7 @@ cellar_tables cellar_tables_make(const cellar_layout *layout) {
         .textures = NEW_ARRAY(cellar_texture_record),
         .assets = NEW_ARRAY(cellar_asset_record),
         .nodes = NEW_ARRAY(cellar_node_record),
+        .fixtures = NEW_ARRAY(cellar_fixture_record),
         .dynamics = NEW_ARRAY(cellar_dynamic_record),
         .indices = NEW_ARRAY(uint32_t),
         /* Offset 0 is the empty string. */
@@ -32,7 +33,8 @@ cellar_tables cellar_tables_make(const cellar_layout *layout) {
 void cellar_tables_clear(cellar_tables *tables) {
     GArray *arrays[] = {tables->layers, tables->cells,     tables->frames,   tables->geometries,
                         tables->parts,  tables->materials, tables->textures, tables->assets,
-                        tables->nodes,  tables->dynamics,  tables->indices,  tables->lists};
+                        tables->nodes,  tables->fixtures,  tables->dynamics, tables->indices,
+                        tables->lists};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
         g_array_unref(arrays[i]);
     }
@@ -169,6 +171,7 @@ cellar_manifest cellar_tables_view(const cellar_tables *tables) {
         .textures = records_of(tables->textures),
         .assets = records_of(tables->assets),
         .nodes = records_of(tables->nodes),
+        .fixtures = records_of(tables->fixtures),
         .dynamics = records_of(tables->dynamics),
         .blobs = records_of(tables->layout->blobs),
         .indices = records_of(tables->indices),
@@ -182,6 +185,7 @@ cellar_manifest cellar_tables_view(const cellar_tables *tables) {
         .texture_count = tables->textures->len,
         .asset_count = tables->assets->len,
         .node_count = tables->nodes->len,
+        .fixture_count = tables->fixtures->len,
         .dynamic_count = tables->dynamics->len,
         .blob_count = tables->layout->blobs->len,
         .index_count = tables->indices->len,

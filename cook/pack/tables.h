@@ -16,6 +16,7 @@ typedef struct cellar_tables {
     GArray *textures;
     GArray *assets; /* Filled first: geometries look their assets up in it. */
     GArray *nodes;
+    GArray *fixtures;
     GArray *dynamics;
     GArray *indices;
     GString *text;

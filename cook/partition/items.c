@@ -100,7 +100,20 @@ size_t cellar_item_text_bound(const cellar_item *item) {
     return size;
 }
 
+/* The runtime moves and hides an entity's colliders, and keeps them due, by its one leaf. */
+static bool must_stay_together(const cellar_asset *asset) {
+    return asset != NULL && asset->source->dynamic && !asset->source->scene &&
+           asset->recipe.node_count != 1;
+}
+
 static void set_anchor(cellar_item *item) {
+    if (must_stay_together(item->asset)) {
+        for (int axis = 0; axis < 3; axis++) {
+            item->anchor[axis] = item->row->position[axis];
+        }
+        return;
+    }
+
     double centre[3] = {0};
     for (int axis = 0; axis < 3 && item->model != NULL; axis++) {
         centre[axis] = cellar_bounds_centre(&item->model->bounds, axis);

@@ -3,7 +3,7 @@
  * Threads. Use a world from one thread at a time; separate worlds share nothing. The host's
  * callbacks run only inside cellar_world_update(), _reset() and _close(), on the caller's thread,
  * and may ask the world questions but not change it. A source, an allocator and `build_shape`
- * are also called by the workers, and must not call the world.
+ * are also called by the workers, and must not call the world: it refuses them, questions too.
  *
  * Growth. Every struct that you fill, or pass to be filled, starts with its size, which its macro
  * sets; in C++, zero it and set `size` yourself. A field left zero takes its default. Arrays that
@@ -62,7 +62,7 @@ typedef uint64_t cellar_handle;
 typedef enum cellar_result {
     CELLAR_OK = 0,
     CELLAR_ERROR_ARGUMENT,      /* A null, stale, unknown or out-of-range argument. */
-    CELLAR_ERROR_MISUSE,        /* A change asked for from inside a callback. */
+    CELLAR_ERROR_MISUSE,        /* A change asked for from a callback or a worker. */
     CELLAR_ERROR_NOT_FOUND,     /* No such file. */
     CELLAR_ERROR_IO,            /* A file could not be read. */
     CELLAR_ERROR_DAMAGED,       /* A file is truncated, corrupt or of an unknown version. */
@@ -771,7 +771,7 @@ typedef struct cellar_draws {
     uint32_t moved_count;
 } cellar_draws;
 
-/* Never NULL for a world. Valid until the next update, reset or close. */
+/* NULL only for no world, or on a worker. Valid until the next update, reset or close. */
 CELLAR_API const cellar_draws *cellar_world_draws(const cellar_world *world);
 
 /* ---- Layers and play ------------------------------------------------------------------------- */
@@ -895,6 +895,18 @@ typedef struct cellar_held_asset {
 /* CELLAR_ERROR_ARGUMENT unless it is held. */
 CELLAR_API cellar_result cellar_asset_held(const cellar_world *world, const char *name,
                                            cellar_held_asset *out);
+
+typedef struct cellar_asset_shape {
+    uint32_t size;
+    cellar_handle handle; /* As the host named it. One that the asset repeats comes as often. */
+    double transform[12]; /* From the shape to the asset's own space. */
+} cellar_asset_shape;
+
+/* Writes up to `capacity` of a model's collision shapes, and returns how many there are: 0 unless
+ * all are resident. `stride` is sizeof(cellar_asset_shape); `out` may be NULL, to count them. Any
+ * update may free them, except while the asset stays CELLAR_HELD_READY in one generation. */
+CELLAR_API uint32_t cellar_asset_shapes(const cellar_world *world, uint64_t asset_id,
+                                        cellar_asset_shape *out, size_t stride, uint32_t capacity);
 
 /* ---- Looking inside -------------------------------------------------------------------------- */
 
@@ -1095,12 +1107,6 @@ CELLAR_API cellar_result cellar_world_asset(const cellar_world *world, uint32_t 
                                             cellar_asset_info *out);
 CELLAR_API cellar_result cellar_world_find_asset(const cellar_world *world, uint64_t asset_id,
                                                  cellar_asset_info *out);
-
-/* Writes up to `capacity` of a model's collision shapes, which are in its own space, and returns
- * how many there are: 0 unless all are resident. They last while it is held, and otherwise until
- * the next update. `out` may be NULL, to count them. */
-CELLAR_API uint32_t cellar_asset_shapes(const cellar_world *world, uint64_t asset_id,
-                                        cellar_handle *out, uint32_t capacity);
 
 /* The cell with this cellar_cell_info.name_id, or 0. It looks through them all: keep the answer
  * until the next generation. */

@@ -164,10 +164,21 @@ static void test_contradictions_are_refused(void) {
     ASSERT_UNSOUND(cells[TINY_TILE].entities, 1);
     ASSERT_UNSOUND(cells[TINY_TILE].layer, 0);
     ASSERT_UNSOUND(assets[1].id, tiny->assets[0].id);
+    ASSERT_UNSOUND(assets[1].fixtures.count, 1);
     ASSERT_UNSOUND(blobs[TINY_PLAY].decoded_bytes, 1);
     ASSERT_UNSOUND(texture.mip_count, 5);
     ASSERT_UNSOUND(world.bounds.min[1], 5);
     ASSERT_UNSOUND(text[tiny->manifest.text_bytes - 1], 'x');
+}
+
+static void test_a_fixture_must_name_a_collision_blob(void) {
+    const cellar_fixture_record fixtures[] = {{.blob = TINY_FINE_MESH}, {.blob = TINY_BLOBS}};
+    for (size_t i = 0; i < G_N_ELEMENTS(fixtures); i++) {
+        cellar_manifest manifest = tiny_world_new()->manifest;
+        manifest.fixtures = &fixtures[i];
+        manifest.fixture_count = 1;
+        g_assert_false(cellar_manifest_is_sound(&manifest));
+    }
 }
 
 static void test_searches_find_what_is_there_and_no_more(void) {
@@ -193,6 +204,8 @@ static void test_searches_find_what_is_there_and_no_more(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/manifest/round-trip-keeps-every-byte", test_round_trip_keeps_every_byte);
+    g_test_add_func("/manifest/a-fixture-names-a-collision-blob",
+                    test_a_fixture_must_name_a_collision_blob);
     g_test_add_func("/manifest/damage-is-refused", test_damage_is_refused);
     g_test_add_func("/manifest/later-cookers-may-add-fields-and-sections",
                     test_later_cookers_may_add_fields_and_sections);

@@ -12,7 +12,8 @@ enum {
     SERVER_PLAYERS = 64,
     SHAPE_BYTES = 700,
     YARD_SIDE = 12,
-    SLOW_DISK = 2 << 20
+    SLOW_DISK = 2 << 20,
+    WAGONS = 1100, /* So many that the cooker keeps their mesh as a model of its own. */
 };
 
 #define ASSERT_OK(call) g_assert_cmpint((call), ==, CELLAR_OK)
@@ -248,12 +249,11 @@ static void test_scenery_collides_and_has_no_entity(void) {
     g_assert_true(physics_find(&host, "crate")->collider.dynamic);
     g_assert_false(physics_find(&host, "gate")->collider.dynamic);
 
-    cellar_handle shape = 0;
-    g_assert_cmpuint(cellar_asset_shapes(host.game.world, cellar_name_id("crate"), &shape, 1), ==,
-                     1);
-    g_assert_cmpuint(shape, ==, physics_find(&host, "crate")->first_shape);
-    g_assert_cmpuint(cellar_asset_shapes(host.game.world, cellar_name_id("no"), &shape, 1), ==, 0);
-    g_assert_cmpuint(cellar_asset_shapes(NULL, cellar_name_id("crate"), &shape, 1), ==, 0);
+    cellar_asset_shape shape = {0};
+    const uint64_t crate = cellar_name_id("crate");
+    g_assert_cmpuint(cellar_asset_shapes(host.game.world, crate, &shape, sizeof(shape), 1), ==, 1);
+    g_assert_cmpuint(shape.handle, ==, physics_find(&host, "crate")->first_shape);
+    g_assert_cmpuint(cellar_asset_shapes(host.game.world, crate, &shape, 1, 1), ==, 0);
     g_assert_false(cellar_collision_shape_unpack(NULL, NULL, NULL));
 
     rig_move(&host.game, 5000, 2, 30, 1);
@@ -333,6 +333,95 @@ static void test_a_node_keeps_its_place_in_a_moved_entity(void) {
     for (int i = 0; i < 12; i++) {
         g_assert_cmpfloat_with_epsilon(node[i], expected[i], 1e-12);
     }
+}
+
+/* The dynamic "train" is a wagon at each metre along X, over many cells. So are "depot", a scene,
+ * and "fence", which collides as one wide file; those two are placed nowhere. */
+static const char *cook_train(void) {
+    static const float CORNERS[] = {0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1,
+                                    0, 0, 0, 0, 0, 1, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1};
+    const char *folder = test_folder();
+    g_autoptr(GString) nodes = g_string_new(NULL);
+    g_autoptr(GString) roots = g_string_new(NULL);
+    for (int i = 0; i < WAGONS; i++) {
+        const char *comma = i > 0 ? "," : "";
+        g_string_append_printf(nodes, "%s{'name': 'w%d', 'mesh': 0, 'translation': [%d, 0, 0]}",
+                               comma, i, i);
+        g_string_append_printf(roots, "%s%d", comma, i);
+    }
+    g_autofree char *model = g_strdup_printf(
+        "{'asset': {'version': '2.0'}, 'scene': 0, 'scenes': [{'nodes': [%s]}], 'nodes': [%s],"
+        " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}],"
+        " 'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 12, 'type': 'VEC3',"
+        "                'min': [0, 0, 0], 'max': [1, 1, 1]}],"
+        " 'bufferViews': [{'buffer': 0, 'byteLength': 144}],"
+        " 'buffers': [{'uri': 'wagon.bin', 'byteLength': 144}]}",
+        roots->str, nodes->str);
+    char world[] =
+        "{'cell_size': 64,"
+        " 'assets': {'train': {'source': 'train.gltf', 'collision': 'mesh', 'dynamic': true},"
+        "            'depot': {'source': 'train.gltf', 'collision': 'convex', 'scene': true},"
+        "            'fence': {'source': 'train.gltf', 'collision': 'train.gltf'}},"
+        " 'layers': [{'name': 'world', 'placements': ['things.csv']}]}";
+    test_write(folder, "wagon.bin", CORNERS, sizeof(CORNERS));
+    test_write(folder, "train.gltf", g_strdelimit(model, "'", '"'), -1);
+    test_write(folder, "world.json", g_strdelimit(world, "'", '"'), -1);
+    test_write(folder, "things.csv", "id,asset,x,y,z\nexpress,train,0,0,0\n", -1);
+
+    const char *cooked = test_path(folder, "train.cooked");
+    json_decref(test_cellar_json("cook", folder, "-o", cooked, NULL));
+    return cooked;
+}
+
+static void test_all_the_nodes_of_an_entity_follow_it(void) {
+    g_auto(physics) host = {0};
+    rig *game = &host.game;
+    const uint64_t express = cellar_name_id("express");
+    physics_open(&host, cook_train());
+    const double far_away[12] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 9000};
+    ASSERT_OK(cellar_entity_move(game->world, express, far_away));
+    rig_move(game, WAGONS, 2, 9000, 1);
+    rig_settle(game);
+    g_assert_cmpuint(game->stats.colliders, ==, WAGONS);
+    g_assert_cmpfloat_with_epsilon(physics_solid_height(&host, express, WAGONS - 0.75, 9000.25),
+                                   0.5, 1e-3);
+
+    rig_move(game, WAGONS / 2.0, 2, 0, 1);
+    rig_settle(game);
+    ASSERT_OK(cellar_entity_hide(game->world, express, true));
+    rig_frame(game);
+    g_assert_cmpuint(game->stats.colliders, ==, 0);
+}
+
+static void test_any_held_model_gives_its_shapes(void) {
+    g_auto(physics) host = {.game.mount = cook_train()};
+    rig *game = &host.game;
+    physics_open(&host, make_yard().cooked);
+    rig_move(game, 0, 2, 9000, 1);
+    g_autofree cellar_asset_shape *shapes = g_new(cellar_asset_shape, WAGONS);
+    const char *const names[] = {"train", "depot"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const uint64_t id = cellar_name_id(names[i]);
+        g_assert_cmpuint(cellar_asset_shapes(game->world, id, NULL, 0, 0), ==, 0);
+        ASSERT_OK(cellar_asset_acquire(game->world, names[i]));
+        rig_settle(game);
+        g_assert_cmpuint(cellar_asset_shapes(game->world, id, shapes, sizeof(*shapes), WAGONS), ==,
+                         WAGONS);
+        double sum_m = 0;
+        for (int k = 0; k < WAGONS; k++) {
+            g_assert_cmpuint(shapes[k].handle, ==, shapes[0].handle);
+            sum_m += shapes[k].transform[3];
+        }
+        g_assert_cmpfloat(sum_m, ==, WAGONS * (WAGONS - 1) / 2.0);
+    }
+
+    const uint32_t count_before = physics_shape_count(&host);
+    ASSERT_OK(cellar_asset_acquire(game->world, "fence"));
+    rig_settle(game);
+    const uint32_t piece_count = physics_shape_count(&host) - count_before;
+    g_assert_cmpuint(piece_count, >, 1);
+    g_assert_cmpuint(cellar_asset_shapes(game->world, cellar_name_id("fence"), NULL, 0, 0), ==,
+                     piece_count);
 }
 
 static void test_a_shape_past_its_allowance_is_freed_and_named(void) {
@@ -429,6 +518,10 @@ int main(int argc, char **argv) {
                     test_colliders_follow_what_the_game_does);
     g_test_add_func("/collision/a-node-keeps-its-place",
                     test_a_node_keeps_its_place_in_a_moved_entity);
+    g_test_add_func("/collision/all-the-nodes-of-an-entity-follow-it",
+                    test_all_the_nodes_of_an_entity_follow_it);
+    g_test_add_func("/collision/any-held-model-gives-its-shapes",
+                    test_any_held_model_gives_its_shapes);
     g_test_add_func("/collision/a-shape-past-its-allowance-is-freed",
                     test_a_shape_past_its_allowance_is_freed_and_named);
     g_test_add_func("/collision/the-hook-cannot-change-the-world",

@@ -90,7 +90,7 @@ enum { WORLD = 1, CHANGE = 2 | WORLD, ID = 4 | WORLD, POINTER = 8, NUMBER = 16, 
     X(cell_children, ID, cellar_cell_children(a->world, a->cell, NULL, 0) == 0) \
     X(cell_assets, ID, cellar_cell_assets(a->world, a->cell, NULL, 0) == 0) \
     X(cell_placements, ID, cellar_cell_placements(a->world, a->cell, a->asset, NULL, 0) == 0) \
-    X(asset_shapes, ID, cellar_asset_shapes(a->world, a->asset, NULL, 0) == 0) \
+    X(asset_shapes, ID, cellar_asset_shapes(a->world, a->asset, NULL, 0, 0) == 0) \
     X(asset_needs, ID, cellar_asset_needs(a->world, a->asset, NULL, 0) == 0) \
     X(asset_users, ID, cellar_asset_users(a->world, a->asset, NULL, 0) == 0) \
     X(asset_cells, ID, cellar_asset_cells(a->world, a->asset, 0, NULL, UINT32_MAX) == 0)
@@ -194,6 +194,28 @@ static void test_misuse_harms_nothing(void) {
     rig_close(game);
 }
 
+static bool meddle_on_worker(void *user, const cellar_collision_shape *shape,
+                             cellar_host_shape *out) {
+    (void)shape;
+    (void)out;
+    trial *self = user;
+    assert_refused(WORLD, &self->sound);
+    self->callback_count++;
+    return true;
+}
+
+static void test_a_worker_is_told_nothing(void) {
+    trial self = {.game.host.build_shape = meddle_on_worker};
+    rig *game = &self.game;
+    rig_open(game, town_cook_solid());
+    self.sound = (arguments){
+        .world = game->world, .viewer = game->viewer, .name = "hut", .has_pointers = true};
+    rig_move(game, 0, 2, 0, 1);
+    rig_settle(game);
+    g_assert_cmpint(self.callback_count, >, 0);
+    rig_close(game);
+}
+
 static void test_null_is_safe_without_a_world(void) {
     g_assert_null(cellar_world_open(NULL, NULL));
     g_assert_cmpuint(cellar_name_id(NULL), ==, 0);
@@ -217,6 +239,7 @@ static void test_null_is_safe_without_a_world(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/misuse/harms-nothing", test_misuse_harms_nothing);
+    g_test_add_func("/misuse/a-worker-is-told-nothing", test_a_worker_is_told_nothing);
     g_test_add_func("/misuse/null-is-safe-without-a-world", test_null_is_safe_without_a_world);
     return g_test_run();
 }
