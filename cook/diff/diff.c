@@ -63,8 +63,8 @@ static void pair_by_name(const GPtrArray *gone, const GPtrArray *come, json_t *l
 /* Returns how many differ. */
 static json_int_t add_kind(json_t *report, cellar_inventory_kind kind,
                            const cellar_manifest *before, const cellar_manifest *after) {
-    g_autoptr(GArray) had = cellar_inventory_take(kind, before, after);
-    g_autoptr(GArray) has = cellar_inventory_take(kind, after, before);
+    g_autoptr(GArray) had = cellar_inventory_take(kind, before);
+    g_autoptr(GArray) has = cellar_inventory_take(kind, after);
     g_array_sort(had, compare_items);
     g_array_sort(has, compare_items);
     g_autoptr(GPtrArray) gone = without(had, has);

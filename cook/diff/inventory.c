@@ -88,55 +88,36 @@ static void add_cell(GArray *items, const cellar_manifest *manifest,
              cellar_key_finish(&borrowed).low);
 }
 
-/* For each asset, a hash of the meshes and materials that leaves draw of it. */
-static uint64_t *hash_looks(const cellar_manifest *manifest) {
-    uint64_t *looks = g_new0(uint64_t, manifest->asset_count);
-    g_autofree bool *is_counted = g_new0(bool, manifest->geometry_count);
-    for (uint32_t i = 0; i < manifest->cell_count; i++) {
-        const cellar_cell_record *cell = &manifest->cells[i];
-        for (uint32_t k = 0; k < cell->geometries.count && cell->level == 0; k++) {
-            const cellar_geometry_record *geometry = geometry_of(manifest, cell, k);
-            bool *counted = &is_counted[geometry - manifest->geometries];
-            if (geometry->asset != CELLAR_NO_INDEX && !*counted) {
-                *counted = true;
-                cellar_key key = cellar_key_begin("look");
-                key_geometry(&key, manifest, geometry);
-                looks[geometry->asset] += cellar_key_finish(&key).low;
-            }
-        }
+/* How it is drawn and how it collides, whether or not it is placed. */
+static void key_nodes(cellar_key *key, const cellar_manifest *manifest,
+                      const cellar_asset_record *asset) {
+    for (uint32_t i = 0; i < asset->nodes.count; i++) {
+        const cellar_node_record *node = &manifest->nodes[asset->nodes.first + i];
+        cellar_key_add_bytes(key, node->matrix, sizeof(node->matrix));
+        key_geometry(key, manifest, &manifest->geometries[node->geometry]);
     }
-    return looks;
+    for (uint32_t i = 0; i < asset->fixtures.count; i++) {
+        const cellar_fixture_record *fixture = &manifest->fixtures[asset->fixtures.first + i];
+        cellar_key_add_bytes(key, fixture->matrix, sizeof(fixture->matrix));
+    }
 }
 
 static void add_asset(GArray *items, const cellar_manifest *manifest,
-                      const cellar_asset_record *asset, uint64_t look) {
+                      const cellar_asset_record *asset) {
     cellar_key key = cellar_key_begin("asset");
     cellar_key_add_bytes(&key, &asset->bounds, sizeof(asset->bounds));
     cellar_key_add_count(&key, asset->triangles);
     cellar_key_add_count(&key, asset->kind);
     cellar_key_add_count(&key, asset->flags);
     cellar_key_add_count(&key, sum_blobs(manifest, asset->blobs));
-    cellar_key_add_count(&key, look);
+    key_nodes(&key, manifest, asset);
     for (uint32_t i = 0; i < asset->needs.count; i++) {
         cellar_key_add_count(&key, manifest->assets[manifest->indices[asset->needs.first + i]].id);
     }
     add_item(items, manifest->text + asset->name, cellar_key_finish(&key).low, 0);
 }
 
-static void add_assets(GArray *items, const cellar_manifest *manifest,
-                       const cellar_manifest *other) {
-    g_autofree uint64_t *looks = hash_looks(manifest);
-    for (uint32_t i = 0; i < manifest->asset_count; i++) {
-        const cellar_asset_record *asset = &manifest->assets[i];
-        /* A manifest has an asset's materials only while it is placed, and placing is no change. */
-        const uint32_t twin = cellar_manifest_find_asset(other, asset->id);
-        const bool is_comparable = twin != CELLAR_NO_INDEX && other->assets[twin].placements > 0;
-        add_asset(items, manifest, asset, is_comparable ? looks[i] : 0);
-    }
-}
-
-GArray *cellar_inventory_take(cellar_inventory_kind kind, const cellar_manifest *manifest,
-                              const cellar_manifest *other) {
+GArray *cellar_inventory_take(cellar_inventory_kind kind, const cellar_manifest *manifest) {
     GArray *items = g_array_new(FALSE, FALSE, sizeof(cellar_inventory_item));
     switch (kind) {
     case CELLAR_INVENTORY_LAYERS:
@@ -145,7 +126,9 @@ GArray *cellar_inventory_take(cellar_inventory_kind kind, const cellar_manifest 
         }
         break;
     case CELLAR_INVENTORY_ASSETS:
-        add_assets(items, manifest, other);
+        for (uint32_t i = 0; i < manifest->asset_count; i++) {
+            add_asset(items, manifest, &manifest->assets[i]);
+        }
         break;
     case CELLAR_INVENTORY_MATERIALS:
         for (uint32_t i = 0; i < manifest->material_count; i++) {

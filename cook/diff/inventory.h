@@ -25,9 +25,8 @@ typedef struct cellar_inventory_item {
 /* "layers", "assets" and so on. */
 const char *cellar_inventory_kind_name(cellar_inventory_kind kind);
 
-/* A new array of cellar_inventory_item, to be compared with the same of `other`. */
-GArray *cellar_inventory_take(cellar_inventory_kind kind, const cellar_manifest *manifest,
-                              const cellar_manifest *other);
+/* A new array of cellar_inventory_item. */
+GArray *cellar_inventory_take(cellar_inventory_kind kind, const cellar_manifest *manifest);
 
 /* For each blob of `manifest`, whether `other` lacks it. The caller frees it. */
 bool *cellar_inventory_blobs_missing(const cellar_manifest *manifest, const cellar_manifest *other);

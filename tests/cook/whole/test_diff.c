@@ -107,6 +107,23 @@ static void test_an_edited_asset_is_named_and_its_leaf_is_only_affected(void) {
     g_assert_cmpfloat(entities(&self, "changed"), ==, 0);
 }
 
+/* A game may spawn it by name. */
+static void test_a_repainted_asset_is_named_though_it_is_not_placed(void) {
+    const char *source = test_write_world("asset,x,y,z\nbox,0,0,0\n");
+    test_write(source, "world.json",
+               "{\"assets\": {\"box\": \"box.obj\", \"flag\": \"flag.obj\"},"
+               " \"layers\": [{\"name\": \"world\", \"placements\": [\"things.csv\"]}]}",
+               -1);
+    test_write(source, "box.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", -1);
+    test_write(source, "flag.obj",
+               "mtllib flag.mtl\nusemtl a\nv 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n", -1);
+    test_write(source, "flag.mtl", "newmtl a\nKd 1 0 0\n", -1);
+    edit self = begin(source);
+    test_write(source, "flag.mtl", "newmtl a\nKd 0 0 1\n", -1);
+    recook(&self);
+    assert_list(&self, "assets", "changed", "[\"flag\"]");
+}
+
 static void test_a_patch_over_the_limit_fails(void) {
     edit self = begin(test_write_world("asset,x,y,z\nbox,0,0,0\n"));
     test_write(self.source, "things.csv", "asset,x,y,z\nbox,1,0,0\n", -1);
@@ -302,6 +319,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/diff/entities", test_entities_are_followed_by_id);
     g_test_add_func("/diff/asset", test_an_edited_asset_is_named_and_its_leaf_is_only_affected);
+    g_test_add_func("/diff/unplaced", test_a_repainted_asset_is_named_though_it_is_not_placed);
     g_test_add_func("/diff/limit", test_a_patch_over_the_limit_fails);
     g_test_add_func("/diff/cooker", test_another_cooker_is_pointed_out);
     g_test_add_func("/locality/move",
