@@ -100,16 +100,34 @@ static cellar_trimesh *restore_lost_islands(cellar_trimesh *coarse, const cellar
     return cellar_trimesh_join((cellar_trimesh *[]){survivors, lost}, 2);
 }
 
+static bool has_all(const cellar_trimesh *mesh, const cellar_numbering *positions) {
+    g_autofree bool *is_found = g_new0(bool, positions->count);
+    uint32_t found_count = 0;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        const uint32_t number = cellar_numbering_find(positions, mesh->vertices[i].packed.position);
+        if (number != CELLAR_NO_INDEX && !is_found[number]) {
+            is_found[number] = true;
+            found_count++;
+        }
+    }
+    return found_count == positions->count;
+}
+
 cellar_simplified cellar_kept_simplify(const cellar_trimesh *mesh, cellar_simplify_desc desc) {
     g_auto(cellar_islands) islands = cellar_islands_find(mesh);
     const cellar_simplify_desc asked = desc;
     anchors fixed = {find_outermost(mesh, &islands), &asked};
     desc.method = CELLAR_SIMPLIFY_KEEPING_SEAMS;
     desc.may_prune = false;
-    desc.is_locked = is_anchored;
-    desc.lock_data = &fixed;
 
+    /* meshoptimizer 0.18 joins no border vertex to a locked one, so locks are the second resort. */
     cellar_simplified result = cellar_simplify(mesh, &desc);
+    if (!has_all(result.mesh, &fixed.positions)) {
+        cellar_trimesh_free(result.mesh);
+        desc.is_locked = is_anchored;
+        desc.lock_data = &fixed;
+        result = cellar_simplify(mesh, &desc);
+    }
     result.mesh = restore_lost_islands(result.mesh, mesh, &islands);
     cellar_numbering_clear(&fixed.positions);
     return result;
