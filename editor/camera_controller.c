@@ -194,6 +194,7 @@ void cellar_camera_controller_install(CellarViewport *viewport) {
 
     GtkEventController *focus = gtk_event_controller_focus_new();
     g_signal_connect_swapped(focus, "leave", G_CALLBACK(on_focus_left), self);
+    gtk_event_controller_set_name(focus, "camera-focus");
     gtk_widget_add_controller(widget, focus);
 
     GtkGesture *drag = gtk_gesture_drag_new();

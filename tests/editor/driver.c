@@ -361,3 +361,24 @@ void driver_answer(const char *question, const char *button) {
     g_assert_nonnull(strstr(body, question));
     g_assert_true(click_button(dialog, button));
 }
+
+static void press_held_key(CellarWindow *window) {
+    const guint key = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(window), "held-key"));
+    gboolean is_taken = FALSE;
+    g_signal_emit_by_name(driver_controller_named(window, "camera-keys"), "key-pressed", key, 0, 0,
+                          &is_taken);
+    g_assert_true(is_taken);
+}
+
+void driver_hold_key(CellarWindow *window, guint key) {
+    g_object_set_data(G_OBJECT(window), "held-key", GUINT_TO_POINTER(key));
+    g_signal_connect_swapped(driver_controller_named(window, "camera-focus"), "leave",
+                             G_CALLBACK(press_held_key), window);
+    press_held_key(window);
+}
+
+void driver_release_key(CellarWindow *window, guint key) {
+    g_signal_handlers_disconnect_by_data(driver_controller_named(window, "camera-focus"), window);
+    g_signal_emit_by_name(driver_controller_named(window, "camera-keys"), "key-released", key, 0,
+                          0);
+}

@@ -61,6 +61,11 @@ void driver_open_menu(CellarWindow *window, const char *text);
 gpointer driver_controller(CellarWindow *window, GType type);
 gpointer driver_controller_named(CellarWindow *window, const char *name);
 
+/* One of the camera's keys, down until it is released. The display is shared, so the window may
+ * lose the focus meanwhile; the key then comes again, as a real one would repeat. */
+void driver_hold_key(CellarWindow *window, guint key);
+void driver_release_key(CellarWindow *window, guint key);
+
 /* The window's first widget of this type, which it must have. */
 gpointer driver_find(CellarWindow *window, GType type);
 

@@ -24,6 +24,8 @@ if get_option('editor')
       dependencies: [picture_fixtures_dep, editor_dep],
     ),
     kwargs: test_options,
+    # It is the longest, so the others should run beside it and not before.
+    priority: 1,
     depends: [cellar_program, editor_program],
   )
 endif

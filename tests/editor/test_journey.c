@@ -65,11 +65,9 @@ static void fly_backward(CellarWindow *window) {
     cellar_viewpoint_set_speed(cellar_workspace_get_viewpoint(workspace_of(window)), 2);
     const double near_share = driver_share(window, RED);
 
-    gpointer keys = driver_controller_named(window, "camera-keys");
-    gboolean is_taken = FALSE;
-    g_signal_emit_by_name(keys, "key-pressed", GDK_KEY_s, 0, 0, &is_taken);
+    driver_hold_key(window, GDK_KEY_s);
     driver_wait_until(driver_status(window).camera.position[2] > 10);
-    g_signal_emit_by_name(keys, "key-released", GDK_KEY_s, 0, 0);
+    driver_release_key(window, GDK_KEY_s);
     driver_settle(window);
     g_assert_cmpfloat(driver_share(window, RED), <, near_share);
     g_assert_cmphex(color_of_card(window, 0), ==, RED);

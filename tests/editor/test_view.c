@@ -24,10 +24,9 @@ static void press(CellarWindow *window, guint key) {
 }
 
 static void walk_to_z(CellarWindow *window, double z) {
-    press(window, GDK_KEY_w);
+    driver_hold_key(window, GDK_KEY_w);
     driver_wait_until(driver_status(window).camera.position[2] < z);
-    g_signal_emit_by_name(driver_controller_named(window, "camera-keys"), "key-released", GDK_KEY_w,
-                          0, 0);
+    driver_release_key(window, GDK_KEY_w);
     driver_settle(window);
 }
 

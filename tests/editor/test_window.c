@@ -41,11 +41,10 @@ static void test_keys_fly_a_drag_turns_and_the_wheel_sets_the_speed(void) {
                           0.0, -5.0, &handled);
     g_assert_cmpfloat(driver_status(window).speed_m_per_s, >, 2 * start.speed_m_per_s);
 
-    gpointer keys = driver_controller_named(window, "camera-keys");
-    g_signal_emit_by_name(keys, "key-pressed", GDK_KEY_s, 0, 0, &handled);
+    driver_hold_key(window, GDK_KEY_s);
     driver_wait_until(driver_status(window).camera.position[2] > 1.5 * start.camera.position[2]);
     /* Shift may go down while a key is held. */
-    g_signal_emit_by_name(keys, "key-released", GDK_KEY_S, 0, 0);
+    driver_release_key(window, GDK_KEY_S);
     driver_settle(window);
     g_assert_cmpfloat(driver_share(window, RED), <, 0.6 * start_share);
 
