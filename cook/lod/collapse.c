@@ -1,6 +1,8 @@
 /* Garland and Heckbert, "Surface Simplification Using Quadric Error Metrics", 1997. */
 #include "cook/lod/collapse.h"
 
+#include "formats/hash.h"
+
 #include <glib.h>
 #include <meshoptimizer.h>
 #include <string.h>
@@ -20,6 +22,27 @@ static size_t simplify(const cellar_collapse *job, unsigned options, float max_e
 
 #else
 
+/* Of the mesh's size along each axis, so that a level surface stays level. */
+static const float JITTER_SHARE = 2e-5f;
+
+/* Older releases let a triangle shrink to a line, which on a regular grid many do, and then cannot
+ * tell that it turns over. Once no three points are in line, they can. */
+static void jitter(cellar_vec *positions, size_t count) {
+    for (int axis = 0; axis < 3; axis++) {
+        float low = INFINITY;
+        float high = -INFINITY;
+        for (size_t i = 0; i < count; i++) {
+            low = fminf(low, positions[i].at[axis]);
+            high = fmaxf(high, positions[i].at[axis]);
+        }
+        for (size_t i = 0; i < count; i++) {
+            const uint16_t chance =
+                (uint16_t)cellar_hash_bytes(&positions[i], sizeof(*positions)).low;
+            positions[i].at[axis] += (high - low) * JITTER_SHARE * (float)chance / UINT16_MAX;
+        }
+    }
+}
+
 /* Older releases take no locks, but never move a position that three vertices share, whether or
  * not a triangle uses them. */
 static size_t simplify(const cellar_collapse *job, unsigned options, float max_error, uint32_t *out,
@@ -31,6 +54,9 @@ static size_t simplify(const cellar_collapse *job, unsigned options, float max_e
             const cellar_vec twins[2] = {job->positions[i], job->positions[i]};
             g_array_append_vals(positions, twins, G_N_ELEMENTS(twins));
         }
+    }
+    if (job->must_not_fold) {
+        jitter((cellar_vec *)positions->data, positions->len);
     }
     return meshopt_simplify(out, job->indices, job->index_count,
                             g_array_index(positions, cellar_vec, 0).at, positions->len,

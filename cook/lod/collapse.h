@@ -13,7 +13,8 @@ typedef struct cellar_collapse {
     size_t target_index_count;
     float max_error;
     bool lock_borders;
-    bool may_prune; /* Small loose parts may go whole, locks or no locks. */
+    bool may_prune;     /* Small loose parts may go whole, locks or no locks. */
+    bool must_not_fold; /* A fold in a flat surface costs no error, but shows if it is blended. */
 } cellar_collapse;
 
 /* Fills `out`, which holds index_count, and returns how many indices are left. The error is in the

@@ -119,6 +119,7 @@ cellar_simplified cellar_kept_simplify(const cellar_trimesh *mesh, cellar_simpli
     anchors fixed = {find_outermost(mesh, &islands), &asked};
     desc.method = CELLAR_SIMPLIFY_KEEPING_SEAMS;
     desc.may_prune = false;
+    desc.must_not_fold = true;
 
     /* meshoptimizer 0.18 joins no border vertex to a locked one, so locks are the second resort. */
     cellar_simplified result = cellar_simplify(mesh, &desc);

@@ -260,6 +260,7 @@ cellar_simplified cellar_simplify(const cellar_trimesh *mesh, const cellar_simpl
         .max_error = desc->max_error,
         .lock_borders = desc->lock_borders,
         .may_prune = desc->may_prune,
+        .must_not_fold = desc->must_not_fold,
     };
 
     g_autofree uint32_t *indices = g_new(uint32_t, tied.index_count + 1);

@@ -24,6 +24,7 @@ typedef struct cellar_simplify_desc {
     const void *lock_data;
     /* Small loose parts may go whole. At a cut one may be a scrap of a large surface. */
     bool may_prune;
+    bool must_not_fold; /* A fold in a flat surface costs no error, but shows if it is blended. */
 } cellar_simplify_desc;
 
 typedef struct cellar_simplified {
