@@ -43,6 +43,18 @@ static bool lies_west(const sight_face *face) {
     return sum < 0;
 }
 
+/* meshoptimizer 0.18 closes a locked seam with triangles of no area, which lie on neither side.
+ * Such a one may be of either chart, but of one only. */
+static float chart_of(const sight_face *face) {
+    bool is_on_seam = true;
+    for (int i = 0; i < 3; i++) {
+        is_on_seam = is_on_seam && face->corners[i].values[CELLAR_ATTRIBUTE_POSITION][0] == 0;
+    }
+    const bool is_west =
+        is_on_seam ? face->corners[0].values[CELLAR_ATTRIBUTE_UV1][0] > 150 : lies_west(face);
+    return is_west ? 200 : 100;
+}
+
 /* Two sheets meet at X = 0, alike in all but their lightmap's chart, which no material reads. */
 static void assert_charts_survive(float width, int quads) {
     cellar_gltf *gltf = cellar_gltf_new(CELLAR_GLTF_MAX_BYTES);
@@ -66,7 +78,7 @@ static void assert_charts_survive(float width, int quads) {
             const float u = corner->values[CELLAR_ATTRIBUTE_POSITION][0] / 8;
             g_assert_cmpfloat_with_epsilon(corner->values[CELLAR_ATTRIBUTE_UV0][0], u, 1e-3);
             g_assert_cmpfloat_with_epsilon(corner->values[CELLAR_ATTRIBUTE_UV1][0],
-                                           u + (lies_west(face) ? 200 : 100), 1e-3);
+                                           u + chart_of(face), 1e-3);
             assert_tangent(corner, (float[4]){0, 0, 1, -1});
         }
     }
