@@ -93,7 +93,7 @@ static bool has_progressed(const cellar_trimesh *after, const cellar_trimesh *be
 static void pin_tile_corners(chain_builder *builder) {
     const cellar_bounds *bounds = &builder->silhouette.bounds;
     const double rectangle = cellar_bounds_size(bounds, 0) * cellar_bounds_size(bounds, 2);
-    if (builder->desc->is_cut || builder->silhouette.along[1].area < TILE_COVER * rectangle) {
+    if (builder->silhouette.along[1].area < TILE_COVER * rectangle) {
         return;
     }
 
