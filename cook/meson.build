@@ -102,4 +102,5 @@ cook_dep = declare_dependency(
 )
 
 subdir('diff')
+subdir('serve')
 subdir('cli')

@@ -12,6 +12,7 @@ int cellar_command_export(int argc, char **argv);
 int cellar_command_fly(int argc, char **argv);
 int cellar_command_replay(int argc, char **argv);
 int cellar_command_render(int argc, char **argv);
+int cellar_command_serve(int argc, char **argv);
 int cellar_command_edit(int argc, char **argv);
 
 /* Not for users: the process in which `cook` reads one model. */

@@ -221,7 +221,7 @@ int cellar_command_cook(int argc, char **argv) {
         .progress_lines = options.progress,
     };
     if (options.watch) {
-        return cellar_cli_watch_and_cook(&desc, &style);
+        return cellar_cli_watch_and_cook(&desc, &style, NULL, NULL);
     }
 
     g_autoptr(cellar_cooker) cooker = cellar_cooker_new(&desc);

@@ -16,7 +16,9 @@ typedef struct watcher {
     char *working_folder;
     cellar_inputs *inputs;
     cellar_cooker *cooker;
-    cellar_cook_outcome outcome; /* Of the last cook. */
+    cellar_cook_outcome outcome;       /* Of the last cook. */
+    void (*on_first_cook)(void *user); /* NULL once it has been called. */
+    void *user;
 
     /* Of the cook under way. */
     const cellar_watch_cause *cause;
@@ -42,6 +44,9 @@ static bool cook(void *user, const cellar_watch_cause *cause, GCancellable *canc
 
 static void report_early(void *user, const cellar_cook_outcome *outcome) {
     watcher *self = user;
+    if (self->on_first_cook != NULL) {
+        return;
+    }
     cellar_progress_display_stop(self->display);
     const cellar_cook_round round = {.cause = self->cause, .is_final = false};
     cellar_cli_report_cook(outcome, self->style, &round);
@@ -49,7 +54,11 @@ static void report_early(void *user, const cellar_cook_outcome *outcome) {
 }
 
 static void report(void *user, const cellar_watch_cause *cause) {
-    const watcher *self = user;
+    watcher *self = user;
+    if (self->on_first_cook != NULL) {
+        self->on_first_cook(self->user);
+        self->on_first_cook = NULL;
+    }
     const cellar_cook_round round = {.cause = cause, .is_final = true};
     cellar_cli_report_cook(&self->outcome, self->style, &round);
 }
@@ -68,7 +77,7 @@ static gboolean on_reader_gone(G_GNUC_UNUSED int fd, G_GNUC_UNUSED GIOCondition 
     return on_signal(loop);
 }
 
-static void run_until_told_to_end(void) {
+void cellar_cli_run_until_told_to_end(void) {
     g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
     guint handlers[G_N_ELEMENTS(ENDING_SIGNALS)];
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
@@ -86,10 +95,15 @@ static void run_until_told_to_end(void) {
     g_source_remove(reader);
 }
 
-int cellar_cli_watch_and_cook(const cellar_cooker_desc *desc, const cellar_cook_style *style) {
+int cellar_cli_watch_and_cook(const cellar_cooker_desc *desc, const cellar_cook_style *style,
+                              void (*on_first_cook)(void *user), void *user) {
     g_autofree char *working_folder = g_get_current_dir();
     g_autoptr(cellar_inputs) inputs = cellar_inputs_new();
-    watcher self = {.style = style, .working_folder = working_folder, .inputs = inputs};
+    watcher self = {.style = style,
+                    .working_folder = working_folder,
+                    .inputs = inputs,
+                    .on_first_cook = on_first_cook,
+                    .user = user};
     cellar_cooker_desc watched = *desc;
     watched.inputs = inputs;
     watched.on_early = report_early;
@@ -106,7 +120,7 @@ int cellar_cli_watch_and_cook(const cellar_cooker_desc *desc, const cellar_cook_
         .warn = warn,
         .user = &self,
     });
-    run_until_told_to_end();
+    cellar_cli_run_until_told_to_end();
     cellar_watch_free(watch);
 
     cellar_cook_outcome_clear(&self.outcome);

@@ -4,7 +4,12 @@
 
 #include "cook/cli/cook_report.h"
 
-/* Runs until the process is told to end, or nobody reads its output. Returns the exit status. */
-int cellar_cli_watch_and_cook(const cellar_cooker_desc *desc, const cellar_cook_style *style);
+/* Runs the main context until the process is told to end, or nobody reads its output. */
+void cellar_cli_run_until_told_to_end(void);
+
+/* Cooks and watches for that long, and returns the exit status. `on_first_cook` may be NULL; it is
+ * called when the first cook has ended, well or not, and before anything is reported. */
+int cellar_cli_watch_and_cook(const cellar_cooker_desc *desc, const cellar_cook_style *style,
+                              void (*on_first_cook)(void *user), void *user);
 
 #endif

@@ -24,6 +24,7 @@ static const command COMMANDS[] = {
     {"fly", cellar_command_fly, "Stream a world along a route and report on it"},
     {"replay", cellar_command_replay, "Fly a trace again, or ask what if"},
     {"render", cellar_command_render, "Draw a picture of a cooked world"},
+    {"serve", cellar_command_serve, "Stream a world to games over the network"},
     {"edit", cellar_command_edit, "Open the editor"},
     {"import-worker", cellar_command_import_worker, NULL},
 };

@@ -1,0 +1,142 @@
+#include "cook/serve/gate.h"
+
+#include "cook/steps/io.h"
+#include "cook/world/report.h"
+#include "formats/link.h"
+
+#include <string.h>
+
+enum {
+    SHA256_BYTES = 32,
+    BACKLOG = 512,
+    MAX_TOKEN_FILE_BYTES = 64 << 10,
+};
+
+static const char MAKE_A_TOKEN[] = "make one with `head -c 24 /dev/urandom | base64 > token`";
+
+char *cellar_gate_read_token(const char *path, GError **error) {
+    g_autoptr(GBytes) file = cellar_io_read_file(path, path, MAX_TOKEN_FILE_BYTES, error);
+    if (file == NULL) {
+        return NULL;
+    }
+    gsize size = 0;
+    const char *text = g_bytes_get_data(file, &size);
+    g_autofree char *token = size > 0 ? g_strndup(text, size) : g_strdup("");
+    const bool is_text = strlen(token) == size;
+    const size_t length = strlen(g_strstrip(token));
+    if (!is_text || length == 0 || length > CELLAR_LINK_MAX_TOKEN_BYTES ||
+        strchr(token, '\n') != NULL) {
+        g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT,
+                    "%s: a token is one line of text, of 1 to %d bytes; %s", path,
+                    CELLAR_LINK_MAX_TOKEN_BYTES, MAKE_A_TOKEN);
+        return NULL;
+    }
+    return g_steal_pointer(&token);
+}
+
+static void digest(const void *bytes, size_t size, uint8_t out[SHA256_BYTES]) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, bytes, (gssize)size);
+    gsize digest_bytes = SHA256_BYTES;
+    g_checksum_get_digest(checksum, out, &digest_bytes);
+}
+
+/* Digests have one length, so that not even a wrong length ends the comparison early. */
+bool cellar_gate_token_matches(const char *token, const void *offered, size_t offered_bytes) {
+    uint8_t expected[SHA256_BYTES];
+    uint8_t given[SHA256_BYTES];
+    digest(token, strlen(token), expected);
+    digest(offered, offered_bytes, given);
+
+    volatile uint8_t difference = 0;
+    for (size_t i = 0; i < SHA256_BYTES; i++) {
+        difference |= expected[i] ^ given[i];
+    }
+    return difference == 0;
+}
+
+static GSocket *listen_at(GSocketAddress *address, GError **error) {
+    g_autoptr(GSocket) socket = g_socket_new(g_socket_address_get_family(address),
+                                             G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, error);
+    if (socket == NULL) {
+        return NULL;
+    }
+    g_socket_set_blocking(socket, FALSE);
+    g_socket_set_listen_backlog(socket, BACKLOG);
+    /* With reuse, a restarted server need not wait for its old connections to time out. */
+    if (!g_socket_bind(socket, address, TRUE, error) || !g_socket_listen(socket, error)) {
+        return NULL;
+    }
+    return g_steal_pointer(&socket);
+}
+
+static GSocket *listen_on_loopback(uint16_t port, GError **error) {
+    g_autoptr(GSocketAddress) address = g_inet_socket_address_new_from_string("127.0.0.1", port);
+    return listen_at(address, error);
+}
+
+static GSocketAddress *resolve(const char *text, GError **error) {
+    g_autoptr(GSocketConnectable) name =
+        g_network_address_parse(text, CELLAR_GATE_DEFAULT_PORT, NULL);
+    const char *host = name != NULL ? g_network_address_get_hostname(G_NETWORK_ADDRESS(name)) : "";
+    if (host[0] == '\0') {
+        g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT,
+                    "%s: it is not an address; give HOST:PORT, such as 127.0.0.1:%d", text,
+                    CELLAR_GATE_DEFAULT_PORT);
+        return NULL;
+    }
+
+    g_autoptr(GResolver) resolver = g_resolver_get_default();
+    GList *found = g_resolver_lookup_by_name(resolver, host, NULL, error);
+    if (found == NULL) {
+        g_prefix_error(error, "%s: ", text);
+        return NULL;
+    }
+    GSocketAddress *address =
+        g_inet_socket_address_new(found->data, g_network_address_get_port(G_NETWORK_ADDRESS(name)));
+    g_resolver_free_addresses(found);
+    return address;
+}
+
+GSocket *cellar_gate_listen(const char *address, const char *token, GError **error) {
+    if (address == NULL) {
+        GSocket *socket = listen_on_loopback(CELLAR_GATE_DEFAULT_PORT, NULL);
+        return socket != NULL ? socket : listen_on_loopback(0, error);
+    }
+    g_autoptr(GSocketAddress) resolved = resolve(address, error);
+    if (resolved == NULL) {
+        return NULL;
+    }
+
+    GInetAddress *host = g_inet_socket_address_get_address(G_INET_SOCKET_ADDRESS(resolved));
+    const bool is_guarded = token != NULL && strlen(token) >= CELLAR_GATE_MIN_TOKEN_BYTES;
+    if (!g_inet_address_get_is_loopback(host) && !is_guarded) {
+        g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT,
+                    "%s: other machines can reach it, so it needs a --token-file with a token of "
+                    "at least %d bytes; %s",
+                    address, CELLAR_GATE_MIN_TOKEN_BYTES, MAKE_A_TOKEN);
+        return NULL;
+    }
+
+    g_autoptr(GError) cause = NULL;
+    GSocket *socket = listen_at(resolved, &cause);
+    if (socket == NULL) {
+        g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_FAILED,
+                    "%s: cannot listen there (%s); give another address, or port 0 for a free one",
+                    address, cause->message);
+    }
+    return socket;
+}
+
+char *cellar_gate_address_text(GSocketAddress *address) {
+    if (address == NULL) {
+        return g_strdup("an unknown address");
+    }
+    g_autoptr(GInetSocketAddress) owned = G_INET_SOCKET_ADDRESS(address);
+    g_autofree char *host = g_inet_address_to_string(g_inet_socket_address_get_address(owned));
+    const unsigned port = g_inet_socket_address_get_port(owned);
+    if (strchr(host, ':') != NULL) {
+        return g_strdup_printf("[%s]:%u", host, port);
+    }
+    return g_strdup_printf("%s:%u", host, port);
+}

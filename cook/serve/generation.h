@@ -1,0 +1,26 @@
+/* One manifest's blobs, by hash. It keeps its paks open, as many as the process can spare, so they
+ * can be read after a cook has removed them. Threads: it never changes, and any may use it. */
+#ifndef CELLAR_COOK_SERVE_GENERATION_H
+#define CELLAR_COOK_SERVE_GENERATION_H
+
+#include "formats/blob.h"
+
+#include <glib.h>
+
+typedef struct cellar_generation cellar_generation;
+
+/* `file` is the manifest of `folder`. Open paks are shared with `previous`, which may be NULL. */
+cellar_generation *cellar_generation_new(const char *folder, GBytes *file,
+                                         const cellar_generation *previous, GError **error);
+cellar_generation *cellar_generation_ref(cellar_generation *generation);
+void cellar_generation_unref(cellar_generation *generation);
+
+/* NULL if it has no such blob. */
+const cellar_blob_record *cellar_generation_find(const cellar_generation *generation,
+                                                 cellar_hash hash);
+
+/* The stored bytes of one of its blobs, checked against the hash. Blocks. */
+GBytes *cellar_generation_read(const cellar_generation *generation, const cellar_blob_record *blob,
+                               GError **error);
+
+#endif
