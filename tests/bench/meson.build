@@ -1,8 +1,9 @@
 executable('bench', 'bench.c', 'city.c', 'crowd.c', 'main.c', 'player.c', 'recook.c',
-  'reload.c', 'update.c',
+  'proxy.c', 'reload.c', 'serve.c', 'update.c',
   c_args: '-DBENCH_CELLAR_PROGRAM="@0@"'.format(cellar_program.full_path()),
   objects: cellar_program.extract_objects('cli.c', 'route_file.c'),
-  dependencies: [jansson_dep, cook_dep, sim_dep],
+  link_with: raw_link_lib,
+  dependencies: [jansson_dep, cook_dep, serve_dep, sim_dep],
 )
 
 if get_option('editor')

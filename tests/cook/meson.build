@@ -30,3 +30,4 @@ foreach source : [
 endforeach
 
 subdir('hosted')
+subdir('serve')
