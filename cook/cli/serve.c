@@ -129,7 +129,7 @@ static int cook_and_serve(const serve_options *options, const char *source, serv
     g_autofree char *program = cellar_cli_own_path();
     const cellar_cooker_desc desc = {
         .source = source, .output = options->output, .cache = options->cache, .program = program};
-    const cellar_cook_style style = {.output = source, .json = options->json};
+    const cellar_cook_style style = {.output = "the served world", .json = options->json};
     return cellar_cli_watch_and_cook(&desc, &style, on_first_cook, self);
 }
 
