@@ -50,12 +50,13 @@ static GStrv list_triggered_layers(const cellar_world *world) {
 }
 
 static cellar_venue copy_venue(CellarSession *session) {
-    const cellar_stream_options options = {
+    cellar_stream_options options = {
         .settings = cellar_session_get_settings(session),
         .range_m = cellar_session_get_range_m(session),
         .layers = list_triggered_layers(cellar_session_get_world(session)),
         .mounts = g_strdupv(cellar_session_get_options(session)->mounts),
     };
+    cellar_stream_options_copy_link(cellar_session_get_options(session), &options);
     return (cellar_venue){g_strdup(cellar_session_get_cooked_path(session)), options};
 }
 

@@ -93,7 +93,11 @@ cellar_take *cellar_take_fly(const cellar_route *route, const char *name, const 
     options.settings.frozen = false;
 
     const cellar_flight_desc desc = {
-        .path = venue->cooked_path, .options = &options, .route = route, .disk = disk};
+        .path = venue->cooked_path,
+        .options = &options,
+        .route = route,
+        .disk = disk,
+        .realtime = cellar_stream_options_use_link(&options, venue->cooked_path)};
     return run_flight(desc, name, cancellable, error);
 }
 

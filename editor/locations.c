@@ -2,6 +2,7 @@
 
 #include "cook/world/unsaved.h"
 
+#include <cellar.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
@@ -76,7 +77,7 @@ static bool claim_output(const char *source, cellar_location *out, GError **erro
 
 cellar_location *cellar_location_find(const char *path, GError **error) {
     g_autofree cellar_location *location = g_new0(cellar_location, 1);
-    location->cooked_path = find_cooked_folder(path);
+    location->cooked_path = cellar_path_is_link(path) ? g_strdup(path) : find_cooked_folder(path);
     location->needs_cook = location->cooked_path == NULL;
     if (location->needs_cook && !claim_output(path, location, error)) {
         return NULL;

@@ -11,9 +11,9 @@ typedef struct cellar_location {
     int claim_fd; /* Private. */
 } cellar_location;
 
-/* `path` is absolute. A cooked folder, or its manifest, is its own location. Anything else gets a
- * folder in the user's cache that no other editor uses until the location is freed. It touches the
- * disk, and any thread may call it. */
+/* `path` is absolute. A link, a cooked folder or its manifest is its own location. Anything else
+ * gets a folder in the user's cache that no other editor uses until the location is freed. It
+ * touches the disk, and any thread may call it. */
 cellar_location *cellar_location_find(const char *path, GError **error);
 
 void cellar_location_free(cellar_location *location);

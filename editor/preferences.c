@@ -1,5 +1,7 @@
 #include "editor/preferences.h"
 
+#include <cellar.h>
+
 static const char LAYOUT_FILE[] = "editor.ini";
 static const char RECENT_FILE[] = "recent.ini";
 
@@ -121,6 +123,10 @@ GStrv cellar_recent_load(void) {
 }
 
 void cellar_recent_add(const char *path) {
+    /* Its port and its token may be others by the next time. */
+    if (cellar_path_is_link(path)) {
+        return;
+    }
     g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
     g_return_if_fail(uri != NULL);
 

@@ -66,6 +66,7 @@ static void copy_options(const cellar_stream_options *from, cellar_stream_option
     to->settings.size = sizeof(to->settings);
     to->layers = g_strdupv(from->layers);
     to->mounts = g_strdupv(from->mounts);
+    cellar_stream_options_copy_link(from, to);
 }
 
 /* The session's own cook says when it has written. Others do not, so their folders are watched. */
@@ -147,6 +148,7 @@ static void open_stage(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
         .mounts = (const char *const *)work->options.mounts,
         .collides = true,
         .follow = work->follow,
+        .link = cellar_stream_options_link(&work->options),
     };
     GError *error = NULL;
     cellar_stage *stage = cellar_stage_open(&desc, &error);
@@ -292,7 +294,7 @@ static void on_located(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoi
 
 CellarSession *cellar_session_new(const char *path, const cellar_stream_options *options) {
     CellarSession *self = g_object_new(CELLAR_TYPE_SESSION, NULL);
-    self->path = g_canonicalize_filename(path, NULL);
+    self->path = cellar_path_is_link(path) ? g_strdup(path) : g_canonicalize_filename(path, NULL);
     copy_options(options, &self->options);
     run_job(self, self->path, locate, on_located);
     return self;

@@ -82,7 +82,8 @@ cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error) {
     g_autofree cellar_mount *mounts = cellar_mounts_new(desc->mounts, &mount_count);
     const cellar_world_desc world_desc =
         CELLAR_WORLD_DESC(.path = desc->path, .settings = desc->settings, .host = &host,
-                          .mounts = mounts, .mount_count = mount_count, .follow = desc->follow);
+                          .mounts = mounts, .mount_count = mount_count, .follow = desc->follow,
+                          .link = &desc->link);
     cellar_error failure = CELLAR_EMPTY(cellar_error);
 
     stage->world = cellar_world_open(&world_desc, &failure);

@@ -8,6 +8,9 @@
 /* The cooker allows no ring of needs, but a damaged manifest must not overrun the stack. */
 enum { MAX_NEEDS_DEPTH = 256 };
 
+/* A link sends only the newest manifest, so each save during a fetch starts it again. */
+enum { MAX_FETCHES = 16 };
+
 static cellar_result read_manifest(cellar_manifest *manifest, const cellar_origin *origin,
                                    const cellar_manifest_tap *tap, cellar_arena *arena,
                                    const char **problem) {
@@ -28,6 +31,7 @@ static cellar_result read_manifest(cellar_manifest *manifest, const cellar_origi
     }
     result = source->read(source->user, &read);
     if (result != CELLAR_OK) {
+        cellar_arena_undo(arena);
         return result;
     }
 
@@ -169,6 +173,10 @@ static cellar_result load_origin(cellar_catalog *catalog, const cellar_origin *o
                                  cellar_error *error) {
     const char *problem = NULL;
     cellar_result result = read_manifest(&catalog->manifest, origin, tap, arena, &problem);
+    for (int i = 1; origin->remote != NULL && result == CELLAR_ERROR_NOT_FOUND && i < MAX_FETCHES;
+         i++) {
+        result = read_manifest(&catalog->manifest, origin, tap, arena, &problem);
+    }
     if (result == CELLAR_OK) {
         result = link_blobs(catalog, origin, arena);
     }
@@ -180,7 +188,9 @@ static cellar_result load_origin(cellar_catalog *catalog, const cellar_origin *o
     }
 
     const char *remedy = "";
-    if (result == CELLAR_ERROR_NOT_FOUND) {
+    if (origin->remote != NULL && result != CELLAR_ERROR_OUT_OF_MEMORY) {
+        remedy = "; look at the server and the network";
+    } else if (result == CELLAR_ERROR_NOT_FOUND) {
         remedy = "; name a folder that `cellar cook` wrote";
     } else if (result == CELLAR_ERROR_DAMAGED) {
         remedy = "; cook the world again";

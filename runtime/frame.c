@@ -2,6 +2,7 @@
 #include "runtime/batches.h"
 #include "runtime/colliders.h"
 #include "runtime/figure.h"
+#include "runtime/links.h"
 #include "runtime/requests.h"
 #include "runtime/world.h"
 
@@ -49,6 +50,7 @@ static void plan(cellar_world *world, double elapsed_s) {
         const cellar_viewers_news news = cellar_viewers_observe(
             &world->viewers, &world->placement, world->settings.behind_penalty > 1, elapsed_s);
         world->needs_plan |= news.changed;
+        world->has_teleported |= news.teleported;
         world->rest_s = news.moved ? world->now_s + CELLAR_REST_S : world->rest_s;
     }
     const bool at_rest = world->now_s >= world->rest_s;
@@ -278,14 +280,16 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
     if (elapsed_s == 0 && world->watchdog.frame > 0) {
         world->paused_s += start_s - world->last_update_s;
     }
+    const double frame_s = world->watchdog.frame > 0 ? start_s - world->last_update_s : 0;
     world->last_update_s = start_s;
     world->scheduler.deadline_s = start_s + budget_ms * HOST_SHARE * begin_frame(world) / 1000;
     run_units(world, elapsed_s);
+    cellar_links_tend(world, frame_s, budget_ms);
 
     const bool awaits_play = judge_play(world);
     world->settled = world->planned_at_rest && !awaits_play && !awaits_cells(world->generation) &&
                      is_tidy(world) && !world->stage.is_waiting &&
-                     !cellar_succession_is_busy(world);
+                     !cellar_succession_is_busy(world) && !cellar_links_are_interrupted(world);
     watch_budgets(world);
     watch_growth(world);
     world->update_ms = (read_clock(world) - start_s) * 1000;

@@ -8,6 +8,10 @@
 #include <math.h>
 
 enum {
+    /* Enough to keep the workers busy from one frame to the next. */
+    MAX_DISK_LOADS = 64,
+    /* A priority is a rank above a serial number. */
+    RANK_SHIFT = 56,
     /* Longer reads gain little, and hold up what becomes urgent meanwhile. */
     MAX_MERGED_BYTES = 256 << 10,
     /* Skipping this much costs less than a second read. */
@@ -24,6 +28,19 @@ static const double BURST_S = 0.05;
 
 static const double STALL_S = 2;
 static const double THRASH_INTERVAL_S = 2;
+
+bool cellar_loader_furnish(cellar_loader *loader, const cellar_origins *origins,
+                           cellar_arena *arena) {
+    const uint32_t count = origins->link_count > 0 ? CELLAR_MAX_ORDERS : MAX_DISK_LOADS;
+    loader->window = origins->window;
+    loader->loads = cellar_arena_take(arena, count, sizeof(*loader->loads));
+    loader->max_loads = loader->loads != NULL ? count : 0;
+    return loader->loads != NULL;
+}
+
+static uint32_t *source_tally(cellar_loader *loader, const cellar_load *load) {
+    return load->job.origin->remote != NULL ? &loader->with_link_count : &loader->with_source_count;
+}
 
 static double read_clock(const cellar_loader *loader) {
     return loader->clock->now_s(loader->clock->user);
@@ -165,6 +182,9 @@ static void take_finished(cellar_loader *loader) {
         if (!job->is_read && job->result == CELLAR_OK) {
             loader->bytes_read += job->read.byte_count;
         }
+        if (job->decode_s > 0) {
+            cellar_pace_note(&loader->pace.decode_s, job->decode_s);
+        }
         end_load(loader, (cellar_load *)job);
         job = next;
     }
@@ -197,12 +217,23 @@ static bool has_stalled(cellar_loader *loader, cellar_load *load, bool progresse
 
 static void cancel_read(cellar_loader *loader, cellar_load *load) {
     load->job.origin->source.cancel(load->job.origin->source.user, &load->job.read);
-    loader->with_source_count--;
+    *source_tally(loader, load) -= 1;
+}
+
+/* A link may be writing the blob to its disk cache, which the frame does not wait for. */
+static bool try_to_cancel(cellar_loader *loader, cellar_load *load) {
+    cellar_remote *remote = load->job.origin->remote;
+    if (remote == NULL) {
+        cancel_read(loader, load);
+        return true;
+    }
+    const bool is_cancelled = cellar_remote_try_cancel(remote, &load->job.read);
+    loader->with_link_count -= is_cancelled;
+    return is_cancelled;
 }
 
 static void tend_source_load(cellar_loader *loader, cellar_load *load, double clock_s) {
-    if (!is_wanted(load)) {
-        cancel_read(loader, load);
+    if (!is_wanted(load) && try_to_cancel(loader, load)) {
         end_load(loader, load);
         return;
     }
@@ -210,7 +241,7 @@ static void tend_source_load(cellar_loader *loader, cellar_load *load, double cl
     cellar_read_status status = CELLAR_EMPTY(cellar_read_status);
     load->job.origin->source.poll(load->job.origin->source.user, &load->job.read, &status);
     if (status.ended) {
-        loader->with_source_count--;
+        *source_tally(loader, load) -= 1;
         loader->bytes_read += status.result == CELLAR_OK ? load->job.read.byte_count : 0;
         load->job.is_read = true;
         load->job.result = status.result;
@@ -221,8 +252,7 @@ static void tend_source_load(cellar_loader *loader, cellar_load *load, double cl
 
     const bool progressed = status.queued || status.bytes_done != load->bytes_done;
     load->bytes_done = status.bytes_done;
-    if (has_stalled(loader, load, progressed, clock_s)) {
-        cancel_read(loader, load);
+    if (has_stalled(loader, load, progressed, clock_s) && try_to_cancel(loader, load)) {
         fail_load(loader, load, "the read stalled");
     }
 }
@@ -263,7 +293,7 @@ void cellar_loader_collect(cellar_loader *loader, double now_s) {
 
     take_finished(loader);
     const double clock_s = read_clock(loader);
-    for (uint32_t i = 0; i < CELLAR_LOADER_MAX_LOADS; i++) {
+    for (uint32_t i = 0; i < loader->max_loads; i++) {
         cellar_load *load = &loader->loads[i];
         if (load->stage == CELLAR_LOAD_WITH_SOURCE) {
             tend_source_load(loader, load, clock_s);
@@ -299,7 +329,7 @@ void cellar_loader_flush(cellar_loader *loader) {
 
     if (load->job.origin->source.begin != NULL) {
         load->stage = CELLAR_LOAD_WITH_SOURCE;
-        loader->with_source_count++;
+        *source_tally(loader, load) += 1;
         load->job.origin->source.begin(load->job.origin->source.user, &load->job.read);
     } else {
         load->stage = CELLAR_LOAD_WITH_WORKERS;
@@ -339,9 +369,10 @@ static bool can_merge(const cellar_loader *loader, const cellar_resource *resour
     const cellar_resource *first = load->resources[0];
     const cellar_read *read = &load->job.read;
     const uint64_t offset = resource->blob->offset;
-    return load->job.blob_count < CELLAR_JOB_MAX_BLOBS && first->pak == resource->pak &&
-           first->pak != NULL && first->failures == 0 && resource->failures == 0 &&
-           offset >= read->offset && offset <= read->offset + read->byte_count + max_gap_bytes &&
+    return !first->origin->source.by_hash && load->job.blob_count < CELLAR_JOB_MAX_BLOBS &&
+           first->pak == resource->pak && first->pak != NULL && first->failures == 0 &&
+           resource->failures == 0 && offset >= read->offset &&
+           offset <= read->offset + read->byte_count + max_gap_bytes &&
            offset + resource->blob->stored_bytes - read->offset <= MAX_MERGED_BYTES;
 }
 
@@ -355,8 +386,27 @@ static bool is_at_byte_limit(const cellar_loader *loader) {
 }
 
 bool cellar_loader_is_full(const cellar_loader *loader) {
-    return loader->busy_count == CELLAR_LOADER_MAX_LOADS || is_at_byte_limit(loader) ||
+    return loader->busy_count == loader->max_loads || is_at_byte_limit(loader) ||
            loader->with_source_count >= loader->window;
+}
+
+static uint64_t next_priority(cellar_loader *loader) {
+    return (uint64_t)loader->rank << RANK_SHIFT | ++loader->request_count;
+}
+
+void cellar_loader_promote(cellar_loader *loader, const cellar_resource *resource) {
+    if (resource->state != CELLAR_RESOURCE_LOADING || !resource->origin->source.by_hash) {
+        return;
+    }
+    for (uint32_t i = 0; i < loader->max_loads; i++) {
+        cellar_load *load = &loader->loads[i];
+        if (load->stage == CELLAR_LOAD_WITH_SOURCE && load->resources[0] == resource) {
+            if (load->job.read.priority >> RANK_SHIFT > (uint64_t)loader->rank) {
+                load->job.read.priority = next_priority(loader);
+            }
+            return;
+        }
+    }
 }
 
 bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell) {
@@ -381,6 +431,11 @@ bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cel
     if (resource->pak != NULL) {
         cellar_pak_name(resource->pak, load->job.file);
     }
+    if (resource->origin->source.by_hash) {
+        load->job.read.hash[0] = resource->blob->hash.low;
+        load->job.read.hash[1] = resource->blob->hash.high;
+        load->job.read.priority = next_priority(loader);
+    }
     load->stage = CELLAR_LOAD_GATHERING;
     loader->gathering = load;
     loader->busy_count++;
@@ -388,7 +443,7 @@ bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cel
 }
 
 void cellar_loader_abandon(cellar_loader *loader) {
-    for (uint32_t i = 0; i < CELLAR_LOADER_MAX_LOADS; i++) {
+    for (uint32_t i = 0; i < loader->max_loads; i++) {
         cellar_load *load = &loader->loads[i];
         if (load->stage == CELLAR_LOAD_WITH_SOURCE) {
             cancel_read(loader, load);

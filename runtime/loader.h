@@ -3,13 +3,20 @@
 #ifndef CELLAR_RUNTIME_LOADER_H
 #define CELLAR_RUNTIME_LOADER_H
 
+#include "runtime/link/pace.h"
 #include "runtime/recorder.h"
 #include "runtime/residency.h"
 #include "runtime/watchdog.h"
 #include "runtime/workers.h"
 
-/* Enough to keep the workers busy from one frame to the next. */
-enum { CELLAR_LOADER_MAX_LOADS = 64 };
+/* What a request is for. A source with a queue of its own serves them in this order. */
+typedef enum cellar_rank {
+    CELLAR_RANK_BASE, /* Roots, and the next generation. */
+    CELLAR_RANK_PLAY,
+    CELLAR_RANK_ASSET,
+    CELLAR_RANK_REFINEMENT,
+    CELLAR_RANK_AHEAD,
+} cellar_rank;
 
 typedef enum cellar_load_stage {
     CELLAR_LOAD_FREE,
@@ -43,10 +50,15 @@ typedef struct cellar_loader {
                          const cellar_blob_record *asked);
     void *excuse_user;
     cellar_workers workers;
-    cellar_load loads[CELLAR_LOADER_MAX_LOADS];
+    cellar_load *loads;
+    uint32_t max_loads;
     cellar_load *gathering;
     uint32_t busy_count;
-    uint32_t with_source_count;
+    uint32_t with_source_count; /* Links apart. */
+    uint32_t with_link_count;
+    cellar_rank rank; /* Of the requests that are being made. */
+    uint64_t request_count;
+    cellar_pace pace;
     uint64_t busy_bytes;
     double now_s;
     double unpaid_bytes; /* Asked for beyond what the limit on bytes a second has allowed. */
@@ -57,6 +69,10 @@ typedef struct cellar_loader {
     uint64_t failure_count;
 } cellar_loader;
 
+/* False when out of memory. */
+bool cellar_loader_furnish(cellar_loader *loader, const cellar_origins *origins,
+                           cellar_arena *arena);
+
 /* Takes in what has finished, and drops what is no longer wanted or has stalled. */
 void cellar_loader_collect(cellar_loader *loader, double now_s);
 
@@ -66,6 +82,9 @@ bool cellar_loader_is_full(const cellar_loader *loader);
  * budget; ask for nothing less urgent then. Call cellar_loader_flush() after the last request. */
 bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell);
 void cellar_loader_flush(cellar_loader *loader);
+
+/* Raises a resource that is loading to the present rank. */
+void cellar_loader_promote(cellar_loader *loader, const cellar_resource *resource);
 
 /* Makes the resource absent, to be tried again later, and raises the alert. */
 void cellar_loader_fail(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell,

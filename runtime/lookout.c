@@ -11,9 +11,17 @@ static size_t header_bytes(uint64_t file_bytes) {
                                                    : sizeof(cellar_file_header);
 }
 
-cellar_stamp cellar_stamp_make(const void *bytes, uint64_t file_bytes) {
+static cellar_stamp stamp_header(const void *bytes, uint64_t file_bytes) {
     return (cellar_stamp){cellar_hash_bytes(bytes, header_bytes(file_bytes)).low + file_bytes,
                           file_bytes};
+}
+
+cellar_stamp cellar_stamp_make(const cellar_origin *origin, const void *bytes,
+                               uint64_t file_bytes) {
+    if (origin->remote != NULL) {
+        return (cellar_stamp){cellar_hash_bytes(bytes, (size_t)file_bytes).low, file_bytes};
+    }
+    return stamp_header(bytes, file_bytes);
 }
 
 cellar_stamp cellar_stamps_sum(const cellar_stamp *stamps, uint32_t count) {
@@ -26,7 +34,7 @@ cellar_stamp cellar_stamps_sum(const cellar_stamp *stamps, uint32_t count) {
 
 static bool is_watched(const cellar_lookout *lookout, const cellar_origin *origin) {
     return lookout->mode == CELLAR_FOLLOW_ALL ||
-           (lookout->mode == CELLAR_FOLLOW_LOCAL && origin->is_local);
+           (lookout->mode == CELLAR_FOLLOW_LOCAL && (origin->is_local || origin->remote != NULL));
 }
 
 static bool watches_any(const cellar_lookout *lookout) {
@@ -38,7 +46,25 @@ static bool watches_any(const cellar_lookout *lookout) {
     return false;
 }
 
-static cellar_result read_stamp(const cellar_source *source, cellar_stamp *stamp) {
+static bool has_push(const cellar_lookout *lookout) {
+    for (uint32_t i = 0; i < lookout->origins->count; i++) {
+        const cellar_origin *origin = &lookout->origins->items[i];
+        if (origin->remote != NULL && is_watched(lookout, origin) &&
+            cellar_remote_generation(origin->remote).hash.low != lookout->stamps[i].hash) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static cellar_result read_stamp(const cellar_origin *origin, cellar_stamp *stamp) {
+    if (origin->remote != NULL) {
+        const cellar_link_generation named = cellar_remote_generation(origin->remote);
+        *stamp = (cellar_stamp){named.hash.low, named.file_bytes};
+        return CELLAR_OK;
+    }
+
+    const cellar_source *source = &origin->source;
     uint64_t file_bytes = 0;
     cellar_result result = source->measure(source->user, CELLAR_MANIFEST_NAME, &file_bytes);
     cellar_file_header header = {0};
@@ -49,7 +75,7 @@ static cellar_result read_stamp(const cellar_source *source, cellar_stamp *stamp
         result = source->read(source->user, &read);
     }
     if (result == CELLAR_OK) {
-        *stamp = cellar_stamp_make(&header, file_bytes);
+        *stamp = stamp_header(&header, file_bytes);
     }
     return result;
 }
@@ -61,7 +87,7 @@ static void look(void *user) {
     for (uint32_t i = 0; i < lookout->origins->count; i++) {
         const cellar_origin *origin = &lookout->origins->items[i];
         if (lookout->is_answering || is_watched(lookout, origin)) {
-            const cellar_result result = read_stamp(&origin->source, &lookout->stamps[i]);
+            const cellar_result result = read_stamp(origin, &lookout->stamps[i]);
             lookout->has_failed |= result != CELLAR_OK && result != CELLAR_ERROR_NOT_FOUND;
         }
     }
@@ -70,7 +96,7 @@ static void look(void *user) {
 void cellar_lookout_start(cellar_lookout *lookout, double clock_s, double loader_s) {
     const bool is_due =
         clock_s >= lookout->next_s && (lookout->owes_answer || watches_any(lookout));
-    if (lookout->is_looking || !(lookout->is_asked || is_due)) {
+    if (lookout->is_looking || !(lookout->is_asked || is_due || has_push(lookout))) {
         return;
     }
     lookout->is_looking = true;

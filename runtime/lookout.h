@@ -11,8 +11,8 @@ typedef struct cellar_stamp {
     uint64_t file_bytes;
 } cellar_stamp;
 
-/* `bytes` holds the file's header, or all of a shorter file. */
-cellar_stamp cellar_stamp_make(const void *bytes, uint64_t file_bytes);
+/* `bytes` holds the whole file. A link's is stamped by its hash, which is what its server names. */
+cellar_stamp cellar_stamp_make(const cellar_origin *origin, const void *bytes, uint64_t file_bytes);
 
 /* One stamp for all the origins. */
 cellar_stamp cellar_stamps_sum(const cellar_stamp *stamps, uint32_t count);

@@ -96,11 +96,16 @@ char *cellar_arena_copy_text(cellar_arena *arena, const char *text) {
     return copy != NULL ? memcpy(copy, text, bytes) : NULL;
 }
 
+void cellar_arena_undo(cellar_arena *arena) {
+    cellar_arena_block *block = arena->blocks;
+    arena->blocks = block->next;
+    arena->bytes -= block->bytes;
+    cellar_free(arena->allocator, block, (size_t)block->bytes);
+}
+
 void cellar_arena_clear(cellar_arena *arena) {
     while (arena->blocks != NULL) {
-        cellar_arena_block *block = arena->blocks;
-        arena->blocks = block->next;
-        cellar_free(arena->allocator, block, (size_t)block->bytes);
+        cellar_arena_undo(arena);
     }
     arena->bytes = 0;
 }

@@ -34,6 +34,9 @@ typedef struct cellar_arena {
 /* Zeroed, or NULL on failure. */
 void *cellar_arena_take(cellar_arena *arena, size_t count, size_t element_bytes);
 char *cellar_arena_copy_text(cellar_arena *arena, const char *text);
+
+/* Frees what was taken last. */
+void cellar_arena_undo(cellar_arena *arena);
 void cellar_arena_clear(cellar_arena *arena);
 
 /* Copies the caller's struct, which may be NULL, older or newer; missing fields become zero. */

@@ -13,10 +13,16 @@ runtime_sources = files(
   'window.c', 'workers.c', 'world.c',
   'holding.c', 'moving.c', 'overrides.c', 'planner_assets.c', 'stage.c',
 )
-runtime_sources += files(for_windows ? 'os/windows.c' : 'os/posix.c')
+link_pace_source = files('link/pace.c')
+runtime_sources += link_pace_source + files(
+  'links.c', 'link/endpoint.c', 'link/cache.c', 'link/delivery.c', 'link/intake.c', 'link/line.c',
+  'link/orders.c', 'link/remote.c',
+)
+os_name = for_windows ? 'windows' : 'posix'
+runtime_sources += files('os/' + os_name + '.c', 'os/' + os_name + '_socket.c')
 
-# Windows' own threads need no library.
-runtime_deps = for_windows ? formats_deps : [formats_deps, threads_dep]
+# Windows' own threads need no library, and POSIX's sockets none.
+runtime_deps = [formats_deps, for_windows ? cc.find_library('ws2_32') : threads_dep]
 runtime_options = {
   'include_directories': [root_include, cellar_include],
   'dependencies': runtime_deps,

@@ -6,6 +6,18 @@
 
 enum { DEFAULT_WINDOW = 8 };
 
+/* Its reads are not held to the others' window. */
+static cellar_result add_link(cellar_origins *origins, cellar_origin *origin,
+                              const cellar_mount *mount, cellar_error *error) {
+    origin->remote = cellar_remote_open(mount->path, mount->link, origins->arena.allocator, error);
+    if (origin->remote == NULL) {
+        return error->code;
+    }
+    origin->source = cellar_remote_source(origin->remote);
+    origins->link_count++;
+    return CELLAR_OK;
+}
+
 static cellar_result add_origin(cellar_origins *origins, const cellar_mount *mount,
                                 cellar_error *error) {
     cellar_origin *origin = &origins->items[origins->count];
@@ -17,6 +29,9 @@ static cellar_result add_origin(cellar_origins *origins, const cellar_mount *mou
     }
 
     cellar_source *source = &origin->source;
+    if (mount->source == NULL && cellar_path_is_link(mount->path)) {
+        return add_link(origins, origin, mount, error);
+    }
     const cellar_source files = cellar_folder_source(&origin->folder);
     cellar_struct_read(source, sizeof(*source), mount->source != NULL ? mount->source : &files);
     origin->is_local = mount->source == NULL;
@@ -46,6 +61,7 @@ static cellar_result add_mounts(cellar_origins *origins, const cellar_world_desc
             return cellar_fail(error, CELLAR_ERROR_ARGUMENT, "the path of mount %u is missing",
                                (unsigned)i + 1);
         }
+        mount.link = mount.link != NULL ? mount.link : desc->link;
         result = add_origin(origins, &mount, error);
     }
     return result;
@@ -95,7 +111,12 @@ cellar_result cellar_origins_open(cellar_origins *origins, const cellar_world_de
     if (!cellar_files_open(&origins->files, desc->max_open_files, &origins->arena)) {
         return cellar_fail_for_memory(error, desc->path);
     }
-    const cellar_mount base = CELLAR_MOUNT(.path = desc->path, .source = desc->source);
+    if (desc->provider != NULL && cellar_path_is_link(desc->path)) {
+        return cellar_fail(error, CELLAR_ERROR_ARGUMENT, "%s: a provider goes with no link",
+                           desc->path);
+    }
+    const cellar_mount base =
+        CELLAR_MOUNT(.path = desc->path, .source = desc->source, .link = desc->link);
     const cellar_result result = add_origin(origins, &base, error);
     if (result != CELLAR_OK) {
         return result;
@@ -104,11 +125,16 @@ cellar_result cellar_origins_open(cellar_origins *origins, const cellar_world_de
 }
 
 void cellar_origins_close(cellar_origins *origins) {
+    for (uint32_t i = 0; i < origins->count; i++) {
+        if (origins->items[i].remote != NULL) {
+            cellar_remote_close(origins->items[i].remote);
+        }
+    }
     cellar_files_close(&origins->files);
     cellar_arena_clear(&origins->arena);
 }
 
 uint64_t cellar_origins_bytes(const cellar_origins *origins) {
-    return CELLAR_FILES_MAX_BYTES +
+    return CELLAR_FILES_MAX_BYTES + origins->link_count * cellar_remote_bytes() +
            origins->count * (sizeof(cellar_origin) + CELLAR_MAX_PATH_BYTES);
 }

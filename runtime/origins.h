@@ -4,10 +4,12 @@
 #define CELLAR_RUNTIME_ORIGINS_H
 
 #include "runtime/folder.h"
+#include "runtime/link/remote.h"
 
 typedef struct cellar_origin {
     cellar_folder folder; /* Its path is for messages too. */
     cellar_source source;
+    cellar_remote *remote;           /* Behind the source, or NULL. */
     const cellar_provider *provider; /* In place of the source, or NULL. */
     const cellar_host *physics;      /* The host, if it takes collision. */
     uint32_t number;                 /* 0 for the base. */
@@ -17,6 +19,7 @@ typedef struct cellar_origin {
 typedef struct cellar_origins {
     cellar_origin *items; /* The base first. */
     uint32_t count;
+    uint32_t link_count;
     uint32_t window;    /* Reads that may be under way at once: the least that any source allows. */
     bool blocks;        /* Some reads keep a worker waiting. */
     bool rgba_textures; /* The host's wish. */

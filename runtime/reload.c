@@ -443,7 +443,7 @@ void cellar_reload_note_manifest(void *user, const cellar_origin *origin, const 
     cellar_world *world = user;
     cellar_reload *self = world->reload;
     cellar_recorder_manifest(world->recorder, origin->number, origin->folder.path, bytes, size);
-    self->in_use[origin->number] = cellar_stamp_make(bytes, size);
+    self->in_use[origin->number] = cellar_stamp_make(origin, bytes, size);
     self->lookout.stamps[origin->number] = self->in_use[origin->number];
     self->current = cellar_stamps_sum(self->in_use, world->origins.count);
     self->lookout.seen = self->current;

@@ -29,6 +29,10 @@ static void request_cell(requester *self, uint32_t cell, cellar_side side) {
          i < closure.count && !self->is_full; i++) {
         cellar_resource *resource = generation->resources[closure.blobs[i]];
         if (!cellar_resource_may_load(resource, self->loader->now_s)) {
+            /* What was asked for ahead of time may be due by now. */
+            if (self->loader->rank <= CELLAR_RANK_PLAY) {
+                cellar_loader_promote(self->loader, resource);
+            }
             continue;
         }
         if (resource->failures > self->max_failures) {
@@ -107,10 +111,15 @@ static void request_refinements(requester *self, const cellar_viewers *viewers, 
 
 static void request_all(requester *self, const cellar_viewers *viewers) {
     const uint32_t root_count = request_roots(self);
+    self->loader->rank = CELLAR_RANK_PLAY;
     request_play(self, CELLAR_PLAY_ALWAYS, CELLAR_PLAY_GRACE);
+    self->loader->rank = CELLAR_RANK_ASSET;
     request_assets(self);
+    self->loader->rank = CELLAR_RANK_REFINEMENT;
     request_refinements(self, viewers, root_count);
+    self->loader->rank = CELLAR_RANK_AHEAD;
     request_play(self, CELLAR_PLAY_AHEAD, CELLAR_PLAY_AHEAD);
+    self->loader->rank = CELLAR_RANK_BASE;
 }
 
 uint32_t cellar_requests_make(cellar_generation *generation, const cellar_viewers *viewers,

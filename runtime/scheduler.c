@@ -81,6 +81,10 @@ static bool upload(cellar_scheduler *scheduler, const cellar_manifest *manifest,
     if (answer != CELLAR_ANSWER_LATER) {
         end_upload(scheduler, resource, answer == CELLAR_ANSWER_DONE);
     }
+    if (resource->origin->remote != NULL) {
+        const double now_s = scheduler->clock->now_s(scheduler->clock->user);
+        cellar_pace_note(&scheduler->loader->pace.upload_s, now_s - scheduler->slice_start_s);
+    }
     return cellar_scheduler_end_slice(scheduler, "take an upload");
 }
 

@@ -145,7 +145,7 @@ static bool release_orphans(cellar_world *world) {
 
 /* A load that began before the swap still reads the records of the generation that asked for it. */
 static bool is_being_loaded(const cellar_loader *loader, const cellar_generation *generation) {
-    for (uint32_t i = 0; i < CELLAR_LOADER_MAX_LOADS; i++) {
+    for (uint32_t i = 0; i < loader->max_loads; i++) {
         const cellar_load *load = &loader->loads[i];
         for (uint32_t k = 0; load->stage != CELLAR_LOAD_FREE && k < load->job.blob_count; k++) {
             if (cellar_manifest_has_record(&generation->catalog.manifest,

@@ -10,6 +10,15 @@ static const double PI = 3.14159265358979323846;
 /* Anything faster is taken for a teleport, which says nothing of where the viewer goes next. */
 static const double MAX_SPEED_M_PER_S = 2000;
 
+/* Returns the length of the way since the last update. */
+static double measure_step(const cellar_viewer_slot *slot, const double position[3],
+                           double step[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        step[axis] = position[axis] - slot->seen_position[axis];
+    }
+    return sqrt(step[0] * step[0] + step[1] * step[1] + step[2] * step[2]);
+}
+
 static bool read_desc(const cellar_viewer_desc *given, cellar_viewer_desc *out) {
     cellar_viewer_desc desc;
     cellar_struct_read(&desc, sizeof(desc), given);
@@ -90,10 +99,7 @@ static bool same_point(const double a[3], const double b[3]) {
 static void find_velocity(cellar_viewer_slot *slot, const double position[3], double scale,
                           double elapsed_s) {
     double step[3];
-    for (int axis = 0; axis < 3; axis++) {
-        step[axis] = position[axis] - slot->seen_position[axis];
-    }
-    const double step_m = scale * sqrt(step[0] * step[0] + step[1] * step[1] + step[2] * step[2]);
+    const double step_m = scale * measure_step(slot, position, step);
     const bool may_have_travelled = slot->seen && (slot->pose.flags & CELLAR_POSE_TELEPORT) == 0;
     if (may_have_travelled && elapsed_s == 0 && step_m == 0) {
         return;
@@ -137,6 +143,14 @@ static bool same_viewer(const cellar_plan_viewer *a, const cellar_plan_viewer *b
            same_point(a->ahead, b->ahead);
 }
 
+static bool has_teleported(const cellar_viewer_slot *slot, const double position[3], double scale,
+                           double elapsed_s) {
+    double step[3];
+    const double step_m = scale * measure_step(slot, position, step);
+    const bool says_so = (slot->pose.flags & CELLAR_POSE_TELEPORT) != 0;
+    return slot->seen && step_m > 0 && (says_so || step_m >= MAX_SPEED_M_PER_S * elapsed_s);
+}
+
 cellar_viewers_news cellar_viewers_observe(cellar_viewers *viewers,
                                            const cellar_world_placement *placement,
                                            bool heeds_direction, double elapsed_s) {
@@ -157,6 +171,7 @@ cellar_viewers_news cellar_viewers_observe(cellar_viewers *viewers,
         }
         news.changed |= !same_viewer(&viewer, &viewers->planned[count]);
         news.moved |= slot->seen && !same_point(viewer.position, slot->seen_position);
+        news.teleported |= has_teleported(slot, viewer.position, placement->scale, elapsed_s);
         viewers->planned[count] = viewer;
         viewers->planned_slots[count++] = slot;
 

@@ -40,6 +40,7 @@ cellar_result cellar_viewers_remove(cellar_viewers *viewers, cellar_viewer id);
 typedef struct cellar_viewers_news {
     bool changed; /* The planner would see a difference. Without a penalty, turning makes none. */
     bool moved;
+    bool teleported;
 } cellar_viewers_news;
 
 cellar_viewers_news cellar_viewers_observe(cellar_viewers *viewers,

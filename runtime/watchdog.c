@@ -118,10 +118,11 @@ const cellar_alert *cellar_watchdog_take(cellar_watchdog *watchdog) {
 
 const char *cellar_alert_name(cellar_alert_kind kind) {
     static const char *const NAMES[CELLAR_WATCHDOG_KINDS] = {
-        [CELLAR_ALERT_HITCH] = "hitch",   [CELLAR_ALERT_SLOW_JOB] = "slow_job",
-        [CELLAR_ALERT_STALL] = "stall",   [CELLAR_ALERT_LOAD_FAILED] = "load_failed",
-        [CELLAR_ALERT_LATE] = "late",     [CELLAR_ALERT_OVER_BUDGET] = "over_budget",
-        [CELLAR_ALERT_THRASH] = "thrash", [CELLAR_ALERT_GROWTH] = "growth",
+        [CELLAR_ALERT_HITCH] = "hitch",         [CELLAR_ALERT_SLOW_JOB] = "slow_job",
+        [CELLAR_ALERT_STALL] = "stall",         [CELLAR_ALERT_LOAD_FAILED] = "load_failed",
+        [CELLAR_ALERT_LATE] = "late",           [CELLAR_ALERT_OVER_BUDGET] = "over_budget",
+        [CELLAR_ALERT_THRASH] = "thrash",       [CELLAR_ALERT_GROWTH] = "growth",
+        [CELLAR_ALERT_LINK_LOST] = "link_lost",
     };
     return (unsigned)kind < CELLAR_WATCHDOG_KINDS ? NAMES[kind] : "unknown";
 }

@@ -69,6 +69,8 @@ static void run_job(const cellar_workers *workers, cellar_job *job) {
     job->is_decoding = !job->is_disowned;
     cellar_os_unlock(workers->monitor);
 
+    const bool is_timed = job->origin->remote != NULL && job->result == CELLAR_OK;
+    const double start_s = is_timed ? cellar_os_now_s() : 0;
     for (uint32_t i = 0; job->is_decoding && i < job->blob_count; i++) {
         cellar_job_blob *blob = &job->blobs[i];
         if (job->result != CELLAR_OK) {
@@ -78,6 +80,7 @@ static void run_job(const cellar_workers *workers, cellar_job *job) {
             build_shape(workers, job, blob);
         }
     }
+    job->decode_s = is_timed ? cellar_os_now_s() - start_s : 0;
 }
 
 static bool has_queued_work(const cellar_workers *workers) {

@@ -26,6 +26,7 @@ typedef struct cellar_job {
     void *scratch;
     bool is_read; /* The source has been at it, with this result. */
     cellar_result result;
+    double decode_s;  /* Of a link's blob: the real time that it took. */
     bool is_decoding; /* These two are guarded by the workers' lock. */
     bool is_disowned;
     cellar_job_blob blobs[CELLAR_JOB_MAX_BLOBS];

@@ -1,6 +1,7 @@
 #include "runtime/world.h"
 
 #include "runtime/error.h"
+#include "runtime/links.h"
 #include "runtime/shapes.h"
 
 #include <inttypes.h>
@@ -179,7 +180,10 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
 
     cellar_result result = cellar_origins_open(&world->origins, desc, &world->allocator, error);
     world->origins.rgba_textures = world->host.rgba_textures;
-    world->loader.window = world->origins.window;
+    if (result == CELLAR_OK &&
+        !cellar_loader_furnish(&world->loader, &world->origins, &world->arena)) {
+        result = cellar_fail_for_memory(error, desc->path);
+    }
     if (result == CELLAR_OK && desc->trace != NULL) {
         result = start_recording(world, desc, error);
     }
@@ -289,7 +293,9 @@ cellar_result cellar_world_reset(cellar_world *world) {
 }
 
 void cellar_world_close(cellar_world *world) {
-    if (cellar_world_reset(world) == CELLAR_OK) {
+    if (cellar_world_check_changeable(world) == CELLAR_OK) {
+        cellar_links_stop(world);
+        cellar_world_reset(world);
         destroy(world);
     }
 }
@@ -306,7 +312,10 @@ void cellar_world_wait(cellar_world *world, double timeout_ms) {
     const double max_timeout_ms = 60000;
     if (cellar_world_check_changeable(world) == CELLAR_OK && timeout_ms > 0 &&
         world->residency.decoded.count == 0) {
-        cellar_workers_wait(&world->loader.workers, fmin(timeout_ms, max_timeout_ms) / 1000);
+        const double timeout_s = fmin(timeout_ms, max_timeout_ms) / 1000;
+        if (!cellar_links_wait(world, timeout_s)) {
+            cellar_workers_wait(&world->loader.workers, timeout_s);
+        }
     }
 }
 
@@ -328,7 +337,7 @@ bool cellar_world_poll(cellar_world *world) {
         return false;
     }
     const bool has_news = world->reload != NULL && cellar_reload_poll(world);
-    return has_news || !world->settled || world->needs_plan;
+    return has_news || !world->settled || world->needs_plan || cellar_links_are_interrupted(world);
 }
 
 cellar_result cellar_world_flush_trace(cellar_world *world) {

@@ -40,6 +40,7 @@ struct cellar_world {
     bool in_callback;
     bool needs_plan;
     bool planned_at_rest;
+    bool has_teleported; /* The links have not been told. */
     bool has_been_ready; /* Before that is the loading screen, where nothing is late. */
 
     /* The game's clock is counted from the first update, so that floats can hold it. */

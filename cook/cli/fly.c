@@ -8,7 +8,7 @@ int cellar_command_fly(int argc, char **argv) {
         .command = "fly",
         .arguments = "COOKED",
         .summary = "Streams a cooked world along a route, on a virtual clock, and reports how it "
-                   "went.",
+                   "went.\nCOOKED may be cellar://HOST:PORT, which implies --realtime.",
         .example = "cellar fly town.cooked --route drive.csv --memory 256M --disk-rate 10M",
         .min_arguments = 1,
         .max_arguments = 1,
@@ -16,6 +16,16 @@ int cellar_command_fly(int argc, char **argv) {
     g_auto(cellar_flight_options) options = {0};
     if (!cellar_flight_options_parse(&options, &usage, &argc, &argv)) {
         return CELLAR_EXIT_USAGE;
+    }
+
+    if (cellar_stream_options_use_link(&options.streaming, argv[1])) {
+        if (options.disk_rate != NULL || options.disk_latency != NULL ||
+            options.disk_faults != NULL) {
+            cellar_cli_usage_error(usage.command, "a link is flown in real time, so it takes no "
+                                                  "--disk-rate, --disk-latency or --disk-faults");
+            return CELLAR_EXIT_USAGE;
+        }
+        options.realtime = true;
     }
 
     const cellar_flight_desc desc = {.path = argv[1], .disk = CELLAR_DISK_DEFAULT_MODEL};

@@ -143,6 +143,7 @@ static bool render(cellar_render_request *request, GError **error) {
         .layers = (const char *const *)request->streaming.layers,
         .mounts = (const char *const *)request->streaming.mounts,
         .follow = CELLAR_FOLLOW_ASKED,
+        .link = cellar_stream_options_link(&request->streaming),
         .collides = (request->shot.look.guides & CELLAR_GUIDE_COLLISION) != 0,
     };
     g_autoptr(cellar_stage) stage = cellar_stage_open(&desc, error);

@@ -43,6 +43,7 @@ extern "C" {
 #define CELLAR_SETTINGS(...) CELLAR_STRUCT(cellar_settings, __VA_ARGS__)
 #define CELLAR_HOST(...) CELLAR_STRUCT(cellar_host, __VA_ARGS__)
 #define CELLAR_MOUNT(...) CELLAR_STRUCT(cellar_mount, __VA_ARGS__)
+#define CELLAR_LINK_DESC(...) CELLAR_STRUCT(cellar_link_desc, __VA_ARGS__)
 #define CELLAR_PROVIDER(...) CELLAR_STRUCT(cellar_provider, __VA_ARGS__)
 #define CELLAR_POSE(...) CELLAR_STRUCT(cellar_pose, __VA_ARGS__)
 
@@ -358,6 +359,10 @@ typedef struct cellar_read {
     uint64_t offset;
     uint64_t byte_count;
     void *destination;
+    /* For a source that is `by_hash`, and 0 for a manifest: the XXH3-128 of the blob's bytes, low
+     * half first, and its place in the queue. The lowest goes first; it may fall between polls. */
+    uint64_t hash[2];
+    uint64_t priority;
 } cellar_read;
 
 typedef struct cellar_read_status {
@@ -381,6 +386,7 @@ typedef struct cellar_source {
     void (*begin)(void *user, const cellar_read *read);
     void (*poll)(void *user, const cellar_read *read, cellar_read_status *status);
     void (*cancel)(void *user, const cellar_read *read);
+    bool by_hash; /* Each read of a pak is then exactly one blob, and names it. */
 } cellar_source;
 
 enum { CELLAR_DEFAULT_OPEN_FILES = 32, CELLAR_MAX_MOUNTS = 256 };
@@ -414,12 +420,31 @@ typedef struct cellar_dry_run {
     const char *(*find_damage)(void *user, const char *file, uint64_t offset);
 } cellar_dry_run;
 
+#define CELLAR_DEFAULT_LINK_CACHE_BYTES (UINT64_C(4) << 30)
+#define CELLAR_DEFAULT_LINK_PATIENCE_S 20.0
+
+/* For a path of the form "cellar://HOST:PORT", which is streamed from `cellar serve` by one more
+ * thread, even with `no_workers`. The link is not encrypted. */
+typedef struct cellar_link_desc {
+    uint32_t size;
+    const char *token;      /* The server's, if it has one. Never put in a message or a trace. */
+    const char *cache_path; /* A folder that keeps what arrives for later runs. Default: none. */
+    uint64_t cache_bytes;   /* Past this its oldest entries go. */
+    /* For how long reads wait for a lost server, and the world is not `settled`. They then fail, as
+     * those of a lost disk would, until it is back. */
+    double patience_s;
+} cellar_link_desc;
+
+/* Whether the path names a server, not a folder. */
+CELLAR_API bool cellar_path_is_link(const char *path);
+
 /* A patch or a mod: a cooked folder whose layers replace the earlier ones of the same name, or are
  * added to them. Each layer is drawn with the assets of its own folder. */
 typedef struct cellar_mount {
     uint32_t size;
-    const char *path;            /* Required. With `source`, just a name. */
-    const cellar_source *source; /* Default: local files. */
+    const char *path;             /* Required. With `source`, just a name. */
+    const cellar_source *source;  /* Default: local files, or a link. */
+    const cellar_link_desc *link; /* Default: the world's. */
 } cellar_mount;
 
 /* ---- Providers: maps that the game makes as it goes ------------------------------------------ */
@@ -538,7 +563,7 @@ typedef struct cellar_settings {
 /* When the manifests are looked at, to learn that the world was cooked again. Except with NEVER,
  * they also are after cellar_world_refresh(), and when a pak is missing. */
 typedef enum cellar_follow {
-    CELLAR_FOLLOW_LOCAL, /* Those of local folders 20 times a second, by a worker. */
+    CELLAR_FOLLOW_LOCAL, /* Those of local folders 20 times a second; a link's when pushed. */
     CELLAR_FOLLOW_ALL,   /* Those of your own sources too. */
     CELLAR_FOLLOW_ASKED, /* At no other time: for a shipped game, or a source that is told. */
     CELLAR_FOLLOW_NEVER, /* The first generation is the last. */
@@ -547,7 +572,7 @@ typedef enum cellar_follow {
 typedef struct cellar_world_desc {
     uint32_t size;
     uint32_t worker_count; /* Threads that read and decode. Default: by the number of cores. */
-    const char *path;      /* Required: the cooked folder, in UTF-8. With `source`, just a name. */
+    const char *path; /* Required: a cooked folder or a link, in UTF-8. With `source`, a name. */
     uint64_t memory_bytes; /* Short for settings->memory_bytes, which it overrides. */
     /* All five are optional and copied; what their `user` points to must outlive the world. */
     const cellar_settings *settings;
@@ -568,6 +593,7 @@ typedef struct cellar_world_desc {
      * mount, trace or dry run. */
     const cellar_provider *provider;
     cellar_follow follow;
+    const cellar_link_desc *link; /* Optional. Copied, with its texts. */
 } cellar_world_desc;
 
 /* Reads the manifest and nothing else. On failure returns NULL and fills `error`, if given. */
@@ -1060,6 +1086,7 @@ typedef enum cellar_alert_kind {
     CELLAR_ALERT_OVER_BUDGET,
     CELLAR_ALERT_THRASH,
     CELLAR_ALERT_GROWTH,
+    CELLAR_ALERT_LINK_LOST,
 } cellar_alert_kind;
 
 /* A lasting condition is one alert, not one a frame. */

@@ -1,4 +1,4 @@
-/* Everything that libcellar asks of the operating system. A port implements this header. */
+/* What libcellar asks of the operating system, but for socket.h. A port implements both. */
 #ifndef CELLAR_RUNTIME_OS_OS_H
 #define CELLAR_RUNTIME_OS_OS_H
 
@@ -60,5 +60,28 @@ bool cellar_os_file_may_idle(void);
 /* A file that ends too soon is CELLAR_ERROR_DAMAGED. */
 cellar_result cellar_os_file_read(cellar_os_file file, uint64_t offset, uint64_t byte_count,
                                   void *destination);
+
+/* The rest is for a link's disk cache. */
+uint64_t cellar_os_process_id(void);
+
+/* Fails if the name is taken. Any other failure may leave a part of the file. */
+bool cellar_os_file_create(const char *path, const void *bytes, size_t size);
+
+/* In one step, and in place of any file of that name. */
+bool cellar_os_file_rename(const char *from, const char *to);
+bool cellar_os_file_remove(const char *path);
+
+/* If it can, and it is not there. */
+void cellar_os_folder_make(const char *path);
+
+typedef struct cellar_os_folder_entry {
+    const char *name;
+    uint64_t byte_count;
+    double written_s; /* From any fixed time. */
+} cellar_os_folder_entry;
+
+/* Visits the regular files. The visitor may remove the one that it is given. */
+typedef void (*cellar_os_folder_visitor)(void *user, const cellar_os_folder_entry *entry);
+void cellar_os_folder_list(const char *path, cellar_os_folder_visitor visit, void *user);
 
 #endif

@@ -1,10 +1,12 @@
 #include "runtime/memory.h"
 #include "runtime/os/os.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -193,4 +195,57 @@ cellar_result cellar_os_file_read(cellar_os_file file, uint64_t offset, uint64_t
         }
     }
     return CELLAR_OK;
+}
+
+uint64_t cellar_os_process_id(void) {
+    return (uint64_t)getpid();
+}
+
+/* What the user's umask leaves of these. */
+enum { FILE_MODE = 0666, FOLDER_MODE = 0777 };
+
+bool cellar_os_file_create(const char *path, const void *bytes, size_t size) {
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
+    if (descriptor < 0) {
+        return false;
+    }
+    size_t done = 0;
+    while (done < size) {
+        const ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
+        if (written > 0) {
+            done += (size_t)written;
+        } else if (written == 0 || errno != EINTR) {
+            break;
+        }
+    }
+    return close(descriptor) == 0 && done == size;
+}
+
+bool cellar_os_file_rename(const char *from, const char *to) {
+    return rename(from, to) == 0;
+}
+
+bool cellar_os_file_remove(const char *path) {
+    return unlink(path) == 0;
+}
+
+void cellar_os_folder_make(const char *path) {
+    mkdir(path, FOLDER_MODE);
+}
+
+void cellar_os_folder_list(const char *path, cellar_os_folder_visitor visit, void *user) {
+    DIR *folder = opendir(path);
+    if (folder == NULL) {
+        return;
+    }
+    for (const struct dirent *found = readdir(folder); found != NULL; found = readdir(folder)) {
+        struct stat status;
+        if (fstatat(dirfd(folder), found->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+            S_ISREG(status.st_mode)) {
+            const cellar_os_folder_entry entry = {found->d_name, (uint64_t)status.st_size,
+                                                  (double)status.st_mtime};
+            visit(user, &entry);
+        }
+    }
+    closedir(folder);
 }

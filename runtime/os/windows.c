@@ -5,6 +5,7 @@
 #define WIN32_LEAN_AND_MEAN
 #include <math.h>
 #include <process.h>
+#include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 #include <windows.h>
@@ -254,4 +255,77 @@ cellar_result cellar_os_file_read(cellar_os_file file, uint64_t offset, uint64_t
     }
     CloseHandle(event);
     return result;
+}
+
+uint64_t cellar_os_process_id(void) {
+    return GetCurrentProcessId();
+}
+
+bool cellar_os_file_create(const char *path, const void *bytes, size_t size) {
+    long_path room;
+    const wchar_t *wide = widen(path, &room);
+    if (wide == NULL || size > MAXDWORD) {
+        return false;
+    }
+    HANDLE file = CreateFileW(wide, GENERIC_WRITE, 0, NULL, CREATE_NEW, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE) {
+        return false;
+    }
+    DWORD written = 0;
+    const bool is_whole = WriteFile(file, bytes, (DWORD)size, &written, NULL) && written == size;
+    return CloseHandle(file) && is_whole;
+}
+
+bool cellar_os_file_rename(const char *from, const char *to) {
+    long_path from_room;
+    long_path to_room;
+    const wchar_t *wide_from = widen(from, &from_room);
+    const wchar_t *wide_to = widen(to, &to_room);
+    return wide_from != NULL && wide_to != NULL &&
+           MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING);
+}
+
+bool cellar_os_file_remove(const char *path) {
+    long_path room;
+    const wchar_t *wide = widen(path, &room);
+    return wide != NULL && DeleteFileW(wide);
+}
+
+void cellar_os_folder_make(const char *path) {
+    long_path room;
+    const wchar_t *wide = widen(path, &room);
+    if (wide != NULL) {
+        CreateDirectoryW(wide, NULL);
+    }
+}
+
+static void visit_found(const WIN32_FIND_DATAW *found, cellar_os_folder_visitor visit, void *user) {
+    const double ticks_per_second = 1e7;
+    char name[MAX_PATH];
+    if ((found->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ||
+        !WideCharToMultiByte(CP_UTF8, 0, found->cFileName, -1, name, sizeof(name), NULL, NULL)) {
+        return;
+    }
+    const FILETIME *written = &found->ftLastWriteTime;
+    const uint64_t ticks = join_halves(written->dwHighDateTime, written->dwLowDateTime);
+    const cellar_os_folder_entry entry = {name,
+                                          join_halves(found->nFileSizeHigh, found->nFileSizeLow),
+                                          (double)ticks / ticks_per_second};
+    visit(user, &entry);
+}
+
+void cellar_os_folder_list(const char *path, cellar_os_folder_visitor visit, void *user) {
+    char pattern[CELLAR_MAX_PATH_BYTES];
+    const int length = snprintf(pattern, sizeof(pattern), "%s/*", path);
+    long_path room;
+    const wchar_t *wide = length < CELLAR_MAX_PATH_BYTES ? widen(pattern, &room) : NULL;
+    WIN32_FIND_DATAW found;
+    HANDLE search = wide != NULL ? FindFirstFileW(wide, &found) : INVALID_HANDLE_VALUE;
+    if (search == INVALID_HANDLE_VALUE) {
+        return;
+    }
+    do {
+        visit_found(&found, visit, user);
+    } while (FindNextFileW(search, &found));
+    FindClose(search);
 }

@@ -60,8 +60,9 @@ static bool open_world(flight *self, GError **error) {
     if (desc->recording != NULL) {
         settings = cellar_settings_changed(&desc->recording->settings, &desc->options->settings);
     }
+    const cellar_link_desc link = cellar_stream_options_link(desc->options);
     cellar_world_desc world =
-        CELLAR_WORLD_DESC(.host = &host, .clock = &clock, .settings = &settings,
+        CELLAR_WORLD_DESC(.link = &link, .host = &host, .clock = &clock, .settings = &settings,
                           .trace = self->logbook != NULL ? &sink : NULL);
     cellar_supply_connect(self->supply, &world);
 

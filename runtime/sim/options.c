@@ -1,5 +1,9 @@
 #include "runtime/sim/options.h"
 
+#include "formats/link.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
 
@@ -157,11 +161,45 @@ static bool parse_level(const char *text, cellar_settings *settings, GError **er
     return choose_detail(settings, CELLAR_DETAIL_LEVEL, error);
 }
 
+/* The file may be a pipe, and what is in it is never quoted. */
+static bool read_token(const char *path, char **out, GError **error) {
+    char text[2 * CELLAR_LINK_MAX_TOKEN_BYTES] = {0};
+    FILE *file = g_fopen(path, "rb");
+    const size_t size = file != NULL ? fread(text, 1, sizeof(text) - 1, file) : 0;
+    const int failure = file == NULL || ferror(file) ? errno : 0;
+    if (file != NULL) {
+        fclose(file);
+    }
+    if (failure != 0) {
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                    "%s: %s; name a file that holds the server's token", path, g_strerror(failure));
+        return false;
+    }
+
+    const bool is_whole_text = strlen(text) == size && size < sizeof(text) - 1;
+    const size_t length = strlen(g_strstrip(text));
+    if (!is_whole_text || length == 0 || length > CELLAR_LINK_MAX_TOKEN_BYTES) {
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                    "%s: a token is from 1 to %d bytes of text; use a copy of the server's file",
+                    path, CELLAR_LINK_MAX_TOKEN_BYTES);
+        return false;
+    }
+    g_free(*out);
+    *out = g_strdup(text);
+    return true;
+}
+
 static bool parse_value(const char *name, const char *text, cellar_stream_options *options,
                         GError **error) {
     cellar_settings *settings = &options->settings;
     if (g_str_has_suffix(name, "memory")) {
         return parse_memory(text, &settings->memory_bytes, error);
+    }
+    if (g_str_has_suffix(name, "token-file")) {
+        return read_token(text, &options->token, error);
+    }
+    if (g_str_has_suffix(name, "link-cache-size")) {
+        return parse_limit(text, &options->link_cache_bytes, error);
     }
     if (g_str_has_suffix(name, "triangles")) {
         return cellar_parse_count(text, 1, (uint64_t)MAX_QUANTITY, &settings->triangles, error);
@@ -231,6 +269,12 @@ GOptionGroup *cellar_stream_options_group(cellar_stream_options *options) {
          "Switch a trigger layer on; may be repeated", "NAME"},
         {"mount", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->mounts,
          "Mount a patch or a mod over the world; may be repeated", "COOKED"},
+        {"token-file", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_value,
+         "Holds the token of a cellar://HOST:PORT", "FILE"},
+        {"link-cache", 0, 0, G_OPTION_ARG_FILENAME, &options->link_cache,
+         "Keep what a server sends here, for later runs", "FOLDER"},
+        {"link-cache-size", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
+         "The most that is kept there (4G)", "SIZE"},
         G_OPTION_ENTRY_NULL,
     };
     GOptionGroup *group = g_option_group_new(
@@ -248,7 +292,28 @@ cellar_mount *cellar_mounts_new(const char *const *paths, uint32_t *count) {
     return mounts;
 }
 
+cellar_link_desc cellar_stream_options_link(const cellar_stream_options *options) {
+    return CELLAR_LINK_DESC(.token = options->token, .cache_path = options->link_cache,
+                            .cache_bytes = options->link_cache_bytes);
+}
+
+void cellar_stream_options_copy_link(const cellar_stream_options *from, cellar_stream_options *to) {
+    to->token = g_strdup(from->token);
+    to->link_cache = g_strdup(from->link_cache);
+    to->link_cache_bytes = from->link_cache_bytes;
+}
+
+bool cellar_stream_options_use_link(const cellar_stream_options *options, const char *path) {
+    bool uses_link = g_str_has_prefix(path, CELLAR_LINK_SCHEME);
+    for (char **mount = options->mounts; mount != NULL && *mount != NULL; mount++) {
+        uses_link = uses_link || g_str_has_prefix(*mount, CELLAR_LINK_SCHEME);
+    }
+    return uses_link;
+}
+
 void cellar_stream_options_clear(cellar_stream_options *options) {
+    g_clear_pointer(&options->token, g_free);
+    g_clear_pointer(&options->link_cache, g_free);
     g_clear_pointer(&options->layers, g_strfreev);
     g_clear_pointer(&options->mounts, g_strfreev);
 }

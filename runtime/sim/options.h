@@ -30,6 +30,9 @@ typedef struct cellar_stream_options {
     double range_m;
     char **layers; /* Trigger layers to switch on; NULL, or ended by NULL. */
     char **mounts; /* Cooked folders to mount, likewise. */
+    char *token;   /* These three are for links. */
+    char *link_cache;
+    uint64_t link_cache_bytes;
 } cellar_stream_options;
 
 /* A group that fills `options`, which must outlive the parse. Use it as the context's main group,
@@ -38,6 +41,15 @@ GOptionGroup *cellar_stream_options_group(cellar_stream_options *options);
 
 /* For cellar_world_desc. It borrows `paths`, which may be NULL. The caller frees it. */
 cellar_mount *cellar_mounts_new(const char *const *paths, uint32_t *count);
+
+/* For cellar_world_desc too. It borrows from `options`. */
+cellar_link_desc cellar_stream_options_link(const cellar_stream_options *options);
+
+/* Gives `to` its own copies of the options for links. */
+void cellar_stream_options_copy_link(const cellar_stream_options *from, cellar_stream_options *to);
+
+/* Whether the world at `path`, or one of its mounts, comes from a server. */
+bool cellar_stream_options_use_link(const cellar_stream_options *options, const char *path);
 
 void cellar_stream_options_clear(cellar_stream_options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_stream_options, cellar_stream_options_clear)

@@ -68,7 +68,7 @@ def test_is_small(options: argparse.Namespace, scratch: Path) -> None:
 def test_needs_only_windows(options: argparse.Namespace, _scratch: Path) -> None:
     listing = run(f"{options.binutils}objdump", "--private-headers", options.shared)
     needed = {name.lower() for name in re.findall(r"DLL Name: (\S+)", listing)}
-    assert needed == {"kernel32.dll", "msvcrt.dll"}, needed
+    assert needed == {"kernel32.dll", "msvcrt.dll", "ws2_32.dll"}, needed
 
 
 def test_is_a_subproject_without_glib(_options: argparse.Namespace, scratch: Path) -> None:

@@ -22,8 +22,8 @@ typedef struct game {
     cellar_stats stats;
     cellar_witness *witness;
     double clock_s;
-    uint32_t alert_counts[CELLAR_ALERT_GROWTH + 1];
-    cellar_alert last_alerts[CELLAR_ALERT_GROWTH + 1];
+    uint32_t alert_counts[CELLAR_ALERT_LINK_LOST + 1];
+    cellar_alert last_alerts[CELLAR_ALERT_LINK_LOST + 1];
     gssize allocated_bytes;
     gint allocation_count;
     uint64_t data_bytes;

@@ -17,5 +17,13 @@ test('runtime-provider',
 )
 
 if with_tools
+  test('runtime-link',
+    executable('test_link', 'test_link.c', 'relay.c', '../town.c',
+      dependencies: [support_dep, sim_dep],
+      objects: cellar_shared.extract_objects(link_pace_source),
+    ),
+    kwargs: test_options,
+    depends: cellar_program,
+  )
   test('example-endless', endless_example, timeout: 120)
 endif

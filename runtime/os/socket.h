@@ -1,0 +1,28 @@
+/* One TCP connection at a time, which never blocks, and a way to wake the thread that waits on it.
+ * A port implements this header too. All but the waking is for one thread. */
+#ifndef CELLAR_RUNTIME_OS_SOCKET_H
+#define CELLAR_RUNTIME_OS_SOCKET_H
+
+#include <cellar.h>
+
+/* Opening returns NULL on failure; closing takes NULL. */
+typedef struct cellar_os_socket cellar_os_socket;
+cellar_os_socket *cellar_os_socket_open(const cellar_allocator *allocator);
+void cellar_os_socket_close(cellar_os_socket *self, const cellar_allocator *allocator);
+
+/* Looks the name up, which may block, and begins to connect to its address of that number, from 0.
+ * CELLAR_ERROR_NOT_FOUND if it has no such address. */
+cellar_result cellar_os_socket_dial(cellar_os_socket *self, const char *host, const char *port,
+                                    uint32_t number);
+void cellar_os_socket_hang_up(cellar_os_socket *self);
+
+/* Both move what they can, which may be nothing. False: the connection has failed or ended. */
+bool cellar_os_socket_send(cellar_os_socket *self, const void *bytes, size_t size, size_t *moved);
+bool cellar_os_socket_receive(cellar_os_socket *self, void *bytes, size_t size, size_t *moved);
+
+/* Until either is worth trying again, or it has been woken since the last wait. It may end early,
+ * and needs no connection. */
+void cellar_os_socket_wait(cellar_os_socket *self, bool has_output, double seconds);
+void cellar_os_socket_wake(cellar_os_socket *self);
+
+#endif
