@@ -19,6 +19,7 @@ struct proxy {
     double bytes_per_ms;
     GSocket *listener;
     GThread *thread;
+    double filled_share;
 };
 
 typedef struct packet {
@@ -33,6 +34,8 @@ typedef struct lane {
     GSocket *to;
     GQueue packets;
     double free_ms; /* When all that it has taken in will be on the line. */
+    double carried_bytes;
+    double last_arrival_ms;
 } lane;
 
 static bool take_in(lane *self) {
@@ -55,6 +58,10 @@ static bool hand_on(lane *self) {
             return false;
         }
         done += (size_t)count;
+    }
+    if (first->size > sizeof(cellar_link_header)) {
+        self->carried_bytes += (double)first->size;
+        self->last_arrival_ms = bench_wall_ms();
     }
     return true;
 }
@@ -79,7 +86,7 @@ static gpointer run_lane(gpointer data) {
 }
 
 static gpointer run_proxy(gpointer data) {
-    const proxy *self = data;
+    proxy *self = data;
     g_autoptr(GError) error = NULL;
     g_autoptr(GSocket) client = g_socket_accept(self->listener, NULL, &error);
     if (client == NULL) {
@@ -88,11 +95,14 @@ static gpointer run_proxy(gpointer data) {
     g_socket_set_option(client, IPPROTO_TCP, TCP_NODELAY, 1, NULL);
     g_autoptr(GSocket) server = raw_socket_connect(self->server_url);
 
+    const double start_ms = bench_wall_ms();
     lane up = {.owner = self, .from = client, .to = server};
     lane down = {.owner = self, .from = server, .to = client};
     GThread *thread = g_thread_new("proxy up", run_lane, &up);
     run_lane(&down);
     g_thread_join(thread);
+    self->filled_share =
+        down.carried_bytes / (down.last_arrival_ms - start_ms) / self->bytes_per_ms;
     return NULL;
 }
 
@@ -121,10 +131,12 @@ const char *proxy_url(const proxy *self) {
     return self->url;
 }
 
-void proxy_finish(proxy *self) {
+double proxy_finish(proxy *self) {
     g_thread_join(self->thread);
+    const double filled_share = self->filled_share;
     g_object_unref(self->listener);
     g_free(self->server_url);
     g_free(self->url);
     g_free(self);
+    return filled_share;
 }

@@ -8,7 +8,8 @@ typedef struct proxy proxy;
 proxy *proxy_start(const char *server_url, double delay_ms, double bytes_per_s);
 const char *proxy_url(const proxy *self);
 
-/* Waits until the client has hung up. */
-void proxy_finish(proxy *self);
+/* Waits until the client has hung up. Returns the share of the rate that the server's bytes took,
+ * from the connection's start to the arrival of the last that were more than a ping. */
+double proxy_finish(proxy *self);
 
 #endif

@@ -13,6 +13,8 @@ enum {
     CROWD_BLOBS = 500, /* For each. */
     CROWD_RUNS = 5,
     SLOW_BLOB_MS = 100,
+    SOUND_COUNT = 2000,
+    SOUND_BYTES = 32 << 10,
     LINE_DELAY_MS = 100,
     LINE_BYTES_PER_S = 10 * 1000 * 1000,
 };
@@ -20,7 +22,6 @@ enum {
 typedef struct service {
     GSubprocess *process;
     char *url;
-    GArray *hashes;
 } service;
 
 typedef struct taker {
@@ -31,9 +32,8 @@ typedef struct taker {
     uint32_t blob_count;
 } taker;
 
-static service start_service(const bench *self) {
-    g_autofree char *folder = g_build_filename(self->work_folder, "noise.cooked", NULL);
-    service started = {.hashes = noise_world_write(folder, 1, BLOB_COUNT, BLOB_BYTES)};
+static service start_service(const char *folder) {
+    service started = {0};
     g_autoptr(GError) error = NULL;
     started.process = g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, &error, BENCH_CELLAR_PROGRAM,
                                        "serve", folder, "--listen", "127.0.0.1:0", NULL);
@@ -55,7 +55,6 @@ static void stop_service(service *served) {
     g_subprocess_force_exit(served->process);
     g_subprocess_wait(served->process, NULL, NULL);
     g_object_unref(served->process);
-    g_array_unref(served->hashes);
     g_free(served->url);
 }
 
@@ -71,10 +70,10 @@ static double peak_memory_mib(const service *served) {
     return g_ascii_strtod(line + strlen("VmHWM:"), NULL) / 1024;
 }
 
-static taker start_taker(const service *served, const char *url, guint first, guint count) {
+static taker start_taker(const char *url, const cellar_hash *hashes) {
     const taker self = {.client = raw_client_connect(url)};
     raw_client_hello(self.client, "");
-    raw_client_want(self.client, &g_array_index(served->hashes, cellar_hash, first), count);
+    raw_client_want(self.client, hashes, CROWD_BLOBS);
     return self;
 }
 
@@ -104,12 +103,12 @@ static void take_what_came(taker *self) {
 }
 
 /* Until all but the first client have their blobs. */
-static double crowd_ms(const service *served, bool has_slow_one) {
+static double crowd_ms(const char *url, const GArray *hashes, bool has_slow_one) {
     const int64_t start_us = g_get_monotonic_time();
     taker crowd[CROWD_CLIENTS];
     for (guint i = 0; i < CROWD_CLIENTS; i++) {
         const guint first = i * (BLOB_COUNT - CROWD_BLOBS) / CROWD_CLIENTS;
-        crowd[i] = start_taker(served, served->url, first, CROWD_BLOBS);
+        crowd[i] = start_taker(url, &g_array_index(hashes, cellar_hash, first));
     }
     crowd[0].is_slow = has_slow_one;
 
@@ -127,12 +126,15 @@ static double crowd_ms(const service *served, bool has_slow_one) {
     return elapsed_ms;
 }
 
-static void measure_crowd(bench *self, const service *served) {
+static void measure_crowd(bench *self) {
+    g_autofree char *folder = g_build_filename(self->work_folder, "noise.cooked", NULL);
+    g_autoptr(GArray) hashes = noise_world_write(folder, 1, BLOB_COUNT, BLOB_BYTES);
+    service served = start_service(folder);
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GArray) ratios = g_array_new(FALSE, FALSE, sizeof(double));
     for (int i = 0; i < CROWD_RUNS; i++) {
-        const double quick_ms = crowd_ms(served, false);
-        const double ratio = crowd_ms(served, true) / quick_ms;
+        const double quick_ms = crowd_ms(served.url, hashes, false);
+        const double ratio = crowd_ms(served.url, hashes, true) / quick_ms;
         g_array_append_val(times, quick_ms);
         g_array_append_val(ratios, ratio);
     }
@@ -147,33 +149,60 @@ static void measure_crowd(bench *self, const service *served) {
                                       .at_most = 1.25});
     bench_report(self, (bench_figure){.subject = "serve",
                                       .what = "the server's peak memory",
-                                      .value = peak_memory_mib(served),
+                                      .value = peak_memory_mib(&served),
                                       .unit = "MiB"});
+    stop_service(&served);
 }
 
-static void measure_line(bench *self, const service *served) {
-    proxy *line = proxy_start(served->url, LINE_DELAY_MS, LINE_BYTES_PER_S);
-    const int64_t start_us = g_get_monotonic_time();
-    taker far = start_taker(served, proxy_url(line), 0, BLOB_COUNT);
-    while (far.blob_count < BLOB_COUNT) {
-        take_what_came(&far);
-        raw_wait(start_us);
+/* Data assets in one spot, so that a game wants them all at once. LZ4 cannot shrink them. */
+static bench_world *cook_sounds(const bench *self) {
+    g_autofree char *folder = g_build_filename(self->work_folder, "sounds", NULL);
+    g_autoptr(GString) world = g_string_new("{\"assets\": {");
+    g_autoptr(GString) table = g_string_new("asset,x,y,z\n");
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autofree char *noise = g_malloc0(SOUND_BYTES + 1);
+    for (int i = 0; i < SOUND_COUNT; i++) {
+        for (size_t k = 0; k < SOUND_BYTES; k++) {
+            noise[k] = (char)g_rand_int_range(random, 1, 256);
+        }
+        g_autofree char *name = g_strdup_printf("sound%d", i);
+        bench_write(folder, name, noise);
+        g_string_append_printf(world, "%s\"%s\": {\"source\": \"%s\", \"kind\": \"data\"}",
+                               i > 0 ? ", " : "", name, name);
+        g_string_append_printf(table, "%s,%de-2,0,0\n", name, i);
     }
-    const double elapsed_s = (double)(g_get_monotonic_time() - start_us) / G_TIME_SPAN_SECOND;
-    raw_client_free(far.client);
-    proxy_finish(line);
+    g_string_append(world, "}, \"layers\": [{\"name\": \"all\", \"placements\": [\"all.csv\"]}]}");
+    bench_write(folder, "world.json", world->str);
+    bench_write(folder, "all.csv", table->str);
+    bench_write(folder, "route.csv", "t,x,y,z\n0,0,2,0\n0.1,0,2,0\n");
+    return bench_cook(self, folder);
+}
 
-    const double bytes_per_s = (double)BLOB_COUNT * BLOB_BYTES / elapsed_s;
+static void fly(const char *url, const bench_world *world) {
+    g_autofree char *route = g_build_filename(world->authored, "route.csv", NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GSubprocess) flight =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE, &error, BENCH_CELLAR_PROGRAM, "fly",
+                         url, "--route", route, NULL);
+    if (flight == NULL || !g_subprocess_wait_check(flight, NULL, &error)) {
+        bench_fail("the flight over the link: %s", error->message);
+    }
+}
+
+static void measure_line(bench *self) {
+    g_autoptr(bench_world) world = cook_sounds(self);
+    service served = start_service(world->cooked);
+    proxy *line = proxy_start(served.url, LINE_DELAY_MS, LINE_BYTES_PER_S);
+    fly(proxy_url(line), world);
     bench_report(self, (bench_figure){.subject = "serve",
-                                      .what = "blobs / a line of 100 ms and 10 MB/s",
-                                      .value = bytes_per_s / LINE_BYTES_PER_S,
+                                      .what = "a game's load / 10 MB/s, 100 ms away",
+                                      .value = proxy_finish(line),
                                       .unit = "x",
                                       .at_least = 0.8});
+    stop_service(&served);
 }
 
 void bench_serve(bench *self) {
-    service served = start_service(self);
-    measure_crowd(self, &served);
-    measure_line(self, &served);
-    stop_service(&served);
+    measure_crowd(self);
+    measure_line(self);
 }
