@@ -75,8 +75,12 @@ static const char *find_obstacle(drawn_export *self) {
         return "nothing is drawn";
     }
     /* A mount's cell may have the name of the base's, which would be written in its place. */
-    if (cellar_session_get_options(cellar_workspace_get_session(self->workspace))->mounts != NULL) {
+    CellarSession *session = cellar_workspace_get_session(self->workspace);
+    if (cellar_session_get_options(session)->mounts != NULL) {
         return "a world with mounts cannot be; open one folder by itself";
+    }
+    if (cellar_path_is_link(cellar_session_get_cooked_path(session))) {
+        return "a world from a server cannot be; open its folder";
     }
     return NULL;
 }

@@ -52,7 +52,7 @@ static void show_title(CellarWindow *self, CellarSession *session) {
     g_autofree char *name = cellar_world_name(path);
     g_autofree char *place = cellar_world_place(path);
     gtk_window_set_title(GTK_WINDOW(self), name);
-    adw_window_title_set_subtitle(self->title, place);
+    adw_window_title_set_subtitle(self->title, cellar_path_is_link(path) ? "From a server" : place);
 }
 
 static void show_state(CellarWindow *self) {
