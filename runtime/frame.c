@@ -16,6 +16,9 @@ enum { GROWTH_DIVISOR = 4 };
  * starting loads. Without it every busy frame would end just late. */
 static const double HOST_SHARE = 0.85;
 
+/* Of that, what entities leave for an upload that is waiting. */
+static const double UPLOAD_RESERVE = 0.25;
+
 static double read_clock(const cellar_world *world) {
     return world->clock.now_s(world->clock.user);
 }
@@ -229,6 +232,18 @@ static double begin_frame(cellar_world *world) {
     return cellar_watchdog_begin_frame(&world->watchdog, world->now_s, &last);
 }
 
+/* One upload is made whatever the time, so it must find some left. */
+static void activate_before_uploads(cellar_world *world) {
+    cellar_scheduler *scheduler = &world->scheduler;
+    const double deadline_s = scheduler->deadline_s;
+    const double allowed_s = deadline_s - world->last_update_s;
+    if (scheduler->residency->decoded.oldest != NULL && isfinite(allowed_s)) {
+        scheduler->deadline_s -= allowed_s * UPLOAD_RESERVE;
+    }
+    cellar_play_activate(&world->play);
+    scheduler->deadline_s = deadline_s;
+}
+
 static void run_units(cellar_world *world, double elapsed_s) {
     plan(world, elapsed_s);
     /* A game that stops its clock to wait for a load must not stop that load's retries. */
@@ -240,7 +255,7 @@ static void run_units(cellar_world *world, double elapsed_s) {
     make_room(world, elapsed_s);
 
     /* Entities come before uploads, which can fill any budget, and again for what those brought. */
-    cellar_play_activate(&world->play);
+    activate_before_uploads(world);
     const uint64_t arrival_count = world->scheduler.arrival_count;
     cellar_scheduler_upload(&world->scheduler, &world->generation->catalog.manifest,
                             cellar_succession_coming(world));
