@@ -5,6 +5,7 @@
 #include "cook/steps/io.h"
 #include "cook/steps/key.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 /* Part of the checksum, so that a file of another layout is not believed. */
@@ -139,6 +140,8 @@ void cellar_stamp_index_save(cellar_stamp_index *index) {
 
     g_autofree char *folder = g_path_get_dirname(index->file);
     if (g_mkdir_with_parents(folder, 0777) == 0) {
+        /* Written over in place, a longer file would keep its tail in GLib 2.74. */
+        g_unlink(index->file);
         g_file_set_contents_full(index->file, content->str, (gssize)content->len,
                                  G_FILE_SET_CONTENTS_NONE, 0666, NULL);
     }

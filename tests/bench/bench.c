@@ -15,10 +15,11 @@ void bench_fail(const char *format, ...) {
 
 void bench_write(const char *folder, const char *name, const char *text) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GError) error = NULL;
     g_mkdir_with_parents(folder, 0777);
-    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &error)) {
-        bench_fail("%s", error->message);
+    /* g_file_set_contents_full() either syncs, or in GLib 2.74 leaves a longer file's tail. */
+    FILE *file = fopen(path, "wb");
+    if (file == NULL || fputs(text, file) < 0 || fclose(file) != 0) {
+        bench_fail("%s cannot be written", path);
     }
 }
 

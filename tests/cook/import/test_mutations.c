@@ -96,6 +96,8 @@ static void mutate_bytes(GString *bytes) {
 
 /* Returns whether it was accepted. */
 static bool assert_sound_or_refused(const char *path, const GString *file) {
+    /* Written over in place, a longer file would keep its tail in GLib 2.74. */
+    unlink(path);
     g_assert_true(g_file_set_contents_full(path, file->str, (gssize)file->len,
                                            G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     g_autoptr(GError) error = NULL;

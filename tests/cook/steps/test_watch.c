@@ -38,7 +38,10 @@ typedef struct fake_cook {
 } fake_cook;
 
 static void save(const char *path, const char *text) {
-    g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    FILE *file = fopen(path, "wb");
+    g_assert_nonnull(file);
+    fputs(text, file);
+    g_assert_cmpint(fclose(file), ==, 0);
 }
 
 static bool cook(void *user, G_GNUC_UNUSED const cellar_watch_cause *cause,
