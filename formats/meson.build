@@ -1,7 +1,7 @@
 formats_deps = [math_dep, lz4_dep, xxhash_dep, meshoptimizer_dep]
 
 formats_lib = static_library('cellar-formats',
-  'blob.c', 'blocks.c', 'collision.c',
+  'access.c', 'blob.c', 'blocks.c', 'collision.c',
   'data_page.c', 'draw_list.c', 'format.c', 'hash.c', 'link.c', 'manifest.c', 'manifest_check.c',
   'mesh.c', 'pak.c', 'play.c', 'sections.c', 'terrain.c', 'terrain_mesh.c', 'texture.c',
   'trace.c',

@@ -3,9 +3,9 @@
 #include "cook/cli/commands.h"
 #include "cook/cli/cook_watch.h"
 #include "cook/export/cooked.h"
-#include "cook/serve/gate.h"
 #include "cook/serve/server.h"
 #include "cook/world/report.h"
+#include "runtime/sim/token_file.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -95,7 +95,7 @@ static cellar_server *start_server(const serve_options *options, const char *fol
                                    GError **error) {
     g_autofree char *token = NULL;
     if (options->token_file != NULL) {
-        token = cellar_gate_read_token(options->token_file, error);
+        token = cellar_token_file_read(options->token_file, error);
         if (token == NULL) {
             return NULL;
         }

@@ -1,59 +1,12 @@
 #include "cook/serve/gate.h"
 
-#include "cook/steps/io.h"
 #include "cook/world/report.h"
-#include "formats/link.h"
+#include "formats/access.h"
 
+#include <stdint.h>
 #include <string.h>
 
-enum {
-    SHA256_BYTES = 32,
-    BACKLOG = 512,
-    MAX_TOKEN_FILE_BYTES = 64 << 10,
-};
-
-static const char MAKE_A_TOKEN[] = "make one with `head -c 24 /dev/urandom | base64 > token`";
-
-char *cellar_gate_read_token(const char *path, GError **error) {
-    g_autoptr(GBytes) file = cellar_io_read_file(path, path, MAX_TOKEN_FILE_BYTES, error);
-    if (file == NULL) {
-        return NULL;
-    }
-    gsize size = 0;
-    const char *text = g_bytes_get_data(file, &size);
-    g_autofree char *token = size > 0 ? g_strndup(text, size) : g_strdup("");
-    const bool is_text = strlen(token) == size;
-    const size_t length = strlen(g_strstrip(token));
-    if (!is_text || length == 0 || length > CELLAR_LINK_MAX_TOKEN_BYTES ||
-        strchr(token, '\n') != NULL) {
-        g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT,
-                    "%s: a token is one line of text, of 1 to %d bytes; %s", path,
-                    CELLAR_LINK_MAX_TOKEN_BYTES, MAKE_A_TOKEN);
-        return NULL;
-    }
-    return g_steal_pointer(&token);
-}
-
-static void digest(const void *bytes, size_t size, uint8_t out[SHA256_BYTES]) {
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    g_checksum_update(checksum, bytes, (gssize)size);
-    gsize digest_bytes = SHA256_BYTES;
-    g_checksum_get_digest(checksum, out, &digest_bytes);
-}
-
-/* Digests have one length, so that not even a wrong length ends the comparison early. */
-bool cellar_gate_token_matches(const char *token, const void *offered, size_t offered_bytes) {
-    uint8_t expected[SHA256_BYTES];
-    uint8_t given[SHA256_BYTES];
-    digest(token, strlen(token), expected);
-    digest(offered, offered_bytes, given);
-
-    volatile uint8_t difference = 0;
-    for (size_t i = 0; i < SHA256_BYTES; i++) {
-        difference |= expected[i] ^ given[i];
-    }
-    return difference == 0;
-}
+enum { BACKLOG = 512 };
 
 static GSocket *listen_at(GSocketAddress *address, GError **error) {
     g_autoptr(GSocket) socket = g_socket_new(g_socket_address_get_family(address),
@@ -79,7 +32,8 @@ static GSocketAddress *resolve(const char *text, GError **error) {
     g_autoptr(GSocketConnectable) name =
         g_network_address_parse(text, CELLAR_GATE_DEFAULT_PORT, NULL);
     const char *host = name != NULL ? g_network_address_get_hostname(G_NETWORK_ADDRESS(name)) : "";
-    if (host[0] == '\0') {
+    /* A resolver would take a port that stands alone for an address. */
+    if (host[strspn(host, "0123456789")] == '\0') {
         g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT,
                     "%s: it is not an address; give HOST:PORT, such as 127.0.0.1:%d", text,
                     CELLAR_GATE_DEFAULT_PORT);
@@ -109,12 +63,12 @@ GSocket *cellar_gate_listen(const char *address, const char *token, GError **err
     }
 
     GInetAddress *host = g_inet_socket_address_get_address(G_INET_SOCKET_ADDRESS(resolved));
-    const bool is_guarded = token != NULL && strlen(token) >= CELLAR_GATE_MIN_TOKEN_BYTES;
-    if (!g_inet_address_get_is_loopback(host) && !is_guarded) {
+    if (!cellar_access_may_listen(g_inet_address_to_bytes(host),
+                                  g_inet_address_get_native_size(host), token)) {
         g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT,
                     "%s: other machines can reach it, so it needs a --token-file with a token of "
                     "at least %d bytes; %s",
-                    address, CELLAR_GATE_MIN_TOKEN_BYTES, MAKE_A_TOKEN);
+                    address, CELLAR_ACCESS_MIN_TOKEN_BYTES, CELLAR_ACCESS_MAKE_A_TOKEN);
         return NULL;
     }
 

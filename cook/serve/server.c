@@ -2,6 +2,7 @@
 
 #include "cook/serve/feed.h"
 #include "cook/serve/gate.h"
+#include "formats/access.h"
 
 enum {
     DEFAULT_MAX_CLIENTS = 256,
@@ -90,7 +91,7 @@ static void greet(peer *self, const cellar_link_message *message) {
     } else if (message->record.hello.version < CELLAR_LINK_VERSION) {
         refuse(self, CELLAR_LINK_REFUSED_VERSION, "the client's version of the link is too old");
     } else if (server->token != NULL &&
-               !cellar_gate_token_matches(server->token, message->tail, message->tail_bytes)) {
+               !cellar_access_token_matches(server->token, message->tail, message->tail_bytes)) {
         refuse(self, CELLAR_LINK_REFUSED_TOKEN, "the token is wrong or missing");
     } else if (cellar_server_get_stats(server).clients >= server->desc.max_clients) {
         refuse(self, CELLAR_LINK_REFUSED_BUSY, "the server has all the clients that it takes");

@@ -1,5 +1,5 @@
 options_dep = declare_dependency(
-  link_with: static_library('cellar-options', 'options.c',
+  link_with: static_library('cellar-options', 'options.c', 'token_file.c',
     c_args: strict_args,
     include_directories: [root_include, cellar_include],
     dependencies: [glib_dep, math_dep],

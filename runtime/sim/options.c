@@ -1,9 +1,8 @@
 #include "runtime/sim/options.h"
 
 #include "formats/link.h"
+#include "runtime/sim/token_file.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
 
@@ -161,34 +160,6 @@ static bool parse_level(const char *text, cellar_settings *settings, GError **er
     return choose_detail(settings, CELLAR_DETAIL_LEVEL, error);
 }
 
-/* The file may be a pipe, and what is in it is never quoted. */
-static bool read_token(const char *path, char **out, GError **error) {
-    char text[2 * CELLAR_LINK_MAX_TOKEN_BYTES] = {0};
-    FILE *file = g_fopen(path, "rb");
-    const size_t size = file != NULL ? fread(text, 1, sizeof(text) - 1, file) : 0;
-    const int failure = file == NULL || ferror(file) ? errno : 0;
-    if (file != NULL) {
-        fclose(file);
-    }
-    if (failure != 0) {
-        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                    "%s: %s; name a file that holds the server's token", path, g_strerror(failure));
-        return false;
-    }
-
-    const bool is_whole_text = strlen(text) == size && size < sizeof(text) - 1;
-    const size_t length = strlen(g_strstrip(text));
-    if (!is_whole_text || length == 0 || length > CELLAR_LINK_MAX_TOKEN_BYTES) {
-        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                    "%s: a token is from 1 to %d bytes of text; use a copy of the server's file",
-                    path, CELLAR_LINK_MAX_TOKEN_BYTES);
-        return false;
-    }
-    g_free(*out);
-    *out = g_strdup(text);
-    return true;
-}
-
 static bool parse_value(const char *name, const char *text, cellar_stream_options *options,
                         GError **error) {
     cellar_settings *settings = &options->settings;
@@ -196,7 +167,9 @@ static bool parse_value(const char *name, const char *text, cellar_stream_option
         return parse_memory(text, &settings->memory_bytes, error);
     }
     if (g_str_has_suffix(name, "token-file")) {
-        return read_token(text, &options->token, error);
+        g_free(options->token);
+        options->token = cellar_token_file_read(text, error);
+        return options->token != NULL;
     }
     if (g_str_has_suffix(name, "link-cache-size")) {
         return parse_limit(text, &options->link_cache_bytes, error);
