@@ -85,7 +85,6 @@ editor_dep = declare_dependency(
     'problems.c',
     'problems_button.c',
     'problems_panel.c',
-    'pruning.c',
     'quantity.c',
     'replay_button.c',
     'sample.c',

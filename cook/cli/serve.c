@@ -4,11 +4,11 @@
 #include "cook/cli/cook_watch.h"
 #include "cook/export/cooked.h"
 #include "cook/serve/server.h"
+#include "cook/world/cooked_folders.h"
 #include "cook/world/report.h"
 #include "runtime/sim/token_file.h"
 
 #include <stdio.h>
-#include <string.h>
 
 typedef struct serve_options {
     char *address;
@@ -78,17 +78,22 @@ static bool check_cooked(const char *folder, GError **error) {
     return cooked != NULL;
 }
 
-/* The same folder for the same source, so that a restarted server has a world to offer at once. */
-static void choose_folders(serve_options *options, const char *source) {
+/* The same folder for the same source, so that a restarted server has a world to offer at once.
+ * It is held until the process ends. */
+static bool choose_folders(serve_options *options, const char *source, GError **error) {
     if (options->cache == NULL) {
         options->cache = g_build_filename(g_get_user_cache_dir(), "cellar", NULL);
     }
-    if (options->output == NULL) {
-        g_autofree char *path = g_canonicalize_filename(source, NULL);
-        char name[CELLAR_HASH_TEXT_BYTES];
-        cellar_hash_format(cellar_hash_bytes(path, strlen(path)), name);
-        options->output = g_build_filename(options->cache, "served", name, NULL);
+    if (options->output != NULL) {
+        return true;
     }
+
+    g_autofree char *served = g_build_filename(options->cache, "served", NULL);
+    g_autofree char *path = g_canonicalize_filename(source, NULL);
+    int claim_fd = -1;
+    options->output = cellar_claim_cooked_folder(served, path, &claim_fd, error);
+    cellar_prune_cooked_folders(served);
+    return options->output != NULL;
 }
 
 static cellar_server *start_server(const serve_options *options, const char *folder,
@@ -141,11 +146,12 @@ int cellar_command_serve(int argc, char **argv) {
     const char *world = argv[1];
     const bool cooks = is_source(world);
     g_autoptr(GError) error = NULL;
-    if (cooks) {
-        choose_folders(&options, world);
-    } else if (!check_cooked(world, &error)) {
+    const bool is_ready =
+        cooks ? choose_folders(&options, world, &error) : check_cooked(world, &error);
+    if (!is_ready) {
         return cellar_cli_fail(error, options.json);
-    } else if (options.output != NULL || options.cache != NULL) {
+    }
+    if (!cooks && (options.output != NULL || options.cache != NULL)) {
         return cellar_cli_usage_error("serve", "-o and --cache are for a source; %s is cooked",
                                       world);
     }

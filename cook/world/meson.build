@@ -16,7 +16,7 @@ world_dep = declare_dependency(
     'asset_kind.c', 'identity.c', 'json_fields.c', 'json_lines.c', 'needs.c', 'pattern.c',
     'placements.c', 'pose.c', 'world.c', 'world_assets.c', 'world_layers.c',
     'world_terrain.c',
-    'unsaved.c',
+    'cooked_folders.c', 'unsaved.c',
     'edit/authored.c', 'edit/edits.c', 'edit/files.c', 'edit/history.c', 'edit/newcomers.c',
     'edit/rewrite_assets.c', 'edit/rewrite_placements.c', 'edit/row.c', 'edit/row_text.c',
     'edit/save.c',

@@ -1,5 +1,4 @@
 /* The server, as its clients meet it. */
-#include "cook/serve/gate.h"
 #include "cook/serve/server.h"
 #include "formats/manifest.h"
 #include "tests/cook/serve/noise_world.h"
@@ -11,6 +10,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <utime.h>
 
 #define TOKEN "a-token-that-is-long-enough"
 
@@ -173,6 +173,49 @@ static void test_a_teleport_discards_the_chosen_batch(void) {
     /* The first epoch began with the generation. */
     g_assert_cmpuint(batch.epoch, ==, 2);
     g_assert_true(cellar_hash_equal(expect(client, CELLAR_LINK_BLOB).record.blob, world.hashes[0]));
+}
+
+/* Returns the length of the next batch, which it answers with `blobs_per_tick`. */
+static uint32_t take_batch(raw_client *client, double blobs_per_tick) {
+    const cellar_link_batch batch = expect(client, CELLAR_LINK_BATCH).record.batch;
+    for (uint32_t i = 0; i < batch.blob_count; i++) {
+        expect(client, CELLAR_LINK_BLOB);
+    }
+    raw_client_acknowledge(client, batch.number, blobs_per_tick);
+    return batch.blob_count;
+}
+
+static void test_batches_follow_the_acknowledged_rate(void) {
+    enum { COUNT = 200, SLOW = 3, FAST = 40 };
+    g_auto(served) world = serve_noise((cellar_server_desc){0}, COUNT, 16);
+    g_autoptr(raw_client) client = join(world.url, NULL);
+    raw_client_want(client, world.hashes, COUNT);
+    g_assert_cmpuint(take_batch(client, SLOW), ==, 9);
+    for (int i = 0; i < 10; i++) {
+        g_assert_cmpuint(take_batch(client, SLOW), <=, SLOW);
+    }
+
+    /* With no answer, nothing goes between two ticks, and each tick brings the whole rate. */
+    take_batch(client, FAST);
+    uint32_t count = 0;
+    while (count < FAST) {
+        const cellar_link_message message = raw_client_next(client);
+        count = message.kind == CELLAR_LINK_BATCH ? message.record.batch.blob_count : 0;
+    }
+    g_assert_cmpuint(count, ==, FAST);
+}
+
+static void test_a_repeated_want_takes_its_new_place(void) {
+    g_auto(served) world = serve((cellar_server_desc){0});
+    g_autoptr(raw_client) client = join(world.url, NULL);
+    const cellar_link_want wants[] = {
+        {world.hashes[2], 1}, {world.hashes[1], 5}, {world.hashes[0], 9},
+        {world.hashes[0], 2}, {world.hashes[2], 7},
+    };
+    raw_client_send(client, (cellar_link_message){.kind = CELLAR_LINK_WANT,
+                                                  .tail = (const uint8_t *)wants,
+                                                  .tail_bytes = sizeof(wants)});
+    expect_blobs(client, world.hashes, 3);
 }
 
 static void test_clients_share_a_read(void) {
@@ -358,6 +401,8 @@ static void test_the_command_refuses_what_is_unsafe_or_wrong(void) {
     assert_command_fails(folder, "0.0.0.0:0", "hush\n", "at least 16");
     assert_command_fails(folder, "127.0.0.1:0", " \n", "one line");
     assert_command_fails(folder, "127.0.0.1:0", "hush\nhush\n", "one line");
+    assert_command_fails(folder, "[::]:0", NULL, "--token-file");
+    assert_command_fails(folder, "7845", NULL, "HOST:PORT");
     assert_command_fails(folder, "127.0.0.1:70000", NULL, "HOST:PORT");
 }
 
@@ -365,16 +410,20 @@ static void die_with_parent(G_GNUC_UNUSED gpointer user) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static test_watch start_command(const char *source) {
+static test_watch start_command(const char *source, const char *cache) {
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE);
     g_subprocess_launcher_set_child_setup(launcher, die_with_parent, NULL, NULL);
     const char *token = test_write(test_folder(), "token", TOKEN "\r\n", -1);
     GSubprocess *process = g_subprocess_launcher_spawn(
         launcher, NULL, TEST_CELLAR_PROGRAM, "serve", source, "--listen", "127.0.0.1:0", "--cache",
-        test_folder(), "--token-file", token, "--json", NULL);
+        cache, "--token-file", token, "--json", NULL);
     g_assert_nonnull(process);
     return (test_watch){process, g_data_input_stream_new(g_subprocess_get_stdout_pipe(process))};
+}
+
+static const char *await_url(test_watch *command) {
+    return json_string_value(json_object_get(test_watch_poll(command, PATIENT_MS), "url"));
 }
 
 static uint64_t count_placements(raw_client *client, cellar_link_generation generation) {
@@ -386,9 +435,8 @@ static uint64_t count_placements(raw_client *client, cellar_link_generation gene
 
 static void test_the_command_pushes_saves_and_outlasts_a_broken_one(void) {
     const char *source = test_write_world("asset,x,y,z\nbox,0,0,0\n");
-    test_watch command = start_command(source);
-    const char *url =
-        json_string_value(json_object_get(test_watch_poll(&command, PATIENT_MS), "url"));
+    test_watch command = start_command(source, test_folder());
+    const char *url = await_url(&command);
     g_assert_true(test_is_true(test_watch_next(&command), "ok"));
 
     test_write(source, "things.csv", "asset,x,y,z\nbx,0,0,0\n", -1);
@@ -403,6 +451,32 @@ static void test_the_command_pushes_saves_and_outlasts_a_broken_one(void) {
     generation = expect(client, CELLAR_LINK_GENERATION).record.generation;
     g_assert_cmpuint(count_placements(client, generation), ==, 2);
     test_watch_stop(&command, SIGTERM);
+}
+
+static void test_the_command_prunes_old_folders_and_shares_none(void) {
+    const char *cache = test_folder();
+    const char *stale = test_write(cache, "served/old.cooked/" CELLAR_MANIFEST_NAME, "old", -1);
+    struct utimbuf long_ago = {0};
+    g_assert_cmpint(g_utime(test_write(cache, "served/old.lock", "", -1), &long_ago), ==, 0);
+
+    const char *source = test_write_world("asset,x,y,z\nbox,0,0,0\n");
+    test_watch commands[2];
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        commands[i] = start_command(source, cache);
+        g_assert_nonnull(await_url(&commands[i]));
+    }
+    g_assert_false(g_file_test(stale, G_FILE_TEST_EXISTS));
+
+    g_autoptr(GDir) listing = g_dir_open(test_path(cache, "served"), 0, NULL);
+    size_t folder_count = 0;
+    for (const char *name = g_dir_read_name(listing); name != NULL;
+         name = g_dir_read_name(listing)) {
+        folder_count += g_str_has_suffix(name, ".cooked");
+    }
+    g_assert_cmpuint(folder_count, ==, G_N_ELEMENTS(commands));
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        test_watch_stop(&commands[i], SIGTERM);
+    }
 }
 
 int main(int argc, char **argv) {
@@ -433,5 +507,11 @@ int main(int argc, char **argv) {
                     test_the_command_refuses_what_is_unsafe_or_wrong);
     g_test_add_func("/serve/server/the-command-pushes-saves-and-outlasts-a-broken-one",
                     test_the_command_pushes_saves_and_outlasts_a_broken_one);
+    g_test_add_func("/serve/server/batches-follow-the-acknowledged-rate",
+                    test_batches_follow_the_acknowledged_rate);
+    g_test_add_func("/serve/server/a-repeated-want-takes-its-new-place",
+                    test_a_repeated_want_takes_its_new_place);
+    g_test_add_func("/serve/server/the-command-prunes-old-folders-and-shares-none",
+                    test_the_command_prunes_old_folders_and_shares_none);
     return g_test_run();
 }

@@ -1,11 +1,50 @@
-#include "editor/pruning.h"
+#include "cook/world/cooked_folders.h"
 
 #include "cook/world/unsaved.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+enum { PRIVATE_FOLDER_MODE = 0700, PRIVATE_FILE_MODE = 0600, HASH_DIGITS = 16 };
+
+static char *fail_to_make(const char *path, GError **error) {
+    const int code = errno;
+    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(code),
+                "%s cannot be made: %s; put the cache in a folder that you can write, as "
+                "XDG_CACHE_HOME does",
+                path, g_strerror(code));
+    return NULL;
+}
+
+/* In a shared folder, each cook would remove paks that the other process is still reading. */
+char *cellar_claim_cooked_folder(const char *cache, const char *source, int *claim_fd,
+                                 GError **error) {
+    if (g_mkdir_with_parents(cache, PRIVATE_FOLDER_MODE) != 0) {
+        return fail_to_make(cache, error);
+    }
+
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, source, -1);
+    for (unsigned number = 1;; number++) {
+        g_autofree char *stem = g_strdup_printf("%s/%.*s-%u", cache, HASH_DIGITS, hash, number);
+        g_autofree char *lock_path = g_strconcat(stem, ".lock", NULL);
+        const int fd = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE_MODE);
+        if (fd < 0) {
+            return fail_to_make(lock_path, error);
+        }
+
+        /* A file system without locks still gets a folder. */
+        if (flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {
+            futimens(fd, NULL); /* Pruning goes by this time. */
+            *claim_fd = fd;
+            return g_strconcat(stem, ".cooked", NULL);
+        }
+        close(fd);
+    }
+}
 
 /* A claim renews the time of the folder's lock file. */
 typedef struct cooked_folder {
@@ -65,7 +104,7 @@ static void remove_tree(const char *path) {
     g_remove(path);
 }
 
-/* The empty lock file stays: another editor may have opened it, and be about to lock it. */
+/* The empty lock file stays: another process may have opened it, and be about to lock it. */
 static void remove_unless_held(const cooked_folder *folder) {
     const int fd = open(folder->lock_path, O_RDWR | O_CLOEXEC);
     if (fd < 0) {
