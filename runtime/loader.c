@@ -390,20 +390,20 @@ bool cellar_loader_is_full(const cellar_loader *loader) {
            loader->with_source_count >= loader->window;
 }
 
-static uint64_t next_priority(cellar_loader *loader) {
-    return (uint64_t)loader->rank << RANK_SHIFT | ++loader->request_count;
+static void queue_at_rank(cellar_loader *loader, cellar_load *load) {
+    load->resources[0]->rank = loader->rank & CELLAR_RANK_AHEAD;
+    load->job.read.priority = (uint64_t)loader->rank << RANK_SHIFT | ++loader->request_count;
 }
 
-void cellar_loader_promote(cellar_loader *loader, const cellar_resource *resource) {
-    if (resource->state != CELLAR_RESOURCE_LOADING || !resource->origin->source.by_hash) {
+void cellar_loader_promote(cellar_loader *loader, cellar_resource *resource) {
+    if (resource->state != CELLAR_RESOURCE_LOADING || !resource->origin->source.by_hash ||
+        (cellar_rank)resource->rank <= loader->rank) {
         return;
     }
     for (uint32_t i = 0; i < loader->max_loads; i++) {
         cellar_load *load = &loader->loads[i];
         if (load->stage == CELLAR_LOAD_WITH_SOURCE && load->resources[0] == resource) {
-            if (load->job.read.priority >> RANK_SHIFT > (uint64_t)loader->rank) {
-                load->job.read.priority = next_priority(loader);
-            }
+            queue_at_rank(loader, load);
             return;
         }
     }
@@ -434,7 +434,7 @@ bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cel
     if (resource->origin->source.by_hash) {
         load->job.read.hash[0] = resource->blob->hash.low;
         load->job.read.hash[1] = resource->blob->hash.high;
-        load->job.read.priority = next_priority(loader);
+        queue_at_rank(loader, load);
     }
     load->stage = CELLAR_LOAD_GATHERING;
     loader->gathering = load;

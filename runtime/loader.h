@@ -14,8 +14,8 @@ typedef enum cellar_rank {
     CELLAR_RANK_BASE, /* Roots, and the next generation. */
     CELLAR_RANK_PLAY,
     CELLAR_RANK_ASSET,
-    CELLAR_RANK_REFINEMENT,
-    CELLAR_RANK_AHEAD,
+    CELLAR_RANK_REFINEMENT, /* The most urgent. The others have the ranks up to the next. */
+    CELLAR_RANK_AHEAD = 127,
 } cellar_rank;
 
 typedef enum cellar_load_stage {
@@ -84,7 +84,7 @@ bool cellar_loader_request(cellar_loader *loader, cellar_resource *resource, cel
 void cellar_loader_flush(cellar_loader *loader);
 
 /* Raises a resource that is loading to the present rank. */
-void cellar_loader_promote(cellar_loader *loader, const cellar_resource *resource);
+void cellar_loader_promote(cellar_loader *loader, cellar_resource *resource);
 
 /* Makes the resource absent, to be tried again later, and raises the alert. */
 void cellar_loader_fail(cellar_loader *loader, cellar_resource *resource, cellar_cell_id cell,

@@ -1,10 +1,14 @@
 #include "runtime/requests.h"
 
+#include <math.h>
+
 /* What is behind the viewer loads as if it were this much less needed. */
 static const double BEHIND_SHARE = 0.5;
 
 /* Waiting this long doubles a cell's urgency, so that far cells are not put off for ever. */
 static const double AGEING_S = 4;
+
+static const double RANKS_PER_DOUBLING = 2;
 
 typedef struct requester {
     cellar_generation *generation;
@@ -29,10 +33,8 @@ static void request_cell(requester *self, uint32_t cell, cellar_side side) {
          i < closure.count && !self->is_full; i++) {
         cellar_resource *resource = generation->resources[closure.blobs[i]];
         if (!cellar_resource_may_load(resource, self->loader->now_s)) {
-            /* What was asked for ahead of time may be due by now. */
-            if (self->loader->rank <= CELLAR_RANK_PLAY) {
-                cellar_loader_promote(self->loader, resource);
-            }
+            /* It may have been asked for ahead of time, from further off, or by another cell. */
+            cellar_loader_promote(self->loader, resource);
             continue;
         }
         if (resource->failures > self->max_failures) {
@@ -97,6 +99,13 @@ static uint32_t request_roots(requester *self) {
     return count;
 }
 
+/* A link holds hundreds of reads. In the order of their asking, what a viewer has just come up to
+ * would wait behind all that it saw from afar. Ranks are coarse, so that they seldom change. */
+static cellar_rank rank_refinement(double urgency) {
+    const double rank = CELLAR_RANK_AHEAD / 2.0 - RANKS_PER_DOUBLING * log2(urgency);
+    return (cellar_rank)fmin(fmax(rank, CELLAR_RANK_REFINEMENT), CELLAR_RANK_AHEAD - 1);
+}
+
 static void request_refinements(requester *self, const cellar_viewers *viewers, uint32_t first) {
     const cellar_cell_list *waiting = &self->generation->waiting;
     cellar_heap *heap = &self->generation->planner.heap;
@@ -104,6 +113,7 @@ static void request_refinements(requester *self, const cellar_viewers *viewers, 
         cellar_heap_push(heap, find_urgency(self, viewers, waiting->cells[i]), waiting->cells[i]);
     }
     while (heap->count > 0 && !self->is_full) {
+        self->loader->rank = rank_refinement(heap->items[0].priority);
         request_cell(self, cellar_heap_pop(heap), CELLAR_SIDE_DRAW);
     }
     heap->count = 0;
@@ -115,7 +125,6 @@ static void request_all(requester *self, const cellar_viewers *viewers) {
     request_play(self, CELLAR_PLAY_ALWAYS, CELLAR_PLAY_GRACE);
     self->loader->rank = CELLAR_RANK_ASSET;
     request_assets(self);
-    self->loader->rank = CELLAR_RANK_REFINEMENT;
     request_refinements(self, viewers, root_count);
     self->loader->rank = CELLAR_RANK_AHEAD;
     request_play(self, CELLAR_PLAY_AHEAD, CELLAR_PLAY_AHEAD);

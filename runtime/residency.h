@@ -37,7 +37,8 @@ typedef struct cellar_resource {
     uint8_t state;       /* cellar_resource_state */
     uint8_t failures;    /* In a row. */
     uint8_t quick_loads; /* In a row, each soon after the last. */
-    bool was_loaded;
+    bool was_loaded : 1;
+    unsigned rank : 7; /* A cellar_rank, while it is loading from a source with a queue. */
 } cellar_resource;
 
 typedef struct cellar_resource_list {
