@@ -15,3 +15,14 @@ foreach name : ['simulation', 'threads']
     kwargs: test_options,
   )
 endforeach
+
+# Its server speaks through POSIX's sockets.
+if not for_windows
+  test('runtime-link-threads',
+    executable('test_link_threads', 'test_link_threads.c', 'outpost.c',
+      link_with: simulation_lib,
+      dependencies: simulation_deps,
+    ),
+    kwargs: test_options,
+  )
+endif

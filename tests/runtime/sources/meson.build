@@ -16,10 +16,21 @@ test('runtime-provider',
   kwargs: test_options,
 )
 
+test('runtime-intake',
+  executable('test_intake', 'test_intake.c',
+    dependencies: [support_dep, cellar_static_dep, runtime_deps],
+  ),
+  kwargs: test_options,
+)
+
 if with_tools
+  test('runtime-access',
+    executable('test_access', 'test_access.c', dependencies: [support_dep, options_dep, formats_dep]),
+    kwargs: test_options,
+  )
   test('runtime-link',
     executable('test_link', 'test_link.c', 'relay.c', '../town.c',
-      dependencies: [support_dep, sim_dep],
+      dependencies: [support_dep, sim_dep, cook_dep],
       objects: cellar_shared.extract_objects(link_pace_source),
     ),
     kwargs: test_options,

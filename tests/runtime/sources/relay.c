@@ -1,5 +1,6 @@
 #include "tests/runtime/sources/relay.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct direction {
@@ -39,6 +40,20 @@ static bool tamper(relay_lie lie, cellar_link_header *header, uint8_t *body) {
     return lie != RELAY_KEEP_BLOBS || (!is_blob && header->kind != CELLAR_LINK_BATCH);
 }
 
+static void take_notes(relay *self, const cellar_link_header *header, const uint8_t *body) {
+    g_mutex_lock(&self->lock);
+    if (header->kind == CELLAR_LINK_WANT) {
+        g_array_append_vals(self->wants, body,
+                            (guint)(header->body_bytes / sizeof(cellar_link_want)));
+    } else if (header->kind == CELLAR_LINK_ACK) {
+        cellar_link_ack ack;
+        memcpy(&ack, body, sizeof(ack));
+        self->blobs_per_tick = ack.blobs_per_tick;
+    }
+    g_mutex_unlock(&self->lock);
+    g_atomic_int_inc(&self->counts[header->kind]);
+}
+
 static bool pass_message(const direction *way) {
     cellar_link_header header;
     if (!receive(way, &header, sizeof(header))) {
@@ -51,7 +66,7 @@ static bool pass_message(const direction *way) {
     if (!receive(way, body, header.body_bytes)) {
         return false;
     }
-    g_atomic_int_inc(&way->owner->counts[header.kind]);
+    take_notes(way->owner, &header, body);
     if (!tamper((relay_lie)g_atomic_int_get(&way->owner->lie), &header, body)) {
         return true;
     }
@@ -93,6 +108,9 @@ static gpointer run(gpointer data) {
 relay *relay_start(const char *server_url) {
     relay *self = g_new0(relay, 1);
     self->server_port = (guint16)g_ascii_strtoull(strrchr(server_url, ':') + 1, NULL, 10);
+    g_mutex_init(&self->lock);
+    self->wants = g_array_new(FALSE, FALSE, sizeof(cellar_link_want));
+    self->blobs_per_tick = INFINITY;
     self->stop = g_cancellable_new();
     self->listener = g_socket_listener_new();
     g_autoptr(GSocketAddress) any_port = g_inet_socket_address_new_from_string("127.0.0.1", 0);
@@ -110,10 +128,27 @@ void relay_stop(relay *self) {
     g_thread_join(self->thread);
     g_object_unref(self->listener);
     g_object_unref(self->stop);
+    g_array_unref(self->wants);
+    g_mutex_clear(&self->lock);
     g_free(self->url);
     g_free(self);
 }
 
 int relay_count(relay *self, cellar_link_kind kind) {
     return g_atomic_int_get(&self->counts[kind]);
+}
+
+double relay_rate(relay *self) {
+    g_mutex_lock(&self->lock);
+    const double blobs_per_tick = self->blobs_per_tick;
+    g_mutex_unlock(&self->lock);
+    return blobs_per_tick;
+}
+
+GArray *relay_take_wants(relay *self) {
+    g_mutex_lock(&self->lock);
+    GArray *wants = g_array_copy(self->wants);
+    g_array_set_size(self->wants, 0);
+    g_mutex_unlock(&self->lock);
+    return wants;
 }

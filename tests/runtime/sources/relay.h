@@ -20,6 +20,10 @@ typedef struct relay {
     gint lie;                          /* A relay_lie. These are atomic. */
     gint counts[CELLAR_LINK_PING + 1]; /* Of messages, by kind. */
 
+    GMutex lock;
+    GArray *wants;         /* Of cellar_link_want, as they passed. */
+    double blobs_per_tick; /* In the last acknowledgement; infinite before the first. */
+
     guint16 server_port;
     GSocketListener *listener;
     GCancellable *stop;
@@ -31,5 +35,9 @@ void relay_stop(relay *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(relay, relay_stop)
 
 int relay_count(relay *self, cellar_link_kind kind);
+double relay_rate(relay *self);
+
+/* Those since the last call. The caller owns the array. */
+GArray *relay_take_wants(relay *self);
 
 #endif

@@ -1,4 +1,5 @@
 /* A game on a link to the real `cellar serve`. */
+#include "cook/cooker.h"
 #include "runtime/link/pace.h"
 #include "runtime/sim/witness.h"
 #include "tests/runtime/sources/relay.h"
@@ -12,7 +13,7 @@ static const char ANY_PORT[] = "127.0.0.1:0";
 
 /* The game's clock races, so that nothing but the link is waited for. */
 static const double FRAME_S = 0.03;
-enum { DEADLINE_S = 60 };
+enum { DEADLINE_S = 60, SLOW_UPLOADS_A_TICK = 5 };
 
 typedef struct server {
     GSubprocess *process;
@@ -222,6 +223,141 @@ static void test_a_save_arrives_at_a_world_and_at_a_mount(void) {
     }
 }
 
+static bool is_provisional(const player *self) {
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(self->world, &info);
+    return info.provisional;
+}
+
+/* The cook waits here, so its final generation cannot overtake this one. */
+static void play_the_early_generation(void *user, const cellar_cook_outcome *outcome) {
+    player *game = user;
+    g_assert_true(outcome->is_written);
+    const uint64_t entity_count = cellar_witness_testify(game->witness).active_entities;
+    while (!is_provisional(game)) {
+        play_frame(game);
+    }
+    settle(game);
+    g_assert_cmpuint(cellar_witness_testify(game->witness).active_entities, ==, entity_count + 1);
+}
+
+static void run_cook(cellar_cooker *cooker) {
+    cellar_progress progress = {0};
+    g_auto(cellar_cook_outcome) outcome = cellar_cooker_run(cooker, &progress);
+    g_assert_true(outcome.is_written);
+}
+
+static void test_a_provisional_generation_is_pushed_and_then_the_final_one(void) {
+    /* So many that their far levels are worth putting off. */
+    g_autoptr(GString) rows = g_string_new("asset,x,y,z\n");
+    for (int i = 0; i < 20000; i++) {
+        g_string_append_printf(rows, "box,%d,0,%d\n", i % 150 * 6, i / 150 * 6);
+    }
+    const char *source = write_boxes(test_folder(), rows->str);
+    const char *cooked = test_path(test_folder(), "out");
+    player game;
+    g_autoptr(cellar_cooker) cooker = cellar_cooker_new(&(cellar_cooker_desc){
+        .source = source, .output = cooked, .on_early = play_the_early_generation, .user = &game});
+    run_cook(cooker);
+    g_auto(server) host = server_start(cooked, ANY_PORT, NULL);
+    game = join(CELLAR_WORLD_DESC(.path = host.url));
+    settle(&game);
+
+    test_write(source, "things.csv", g_string_append(rows, "box,3,0,5\n")->str, -1);
+    run_cook(cooker);
+    g_assert_true(is_provisional(&game));
+    while (is_provisional(&game)) {
+        play_frame(&game);
+    }
+    g_assert_cmpuint(settle(&game), ==, visit_folder(cooked, 0));
+    g_assert_cmpuint(game.stats.failures, ==, 0);
+    leave(&game);
+}
+
+static bool has_ipv6_loopback(void) {
+    g_autoptr(GSocket) socket =
+        g_socket_new(G_SOCKET_FAMILY_IPV6, G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, NULL);
+    g_autoptr(GSocketAddress) address = g_inet_socket_address_new_from_string("::1", 0);
+    return socket != NULL && g_socket_bind(socket, address, FALSE, NULL);
+}
+
+static void test_a_link_may_be_ipv6(void) {
+    if (!has_ipv6_loopback()) {
+        g_test_skip("this machine has no ::1");
+        return;
+    }
+    const char *cooked = cook_boxes();
+    g_auto(server) host = server_start(cooked, "[::1]:0", NULL);
+    g_assert_true(g_str_has_prefix(host.url, "cellar://[::1]:"));
+    g_assert_cmpuint(visit(CELLAR_WORLD_DESC(.path = host.url), 0), ==, visit_folder(cooked, 0));
+}
+
+static GArray *play_until_wants(player *game, relay *between) {
+    for (;;) {
+        play_frame(game);
+        g_autoptr(GArray) wants = relay_take_wants(between);
+        if (wants->len > 0) {
+            return g_steal_pointer(&wants);
+        }
+    }
+}
+
+static cellar_link_want find_last_in_line(const GArray *wants) {
+    cellar_link_want last = {0};
+    for (guint i = 0; i < wants->len; i++) {
+        const cellar_link_want want = g_array_index(wants, cellar_link_want, i);
+        last = want.priority > last.priority ? want : last;
+    }
+    return last;
+}
+
+/* No blob gets through, so all that is asked for stays in the server's queue. */
+static void test_detail_that_has_waited_moves_up(void) {
+    g_auto(server) host = server_start(town_cook(), ANY_PORT, NULL);
+    g_autoptr(relay) between = relay_start(host.url);
+    g_atomic_int_set(&between->lie, RELAY_KEEP_BLOBS);
+    g_auto(player) game = join(CELLAR_WORLD_DESC(.path = between->url));
+    g_autoptr(GArray) first = play_until_wants(&game, between);
+    const cellar_link_want last = find_last_in_line(first);
+
+    for (bool has_moved_up = false; !has_moved_up;) {
+        g_autoptr(GArray) later = play_until_wants(&game, between);
+        for (guint i = 0; i < later->len; i++) {
+            const cellar_link_want want = g_array_index(later, cellar_link_want, i);
+            has_moved_up |=
+                cellar_hash_equal(want.hash, last.hash) && want.priority < last.priority;
+        }
+    }
+}
+
+static cellar_answer upload_slowly(G_GNUC_UNUSED void *user,
+                                   G_GNUC_UNUSED const cellar_mesh_upload *mesh,
+                                   cellar_handle *handle) {
+    g_usleep(CELLAR_LINK_TICK_MS * G_TIME_SPAN_MILLISECOND / SLOW_UPLOADS_A_TICK);
+    *handle = 1;
+    return CELLAR_ANSWER_DONE;
+}
+
+static void test_a_slow_host_acknowledges_a_low_rate(void) {
+    g_auto(server) host = server_start(town_cook(), ANY_PORT, NULL);
+    g_autoptr(relay) between = relay_start(host.url);
+    const cellar_host slow = CELLAR_STRUCT(cellar_host, .upload_mesh = upload_slowly);
+    cellar_world *world =
+        cellar_world_open(&CELLAR_WORLD_DESC(.path = between->url, .host = &slow), NULL);
+    const cellar_viewer viewer = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = 80));
+
+    /* It keeps moving, since only a batch is acknowledged. */
+    for (int frame = 0; relay_rate(between) > SLOW_UPLOADS_A_TICK; frame++) {
+        const double x = 2 * frame - TOWN_HALF_M;
+        g_assert_cmpfloat(x, <, TOWN_HALF_M);
+        cellar_viewer_move(world, viewer, &CELLAR_POSE(.position = {x, 30, 0}));
+        g_assert_cmpint(cellar_world_update(world, frame * FRAME_S, 1), ==, CELLAR_OK);
+        g_usleep(10000);
+    }
+    g_assert_cmpfloat(relay_rate(between), >, 0);
+    cellar_world_close(world);
+}
+
 static GPtrArray *list_files(const char *folder) {
     GPtrArray *paths = g_ptr_array_new();
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
@@ -364,6 +500,11 @@ int main(int argc, char **argv) {
     g_test_add_func("/link/restart", test_a_restarted_server_costs_one_alert_and_no_hole);
     g_test_add_func("/link/patience", test_a_server_that_stays_away_is_given_up_on);
     g_test_add_func("/link/save", test_a_save_arrives_at_a_world_and_at_a_mount);
+    g_test_add_func("/link/provisional",
+                    test_a_provisional_generation_is_pushed_and_then_the_final_one);
+    g_test_add_func("/link/ipv6", test_a_link_may_be_ipv6);
+    g_test_add_func("/link/priorities", test_detail_that_has_waited_moves_up);
+    g_test_add_func("/link/rate", test_a_slow_host_acknowledges_a_low_rate);
     g_test_add_func("/link/cache", test_the_cache_spares_a_second_run_and_is_checked_and_capped);
     g_test_add_func("/link/lies", test_lies_are_neither_drawn_nor_cached);
     g_test_add_func("/link/fly", test_fly_takes_a_link_and_its_token);
