@@ -33,6 +33,7 @@ static const record_form FORMS[] = {
     [CELLAR_TRACE_RESET] = {TAIL_NONE, 0, 0},
     [CELLAR_TRACE_OVERRIDE] = {TAIL_STRUCT, 0, 0},
     [CELLAR_TRACE_ASSET_HOLD] = {TAIL_TEXT, sizeof(uint64_t), 0},
+    [CELLAR_TRACE_WATCHER] = {TAIL_NONE, 0, 0},
     [CELLAR_TRACE_COLLISION] = {TAIL_STRUCT, 0, 0},
     [CELLAR_TRACE_FRAME] = {TAIL_NONE, sizeof(cellar_trace_frame), 1},
     [CELLAR_TRACE_READ] = {TAIL_TEXT, sizeof(cellar_trace_read), 2},

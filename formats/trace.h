@@ -50,6 +50,7 @@ typedef enum cellar_trace_kind {
     CELLAR_TRACE_RESET = 22,         /* Nothing. */
     CELLAR_TRACE_OVERRIDE = 23,      /* No fields; a cellar_override: all of one entity's. */
     CELLAR_TRACE_ASSET_HOLD = 24,    /* subject (1: acquired, 0: released); the asset's name. */
+    CELLAR_TRACE_WATCHER = 25,       /* Nothing: a debug port's watcher has changed budgets. */
     CELLAR_TRACE_COLLISION = 30,     /* No fields; a cellar_shape_allowance: the host takes it. */
 
     /* An update, after the records of what happened in it. */

@@ -289,6 +289,7 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
         return CELLAR_ERROR_ARGUMENT;
     }
 
+    budget_ms = cellar_port_begin_frame(world, budget_ms);
     world->now_s = now_s - world->first_update_s;
     world->in_callback = true;
     const double start_s = read_clock(world);
@@ -307,8 +308,10 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
                      !cellar_succession_is_busy(world) && !cellar_links_are_interrupted(world);
     watch_budgets(world);
     watch_growth(world);
+    cellar_port_survey(world);
     world->update_ms = (read_clock(world) - start_s) * 1000;
     cellar_recorder_frame(world->recorder, world, &world->watchdog, now_s, budget_ms, start_s);
+    cellar_port_end_frame(world, now_s);
     world->in_callback = false;
     return CELLAR_OK;
 }

@@ -18,6 +18,7 @@ runtime_sources += link_pace_source + files(
   'links.c', 'link/endpoint.c', 'link/cache.c', 'link/delivery.c', 'link/intake.c', 'link/line.c',
   'link/orders.c', 'link/remote.c',
 )
+runtime_sources += files('port/open.c', 'port/peers.c', 'port/survey.c', 'port/turn.c')
 os_name = for_windows ? 'windows' : 'posix'
 runtime_sources += files('os/' + os_name + '.c', 'os/' + os_name + '_socket.c')
 

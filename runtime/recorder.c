@@ -192,7 +192,7 @@ void cellar_recorder_slice(cellar_recorder *recorder, const char *what, double s
     recorder->work.slice_count++;
 }
 
-static cellar_trace_alert describe_alert(const cellar_world *world, const cellar_alert *alert) {
+cellar_trace_alert cellar_recorder_describe_alert(const cellar_world *world, const cellar_alert *alert) {
     cellar_trace_alert stored = {.kind = alert->kind, .cell = alert->cell, .figure = alert->figure};
     cellar_cell_info cell = CELLAR_EMPTY(cellar_cell_info);
     if (cellar_world_cell(world, alert->cell, &cell) == CELLAR_OK) {
@@ -212,7 +212,7 @@ static void add_alerts(cellar_recorder *recorder, const cellar_world *world,
         const cellar_alert *alert =
             &watchdog->alerts[recorder->alert_count++ % CELLAR_WATCHDOG_KEPT_ALERTS];
         cellar_trace_record record = {.kind = CELLAR_TRACE_ALERT,
-                                      .alert = describe_alert(world, alert)};
+                                      .alert = cellar_recorder_describe_alert(world, alert)};
         add_with_text(recorder, &record, alert->message);
     }
 }
@@ -228,6 +228,28 @@ static uint32_t frame_flags(const cellar_stats *stats) {
     return flags;
 }
 
+cellar_trace_frame cellar_recorder_describe_frame(const cellar_stats *stats, double now_s, double budget_ms, double start_s) {
+    return (cellar_trace_frame){
+        .now_s = now_s,
+        .budget_ms = budget_ms,
+        .start_s = start_s,
+        .update_ms = stats->update_ms,
+        .fixed_bytes = stats->fixed_bytes,
+        .mesh_bytes = stats->mesh_bytes,
+        .texture_bytes = stats->texture_bytes,
+        .data_bytes = stats->data_bytes,
+        .in_flight_bytes = stats->in_flight_bytes,
+        .cached_bytes = stats->cached_bytes,
+        .triangles = stats->triangles,
+        .splats = stats->splats,
+        .active_entities = stats->active_entities,
+        .cells_drawn = stats->cells_drawn,
+        .cells_loading = stats->cells_loading,
+        .blobs_pending = stats->blobs_pending,
+        .flags = frame_flags(stats),
+    };
+}
+
 void cellar_recorder_frame(cellar_recorder *recorder, const cellar_world *world,
                            const cellar_watchdog *watchdog, double now_s, double budget_ms,
                            double start_s) {
@@ -239,24 +261,6 @@ void cellar_recorder_frame(cellar_recorder *recorder, const cellar_world *world,
 
     cellar_stats stats = CELLAR_EMPTY(cellar_stats);
     cellar_world_stats(world, &stats);
-    const cellar_trace_frame frame = {
-        .now_s = now_s,
-        .budget_ms = budget_ms,
-        .start_s = start_s,
-        .update_ms = stats.update_ms,
-        .fixed_bytes = stats.fixed_bytes,
-        .mesh_bytes = stats.mesh_bytes,
-        .texture_bytes = stats.texture_bytes,
-        .data_bytes = stats.data_bytes,
-        .in_flight_bytes = stats.in_flight_bytes,
-        .cached_bytes = stats.cached_bytes,
-        .triangles = stats.triangles,
-        .splats = stats.splats,
-        .active_entities = stats.active_entities,
-        .cells_drawn = stats.cells_drawn,
-        .cells_loading = stats.cells_loading,
-        .blobs_pending = stats.blobs_pending,
-        .flags = frame_flags(&stats),
-    };
+    const cellar_trace_frame frame = cellar_recorder_describe_frame(&stats, now_s, budget_ms, start_s);
     add(recorder, &(cellar_trace_record){.kind = CELLAR_TRACE_FRAME, .frame = frame});
 }

@@ -43,4 +43,10 @@ void cellar_recorder_frame(cellar_recorder *recorder, const cellar_world *world,
                            const cellar_watchdog *watchdog, double now_s, double budget_ms,
                            double start_s);
 
+/* As a trace holds them, for the debug port to send. */
+cellar_trace_frame cellar_recorder_describe_frame(const cellar_stats *stats, double now_s,
+                                                  double budget_ms, double start_s);
+cellar_trace_alert cellar_recorder_describe_alert(const cellar_world *world,
+                                                  const cellar_alert *alert);
+
 #endif

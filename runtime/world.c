@@ -198,6 +198,9 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
                               &world->allocator)) {
         result = cellar_fail_for_memory(error, desc->path);
     }
+    if (result == CELLAR_OK && desc->port != NULL) {
+        result = cellar_port_open(world, desc->port, error);
+    }
     if (desc->dry_run != NULL) {
         cellar_struct_read(&world->dry_run, sizeof(world->dry_run), desc->dry_run);
         world->loader.workers.dry_run = &world->dry_run;
@@ -206,6 +209,7 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
 }
 
 static void destroy(cellar_world *world) {
+    cellar_port_close(world->port);
     cellar_workers_stop(&world->loader.workers);
     cellar_recorder_close(world->recorder);
     cellar_succession_close(world);
@@ -337,7 +341,7 @@ bool cellar_world_poll(cellar_world *world) {
         return false;
     }
     const bool has_news = world->reload != NULL && cellar_reload_poll(world);
-    return has_news || !world->settled || world->needs_plan || cellar_links_are_interrupted(world);
+    return has_news || !world->settled || world->needs_plan || cellar_links_are_interrupted(world) || cellar_port_needs_frame(world->port);
 }
 
 cellar_result cellar_world_flush_trace(cellar_world *world) {

@@ -5,6 +5,7 @@
 
 #include "runtime/cut.h"
 #include "runtime/play.h"
+#include "runtime/port/port.h"
 #include "runtime/reload.h"
 #include "runtime/roaming.h"
 #include "runtime/stage.h"
@@ -22,6 +23,7 @@ struct cellar_world {
     cellar_arena arena;
     cellar_dry_run dry_run;
     cellar_recorder *recorder; /* NULL unless a trace is being recorded. */
+    cellar_port *port;         /* NULL unless it has a debug port. */
 
     cellar_viewers viewers;
     cellar_residency residency;

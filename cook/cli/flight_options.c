@@ -8,6 +8,7 @@ void cellar_flight_options_clear(cellar_flight_options *options) {
     g_free(options->disk_faults);
     g_free(options->seed);
     g_free(options->trace);
+    g_free(options->listen);
 }
 
 static GOptionGroup *make_group(cellar_flight_options *options) {
@@ -27,6 +28,8 @@ static GOptionGroup *make_group(cellar_flight_options *options) {
          "Exit with 1 on a hole, a late frame or a hitch", NULL},
         {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options->trace,
          "Record the flight, for `cellar replay`", "FILE"},
+        {"listen", 0, 0, G_OPTION_ARG_STRING, &options->listen,
+         "Open a debug port for `cellar edit --attach`; implies --realtime", "HOST:PORT"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Report as JSON", NULL},
         G_OPTION_ENTRY_NULL,
     };
@@ -78,10 +81,12 @@ bool cellar_flight_options_parse(cellar_flight_options *options, const cellar_cl
     if (!cellar_cli_parse(&whole, argc, argv)) {
         return false;
     }
+    const char *implier = options->realtime ? "--realtime" : "--listen";
+    options->realtime |= options->listen != NULL;
     if (options->realtime && (options->disk_rate != NULL || options->disk_latency != NULL ||
                               options->disk_faults != NULL)) {
-        cellar_cli_usage_error(usage->command, "--realtime has no modelled disk, so it takes no "
-                                               "--disk-rate, --disk-latency or --disk-faults");
+        cellar_cli_usage_error(usage->command, "%s has no modelled disk, so it takes no "
+                                               "--disk-rate, --disk-latency or --disk-faults", implier);
         return false;
     }
 

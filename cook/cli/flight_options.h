@@ -14,6 +14,7 @@ typedef struct cellar_flight_options {
     char *disk_faults;
     char *seed;
     char *trace;
+    char *listen;
     gboolean realtime;
     gboolean strict;
     gboolean json;

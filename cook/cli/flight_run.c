@@ -44,6 +44,10 @@ static bool close_trace(trace_output *output, GError **error) {
     return output->failure == 0;
 }
 
+static void say_address(const char *address) {
+    fprintf(stderr, "Listening at %s\n", address);
+}
+
 bool cellar_flight_run_as_asked(const cellar_flight_desc *base,
                                 const cellar_flight_options *options, GString *copy,
                                 cellar_flight_log *log, GError **error) {
@@ -64,6 +68,10 @@ bool cellar_flight_run_as_asked(const cellar_flight_desc *base,
     desc.realtime = options->realtime;
     desc.disk = cellar_flight_options_disk(options, base->disk);
     desc.trace = options->trace != NULL || copy != NULL ? &sink : NULL;
+    const cellar_port_desc port =
+        CELLAR_PORT_DESC(.address = options->listen, .token = options->streaming.token);
+    desc.port = options->listen != NULL ? &port : NULL;
+    desc.is_listening = say_address;
 
     g_autoptr(GError) failure = NULL;
     const bool has_flown = cellar_flight_run(&desc, log, &failure);

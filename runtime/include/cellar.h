@@ -44,6 +44,7 @@ extern "C" {
 #define CELLAR_HOST(...) CELLAR_STRUCT(cellar_host, __VA_ARGS__)
 #define CELLAR_MOUNT(...) CELLAR_STRUCT(cellar_mount, __VA_ARGS__)
 #define CELLAR_LINK_DESC(...) CELLAR_STRUCT(cellar_link_desc, __VA_ARGS__)
+#define CELLAR_PORT_DESC(...) CELLAR_STRUCT(cellar_port_desc, __VA_ARGS__)
 #define CELLAR_PROVIDER(...) CELLAR_STRUCT(cellar_provider, __VA_ARGS__)
 #define CELLAR_POSE(...) CELLAR_STRUCT(cellar_pose, __VA_ARGS__)
 
@@ -438,6 +439,20 @@ typedef struct cellar_link_desc {
 /* Whether the path names a server, not a folder. */
 CELLAR_API bool cellar_path_is_link(const char *path);
 
+/* The most that a debug port takes from the allocator, beside the budget. Until a watcher comes it
+ * is a twentieth of that. */
+enum { CELLAR_PORT_MEMORY_BYTES = 6 << 20 };
+
+/* A debug port, for `cellar edit --attach`: watchers see the world, and may change its budgets. It
+ * is served by one more thread, even with `no_workers`, for which no update ever waits. It is not
+ * encrypted. */
+typedef struct cellar_port_desc {
+    uint32_t size;
+    /* "HOST:PORT"; port 0 picks one. Default: 127.0.0.1:7846, or a free port if that is taken. */
+    const char *address;
+    const char *token; /* That watchers must know. Any address but loopback needs 16 bytes. */
+} cellar_port_desc;
+
 /* A patch or a mod: a cooked folder whose layers replace the earlier ones of the same name, or are
  * added to them. Each layer is drawn with the assets of its own folder. */
 typedef struct cellar_mount {
@@ -594,6 +609,7 @@ typedef struct cellar_world_desc {
     const cellar_provider *provider;
     cellar_follow follow;
     const cellar_link_desc *link; /* Optional. Copied, with its texts. */
+    const cellar_port_desc *port; /* Likewise. Default: none, and nothing listens. */
 } cellar_world_desc;
 
 /* Reads the manifest and nothing else. On failure returns NULL and fills `error`, if given. */
@@ -632,6 +648,9 @@ CELLAR_API bool cellar_world_poll(cellar_world *world);
 /* Hands the trace's sink what has been recorded so far, as closing does. CELLAR_ERROR_IO if the
  * recording has ended early. */
 CELLAR_API cellar_result cellar_world_flush_trace(cellar_world *world);
+
+/* "HOST:PORT" of its debug port, for the world's life; NULL if it has none. */
+CELLAR_API const char *cellar_world_port_address(const cellar_world *world);
 
 /* Ends an upload or a release that was answered with LATER. A release always succeeds. */
 CELLAR_API cellar_result cellar_world_finish(cellar_world *world, uint64_t ticket, bool succeeded);

@@ -12,10 +12,10 @@ static bool parse_port(const char *text, cellar_endpoint *out) {
     }
     memcpy(out->port, text, length);
     const long number = strtol(out->port, NULL, 10);
-    return number > 0 && number <= UINT16_MAX;
+    return length > 0 && number <= UINT16_MAX;
 }
 
-bool cellar_endpoint_parse(const char *text, cellar_endpoint *out) {
+bool cellar_endpoint_parse_to_listen(const char *text, cellar_endpoint *out) {
     *out = (cellar_endpoint){0};
     const bool has_brackets = text[0] == '[';
     const char *host = has_brackets ? text + 1 : text;
@@ -27,4 +27,8 @@ bool cellar_endpoint_parse(const char *text, cellar_endpoint *out) {
     }
     memcpy(out->host, host, length);
     return parse_port(host + length + strlen(separator), out);
+}
+
+bool cellar_endpoint_parse(const char *text, cellar_endpoint *out) {
+    return cellar_endpoint_parse_to_listen(text, out) && strtol(out->port, NULL, 10) > 0;
 }

@@ -14,4 +14,7 @@ typedef struct cellar_endpoint {
 /* Reads "HOST:PORT" or "[IPV6]:PORT", which may end in a slash. */
 bool cellar_endpoint_parse(const char *text, cellar_endpoint *out);
 
+/* The same, but the port may be 0. */
+bool cellar_endpoint_parse_to_listen(const char *text, cellar_endpoint *out);
+
 #endif

@@ -23,6 +23,7 @@ typedef struct cellar_os_monitor cellar_os_monitor;
 cellar_os_monitor *cellar_os_monitor_open(const cellar_allocator *allocator);
 void cellar_os_monitor_close(cellar_os_monitor *monitor, const cellar_allocator *allocator);
 void cellar_os_lock(cellar_os_monitor *monitor);
+bool cellar_os_try_lock(cellar_os_monitor *monitor); /* False if another thread has it. */
 void cellar_os_unlock(cellar_os_monitor *monitor);
 
 /* These three need the lock. A wait may end early. */

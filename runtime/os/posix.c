@@ -87,6 +87,10 @@ void cellar_os_lock(cellar_os_monitor *monitor) {
     pthread_mutex_lock(&monitor->mutex);
 }
 
+bool cellar_os_try_lock(cellar_os_monitor *monitor) {
+    return pthread_mutex_trylock(&monitor->mutex) == 0;
+}
+
 void cellar_os_unlock(cellar_os_monitor *monitor) {
     pthread_mutex_unlock(&monitor->mutex);
 }

@@ -8,6 +8,8 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -16,10 +18,12 @@
 #define MSG_NOSIGNAL 0
 #endif
 
+enum { BACKLOG = 64 };
+
 struct cellar_os_socket {
     int connection; /* Or -1. */
     bool has_failed;
-    int bell[2]; /* A pipe. */
+    int bell[2]; /* A pipe; -1 in a socket that was accepted. */
 };
 
 static bool prepare(int descriptor) {
@@ -47,10 +51,21 @@ cellar_os_socket *cellar_os_socket_open(const cellar_allocator *allocator) {
 void cellar_os_socket_close(cellar_os_socket *self, const cellar_allocator *allocator) {
     if (self != NULL) {
         cellar_os_socket_hang_up(self);
-        close(self->bell[0]);
-        close(self->bell[1]);
+        if (self->bell[0] >= 0) {
+            close(self->bell[0]);
+            close(self->bell[1]);
+        }
         cellar_free(allocator, self, sizeof(*self));
     }
+}
+
+static bool prepare_connection(const cellar_os_socket *self) {
+    const int on = 1;
+    setsockopt(self->connection, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
+#ifdef SO_NOSIGPIPE
+    setsockopt(self->connection, SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof(on));
+#endif
+    return prepare(self->connection);
 }
 
 static cellar_result connect_to(cellar_os_socket *self, const struct addrinfo *address) {
@@ -59,12 +74,7 @@ static cellar_result connect_to(cellar_os_socket *self, const struct addrinfo *a
     if (self->connection < 0) {
         return CELLAR_ERROR_IO;
     }
-    const int on = 1;
-    setsockopt(self->connection, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
-#ifdef SO_NOSIGPIPE
-    setsockopt(self->connection, SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof(on));
-#endif
-    if (prepare(self->connection) &&
+    if (prepare_connection(self) &&
         (connect(self->connection, address->ai_addr, address->ai_addrlen) == 0 ||
          errno == EINPROGRESS || errno == EINTR)) {
         return CELLAR_OK;
@@ -132,4 +142,71 @@ void cellar_os_socket_wake(cellar_os_socket *self) {
     /* It fails only when the pipe is full, which is ringing enough. */
     const ssize_t written = write(self->bell[1], "", 1);
     (void)written;
+}
+
+static bool describe(const cellar_os_socket *self, cellar_os_address *out) {
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } address = {0};
+    socklen_t size = sizeof(address);
+    char host[CELLAR_OS_ADDRESS_TEXT_BYTES - sizeof("[]:65535")];
+    if (getsockname(self->connection, &address.any, &size) != 0 ||
+        getnameinfo(&address.any, size, host, sizeof(host), NULL, 0, NI_NUMERICHOST) != 0) {
+        return false;
+    }
+
+    if (address.any.sa_family == AF_INET6) {
+        out->byte_count = sizeof(address.v6.sin6_addr);
+        memcpy(out->bytes, &address.v6.sin6_addr, out->byte_count);
+        snprintf(out->text, sizeof(out->text), "[%s]:%d", host, ntohs(address.v6.sin6_port));
+    } else {
+        out->byte_count = sizeof(address.v4.sin_addr);
+        memcpy(out->bytes, &address.v4.sin_addr, out->byte_count);
+        snprintf(out->text, sizeof(out->text), "%s:%d", host, ntohs(address.v4.sin_port));
+    }
+    return true;
+}
+
+cellar_result cellar_os_socket_bind(cellar_os_socket *self, const char *host, const char *port,
+                                    cellar_os_address *bound) {
+    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+    struct addrinfo *address = NULL;
+    if (getaddrinfo(host, port, &hints, &address) != 0) {
+        return CELLAR_ERROR_NOT_FOUND;
+    }
+    self->connection = socket(address->ai_family, address->ai_socktype, address->ai_protocol);
+
+    /* With reuse, a restarted game need not wait for its old connections to time out. */
+    const int on = 1;
+    const bool is_bound =
+        self->connection >= 0 && prepare(self->connection) &&
+        setsockopt(self->connection, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) == 0 &&
+        bind(self->connection, address->ai_addr, address->ai_addrlen) == 0 && describe(self, bound);
+    freeaddrinfo(address);
+    if (!is_bound) {
+        cellar_os_socket_hang_up(self);
+    }
+    return is_bound ? CELLAR_OK : CELLAR_ERROR_IO;
+}
+
+bool cellar_os_socket_listen(cellar_os_socket *self) {
+    return listen(self->connection, BACKLOG) == 0;
+}
+
+cellar_os_socket *cellar_os_socket_accept(cellar_os_socket *self,
+                                          const cellar_allocator *allocator) {
+    cellar_os_socket accepted = {.connection = accept(self->connection, NULL, NULL),
+                                 .bell = {-1, -1}};
+    cellar_os_socket *kept = NULL;
+    if (accepted.connection >= 0 && prepare_connection(&accepted)) {
+        kept = cellar_allocate(allocator, sizeof(*kept));
+    }
+    if (kept == NULL) {
+        cellar_os_socket_hang_up(&accepted);
+        return NULL;
+    }
+    *kept = accepted;
+    return kept;
 }

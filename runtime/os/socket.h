@@ -1,4 +1,4 @@
-/* One TCP connection at a time, which never blocks, and a way to wake the thread that waits on it.
+/* One TCP connection or listener at a time, which never blocks, and a way to wake the thread that waits on it.
  * A port implements this header too. All but the waking is for one thread. */
 #ifndef CELLAR_RUNTIME_OS_SOCKET_H
 #define CELLAR_RUNTIME_OS_SOCKET_H
@@ -24,5 +24,23 @@ bool cellar_os_socket_receive(cellar_os_socket *self, void *bytes, size_t size, 
  * and needs no connection. */
 void cellar_os_socket_wait(cellar_os_socket *self, bool has_output, double seconds);
 void cellar_os_socket_wake(cellar_os_socket *self);
+
+enum { CELLAR_OS_ADDRESS_TEXT_BYTES = 96 };
+
+typedef struct cellar_os_address {
+    uint8_t bytes[16];
+    size_t byte_count;                       /* 4 or 16. */
+    char text[CELLAR_OS_ADDRESS_TEXT_BYTES]; /* "HOST:PORT" or "[HOST]:PORT", in numbers. */
+} cellar_os_address;
+
+/* In place of dialling: looks the name up, which may block, and takes its first address. Nobody can
+ * connect until it listens; a wait then also ends when somebody has. */
+cellar_result cellar_os_socket_bind(cellar_os_socket *self, const char *host, const char *port,
+                                    cellar_os_address *bound);
+bool cellar_os_socket_listen(cellar_os_socket *self);
+
+/* NULL if nobody has connected. The new socket can only send, receive and be closed. */
+cellar_os_socket *cellar_os_socket_accept(cellar_os_socket *self,
+                                          const cellar_allocator *allocator);
 
 #endif

@@ -61,6 +61,10 @@ void cellar_os_lock(cellar_os_monitor *monitor) {
     AcquireSRWLockExclusive(&monitor->lock);
 }
 
+bool cellar_os_try_lock(cellar_os_monitor *monitor) {
+    return TryAcquireSRWLockExclusive(&monitor->lock) != 0;
+}
+
 void cellar_os_unlock(cellar_os_monitor *monitor) {
     ReleaseSRWLockExclusive(&monitor->lock);
 }

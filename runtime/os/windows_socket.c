@@ -3,13 +3,17 @@
 
 #define WIN32_LEAN_AND_MEAN
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 #include <winsock2.h>
 #include <ws2tcpip.h>
+
+enum { BACKLOG = 64 };
 
 struct cellar_os_socket {
     SOCKET connection; /* Or INVALID_SOCKET. */
     bool has_failed;
-    HANDLE bell;
+    HANDLE bell; /* These two are NULL in a socket that was accepted. */
     HANDLE activity;
 };
 
@@ -87,7 +91,9 @@ cellar_result cellar_os_socket_dial(cellar_os_socket *self, const char *host, co
 void cellar_os_socket_hang_up(cellar_os_socket *self) {
     if (self->connection != INVALID_SOCKET) {
         closesocket(self->connection);
-        ResetEvent(self->activity);
+        if (self->activity != NULL) {
+            ResetEvent(self->activity);
+        }
         self->connection = INVALID_SOCKET;
     }
 }
@@ -128,4 +134,78 @@ void cellar_os_socket_wait(cellar_os_socket *self, bool has_output, double secon
 
 void cellar_os_socket_wake(cellar_os_socket *self) {
     SetEvent(self->bell);
+}
+
+static bool describe(const cellar_os_socket *self, cellar_os_address *out) {
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } address = {0};
+    socklen_t size = sizeof(address);
+    char host[CELLAR_OS_ADDRESS_TEXT_BYTES - sizeof("[]:65535")];
+    if (getsockname(self->connection, &address.any, &size) != 0 ||
+        getnameinfo(&address.any, size, host, sizeof(host), NULL, 0, NI_NUMERICHOST) != 0) {
+        return false;
+    }
+
+    if (address.any.sa_family == AF_INET6) {
+        out->byte_count = sizeof(address.v6.sin6_addr);
+        memcpy(out->bytes, &address.v6.sin6_addr, out->byte_count);
+        snprintf(out->text, sizeof(out->text), "[%s]:%d", host, ntohs(address.v6.sin6_port));
+    } else {
+        out->byte_count = sizeof(address.v4.sin_addr);
+        memcpy(out->bytes, &address.v4.sin_addr, out->byte_count);
+        snprintf(out->text, sizeof(out->text), "%s:%d", host, ntohs(address.v4.sin_port));
+    }
+    return true;
+}
+
+cellar_result cellar_os_socket_bind(cellar_os_socket *self, const char *host, const char *port,
+                                    cellar_os_address *bound) {
+    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
+    struct addrinfo *address = NULL;
+    if (getaddrinfo(host, port, &hints, &address) != 0) {
+        return CELLAR_ERROR_NOT_FOUND;
+    }
+    self->connection = WSASocketW(address->ai_family, address->ai_socktype, address->ai_protocol,
+                                  NULL, 0, WSA_FLAG_OVERLAPPED | WSA_FLAG_NO_HANDLE_INHERIT);
+
+    /* No SO_REUSEADDR: here it would let a second game take a port that is in use. */
+    const bool is_bound = self->connection != INVALID_SOCKET &&
+                          WSAEventSelect(self->connection, self->activity, FD_ACCEPT) == 0 &&
+                          bind(self->connection, address->ai_addr, (int)address->ai_addrlen) == 0 &&
+                          describe(self, bound);
+    freeaddrinfo(address);
+    if (!is_bound) {
+        cellar_os_socket_hang_up(self);
+    }
+    return is_bound ? CELLAR_OK : CELLAR_ERROR_IO;
+}
+
+bool cellar_os_socket_listen(cellar_os_socket *self) {
+    return listen(self->connection, BACKLOG) == 0;
+}
+
+cellar_os_socket *cellar_os_socket_accept(cellar_os_socket *self,
+                                          const cellar_allocator *allocator) {
+    cellar_os_socket accepted = {.connection = accept(self->connection, NULL, NULL)};
+    if (accepted.connection == INVALID_SOCKET) {
+        return NULL;
+    }
+    /* It has inherited the listener's event. Without it, it still does not block. */
+    WSAEventSelect(accepted.connection, NULL, 0);
+    const BOOL on = TRUE;
+    setsockopt(accepted.connection, IPPROTO_TCP, TCP_NODELAY, (const char *)&on, sizeof(on));
+
+    /* Closing any socket lets go of the library once. */
+    cellar_os_socket *kept = cellar_allocate(allocator, sizeof(*kept));
+    WSADATA library;
+    if (kept == NULL || WSAStartup(MAKEWORD(2, 2), &library) != 0) {
+        cellar_free(allocator, kept, sizeof(*kept));
+        cellar_os_socket_hang_up(&accepted);
+        return NULL;
+    }
+    *kept = accepted;
+    return kept;
 }

@@ -42,6 +42,17 @@ bool cellar_crew_remove(cellar_crew *crew, uint64_t name) {
     return true;
 }
 
+void cellar_crew_learn_ranges(cellar_crew *crew) {
+    cellar_viewer_info info = CELLAR_EMPTY(cellar_viewer_info);
+    for (uint32_t i = 0; cellar_world_viewer(crew->world, i, &info) == CELLAR_OK; i++) {
+        for (uint32_t member = 0; member < crew->count; member++) {
+            if (crew->members[member].viewer == info.viewer) {
+                crew->members[member].desc.range_m = info.range_m;
+            }
+        }
+    }
+}
+
 bool cellar_crew_is_late(const cellar_crew *crew, const cellar_witness *witness) {
     for (uint32_t i = 0; i < crew->count; i++) {
         const cellar_crew_member *member = &crew->members[i];

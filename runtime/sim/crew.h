@@ -26,4 +26,7 @@ bool cellar_crew_remove(cellar_crew *crew, uint64_t name);
 bool cellar_crew_is_late(const cellar_crew *crew, const cellar_witness *witness);
 bool cellar_crew_sees_hole(const cellar_crew *crew, cellar_witness *witness);
 
+/* Takes the ranges from the world, where a watcher may have changed them. */
+void cellar_crew_learn_ranges(cellar_crew *crew);
+
 #endif

@@ -62,7 +62,7 @@ static bool open_world(flight *self, GError **error) {
     }
     const cellar_link_desc link = cellar_stream_options_link(desc->options);
     cellar_world_desc world =
-        CELLAR_WORLD_DESC(.link = &link, .host = &host, .clock = &clock, .settings = &settings,
+        CELLAR_WORLD_DESC(.link = &link, .port = desc->port, .host = &host, .clock = &clock, .settings = &settings,
                           .trace = self->logbook != NULL ? &sink : NULL);
     cellar_supply_connect(self->supply, &world);
 
@@ -75,6 +75,9 @@ static bool open_world(flight *self, GError **error) {
             g_prefix_error(error, "%s: ", desc->path);
         }
         return false;
+    }
+    if (desc->port != NULL) {
+        desc->is_listening(cellar_world_port_address(self->world));
     }
     self->crew.world = self->world;
     cellar_witness_survey(self->witness, self->world);
@@ -219,6 +222,9 @@ static double update(flight *self, double budget_ms) {
         cellar_world_work(self->world);
     }
 
+    if (self->desc->port != NULL) {
+        cellar_crew_learn_ranges(&self->crew);
+    }
     cellar_witness_keep_up(self->witness);
     self->stats = CELLAR_EMPTY(cellar_stats);
     cellar_world_stats(self->world, &self->stats);

@@ -17,6 +17,8 @@ typedef struct cellar_flight_desc {
     bool realtime;             /* The real clock, threads and disk, in place of the model. */
     cellar_disk_model disk;
     const cellar_trace_sink *trace; /* Optional. If it refuses a write, the flight fails. */
+    const cellar_port_desc *port;   /* Optional, with the next, which is told its address. */
+    void (*is_listening)(const char *address);
 
     /* Optional: makes it a replay, by sizes alone, in which `options` are changes to the trace. */
     const cellar_recording *recording;

@@ -20,3 +20,14 @@ sim_dep = declare_dependency(
   ),
   dependencies: [options_dep, cellar_dep, formats_dep, clock_dep],
 )
+
+# It needs GIO, which only the tools have.
+if with_tools
+  port_client_dep = declare_dependency(
+    link_with: static_library('cellar-port-client', 'port_client.c', 'port_feed.c', 'snapshot.c',
+      c_args: strict_args,
+      dependencies: sim_dep,
+    ),
+    dependencies: sim_dep,
+  )
+endif

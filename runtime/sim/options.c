@@ -243,7 +243,7 @@ GOptionGroup *cellar_stream_options_group(cellar_stream_options *options) {
         {"mount", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->mounts,
          "Mount a patch or a mod over the world; may be repeated", "COOKED"},
         {"token-file", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_value,
-         "Holds the token of a cellar://HOST:PORT", "FILE"},
+         "Holds the token of a cellar://HOST:PORT, or of a debug port", "FILE"},
         {"link-cache", 0, 0, G_OPTION_ARG_FILENAME, &options->link_cache,
          "Keep what a server sends here, for later runs", "FOLDER"},
         {"link-cache-size", 0, 0, G_OPTION_ARG_CALLBACK, on_value,

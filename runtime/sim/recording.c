@@ -17,6 +17,7 @@ typedef struct summary {
     bool has_pose;
     bool is_ready;
     bool is_flight;
+    bool is_steered; /* By a watcher: its inputs no longer follow from its route. */
     double last_now_s;
     guint dated_count; /* Of the recooks: those whose update has been met. */
 } summary;
@@ -167,6 +168,9 @@ static bool take_record(summary *sum, const cellar_trace_record *record) {
     case CELLAR_TRACE_RGBA_TEXTURES:
         recording->has_rgba_textures = true;
         return true;
+    case CELLAR_TRACE_WATCHER:
+        sum->is_steered = true;
+        return true;
     case CELLAR_TRACE_FRAME:
         return recording->mounts->len > 0 && take_frame(sum, &record->frame);
     case CELLAR_TRACE_FLIGHT:
@@ -229,7 +233,7 @@ static bool sum_up(cellar_recording *recording, GError **error) {
                     recording->name);
         return false;
     }
-    if (!recording->is_whole || !sum.is_flight ||
+    if (!recording->is_whole || !sum.is_flight || sum.is_steered ||
         cellar_route_viewer_count(recording->route) == 0) {
         g_clear_pointer(&recording->route, cellar_route_free);
     }

@@ -43,7 +43,7 @@ typedef struct cellar_recording {
     bool has_rgba_textures;
     bool is_modelled;       /* Its timings are a simulated flight's, and not real ones. */
     cellar_disk_model disk; /* A simulated flight's; otherwise the default. */
-    cellar_route *route;    /* NULL unless it is the whole trace of a flight. */
+    cellar_route *route;    /* NULL unless it is the whole trace of a flight left alone. */
     GHashTable *bad_blobs;
     GHashTable *bad_reads;
 } cellar_recording;

@@ -93,29 +93,29 @@ static cellar_moment make_moment(const reviewer *self, const cellar_trace_frame 
     return moment;
 }
 
-static uint64_t count_memory(const cellar_trace_frame *frame) {
+uint64_t cellar_review_memory_bytes(const cellar_trace_frame *frame) {
     return frame->fixed_bytes + frame->mesh_bytes + frame->texture_bytes + frame->data_bytes +
            frame->in_flight_bytes;
 }
 
-static cellar_levels make_levels(const reviewer *self, const cellar_trace_frame *frame) {
-    const double gap_s = frame->now_s - self->last_frame.now_s;
-    const bool was_settled = (self->last_frame.flags & CELLAR_TRACE_FRAME_SETTLED) != 0;
-    const bool has_rested = self->frame_count == 1 || (was_settled && gap_s > REST_S);
+cellar_levels cellar_review_levels(const cellar_trace_frame *frame, const cellar_trace_frame *last, uint64_t read_bytes, uint64_t memory_budget_bytes) {
+    const double gap_s = last != NULL ? frame->now_s - last->now_s : 0;
+    const bool was_settled = last != NULL && (last->flags & CELLAR_TRACE_FRAME_SETTLED) != 0;
+    const bool has_rested = last == NULL || (was_settled && gap_s > REST_S);
     return (cellar_levels){
         .values =
             {
                 [CELLAR_MEASURE_FRAME_MS] =
                     (float)bounded(has_rested ? frame->update_ms : gap_s * 1000),
                 [CELLAR_MEASURE_UPDATE_MS] = (float)bounded(frame->update_ms),
-                [CELLAR_MEASURE_MEMORY_BYTES] = (float)bounded((double)count_memory(frame)),
-                [CELLAR_MEASURE_READ_BYTES] = (float)bounded((double)self->read_bytes),
+                [CELLAR_MEASURE_MEMORY_BYTES] = (float)bounded((double)cellar_review_memory_bytes(frame)),
+                [CELLAR_MEASURE_READ_BYTES] = (float)bounded((double)read_bytes),
             },
         .budgets =
             {
                 [CELLAR_MEASURE_FRAME_MS] = CELLAR_FRAME_BUDGET_MS,
                 [CELLAR_MEASURE_UPDATE_MS] = (float)bounded(frame->budget_ms),
-                [CELLAR_MEASURE_MEMORY_BYTES] = (float)bounded((double)self->memory_budget_bytes),
+                [CELLAR_MEASURE_MEMORY_BYTES] = (float)bounded((double)memory_budget_bytes),
             },
     };
 }
@@ -128,7 +128,7 @@ static void add_to_totals(reviewer *self, const cellar_trace_frame *frame, bool 
     }
     totals[CELLAR_TOTAL_ALERTS] += self->waiting->len;
     totals[CELLAR_TOTAL_MEMORY_PEAK_BYTES] =
-        MAX(totals[CELLAR_TOTAL_MEMORY_PEAK_BYTES], count_memory(frame));
+        MAX(totals[CELLAR_TOTAL_MEMORY_PEAK_BYTES], cellar_review_memory_bytes(frame));
     totals[CELLAR_TOTAL_TRIANGLES_PEAK] =
         MAX(totals[CELLAR_TOTAL_TRIANGLES_PEAK], frame->triangles);
     totals[CELLAR_TOTAL_READ_BYTES] += self->read_bytes;
@@ -160,7 +160,8 @@ static void track_movers(reviewer *self, double time_s) {
 
 static void take_frame(reviewer *self, const cellar_trace_frame *frame) {
     self->frame_count++;
-    const cellar_sample sample = {make_moment(self, frame), make_levels(self, frame)};
+    const cellar_trace_frame *last = self->frame_count > 1 ? &self->last_frame : NULL;
+    const cellar_sample sample = {make_moment(self, frame), cellar_review_levels(frame, last, self->read_bytes, self->memory_budget_bytes)};
     cellar_history_add(self->review.history, &sample);
     add_to_totals(self, frame, sample.moment.frame > 0);
     add_incidents(self, &sample.moment);

@@ -31,4 +31,9 @@ cellar_review cellar_review_make(const cellar_recording *recording);
 void cellar_review_clear(cellar_review *review);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_review, cellar_review_clear)
 
+/* What a timeline shows of one frame. `last` is the frame before it, or NULL if that is unknown. */
+cellar_levels cellar_review_levels(const cellar_trace_frame *frame, const cellar_trace_frame *last,
+                                   uint64_t read_bytes, uint64_t memory_budget_bytes);
+uint64_t cellar_review_memory_bytes(const cellar_trace_frame *frame);
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef CELLAR_RUNTIME_SIM_SNAPSHOT_H
 #define CELLAR_RUNTIME_SIM_SNAPSHOT_H
 
-#include "formats/port_budgets.h"
+#include "formats/port.h"
 
 #include <cellar.h>
 #include <glib.h>
@@ -10,15 +10,15 @@
 /* Its texts are valid UTF-8, its boxes finite, its enums in range, and each cell's layer and level
  * are below the counts in `info`. */
 typedef struct cellar_snapshot {
-    cellar_world_info info;
-    cellar_stats stats;
+    cellar_world_info info; /* Without the counts of materials and assets. */
+    cellar_stats stats;     /* Up to `update_ms`. */
     cellar_port_budgets budgets;
     const cellar_layer_info *layers;  /* info.layer_count */
     const cellar_level_stats *levels; /* info.level_count */
     const cellar_viewer_info *viewers;
     uint32_t viewer_count;
     /* The roots, and the cells that are planned, parents first. `child_count` counts only the
-     * children that are here. `waiting_for`, `splats` and `active_entity_count` are 0. */
+     * children that are here. `viewer`, `waiting_for` and `active_entity_count` are 0. */
     const cellar_cell_info *cells;
     uint32_t cell_count;
     uint32_t omitted_cell_count; /* Planned, but past the port's limit. */
@@ -29,5 +29,11 @@ const cellar_cell_info *cellar_snapshot_cell(const cellar_snapshot *snapshot, ce
 
 /* As cellar_world_visit(). */
 void cellar_snapshot_visit(const cellar_snapshot *snapshot, cellar_cell_visitor *visit, void *user);
+
+/* A snapshot is made from its messages: CELLAR_PORT_WORLD, and then the others in their order. It
+ * may be read once it has taken CELLAR_PORT_END. NULL and false mean that a message is unsound. */
+cellar_snapshot *cellar_snapshot_new(const cellar_port_message *world);
+bool cellar_snapshot_take(cellar_snapshot *snapshot, const cellar_port_message *message);
+void cellar_snapshot_free(cellar_snapshot *snapshot);
 
 #endif
