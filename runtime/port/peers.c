@@ -229,6 +229,7 @@ static void fill_queues(cellar_port *port, double now_s) {
             queue_all_news(port, peer);
             is_due |= now_s >= peer->snapshot_due_s;
             port->has_newcomer |= !peer->has_snapshot;
+            peer->has_waited |= !is_ready;
         }
     }
     if (is_ready) {
@@ -240,7 +241,7 @@ static void fill_queues(cellar_port *port, double now_s) {
 
     for (int i = 0; is_ready && i < CELLAR_PORT_MAX_PEERS; i++) {
         cellar_port_peer *peer = &port->peers[i];
-        if (has_room_for_snapshot(peer)) {
+        if (has_room_for_snapshot(peer) && peer->has_waited) {
             queue_snapshot(peer, port->survey, now_s);
         } else {
             peer->has_snapshot = false;

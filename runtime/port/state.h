@@ -28,7 +28,8 @@ typedef struct cellar_port_peer {
     double snapshot_due_s;
     uint64_t next_frame;
     uint64_t next_alert;
-    bool has_snapshot;
+    bool has_snapshot; /* The latest. */
+    bool has_waited;   /* A snapshot that was ready when it came may be of any age. */
     size_t in_bytes;
     uint8_t in[CELLAR_PORT_MAX_REQUEST_BYTES];
 } cellar_port_peer;

@@ -18,3 +18,6 @@ subdir('features')
 subdir('simulation')
 subdir('trace')
 subdir('sources')
+if with_tools
+  subdir('port')
+endif
