@@ -2,6 +2,9 @@
 
 enum { PROBE_COUNT = 4096 };
 
+/* Up to this many, trying a clump's triangles one by one is quicker than a search of all. */
+enum { MAX_TRIED_TRIANGLES = 128 };
+
 /* With this many probes, that leaves well under one percent of the surface farther off. */
 static const double PROBE_PERCENTILE = 0.997;
 
@@ -28,6 +31,7 @@ struct cellar_crowd {
     member *members;
     uint32_t count;
     double origin[3];
+    uint32_t *clump_of; /* For each member, once they have been clumped. */
 };
 
 static cellar_affine matrix_of(const cellar_crowd *crowd, const cellar_item *item) {
@@ -65,7 +69,9 @@ static member make_member(const cellar_crowd *crowd, const cellar_item *item) {
 
 cellar_crowd *cellar_crowd_new(cellar_items items, const double origin[3]) {
     cellar_crowd *crowd = g_new(cellar_crowd, 1);
-    *crowd = (cellar_crowd){g_new(member, items.count), 0, {origin[0], origin[1], origin[2]}};
+    *crowd = (cellar_crowd){.members = g_new(member, items.count),
+                            .origin = {origin[0], origin[1], origin[2]},
+                            .clump_of = g_new(uint32_t, items.count)};
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
         if (item->model != NULL && item->model->can_merge) {
@@ -76,6 +82,7 @@ cellar_crowd *cellar_crowd_new(cellar_items items, const double origin[3]) {
 }
 
 void cellar_crowd_free(cellar_crowd *crowd) {
+    g_free(crowd->clump_of);
     g_free(crowd->members);
     g_free(crowd);
 }
@@ -88,32 +95,40 @@ static float centre_of(const member *one, int axis) {
     return one->low.at[axis] + one->size.at[axis] / 2;
 }
 
+static bool can_stand_for_neighbours(const member *one, float bin_m) {
+    return MAX(one->size.at[0], one->size.at[2]) <= bin_m && one->size.at[1] <= 4 * bin_m;
+}
+
 /* Returns the number of bins. `leaders` gets each bin's largest member; `bin_of`, unless it is
- * NULL, each member's bin. */
+ * NULL, each member's bin. One that is too large has a bin of its own. */
 static uint32_t fill_bins(const cellar_crowd *crowd, float bin_m, uint32_t *leaders,
                           uint32_t *bin_of) {
-    g_auto(cellar_numbering) bins = cellar_numbering_make(sizeof(cellar_vec), 0);
+    g_auto(cellar_numbering) places = cellar_numbering_make(sizeof(cellar_vec), 0);
+    g_autofree uint32_t *bin_at = g_new(uint32_t, crowd->count);
+    uint32_t bin_count = 0;
     for (uint32_t i = 0; i < crowd->count; i++) {
         const member *one = &crowd->members[i];
-        /* Bins are twice as tall as wide, and centred on the ground that most worlds have at 0. */
-        cellar_vec key = {{floorf(centre_of(one, 0) / bin_m),
-                           floorf(centre_of(one, 1) / (2 * bin_m) + 0.5f),
-                           floorf(centre_of(one, 2) / bin_m)}};
-        if (MAX(one->size.at[0], one->size.at[2]) > bin_m || one->size.at[1] > 4 * bin_m) {
-            /* Too large to stand for its neighbours: a bin of its own, where no other can be. */
-            key = (cellar_vec){{(float)(i >> 16), INFINITY, (float)(i & 0xffff)}};
+        uint32_t bin = bin_count;
+        if (can_stand_for_neighbours(one, bin_m)) {
+            /* Twice as tall as wide, and centred on the ground that most worlds have at 0. */
+            const cellar_vec key = {{floorf(centre_of(one, 0) / bin_m),
+                                     floorf(centre_of(one, 1) / (2 * bin_m) + 0.5f),
+                                     floorf(centre_of(one, 2) / bin_m)}};
+            const uint32_t places_before = places.count;
+            const uint32_t place = cellar_numbering_add(&places, &key);
+            bin = place < places_before ? bin_at[place] : bin;
+            bin_at[place] = bin;
         }
 
-        const uint32_t bins_before = bins.count;
-        const uint32_t bin = cellar_numbering_add(&bins, &key);
-        if (bin == bins_before || weight_of(one) > weight_of(&crowd->members[leaders[bin]])) {
+        if (bin == bin_count || weight_of(one) > weight_of(&crowd->members[leaders[bin]])) {
             leaders[bin] = i;
         }
+        bin_count += bin == bin_count;
         if (bin_of != NULL) {
             bin_of[i] = bin;
         }
     }
-    return bins.count;
+    return bin_count;
 }
 
 static uint32_t level_of(const member *leader, double error_m) {
@@ -238,14 +253,13 @@ static void grow_clump(cellar_clump *clump, const bin_sums *sums, const member *
     clump->side_tint = tint_toward(sums->side_color, sums->side_area, outline->side_color);
 }
 
-GArray *cellar_crowd_clump(const cellar_crowd *crowd, double error_m) {
+GArray *cellar_crowd_clump(cellar_crowd *crowd, double error_m) {
     g_autofree uint32_t *leaders = g_new(uint32_t, crowd->count);
-    g_autofree uint32_t *bin_of = g_new(uint32_t, crowd->count);
     const float bin_m = (float)error_m * BINS_PER_ERROR;
-    const uint32_t bin_count = fill_bins(crowd, bin_m, leaders, bin_of);
+    const uint32_t bin_count = fill_bins(crowd, bin_m, leaders, crowd->clump_of);
     g_autofree bin_sums *sums = g_new0(bin_sums, bin_count);
     for (uint32_t i = 0; i < crowd->count; i++) {
-        add_member(&sums[bin_of[i]], &crowd->members[i]);
+        add_member(&sums[crowd->clump_of[i]], &crowd->members[i]);
     }
 
     GArray *clumps = g_array_sized_new(FALSE, FALSE, sizeof(cellar_clump), bin_count);
@@ -272,27 +286,60 @@ static double area_of(const member *one) {
     return (double)one->item->model->area * one->scale * one->scale;
 }
 
-float cellar_crowd_distance(const cellar_crowd *crowd, const cellar_trimesh *mesh) {
+static bool is_near_clump(cellar_vec point, const cellar_clump *clump, const cellar_trimesh *mesh,
+                          float reach_m) {
+    const cellar_range range = clump->triangles;
+    const float step = cellar_trimesh_step(mesh);
+    for (uint32_t i = 0; i < range.count && range.count <= MAX_TRIED_TRIANGLES; i++) {
+        const cellar_triangle triangle = cellar_trimesh_triangle(mesh, range.first + i, step);
+        if (cellar_triangle_nearest(&triangle, point).distance <= reach_m) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Spreads probes over the crowd by area, and returns how many. Nearly all are within `reach_m` of
+ * their own clump; the others go to `strays`. */
+static uint32_t find_strays(const cellar_crowd *crowd, const GArray *clumps,
+                            const cellar_trimesh *mesh, float reach_m, GArray *strays) {
     double area = 0;
     for (uint32_t i = 0; i < crowd->count; i++) {
         area += area_of(&crowd->members[i]);
     }
 
-    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(mesh);
-    g_autofree float *distances = g_new(float, PROBE_COUNT);
     uint32_t count = 0;
     double passed = 0;
     for (uint32_t i = 0; i < crowd->count; i++) {
         const member *one = &crowd->members[i];
         const cellar_model *model = one->item->model;
+        const cellar_clump *clump = &g_array_index(clumps, cellar_clump, crowd->clump_of[i]);
         passed += area_of(one);
         while (count < PROBE_COUNT && model->probe_count > 0 &&
                (count + 0.5) * area / PROBE_COUNT < passed) {
             const cellar_affine matrix = matrix_of(crowd, one->item);
-            const cellar_vec probe = model->probes[count % model->probe_count];
-            distances[count++] =
-                cellar_bvh_nearest(bvh, cellar_affine_apply_vec(&matrix, probe)).distance;
+            const cellar_vec probe =
+                cellar_affine_apply_vec(&matrix, model->probes[count++ % model->probe_count]);
+            if (!is_near_clump(probe, clump, mesh, reach_m)) {
+                g_array_append_val(strays, probe);
+            }
         }
     }
-    return cellar_percentile(distances, count, PROBE_PERCENTILE);
+    return count;
+}
+
+float cellar_crowd_distance(const cellar_crowd *crowd, const GArray *clumps,
+                            const cellar_trimesh *mesh, float least_m) {
+    g_autoptr(GArray) strays = g_array_new(FALSE, FALSE, sizeof(cellar_vec));
+    const uint32_t count = find_strays(crowd, clumps, mesh, least_m, strays);
+    if (count - strays->len > PROBE_PERCENTILE * count) {
+        return least_m;
+    }
+
+    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(mesh);
+    g_autofree float *distances = g_new0(float, PROBE_COUNT);
+    for (guint i = 0; i < strays->len; i++) {
+        distances[i] = cellar_bvh_nearest(bvh, g_array_index(strays, cellar_vec, i)).distance;
+    }
+    return fmaxf(least_m, cellar_percentile(distances, count, PROBE_PERCENTILE));
 }

@@ -17,7 +17,8 @@ typedef struct cellar_clump {
     cellar_affine for_normals;
     cellar_vec top_tint; /* To add to the colours of faces that look up, and of the others. */
     cellar_vec side_tint;
-    float error_m; /* Of the level alone, and of smearing the members' colours. */
+    float error_m;          /* Of the level alone, and of smearing the members' colours. */
+    cellar_range triangles; /* In the merged mesh; for whoever merges them to set. */
 } cellar_clump;
 
 /* Of the items that have a model which can be merged. It borrows them. */
@@ -29,9 +30,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_crowd, cellar_crowd_free)
 uint64_t cellar_crowd_triangles(const cellar_crowd *crowd, double error_m);
 
 /* Of cellar_clump. The error is an aim: measure what comes of it. */
-GArray *cellar_crowd_clump(const cellar_crowd *crowd, double error_m);
+GArray *cellar_crowd_clump(cellar_crowd *crowd, double error_m);
 
-/* The distance from `mesh` within which nearly all of the crowd's authored surface lies. */
-float cellar_crowd_distance(const cellar_crowd *crowd, const cellar_trimesh *mesh);
+/* The distance from `mesh` within which nearly all of the crowd's authored surface lies, or
+ * `least_m` if that is more. The mesh is of the clumps that were made last. */
+float cellar_crowd_distance(const cellar_crowd *crowd, const GArray *clumps,
+                            const cellar_trimesh *mesh, float least_m);
 
 #endif

@@ -54,16 +54,17 @@ static void append_clump(cellar_trimesh *proxy, const cellar_trimesh *level,
     }
 }
 
-static cellar_trimesh *merge_clumps(const GArray *clumps, int32_t lattice_log2, GError **error) {
+static cellar_trimesh *merge_clumps(GArray *clumps, int32_t lattice_log2, GError **error) {
     g_autofree const cellar_trimesh **levels = g_new(const cellar_trimesh *, clumps->len);
     size_t vertex_count = 0;
     size_t triangle_count = 0;
     for (guint i = 0; i < clumps->len; i++) {
-        const cellar_clump *clump = &g_array_index(clumps, cellar_clump, i);
+        cellar_clump *clump = &g_array_index(clumps, cellar_clump, i);
         levels[i] = cellar_model_level_mesh(clump->model, clump->level, error);
         if (levels[i] == NULL) {
             return NULL;
         }
+        clump->triangles = (cellar_range){(uint32_t)triangle_count, levels[i]->triangle_count};
         vertex_count += levels[i]->vertex_count;
         triangle_count += levels[i]->triangle_count;
     }
@@ -101,7 +102,7 @@ static bool build_proxy(void *data, cellar_draft *draft, GError **error) {
         has_merged = has_merged || clump->member_count > 1;
     }
     if (has_merged) {
-        error_m = fmaxf(error_m, cellar_crowd_distance(crowd, proxy));
+        error_m = cellar_crowd_distance(crowd, clumps, proxy, error_m);
     }
     CELLAR_DRAFT_ADD(draft, ERROR_TAG, error_m);
 
@@ -111,7 +112,7 @@ static bool build_proxy(void *data, cellar_draft *draft, GError **error) {
     const cellar_bounds bounds = cellar_bounds_transform(&own, &to_world);
     CELLAR_DRAFT_ADD(draft, BOUNDS_TAG, bounds);
 
-    cellar_encoded encoded = cellar_encode(proxy, NULL);
+    cellar_encoded encoded = cellar_encode_merged(proxy);
     cellar_encoded_commit(&encoded, draft);
     return true;
 }

@@ -3,10 +3,12 @@
 #include <float.h>
 
 enum {
+    /* A node's boxes lie side by side, so that the compiler tests them in one register. */
+    LANES = 4,
     LEAF_TRIANGLES = 4,
-    /* Below this depth nodes are halved by count, so that no input makes the tree deep. */
-    MAX_SPATIAL_DEPTH = 30,
-    STACK_DEPTH = MAX_SPATIAL_DEPTH + 34,
+    /* Below this depth nodes are quartered by count, so that no input makes the tree deep. */
+    MAX_SPATIAL_DEPTH = 15,
+    STACK_DEPTH = (MAX_SPATIAL_DEPTH + 17) * LANES,
 };
 
 typedef struct float_box {
@@ -14,10 +16,14 @@ typedef struct float_box {
     cellar_vec max;
 } float_box;
 
+/* Some entries, or if its count is 0, the node that `first` names. */
+typedef cellar_range bvh_branch;
+
 typedef struct bvh_node {
-    float_box box;
-    uint32_t first; /* Of its two children, or of a leaf's entries. */
-    uint32_t count; /* 0 unless it is a leaf. */
+    float min[3][LANES];
+    float max[3][LANES];
+    bvh_branch branches[LANES];
+    int branch_count;
 } bvh_node;
 
 typedef struct bvh_entry {
@@ -30,23 +36,26 @@ struct cellar_bvh {
     bvh_entry *entries;
     bvh_node *nodes;
     uint32_t node_count;
+    bvh_branch root;
 };
 
 static const float_box EMPTY_BOX = {{{FLT_MAX, FLT_MAX, FLT_MAX}},
                                     {{-FLT_MAX, -FLT_MAX, -FLT_MAX}}};
 
-static void grow(float_box *box, cellar_vec point) {
-    for (int axis = 0; axis < 3; axis++) {
-        box->min.at[axis] = MIN(box->min.at[axis], point.at[axis]);
-        box->max.at[axis] = MAX(box->max.at[axis], point.at[axis]);
-    }
+static inline float_box grown(float_box box, cellar_vec point) {
+    return (float_box){
+        {{MIN(box.min.at[0], point.at[0]), MIN(box.min.at[1], point.at[1]),
+          MIN(box.min.at[2], point.at[2])}},
+        {{MAX(box.max.at[0], point.at[0]), MAX(box.max.at[1], point.at[1]),
+          MAX(box.max.at[2], point.at[2])}},
+    };
 }
 
 /* Parts the entries at the middle of their longest side, and returns how many come first. */
 static uint32_t part(bvh_entry *entries, uint32_t count) {
     float_box centres = EMPTY_BOX;
     for (uint32_t i = 0; i < count; i++) {
-        grow(&centres, entries[i].centre);
+        centres = grown(centres, entries[i].centre);
     }
     const cellar_vec size = cellar_vec_sub(centres.max, centres.min);
     int axis = size.at[1] > size.at[0] ? 1 : 0;
@@ -63,26 +72,55 @@ static uint32_t part(bvh_entry *entries, uint32_t count) {
     return low_count > 0 && low_count < count ? low_count : count / 2;
 }
 
-static void build(cellar_bvh *bvh, bvh_node *node, uint32_t first, uint32_t count, int depth) {
-    if (count <= LEAF_TRIANGLES) {
-        *node = (bvh_node){EMPTY_BOX, first, count};
-        for (uint32_t i = first; i < first + count; i++) {
-            for (int corner = 0; corner < 3; corner++) {
-                grow(&node->box, bvh->triangles[bvh->entries[i].triangle].corners[corner]);
+/* Halves the range twice, as far as it is more than a leaf. Returns the number of parts. */
+static int quarter(cellar_bvh *bvh, cellar_range whole, int depth, cellar_range parts[LANES]) {
+    int count = 0;
+    parts[count++] = whole;
+    for (int round = 0; round < 2; round++) {
+        for (int i = count - 1; i >= 0; i--) {
+            const cellar_range range = parts[i];
+            if (range.count > LEAF_TRIANGLES) {
+                parts[i].count = depth < MAX_SPATIAL_DEPTH
+                                     ? part(&bvh->entries[range.first], range.count)
+                                     : range.count / 2;
+                parts[count++] =
+                    (cellar_range){range.first + parts[i].count, range.count - parts[i].count};
             }
         }
-        return;
+    }
+    return count;
+}
+
+static float_box box_of_leaf(const cellar_bvh *bvh, cellar_range leaf) {
+    float_box box = EMPTY_BOX;
+    for (uint32_t i = leaf.first; i < leaf.first + leaf.count; i++) {
+        const cellar_vec *corners = bvh->triangles[bvh->entries[i].triangle].corners;
+        box = grown(grown(grown(box, corners[0]), corners[1]), corners[2]);
+    }
+    return box;
+}
+
+static bvh_branch build(cellar_bvh *bvh, cellar_range entries, int depth, float_box *box) {
+    if (entries.count <= LEAF_TRIANGLES) {
+        *box = box_of_leaf(bvh, entries);
+        return entries;
     }
 
-    const uint32_t low = depth < MAX_SPATIAL_DEPTH ? part(&bvh->entries[first], count) : count / 2;
-    bvh_node *children = &bvh->nodes[bvh->node_count];
-    *node = (bvh_node){.first = bvh->node_count};
-    bvh->node_count += 2;
-    build(bvh, &children[0], first, low, depth + 1);
-    build(bvh, &children[1], first + low, count - low, depth + 1);
-    node->box = children[0].box;
-    grow(&node->box, children[1].box.min);
-    grow(&node->box, children[1].box.max);
+    const uint32_t index = bvh->node_count++;
+    bvh_node *node = &bvh->nodes[index];
+    cellar_range parts[LANES];
+    *node = (bvh_node){.branch_count = quarter(bvh, entries, depth, parts)};
+    *box = EMPTY_BOX;
+    for (int lane = 0; lane < node->branch_count; lane++) {
+        float_box own;
+        node->branches[lane] = build(bvh, parts[lane], depth + 1, &own);
+        *box = grown(grown(*box, own.min), own.max);
+        for (int axis = 0; axis < 3; axis++) {
+            node->min[axis][lane] = own.min.at[axis];
+            node->max[axis][lane] = own.max.at[axis];
+        }
+    }
+    return (bvh_branch){.first = index};
 }
 
 cellar_bvh *cellar_bvh_new(const cellar_trimesh *mesh) {
@@ -91,16 +129,18 @@ cellar_bvh *cellar_bvh_new(const cellar_trimesh *mesh) {
     cellar_bvh *bvh = g_new0(cellar_bvh, 1);
     bvh->triangles = g_new(cellar_triangle, count);
     bvh->entries = g_new(bvh_entry, count);
-    bvh->nodes = g_new(bvh_node, 2 * (size_t)count);
+    /* A node either has three branches or more, or two leaves with five triangles or more. */
+    bvh->nodes = g_new(bvh_node, count / 2 + 1);
 
     const cellar_vec thirds = {{1.0f / 3, 1.0f / 3, 1.0f / 3}};
     for (uint32_t i = 0; i < count; i++) {
         bvh->triangles[i] = cellar_trimesh_triangle(mesh, i, step);
         bvh->entries[i] = (bvh_entry){cellar_triangle_point(&bvh->triangles[i], thirds), i};
     }
-    if (count > 0) {
-        bvh->node_count = 1;
-        build(bvh, bvh->nodes, 0, count, 0);
+    float_box whole;
+    bvh->root = build(bvh, (cellar_range){0, count}, 0, &whole);
+    if (count == 0) {
+        bvh->nodes[0] = (bvh_node){.branch_count = 0};
     }
     return bvh;
 }
@@ -121,124 +161,163 @@ typedef struct query {
     float from;
 } query;
 
-static float distance_to_box(const float_box *box, cellar_vec point) {
-    cellar_vec outside;
-    for (int axis = 0; axis < 3; axis++) {
-        const float gap =
-            MAX(box->min.at[axis] - point.at[axis], point.at[axis] - box->max.at[axis]);
-        outside.at[axis] = MAX(gap, 0);
-    }
-    return sqrtf(cellar_vec_dot(outside, outside));
-}
+typedef struct lanes {
+    float at[LANES];
+} lanes;
 
-static float ray_to_box(const float_box *box, const query *ray) {
-    float enter = ray->from;
-    float leave = FLT_MAX;
+static inline lanes distances_to_boxes(const bvh_node *node, cellar_vec point) {
+    lanes sums = {0};
     for (int axis = 0; axis < 3; axis++) {
-        const float a =
-            (box->min.at[axis] - ray->origin.at[axis]) * ray->inverse_direction.at[axis];
-        const float b =
-            (box->max.at[axis] - ray->origin.at[axis]) * ray->inverse_direction.at[axis];
-        const float near = MIN(a, b);
-        const float far = MAX(a, b);
-        enter = MAX(enter, near);
-        leave = MIN(leave, far);
-    }
-    return enter <= leave ? enter : INFINITY;
-}
-
-static cellar_hit nearest_on_edges(const cellar_triangle *triangle, cellar_vec point) {
-    cellar_hit best = {.distance = INFINITY};
-    for (int i = 0; i < 3; i++) {
-        const int next = (i + 1) % 3;
-        const cellar_vec edge = cellar_vec_sub(triangle->corners[next], triangle->corners[i]);
-        const cellar_vec offset = cellar_vec_sub(point, triangle->corners[i]);
-        const float length_squared = cellar_vec_dot(edge, edge);
-        const float along = length_squared > 0 ? cellar_vec_dot(offset, edge) / length_squared : 0;
-        const float share = CLAMP(along, 0, 1);
-        const float distance = cellar_vec_length(cellar_vec_add_scaled(offset, edge, -share));
-        if (distance < best.distance) {
-            best = (cellar_hit){.distance = distance};
-            best.weights.at[i] = 1 - share;
-            best.weights.at[next] = share;
+        for (int lane = 0; lane < LANES; lane++) {
+            const float low = MAX(node->min[axis][lane], point.at[axis]);
+            const float gap = MIN(node->max[axis][lane], low) - point.at[axis];
+            sums.at[lane] += gap * gap;
         }
     }
-    return best;
+    for (int lane = 0; lane < LANES; lane++) {
+        sums.at[lane] = sqrtf(sums.at[lane]);
+    }
+    return sums;
+}
+
+static inline lanes ray_to_boxes(const bvh_node *node, const query *ray) {
+    lanes enter = {{ray->from, ray->from, ray->from, ray->from}};
+    lanes leave = {{FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX}};
+    for (int axis = 0; axis < 3; axis++) {
+        const float origin = ray->origin.at[axis];
+        const float inverse = ray->inverse_direction.at[axis];
+        const float *near_faces = inverse > 0 ? node->min[axis] : node->max[axis];
+        const float *far_faces = inverse > 0 ? node->max[axis] : node->min[axis];
+        for (int lane = 0; lane < LANES; lane++) {
+            const float near = (near_faces[lane] - origin) * inverse;
+            const float far = (far_faces[lane] - origin) * inverse;
+            enter.at[lane] = MAX(enter.at[lane], near);
+            leave.at[lane] = MIN(leave.at[lane], far);
+        }
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        enter.at[lane] = enter.at[lane] <= leave.at[lane] ? enter.at[lane] : INFINITY;
+    }
+    return enter;
 }
 
 /* Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection", 1997. */
-static bool line_meets(const cellar_triangle *triangle, cellar_vec origin, cellar_vec direction,
-                       cellar_hit *hit) {
+static inline cellar_hit meet_ray(const cellar_triangle *triangle, const query *ray) {
     const cellar_vec first = cellar_vec_sub(triangle->corners[1], triangle->corners[0]);
     const cellar_vec second = cellar_vec_sub(triangle->corners[2], triangle->corners[0]);
-    const cellar_vec across = cellar_vec_cross(direction, second);
+    const cellar_vec across = cellar_vec_cross(ray->direction, second);
     const float determinant = cellar_vec_dot(first, across);
     if (determinant == 0) {
-        return false;
+        return (cellar_hit){.distance = INFINITY};
     }
 
-    const cellar_vec offset = cellar_vec_sub(origin, triangle->corners[0]);
+    const cellar_vec offset = cellar_vec_sub(ray->origin, triangle->corners[0]);
     const cellar_vec turned = cellar_vec_cross(offset, first);
     const float u = cellar_vec_dot(offset, across) / determinant;
-    const float v = cellar_vec_dot(direction, turned) / determinant;
-    hit->distance = cellar_vec_dot(second, turned) / determinant;
-    hit->weights = (cellar_vec){{1 - u - v, u, v}};
-    return u >= 0 && v >= 0 && u + v <= 1;
+    const float v = cellar_vec_dot(ray->direction, turned) / determinant;
+    const float distance = cellar_vec_dot(second, turned) / determinant;
+    const float least = MIN(u, v);
+    const bool is_met = MIN(least, 1 - (u + v)) >= 0 && distance >= ray->from;
+    return (cellar_hit){.distance = is_met ? distance : INFINITY, .weights = {{1 - u - v, u, v}}};
 }
 
-static cellar_hit meet_triangle(const cellar_triangle *triangle, const query *asked) {
-    cellar_hit hit = {0};
-    if (asked->is_ray) {
-        if (!line_meets(triangle, asked->origin, asked->direction, &hit) ||
-            !(hit.distance >= asked->from)) {
-            hit.distance = INFINITY;
-        }
-        return hit;
+/* In doubles, here and below, or a sliver would lose all its width to rounding. */
+static inline double dot_of(cellar_vec a, cellar_vec b) {
+    return (double)a.at[0] * b.at[0] + (double)a.at[1] * b.at[1] + (double)a.at[2] * b.at[2];
+}
+
+static inline float share_of(double part, double whole) {
+    return whole > 0 ? (float)CLAMP(part / whole, 0, 1) : 0;
+}
+
+/* Ericson, "Real-Time Collision Detection", 2005, 5.1.5. */
+static inline cellar_vec nearest_weights(cellar_vec ab, cellar_vec ac, cellar_vec ap) {
+    const double ab_ab = dot_of(ab, ab);
+    const double ab_ac = dot_of(ab, ac);
+    const double ac_ac = dot_of(ac, ac);
+    const double ab_ap = dot_of(ab, ap);
+    const double ac_ap = dot_of(ac, ap);
+    const double whole = ab_ab * ac_ac - ab_ac * ab_ac;
+    const double of_b = ac_ac * ab_ap - ab_ac * ac_ap;
+    const double of_c = ab_ab * ac_ap - ab_ac * ab_ap;
+    if (whole > 0 && of_b >= 0 && of_c >= 0 && of_b + of_c <= whole) {
+        const float b = (float)(of_b / whole);
+        const float c = (float)(of_c / whole);
+        return (cellar_vec){{1 - b - c, b, c}};
     }
 
-    const cellar_vec normal = cellar_vec_unit(cellar_triangle_cross(triangle));
-    if (!line_meets(triangle, asked->origin, normal, &hit)) {
-        return nearest_on_edges(triangle, asked->origin);
+    /* Each edge's nearest point, and its squared distance less that of corner a. */
+    const double bc_bc = ab_ab - 2 * ab_ac + ac_ac;
+    const double bc_bp = ac_ap - ab_ap - ab_ac + ab_ab;
+    const float on_ab = share_of(ab_ap, ab_ab);
+    const float on_ac = share_of(ac_ap, ac_ac);
+    const float on_bc = share_of(bc_bp, bc_bc);
+    const double to_ab = on_ab * (on_ab * ab_ab - 2 * ab_ap);
+    const double to_ac = on_ac * (on_ac * ac_ac - 2 * ac_ap);
+    const double to_bc = on_bc * (on_bc * bc_bc - 2 * bc_bp) + ab_ab - 2 * ab_ap;
+    if (to_bc < MIN(to_ab, to_ac)) {
+        return (cellar_vec){{0, 1 - on_bc, on_bc}};
     }
-    hit.distance = fabsf(hit.distance);
-    return hit;
+    return to_ac < to_ab ? (cellar_vec){{1 - on_ac, 0, on_ac}}
+                         : (cellar_vec){{1 - on_ab, on_ab, 0}};
+}
+
+cellar_hit cellar_triangle_nearest(const cellar_triangle *triangle, cellar_vec point) {
+    const cellar_vec ab = cellar_vec_sub(triangle->corners[1], triangle->corners[0]);
+    const cellar_vec ac = cellar_vec_sub(triangle->corners[2], triangle->corners[0]);
+    const cellar_vec ap = cellar_vec_sub(point, triangle->corners[0]);
+    const cellar_vec weights = nearest_weights(ab, ac, ap);
+    cellar_vec gap = cellar_vec_add_scaled(ap, ab, -weights.at[1]);
+    gap = cellar_vec_add_scaled(gap, ac, -weights.at[2]);
+    return (cellar_hit){.distance = cellar_vec_length(gap), .weights = weights};
 }
 
 typedef struct visit {
-    const bvh_node *node;
+    bvh_branch branch;
     float distance;
 } visit;
 
-static visit approach(const bvh_node *node, const query *asked) {
-    return (visit){node, asked->is_ray ? ray_to_box(&node->box, asked)
-                                       : distance_to_box(&node->box, asked->origin)};
+/* Pushes the branches within `limit`, the nearest last. Returns the stack's new top. */
+static inline visit *push_branches(visit *top, const bvh_node *node, const query *asked,
+                                   float limit) {
+    const lanes distances =
+        asked->is_ray ? ray_to_boxes(node, asked) : distances_to_boxes(node, asked->origin);
+    const visit *first = top;
+    for (int lane = 0; lane < node->branch_count; lane++) {
+        const float distance = distances.at[lane];
+        if (distance < limit) {
+            visit *place = top++;
+            for (; place > first && place[-1].distance < distance; place--) {
+                *place = place[-1];
+            }
+            *place = (visit){node->branches[lane], distance};
+        }
+    }
+    return top;
 }
 
 static cellar_hit search(const cellar_bvh *bvh, const query *asked, float limit) {
     cellar_hit best = {.triangle = CELLAR_NO_INDEX, .distance = limit};
     visit stack[STACK_DEPTH];
-    int depth = 0;
-    if (bvh->node_count > 0) {
-        stack[depth++] = approach(bvh->nodes, asked);
-    }
+    visit *top = stack;
+    *top++ = (visit){bvh->root, -INFINITY};
 
-    while (depth > 0) {
-        const visit next = stack[--depth];
+    while (top > stack) {
+        const visit next = *--top;
         if (next.distance >= best.distance) {
             continue;
         }
-        if (next.node->count == 0) {
-            const visit a = approach(&bvh->nodes[next.node->first], asked);
-            const visit b = approach(&bvh->nodes[next.node->first + 1], asked);
-            stack[depth++] = a.distance < b.distance ? b : a;
-            stack[depth++] = a.distance < b.distance ? a : b;
+        if (next.branch.count == 0) {
+            top = push_branches(top, &bvh->nodes[next.branch.first], asked, best.distance);
         }
-        for (uint32_t i = 0; i < next.node->count; i++) {
-            const uint32_t triangle = bvh->entries[next.node->first + i].triangle;
-            const cellar_hit hit = meet_triangle(&bvh->triangles[triangle], asked);
+        for (uint32_t i = 0; i < next.branch.count; i++) {
+            const uint32_t index = bvh->entries[next.branch.first + i].triangle;
+            const cellar_triangle *triangle = &bvh->triangles[index];
+            const cellar_hit hit = asked->is_ray ? meet_ray(triangle, asked)
+                                                 : cellar_triangle_nearest(triangle, asked->origin);
             if (hit.distance < best.distance) {
                 best = hit;
-                best.triangle = triangle;
+                best.triangle = index;
             }
         }
     }

@@ -12,6 +12,9 @@ typedef struct cellar_hit {
     cellar_vec weights; /* Of the triangle's corners. */
 } cellar_hit;
 
+/* The hit's triangle is 0. */
+cellar_hit cellar_triangle_nearest(const cellar_triangle *triangle, cellar_vec point);
+
 /* It borrows nothing. */
 cellar_bvh *cellar_bvh_new(const cellar_trimesh *mesh);
 void cellar_bvh_free(cellar_bvh *bvh);

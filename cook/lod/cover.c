@@ -1,10 +1,8 @@
 #include "cook/lod/cover.h"
 
-#include "cook/lod/silhouette.h"
-
 #include <string.h>
 
-enum { TURNS = 4, RAYS_PER_VIEW = 256 };
+enum { TURNS = 4, RAYS_PER_VIEW = 256, MAX_SEE_THROUGH_LAYERS = 16 };
 
 /* A hull is stretched a step at a time, for as long as that makes it fit better. */
 enum { MOST_STEPS = 12 };
@@ -36,6 +34,23 @@ static view make_view(int height, int turn) {
     return made;
 }
 
+/* Within `length` either way of `through`. */
+static bool blocks_ray(const cellar_original *model, cellar_vec through, cellar_vec direction,
+                       float length) {
+    float from = -length;
+    for (int layer = 0; layer < MAX_SEE_THROUGH_LAYERS; layer++) {
+        const cellar_hit hit = cellar_bvh_cast(model->bvh, through, direction, from, length);
+        if (hit.triangle == CELLAR_NO_INDEX) {
+            return false;
+        }
+        if (!cellar_palette_sees_through(model->palette, model->mesh, &hit)) {
+            return true;
+        }
+        from = hit.distance + length / 4096;
+    }
+    return false;
+}
+
 static float trace_view(const cellar_original *model, const cellar_bounds *bounds, view from) {
     cellar_vec centre;
     float widths[2] = {0};
@@ -52,11 +67,11 @@ static float trace_view(const cellar_original *model, const cellar_bounds *bound
     for (int ray = 0; ray < RAYS_PER_VIEW; ray++) {
         cellar_vec through = centre;
         for (int i = 0; i < 2; i++) {
-            const float share = (float)fmod(0.5 + ray * RAY_STEPS[i], 1) - 0.5f;
+            const double turns = 0.5 + ray * RAY_STEPS[i];
+            const float share = (float)(turns - (int)turns) - 0.5f;
             through = cellar_vec_add_scaled(through, from.across[i], share * widths[i]);
         }
-        cellar_vec color;
-        hits += !isnan(cellar_silhouette_cast(model, through, direction, length, &color));
+        hits += blocks_ray(model, through, direction, length);
     }
     return widths[0] * widths[1] * (float)hits / RAYS_PER_VIEW;
 }

@@ -10,6 +10,7 @@ typedef struct piece_builder {
     uint32_t *indices;
     uint32_t vertex_count;
     uint32_t index_count;
+    bool keeps_order;
 } piece_builder;
 
 static uint32_t paint_of(const cellar_trimesh *mesh, uint32_t triangle) {
@@ -38,8 +39,10 @@ static float measure_length_per_uv(const piece_builder *piece, int set) {
 
 static cellar_loose_blob *make_blob(piece_builder *piece, uint32_t channels) {
     /* Strips compress best, and vertices in the order of their first use. */
-    meshopt_optimizeVertexCacheStrip(piece->indices, piece->indices, piece->index_count,
-                                     piece->vertex_count);
+    if (!piece->keeps_order) {
+        meshopt_optimizeVertexCacheStrip(piece->indices, piece->indices, piece->index_count,
+                                         piece->vertex_count);
+    }
     g_autofree uint32_t *order = g_new(uint32_t, piece->vertex_count);
     meshopt_optimizeVertexFetchRemap(order, piece->indices, piece->index_count,
                                      piece->vertex_count);
@@ -116,7 +119,8 @@ static uint32_t *order_by_paint(const cellar_trimesh *mesh) {
     return order;
 }
 
-cellar_encoded cellar_encode(const cellar_trimesh *mesh, const cellar_palette *palette) {
+static cellar_encoded encode(const cellar_trimesh *mesh, const cellar_palette *palette,
+                             bool keeps_order) {
     cellar_encoded encoded = {
         .pieces = g_array_new(FALSE, FALSE, sizeof(cellar_piece)),
         .blobs = g_ptr_array_new_with_free_func(g_free),
@@ -125,7 +129,7 @@ cellar_encoded cellar_encode(const cellar_trimesh *mesh, const cellar_palette *p
     g_autofree uint32_t *local_plus_one = g_new0(uint32_t, mesh->vertex_count);
     g_autofree uint32_t *vertices = g_new(uint32_t, mesh->vertex_count);
     g_autofree uint32_t *indices = g_new(uint32_t, 3 * (size_t)mesh->triangle_count);
-    piece_builder piece = {mesh, local_plus_one, vertices, indices, 0, 0};
+    piece_builder piece = {mesh, local_plus_one, vertices, indices, 0, 0, keeps_order};
 
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         add_triangle(&piece, order[i]);
@@ -137,6 +141,14 @@ cellar_encoded cellar_encode(const cellar_trimesh *mesh, const cellar_palette *p
         }
     }
     return encoded;
+}
+
+cellar_encoded cellar_encode(const cellar_trimesh *mesh, const cellar_palette *palette) {
+    return encode(mesh, palette, false);
+}
+
+cellar_encoded cellar_encode_merged(const cellar_trimesh *mesh) {
+    return encode(mesh, NULL, true);
 }
 
 cellar_range cellar_encoded_commit(cellar_encoded *encoded, cellar_draft *draft) {

@@ -25,6 +25,9 @@ typedef struct cellar_encoded {
 /* `palette` may be NULL if all is baked. */
 cellar_encoded cellar_encode(const cellar_trimesh *mesh, const cellar_palette *palette);
 
+/* For a baked mesh of decoded levels, whose triangles are in a good order already. */
+cellar_encoded cellar_encode_merged(const cellar_trimesh *mesh);
+
 /* Moves the blobs into the draft. Returns their range under CELLAR_PIECES_TAG. */
 cellar_range cellar_encoded_commit(cellar_encoded *encoded, cellar_draft *draft);
 

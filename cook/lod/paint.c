@@ -57,8 +57,9 @@ static texel sample(const cellar_image *image, const cellar_slot_record *slot,
                      slot->scale[i];
         }
     }
-    const double cosine = cos(slot->rotation_rad);
-    const double sine = sin(slot->rotation_rad);
+    const bool is_turned = slot->rotation_rad != 0;
+    const double cosine = is_turned ? cos(slot->rotation_rad) : 1;
+    const double sine = is_turned ? sin(slot->rotation_rad) : 0;
     const size_t x =
         wrap(slot->offset[0] + uv[0] * cosine + uv[1] * sine, slot->wrap_u, image->width);
     const size_t y =
@@ -105,6 +106,14 @@ cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trim
     }
     look.is_see_through = is_see_through(material, alpha * base.alpha * material->base_color[3]);
     return look;
+}
+
+bool cellar_palette_sees_through(const cellar_palette *palette, const cellar_trimesh *mesh,
+                                 const cellar_hit *point) {
+    const uint32_t paint = cellar_trimesh_corner(mesh, point->triangle, 0)->paint;
+    return paint != CELLAR_PAINT_BAKED &&
+           palette->paints[paint].material->alpha_mode != CELLAR_MATERIAL_RECORD_OPAQUE &&
+           cellar_palette_look(palette, mesh, point).is_see_through;
 }
 
 bool cellar_palette_keeps(const cellar_palette *palette, uint32_t paint) {

@@ -2,7 +2,7 @@
 
 #include "cook/lod/probes.h"
 
-enum { SIDE = CELLAR_SILHOUETTE_SIDE, MAX_SEE_THROUGH_LAYERS = 16 };
+enum { SIDE = CELLAR_SILHOUETTE_SIDE };
 
 static const int VIEW_AXIS[CELLAR_SILHOUETTE_VIEWS] = {0, 1, 2, 0, 2};
 
@@ -24,82 +24,139 @@ float cellar_silhouette_line(const cellar_silhouette *silhouette, int axis, int 
     return (float)(silhouette->bounds.min[axis] + size * (index + 0.5) / SIDE);
 }
 
-float cellar_silhouette_cast(const cellar_original *model, cellar_vec through, cellar_vec direction,
-                             float length, cellar_vec *color) {
-    float from = -length;
-    for (int layer = 0; layer < MAX_SEE_THROUGH_LAYERS; layer++) {
-        const cellar_hit hit = cellar_bvh_cast(model->bvh, through, direction, from, length);
-        if (hit.triangle == CELLAR_NO_INDEX) {
-            break;
-        }
-        const cellar_look look = cellar_palette_look(model->palette, model->mesh, &hit);
-        if (!look.is_see_through) {
-            *color = look.color;
-            return hit.distance;
-        }
-        from = hit.distance + length / 4096;
+/* The rays along one axis, in units in which rows and columns are 1 apart. Of what each meets, the
+ * highest along the axis is seen from its + side, and the lowest from the other. */
+typedef struct screen {
+    const cellar_trimesh *mesh;
+    const cellar_palette *palette;
+    int axis;
+    double origin[2]; /* For rows, then columns. */
+    double per_unit[2];
+    cellar_hit highest[SIDE][SIDE]; /* Their distance is the coordinate. */
+    cellar_hit lowest[SIDE][SIDE];
+} screen;
+
+/* Each row is shifted differently, so that a thin upright pole is met by some. */
+static double shift_of(int row) {
+    return (row * 7 % SIDE + 0.5) / SIDE;
+}
+
+static void meet(screen *self, int row, int column, cellar_hit hit) {
+    cellar_hit *highest = &self->highest[row][column];
+    cellar_hit *lowest = &self->lowest[row][column];
+    const bool is_highest = hit.distance > highest->distance;
+    const bool is_lowest = hit.distance < lowest->distance;
+    if ((is_highest || is_lowest) &&
+        !cellar_palette_sees_through(self->palette, self->mesh, &hit)) {
+        *highest = is_highest ? hit : *highest;
+        *lowest = is_lowest ? hit : *lowest;
     }
-    return NAN;
 }
 
-static float trace_ray(const cellar_original *model, cellar_vec origin, int view, float length,
-                       cellar_vec *color_sum) {
-    const int axis = VIEW_AXIS[view];
-    cellar_vec direction = {{0}};
-    direction.at[axis] = view == axis ? -1 : 1;
-    cellar_vec color = {{0}};
-    const float distance = cellar_silhouette_cast(model, origin, direction, length, &color);
-    *color_sum = cellar_vec_add(*color_sum, color);
-    return origin.at[axis] + distance * direction.at[axis];
+/* The whole numbers below SIDE that, with `shift` added, lie within the three. */
+static cellar_range lines_within(const double at[3], double shift) {
+    const double low = MIN(at[0], MIN(at[1], at[2])) - shift;
+    const double high = MAX(at[0], MAX(at[1], at[2])) - shift;
+    const uint32_t first = SIDE - (uint32_t)(SIDE - CLAMP(low, 0, SIDE));
+    const uint32_t end = (uint32_t)CLAMP(high + 1, 0, SIDE);
+    return (cellar_range){first, end > first ? end - first : 0};
 }
 
-static void trace_view(const cellar_original *model, cellar_silhouette *silhouette, int index) {
-    const int axis = VIEW_AXIS[index];
-    const cellar_bounds *bounds = &silhouette->bounds;
-    const int row_axis = ROW_AXIS[axis];
-    const int column_axis = COLUMN_AXIS[axis];
-    const float row_size = (float)cellar_bounds_size(bounds, row_axis) / SIDE;
-    const float column_size = (float)cellar_bounds_size(bounds, column_axis) / SIDE;
-    cellar_silhouette_view *view = &silhouette->along[index];
+static void draw_triangle(screen *self, const cellar_triangle *triangle, uint32_t index) {
+    double y[3];
+    double x[3];
+    cellar_vec depths;
+    for (int i = 0; i < 3; i++) {
+        const float *corner = triangle->corners[i].at;
+        y[i] = (corner[ROW_AXIS[self->axis]] - self->origin[0]) * self->per_unit[0];
+        x[i] = (corner[COLUMN_AXIS[self->axis]] - self->origin[1]) * self->per_unit[1];
+        depths.at[i] = corner[self->axis];
+    }
+    const double area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
+    const cellar_range rows = lines_within(y, 0.5);
+    for (int row = (int)rows.first; area != 0 && row < (int)(rows.first + rows.count); row++) {
+        const cellar_range columns = lines_within(x, shift_of(row));
+        for (uint32_t column = columns.first; column < columns.first + columns.count; column++) {
+            const double ray_x = column + shift_of(row) - x[0];
+            const double ray_y = row + 0.5 - y[0];
+            const double u = (ray_x * (y[2] - y[0]) - (x[2] - x[0]) * ray_y) / area;
+            const double v = ((x[1] - x[0]) * ray_y - ray_x * (y[1] - y[0])) / area;
+            if (u >= 0 && v >= 0 && u + v <= 1) {
+                const cellar_vec weights = {{(float)(1 - u - v), (float)u, (float)v}};
+                meet(self, row, (int)column,
+                     (cellar_hit){index, cellar_vec_dot(weights, depths), weights});
+            }
+        }
+    }
+}
+
+static void draw_mesh(screen *self, const cellar_bounds *bounds) {
+    const int across[2] = {ROW_AXIS[self->axis], COLUMN_AXIS[self->axis]};
+    for (int i = 0; i < 2; i++) {
+        const double size = cellar_bounds_size(bounds, across[i]);
+        self->origin[i] = bounds->min[across[i]];
+        self->per_unit[i] = size > 0 ? SIDE / size : 0;
+    }
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        self->highest[i / SIDE][i % SIDE] = (cellar_hit){CELLAR_NO_INDEX, .distance = -INFINITY};
+        self->lowest[i / SIDE][i % SIDE] = (cellar_hit){CELLAR_NO_INDEX, .distance = INFINITY};
+    }
+
+    const float step = cellar_trimesh_step(self->mesh);
+    for (uint32_t i = 0; i < self->mesh->triangle_count; i++) {
+        const cellar_triangle triangle = cellar_trimesh_triangle(self->mesh, i, step);
+        draw_triangle(self, &triangle, i);
+    }
+}
+
+static void read_view(const screen *self, int index, bool wants_color, cellar_silhouette *out) {
+    cellar_silhouette_view *view = &out->along[index];
     int covered = 0;
-
     for (int row = 0; row < SIDE; row++) {
         for (int column = 0; column < SIDE; column++) {
-            /* Each row is shifted differently, so that a thin upright pole is met by some. */
-            const float shift = ((float)(row * 7 % SIDE) + 0.5f) / SIDE - 0.5f;
-            cellar_vec origin;
-            origin.at[axis] = (float)cellar_bounds_centre(bounds, axis);
-            origin.at[row_axis] = cellar_silhouette_line(silhouette, row_axis, row);
-            origin.at[column_axis] =
-                cellar_silhouette_line(silhouette, column_axis, column) + shift * column_size;
-            view->depth[row][column] =
-                trace_ray(model, origin, index, (float)cellar_bounds_extent(bounds), &view->color);
-            covered += !isnan(view->depth[row][column]);
+            const cellar_hit *hit =
+                index == self->axis ? &self->highest[row][column] : &self->lowest[row][column];
+            const bool is_met = hit->triangle != CELLAR_NO_INDEX;
+            view->depth[row][column] = is_met ? hit->distance : NAN;
+            covered += is_met;
+            if (is_met && wants_color) {
+                const cellar_look look = cellar_palette_look(self->palette, self->mesh, hit);
+                view->color = cellar_vec_add(view->color, look.color);
+            }
         }
     }
+    const float row_size = (float)cellar_bounds_size(&out->bounds, ROW_AXIS[self->axis]) / SIDE;
+    const float column_size =
+        (float)cellar_bounds_size(&out->bounds, COLUMN_AXIS[self->axis]) / SIDE;
     view->area = (float)covered * row_size * column_size;
     view->color = cellar_vec_scale(view->color, 1 / (float)MAX(covered, 1));
 }
 
-void cellar_silhouette_trace(const cellar_original *model, const cellar_bounds *bounds,
-                             cellar_silhouette *out) {
+/* The rays are so few, and so regular, that drawing each triangle beats a search for each ray. */
+static void trace(const cellar_trimesh *mesh, const cellar_palette *palette,
+                  const cellar_bounds *bounds, bool wants_color, cellar_silhouette *out) {
     *out = (cellar_silhouette){.bounds = *bounds};
-    for (int view = 0; view < CELLAR_SILHOUETTE_VIEWS; view++) {
-        trace_view(model, out, view);
+    screen self = {.mesh = mesh, .palette = palette};
+    for (self.axis = 0; self.axis < 3; self.axis++) {
+        draw_mesh(&self, bounds);
+        for (int view = 0; view < CELLAR_SILHOUETTE_VIEWS; view++) {
+            if (VIEW_AXIS[view] == self.axis) {
+                read_view(&self, view, wants_color, out);
+            }
+        }
     }
 }
 
-static void trace_level(const cellar_silhouette *wanted, const cellar_trimesh *level,
-                        const cellar_palette *palette, cellar_silhouette *out) {
-    g_autoptr(cellar_bvh) bvh = cellar_bvh_new(level);
-    cellar_silhouette_trace(&(cellar_original){level, bvh, palette}, &wanted->bounds, out);
+void cellar_silhouette_trace(const cellar_original *model, const cellar_bounds *bounds,
+                             cellar_silhouette *out) {
+    trace(model->mesh, model->palette, bounds, true, out);
 }
 
 cellar_likeness cellar_silhouette_compare(const cellar_silhouette *wanted,
                                           const cellar_trimesh *level,
                                           const cellar_palette *palette) {
     cellar_silhouette found;
-    trace_level(wanted, level, palette, &found);
+    trace(level, palette, &wanted->bounds, false, &found);
     float error = 0;
     float wanted_area = 0;
     float found_area = 0;
@@ -128,7 +185,7 @@ static float limit_stretch(float stretch) {
 
 void cellar_silhouette_restore(const cellar_silhouette *wanted, cellar_trimesh *level) {
     cellar_silhouette found;
-    trace_level(wanted, level, NULL, &found);
+    trace(level, NULL, &wanted->bounds, false, &found);
 
     const float from_above = area_ratio(wanted->along[1].area, found.along[1].area);
     const float from_aside = area_ratio(wanted->along[0].area + wanted->along[2].area,

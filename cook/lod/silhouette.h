@@ -26,11 +26,6 @@ typedef struct cellar_silhouette {
 void cellar_silhouette_trace(const cellar_original *model, const cellar_bounds *bounds,
                              cellar_silhouette *out);
 
-/* How far past `through`, within `length` either way, a ray first meets something that it cannot
- * see through; NAN if it does not, and then *color is not set. */
-float cellar_silhouette_cast(const cellar_original *model, cellar_vec through, cellar_vec direction,
-                             float length, cellar_vec *color);
-
 /* The coordinate, along `axis`, of the middle of a row or column. */
 float cellar_silhouette_line(const cellar_silhouette *silhouette, int axis, int index);
 

@@ -63,6 +63,19 @@ static void test_a_ray_aimed_at_a_triangle_stops_there_or_sooner(void) {
     }
 }
 
+static void test_slivers_and_flattened_triangles_have_a_nearest_point(void) {
+    static const float WIDTHS[] = {0, 1e-3f, 1};
+    for (size_t i = 0; i < G_N_ELEMENTS(WIDTHS); i++) {
+        const cellar_triangle sliver = {{{{0, 0, 0}}, {{1000, 0, 0}}, {{900, WIDTHS[i], 0}}}};
+        const cellar_vec above = {{700, WIDTHS[i] / 2, 3}};
+        g_assert_cmpfloat_with_epsilon(cellar_triangle_nearest(&sliver, above).distance, 3, 1e-4);
+        const cellar_vec beyond = {{1003, -4, 0}};
+        g_assert_cmpfloat_with_epsilon(cellar_triangle_nearest(&sliver, beyond).distance, 5, 1e-4);
+    }
+    const cellar_triangle dot = {0};
+    g_assert_cmpfloat(cellar_triangle_nearest(&dot, (cellar_vec){{0, 2, 0}}).distance, ==, 2);
+}
+
 static void test_stretch_bounds_every_length_and_inverse_undoes(void) {
     for (int round = 0; round < 200; round++) {
         cellar_affine affine;
@@ -98,5 +111,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/geometry/ray", test_a_ray_aimed_at_a_triangle_stops_there_or_sooner);
     g_test_add_func("/geometry/affine", test_stretch_bounds_every_length_and_inverse_undoes);
     g_test_add_func("/geometry/numbering", test_numbers_survive_growth);
+    g_test_add_func("/geometry/slivers", test_slivers_and_flattened_triangles_have_a_nearest_point);
     return g_test_run();
 }
