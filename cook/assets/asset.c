@@ -1,6 +1,7 @@
 #include "cook/assets/asset.h"
 
 #include "cook/assets/materials.h"
+#include "cook/import/import.h"
 #include "formats/data_page.h"
 
 #include <glib/gstdio.h>
@@ -163,7 +164,7 @@ static bool is_large(const cellar_source_asset *source) {
            status.st_size >= LARGE_FILE_BYTES;
 }
 
-cellar_assets cellar_assets_cook(const cellar_context *context) {
+static cellar_assets cook_assets(const cellar_context *context) {
     const cellar_source_world *world = context->world;
     const cellar_assets assets = {g_new0(cellar_asset, world->asset_count), world->asset_count};
     cellar_progress_expect(context->progress, (uint64_t)assets.count * CELLAR_WORK_PER_ASSET);
@@ -180,6 +181,15 @@ cellar_assets cellar_assets_cook(const cellar_context *context) {
     cellar_jobs_for_each(context->jobs, small->len, cook_listed_asset,
                          &(assets_job){context, small});
     return assets;
+}
+
+cellar_assets cellar_assets_cook(const cellar_context *context) {
+    const char *program = context->worker_program;
+    g_autoptr(cellar_import_workers) workers =
+        program != NULL ? cellar_import_workers_new(program) : NULL;
+    cellar_context own = *context;
+    own.workers = workers;
+    return cook_assets(&own);
 }
 
 void cellar_assets_clear(cellar_assets *assets) {
@@ -222,12 +232,16 @@ static void add_product(cellar_key *key, const cellar_product *product) {
     cellar_key_add_hash(key, product != NULL ? product->key : (cellar_hash){0});
 }
 
+static void add_unpainted_products(cellar_key *key, const cellar_asset *asset) {
+    add_product(key, asset->pages);
+    add_product(key, asset->recipe.product);
+    add_product(key, asset->collision.file_recipe.product);
+    add_product(key, asset->collision.product);
+}
+
 cellar_hash cellar_asset_hash(const cellar_asset *asset) {
     cellar_key key = cellar_key_begin("asset");
-    add_product(&key, asset->pages);
-    add_product(&key, asset->recipe.product);
-    add_product(&key, asset->collision.file_recipe.product);
-    add_product(&key, asset->collision.product);
+    add_unpainted_products(&key, asset);
     for (uint32_t i = 0; i < asset->recipe.model_count; i++) {
         add_product(&key, asset->models[i]->product);
     }
@@ -239,19 +253,47 @@ cellar_hash cellar_asset_hash(const cellar_asset *asset) {
     return cellar_key_finish(&key);
 }
 
-bool cellar_assets_take_over(cellar_assets *kept, const cellar_assets *fresh) {
-    bool is_same = kept->count == fresh->count;
-    for (uint32_t i = 0; is_same && i < kept->count; i++) {
-        is_same =
-            cellar_hash_equal(cellar_asset_hash(&kept->at[i]), cellar_asset_hash(&fresh->at[i]));
-    }
+static cellar_hash hash_unpainted(const cellar_asset *asset) {
+    cellar_key key = cellar_key_begin("unpainted asset");
+    add_unpainted_products(&key, asset);
+    return cellar_key_finish(&key);
+}
 
-    for (uint32_t i = 0; is_same && i < kept->count; i++) {
-        cellar_asset *asset = &kept->at[i];
-        asset->source = fresh->at[i].source;
-        for (uint32_t k = 0; k < asset->recipe.model_count; k++) {
-            asset->models[k]->was_built = fresh->at[i].models[k]->was_built;
+static cellar_assets_change compare_assets(const cellar_asset *kept, const cellar_asset *fresh) {
+    if (cellar_hash_equal(cellar_asset_hash(kept), cellar_asset_hash(fresh))) {
+        return CELLAR_ASSETS_SAME;
+    }
+    bool is_repainted = cellar_hash_equal(hash_unpainted(kept), hash_unpainted(fresh));
+    for (uint32_t i = 0; is_repainted && i < kept->recipe.model_count; i++) {
+        is_repainted = cellar_model_can_repaint(kept->models[i], fresh->models[i]);
+    }
+    return is_repainted ? CELLAR_ASSETS_REPAINTED : CELLAR_ASSETS_REPLACED;
+}
+
+static void take_over_asset(cellar_asset *kept, cellar_asset *fresh) {
+    if (compare_assets(kept, fresh) == CELLAR_ASSETS_REPAINTED) {
+        cellar_cooked_material *outdated = kept->materials;
+        kept->materials = fresh->materials;
+        fresh->materials = outdated;
+        for (uint32_t i = 0; i < kept->recipe.model_count; i++) {
+            cellar_model_repaint(kept->models[i], fresh->models[i]);
         }
     }
-    return is_same;
+    kept->source = fresh->source;
+    for (uint32_t i = 0; i < kept->recipe.model_count; i++) {
+        kept->models[i]->was_built = fresh->models[i]->was_built;
+    }
+}
+
+cellar_assets_change cellar_assets_take_over(cellar_assets *kept, cellar_assets *fresh) {
+    cellar_assets_change change =
+        kept->count == fresh->count ? CELLAR_ASSETS_SAME : CELLAR_ASSETS_REPLACED;
+    for (uint32_t i = 0; change != CELLAR_ASSETS_REPLACED && i < kept->count; i++) {
+        const cellar_assets_change own = compare_assets(&kept->at[i], &fresh->at[i]);
+        change = MAX(change, own);
+    }
+    for (uint32_t i = 0; change != CELLAR_ASSETS_REPLACED && i < kept->count; i++) {
+        take_over_asset(&kept->at[i], &fresh->at[i]);
+    }
+    return change;
 }

@@ -37,8 +37,16 @@ GPtrArray *cellar_asset_list_files(const cellar_asset *asset);
 /* Stands for all its products. */
 cellar_hash cellar_asset_hash(const cellar_asset *asset);
 
-/* For two cooks of one world.json. If `fresh` holds just what `kept` does, `kept` is made to belong
- * to the same cook, and true is returned: whatever points into it is still good. */
-bool cellar_assets_take_over(cellar_assets *kept, const cellar_assets *fresh);
+typedef enum cellar_assets_change {
+    CELLAR_ASSETS_SAME,
+    /* Only textures differ, and the coarse levels that have their colours. Items and leaves are
+     * still good, and so is what they point to; parents are not. */
+    CELLAR_ASSETS_REPAINTED,
+    CELLAR_ASSETS_REPLACED,
+} cellar_assets_change;
+
+/* For two cooks of one world.json. Unless they are REPLACED, `kept` is made to hold what `fresh`
+ * did and to belong to the same cook, and `fresh` is left only to be cleared. */
+cellar_assets_change cellar_assets_take_over(cellar_assets *kept, cellar_assets *fresh);
 
 #endif

@@ -302,6 +302,7 @@ cellar_model *cellar_model_cook(const cellar_context *context, const cellar_sour
     cellar_model *model = g_new0(cellar_model, 1);
     model->id = source->id;
     model->product = product;
+    model->unpainted = role_of(&step);
     model->was_built = cellar_steps_built(context->steps, product);
     model->is_dynamic = asset->dynamic;
     model->lattice_log2 = source->lattice_log2;
@@ -324,6 +325,32 @@ void cellar_model_free(cellar_model *model) {
     g_free(model->branch_shapes);
     g_mutex_clear(&model->lock);
     g_free(model);
+}
+
+/* A big model's cells have errors that follow its colours. */
+bool cellar_model_can_repaint(const cellar_model *kept, const cellar_model *fresh) {
+    return kept->branch_count == 0 && cellar_hash_equal(kept->unpainted, fresh->unpainted);
+}
+
+void cellar_model_repaint(cellar_model *kept, cellar_model *fresh) {
+    cellar_shape *authored = kept->level_shapes[0];
+    cellar_shape *repainted = fresh->level_shapes[0];
+    g_assert(authored->part_count == repainted->part_count);
+    for (uint32_t i = 0; i < authored->part_count; i++) {
+        authored->parts[i] = repainted->parts[i];
+    }
+    kept->level_shapes[0] = repainted;
+    fresh->level_shapes[0] = authored;
+
+    const cellar_model outdated = *kept;
+    kept->product = fresh->product;
+    kept->baked_material = fresh->baked_material;
+    kept->level_shapes = fresh->level_shapes;
+    kept->level_meshes = fresh->level_meshes;
+    read_product(kept);
+    fresh->level_shapes = outdated.level_shapes;
+    fresh->level_meshes = outdated.level_meshes;
+    fresh->level_count = outdated.level_count;
 }
 
 uint32_t cellar_model_pick(const cellar_model *model, uint32_t use, double error) {

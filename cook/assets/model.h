@@ -9,6 +9,7 @@
 typedef struct cellar_model {
     uint64_t id;
     const cellar_product *product;
+    cellar_hash unpainted; /* Stands for all but its looks. */
     bool was_built;
     bool is_dynamic;
     bool can_merge;             /* A proxy takes some of it in. */
@@ -41,6 +42,13 @@ cellar_model *cellar_model_cook(const cellar_context *context, const cellar_sour
                                 cellar_model_file *file, uint32_t index,
                                 const cellar_cooked_material *materials, GError **error);
 void cellar_model_free(cellar_model *model);
+
+/* Whether two cooks of a model differ in nothing that a leaf is made from. */
+bool cellar_model_can_repaint(const cellar_model *kept, const cellar_model *fresh);
+
+/* Then gives `kept` the other's levels and materials. It and the shape of its level 0 stay where
+ * they are. `fresh` is left only to be freed. */
+void cellar_model_repaint(cellar_model *kept, cellar_model *fresh);
 
 /* The coarsest level for that use (CELLAR_LEVEL_*) within `error`, or else the finest. */
 uint32_t cellar_model_pick(const cellar_model *model, uint32_t use, double error);

@@ -98,7 +98,7 @@ static char *with_own_name(const cellar_source_asset *asset, const char *message
 static cellar_scene *import_scene(const cellar_model_file *file, GPtrArray **files,
                                   GError **error) {
     const cellar_import_options options = {
-        .worker_program = file->context->worker_program,
+        .workers = file->context->workers,
         .time_limit_s = file->context->import_limit_s,
         .cancellable = file->context->progress->cancellable,
     };

@@ -54,13 +54,17 @@ bool cellar_carryover_refresh_assets(cellar_carryover *kept, const cellar_contex
         return false;
     }
     cellar_keeping_check_names(context, &assets);
-    if (cellar_assets_take_over(&kept->assets, &assets)) {
-        cellar_assets_clear(&assets);
-    } else {
+    const cellar_assets_change change = cellar_assets_take_over(&kept->assets, &assets);
+    if (change == CELLAR_ASSETS_REPLACED) {
         forget_assets(kept);
         kept->assets = assets;
-        kept->assets_edition++;
+    } else {
+        cellar_assets_clear(&assets);
     }
+    if (change == CELLAR_ASSETS_REPAINTED) {
+        cellar_shelf_drop_parents(kept->shelf);
+    }
+    kept->assets_edition += change != CELLAR_ASSETS_SAME;
     return true;
 }
 

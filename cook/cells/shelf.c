@@ -45,6 +45,16 @@ void cellar_shelf_sweep(cellar_shelf *shelf, uint32_t current_mark) {
     g_hash_table_foreach_remove(shelf->cells, is_outdated, &current_mark);
 }
 
+static gboolean is_parent(gpointer made_from, gpointer cell, gpointer unused) {
+    (void)made_from;
+    (void)unused;
+    return ((const cellar_cell *)cell)->level > 0;
+}
+
+void cellar_shelf_drop_parents(cellar_shelf *shelf) {
+    g_hash_table_foreach_remove(shelf->cells, is_parent, NULL);
+}
+
 void cellar_shelf_empty(cellar_shelf *shelf) {
     g_hash_table_remove_all(shelf->cells);
 }

@@ -19,6 +19,7 @@ void cellar_shelf_put(cellar_shelf *shelf, cellar_hash made_from, cellar_cell *c
 /* Lets go of the cells that are not marked as current. */
 void cellar_shelf_sweep(cellar_shelf *shelf, uint32_t current_mark);
 
+void cellar_shelf_drop_parents(cellar_shelf *shelf);
 void cellar_shelf_empty(cellar_shelf *shelf);
 
 #endif

@@ -6,7 +6,7 @@
 #include "cook/import/paths.h"
 #include "cook/import/read.h"
 #include "cook/import/store.h"
-#include "cook/import/worker.h"
+#include "cook/import/workers.h"
 
 #include <assimp/version.h>
 #include <errno.h>
@@ -58,7 +58,7 @@ char *cellar_import_library_versions(void) {
 
 static cellar_scene *import_into(const char *path, const cellar_import_options *options,
                                  int store_fd, cellar_journal *journal) {
-    if (options->worker_program != NULL) {
+    if (options->workers != NULL) {
         cellar_import_read_in_worker(path, options, store_fd, journal);
     } else {
         cellar_import_read(path, store_fd, cellar_journal_add, journal);

@@ -1,4 +1,4 @@
-/* Reads a model file into a scene, in a process of its own so that no file can stop the cook. */
+/* Reads a model file into a scene, in another process so that no file can stop the cook. */
 #ifndef CELLAR_COOK_IMPORT_IMPORT_H
 #define CELLAR_COOK_IMPORT_IMPORT_H
 
@@ -35,11 +35,19 @@ typedef struct cellar_import_file {
 /* Whether the fact still holds. For CELLAR_IMPORT_FILE_READ this reads the whole file. */
 bool cellar_import_file_is_current(const cellar_import_file *file);
 
+/* Processes that read one model after another. They are started as they are needed, one for each
+ * import under way, and end with the thread that started them if not sooner. */
+typedef struct cellar_import_workers cellar_import_workers;
+
+/* `program` is the path of `cellar`, which is run as `cellar import-worker`. */
+cellar_import_workers *cellar_import_workers_new(const char *program);
+void cellar_import_workers_free(cellar_import_workers *workers);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_import_workers, cellar_import_workers_free)
+
 /* A field left zero takes its default. */
 typedef struct cellar_import_options {
-    /* The path of `cellar`, which is run as `cellar import-worker`. Default: the file is read in
-     * this process, with no time limit and no shelter from a crash. */
-    const char *worker_program;
+    /* Default: the file is read in this process, with no time limit and no shelter from a crash. */
+    cellar_import_workers *workers;
     GCancellable *cancellable; /* Ends the worker, and gives G_IO_ERROR_CANCELLED. */
     double time_limit_s;       /* Default: one that grows with the bytes read. */
 } cellar_import_options;
@@ -54,7 +62,7 @@ cellar_scene *cellar_import_scene(const char *path, const cellar_import_options 
 /* The versions of the libraries that shape a scene, for cache keys. The caller frees the text. */
 char *cellar_import_library_versions(void);
 
-/* The body of `cellar import-worker PATH`. False if cellar_import_scene() did not start it. */
-bool cellar_import_run_worker(const char *path);
+/* The body of `cellar import-worker`. False if cellar_import_scene() did not start it. */
+bool cellar_import_run_worker(void);
 
 #endif

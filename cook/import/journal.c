@@ -30,6 +30,12 @@ void cellar_journal_free(cellar_journal *journal) {
     g_free(journal);
 }
 
+void cellar_journal_reset(cellar_journal *journal) {
+    g_ptr_array_set_size(journal->files, 0);
+    g_clear_error(&journal->error);
+    *journal = (cellar_journal){.files = journal->files};
+}
+
 static void add_file(cellar_journal *journal, const cellar_journal_entry *entry) {
     cellar_import_file *file = g_new(cellar_import_file, 1);
     file->path = g_strdup(entry->text);
@@ -77,7 +83,11 @@ bool cellar_journal_send(const cellar_journal_entry *entry, int fd) {
         .hash = entry->hash,
         .text_bytes = entry->text != NULL ? strlen(entry->text) : 0,
     };
-    return write_all(fd, &header, sizeof(header)) && write_all(fd, entry->text, header.text_bytes);
+    /* In one piece, since each write wakes the cook. */
+    g_autoptr(GByteArray) whole = g_byte_array_new();
+    g_byte_array_append(whole, (const guint8 *)&header, sizeof(header));
+    g_byte_array_append(whole, (const guint8 *)entry->text, (guint)header.text_bytes);
+    return write_all(fd, whole->data, whole->len);
 }
 
 void cellar_journal_receive(cellar_journal *journal, GByteArray *received) {

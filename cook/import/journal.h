@@ -35,6 +35,9 @@ void cellar_journal_free(cellar_journal *journal);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_journal, cellar_journal_free)
 
+/* Forgets all entries. */
+void cellar_journal_reset(cellar_journal *journal);
+
 /* A sink, whose `user` is a cellar_journal. */
 void cellar_journal_add(const cellar_journal_entry *entry, void *user);
 

@@ -13,6 +13,7 @@ typedef struct cellar_context {
     double cell_size_m;
     bool uncompressed_textures;
     const char *worker_program;
+    struct cellar_import_workers *workers; /* Only while assets are cooked. */
     double import_limit_s;
 
     cellar_jobs *jobs;

@@ -48,7 +48,8 @@ cellar_scene *import_model(const char *path) {
 }
 
 void assert_refused(const char *path, cellar_import_error code, const char *part) {
-    const cellar_import_options options = {.worker_program = TEST_CELLAR_PROGRAM};
+    g_autoptr(cellar_import_workers) workers = cellar_import_workers_new(TEST_CELLAR_PROGRAM);
+    const cellar_import_options options = {.workers = workers};
     g_autoptr(GError) error = NULL;
     g_assert_null(cellar_import_scene(path, &options, NULL, &error));
     test_assert_contains(error->message, part);

@@ -15,7 +15,8 @@ static const char *write_wall(const char *folder, const char *front, const char 
 }
 
 static GPtrArray *list_files(const char *path) {
-    const cellar_import_options options = {.worker_program = TEST_CELLAR_PROGRAM};
+    g_autoptr(cellar_import_workers) workers = cellar_import_workers_new(TEST_CELLAR_PROGRAM);
+    const cellar_import_options options = {.workers = workers};
     GPtrArray *files = NULL;
     cellar_scene_free(cellar_import_scene(path, &options, &files, NULL));
     return files;

@@ -311,8 +311,10 @@ static cellar_cook_outcome cook_with(const cellar_cooker_desc *desc) {
 /* The first cook puts the good model in the cache, so that no short limit is on its worker. */
 static void test_a_model_that_hangs_is_named_and_the_rest_is_cooked(void) {
     const char *world = test_write_world("asset,x,y,z\nbox,0,0,0\nball,9,0,0\n");
-    const char *script = "#!/bin/sh\ngrep -q endless \"$2\" && exec sleep 1000\n"
-                         "exec '" TEST_CELLAR_PROGRAM "' \"$@\"\n";
+    g_autofree char *script =
+        g_strdup_printf("#!/bin/sh\ngrep -q endless '%s/ball.glb' && exec sleep 1000\n"
+                        "exec '" TEST_CELLAR_PROGRAM "' \"$@\"\n",
+                        world);
     cellar_cooker_desc desc = {.source = world,
                                .output = test_path(test_folder(), "first"),
                                .cache = test_folder(),

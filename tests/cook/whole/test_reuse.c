@@ -1,5 +1,6 @@
 /* What a cook takes over from the last one, and what it says of the rest. */
 #include "cook/cooker.h"
+#include "tests/cook/whole/watching.h"
 #include "tests/cook/whole/worlds.h"
 #include "tests/support/support.h"
 
@@ -53,6 +54,28 @@ static void test_an_early_generation_is_whole_and_has_the_edit(void) {
     test_write_ball(world, "ball.glb", 8, 0xc02020);
     run_to_clean_bytes(cooker, world, seen.output);
     g_assert_cmpint(seen.count, ==, 2);
+}
+
+static void test_a_repainted_texture_reaches_leaves_and_proxies(void) {
+    const char *world = test_write_estate();
+    g_autoptr(GString) signs = g_string_new("asset,x,y,z\n");
+    for (int i = 0; i < 5000; i++) {
+        g_string_append_printf(signs, "sign,%d,0,%d\n", 7 * (i % 70), 7 * (i / 70));
+    }
+    test_write(world, "places/a.csv", signs->str, -1);
+    early_seen seen = {.output = test_path(test_folder(), "out")};
+    const cellar_cooker_desc desc = {
+        .source = world, .output = seen.output, .on_early = check_early, .user = &seen};
+    g_autoptr(cellar_cooker) cooker = cellar_cooker_new(&desc);
+    run_to_clean_bytes(cooker, world, seen.output);
+
+    for (int round = 1; round <= 2; round++) {
+        const char *before = test_digest(seen.output);
+        test_write_paint(world, "models/paint.tga", (uint8_t)(70 * round));
+        run_to_clean_bytes(cooker, world, seen.output);
+        g_assert_cmpint(seen.count, ==, round);
+        g_assert_cmpstr(test_digest(seen.output), !=, before);
+    }
 }
 
 static void stop_at_once(void *cancellable, const cellar_cook_outcome *outcome) {
@@ -160,6 +183,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/reuse/early-generation", test_an_early_generation_is_whole_and_has_the_edit);
     g_test_add_func("/reuse/early-after-early", test_early_generations_may_follow_one_another);
+    g_test_add_func("/reuse/repaint", test_a_repainted_texture_reaches_leaves_and_proxies);
     g_test_add_func("/reuse/explain", test_each_built_step_names_its_cause);
     g_test_add_func("/reuse/nothing-to-do", test_a_cook_with_nothing_to_do_still_warns_and_mends);
     return g_test_run();
