@@ -1,8 +1,12 @@
 #include "tests/bench/bench.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 void bench_fail(const char *format, ...) {
     va_list arguments;
@@ -32,24 +36,69 @@ bench_world *bench_cook(const bench *self, const char *authored) {
                                     g_str_hash(world->authored));
 
     fprintf(stderr, "bench: cooking %s\n", world->authored);
-    bench_cook_ms(self, world, true);
+    bench_cook_ms(self, world);
     return world;
 }
 
-double bench_cook_ms(const bench *self, const bench_world *world, bool uses_cache) {
-    g_autofree char *cache =
-        uses_cache ? g_strconcat("--cache=", self->cache_folder, NULL) : g_strdup("--no-cache");
-    char *arguments[] = {
-        BENCH_CELLAR_PROGRAM, "cook", world->authored, "-o", world->cooked, cache, NULL};
+/* `option` may be NULL. */
+static bench_cost run_cook(const char *authored, const char *output, const char *cache,
+                           const char *option) {
+    const char *arguments[] = {
+        BENCH_CELLAR_PROGRAM, "cook", authored, "-o", output, "--cache", cache, option, NULL};
     const double start_ms = bench_wall_ms();
     g_autoptr(GError) error = NULL;
+    GPid pid = 0;
     int status = 0;
-    if (!g_spawn_sync(NULL, arguments, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL,
-                      &status, &error) ||
-        !g_spawn_check_wait_status(status, &error)) {
-        bench_fail("%s could not be cooked: %s", world->authored, error->message);
+    struct rusage usage = {0};
+    if (!g_spawn_async(NULL, (char **)arguments, NULL,
+                       G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &pid,
+                       &error) ||
+        wait4(pid, &status, 0, &usage) != pid || !g_spawn_check_wait_status(status, &error)) {
+        bench_fail("%s could not be cooked: %s", authored,
+                   error != NULL ? error->message : g_strerror(errno));
     }
-    return bench_wall_ms() - start_ms;
+    return (bench_cost){bench_wall_ms() - start_ms, (double)usage.ru_maxrss / 1024};
+}
+
+double bench_cook_ms(const bench *self, const bench_world *world) {
+    return run_cook(world->authored, world->cooked, self->cache_folder, NULL).wall_ms;
+}
+
+void bench_remove(const char *path) {
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    const char *name = folder != NULL ? g_dir_read_name(folder) : NULL;
+    for (; name != NULL; name = g_dir_read_name(folder)) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        bench_remove(inner);
+    }
+    if (remove(path) != 0 && errno != ENOENT) {
+        bench_fail("%s cannot be removed", path);
+    }
+}
+
+static bench_cost cook_clean_once(const bench *self, const char *authored, unsigned thread_count) {
+    g_autofree char *folder = g_build_filename(self->work_folder, "clean", NULL);
+    g_autofree char *output = g_build_filename(folder, "cooked", NULL);
+    g_autofree char *cache = g_build_filename(folder, "cache", NULL);
+    g_autofree char *jobs = thread_count > 0 ? g_strdup_printf("--jobs=%u", thread_count) : NULL;
+    bench_remove(folder);
+    /* Or the cook's own syncs would wait for what came before it. */
+    sync();
+    const bench_cost cost = run_cook(authored, output, cache, jobs);
+    bench_remove(folder);
+    return cost;
+}
+
+bench_cost bench_cook_clean(const bench *self, const char *authored, unsigned thread_count,
+                            unsigned round_count) {
+    g_autoptr(GArray) walls_ms = g_array_new(FALSE, FALSE, sizeof(double));
+    double peak_mib = 0;
+    for (unsigned round = 0; round < round_count; round++) {
+        const bench_cost cost = cook_clean_once(self, authored, thread_count);
+        g_array_append_val(walls_ms, cost.wall_ms);
+        peak_mib = MAX(peak_mib, cost.peak_mib);
+    }
+    return (bench_cost){bench_quantile(walls_ms, 0.5), peak_mib};
 }
 
 void bench_world_free(bench_world *world) {

@@ -32,8 +32,21 @@ bench_world *bench_cook(const bench *self, const char *authored);
 void bench_world_free(bench_world *world);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(bench_world, bench_world_free)
 
-/* Cooks the world again, with the cache or with none. Returns the wall time. */
-double bench_cook_ms(const bench *self, const bench_world *world, bool uses_cache);
+/* Cooks the world again, into its own folder and with the shared cache. Returns the wall time. */
+double bench_cook_ms(const bench *self, const bench_world *world);
+
+typedef struct bench_cost {
+    double wall_ms;
+    double peak_mib; /* Resident, of the cook or of its largest worker. */
+} bench_cost;
+
+/* A user's first cook: with no output folder and an empty cache. The median time, and the greatest
+ * memory, of some rounds. A `thread_count` of 0 is one for each core. */
+bench_cost bench_cook_clean(const bench *self, const char *authored, unsigned thread_count,
+                            unsigned round_count);
+
+/* With all that is in it. */
+void bench_remove(const char *path);
 
 double bench_wall_ms(void);
 

@@ -6,11 +6,13 @@ enum { ROUND_COUNT = 5 };
 static const double MAX_SHARE_OF_CLEAN = 0.1;
 
 static void measure(bench *self, bench_world *world) {
-    const double clean_ms = bench_cook_ms(self, world, false);
+    const double clean_ms =
+        bench_cook_clean(self, world->authored, 0, self->worlds_were_chosen ? 1 : ROUND_COUNT)
+            .wall_ms;
     world->clean_cook_ms = clean_ms;
     g_autoptr(GArray) rounds_ms = g_array_new(FALSE, FALSE, sizeof(double));
     for (int round = 0; round < ROUND_COUNT; round++) {
-        const double again_ms = bench_cook_ms(self, world, true);
+        const double again_ms = bench_cook_ms(self, world);
         g_array_append_val(rounds_ms, again_ms);
     }
     const double again_ms = bench_quantile(rounds_ms, 0.5);
