@@ -192,7 +192,8 @@ void cellar_recorder_slice(cellar_recorder *recorder, const char *what, double s
     recorder->work.slice_count++;
 }
 
-cellar_trace_alert cellar_recorder_describe_alert(const cellar_world *world, const cellar_alert *alert) {
+cellar_trace_alert cellar_recorder_describe_alert(const cellar_world *world,
+                                                  const cellar_alert *alert) {
     cellar_trace_alert stored = {.kind = alert->kind, .cell = alert->cell, .figure = alert->figure};
     cellar_cell_info cell = CELLAR_EMPTY(cellar_cell_info);
     if (cellar_world_cell(world, alert->cell, &cell) == CELLAR_OK) {
@@ -228,7 +229,8 @@ static uint32_t frame_flags(const cellar_stats *stats) {
     return flags;
 }
 
-cellar_trace_frame cellar_recorder_describe_frame(const cellar_stats *stats, double now_s, double budget_ms, double start_s) {
+cellar_trace_frame cellar_recorder_describe_frame(const cellar_stats *stats, double now_s,
+                                                  double budget_ms, double start_s) {
     return (cellar_trace_frame){
         .now_s = now_s,
         .budget_ms = budget_ms,
@@ -261,6 +263,7 @@ void cellar_recorder_frame(cellar_recorder *recorder, const cellar_world *world,
 
     cellar_stats stats = CELLAR_EMPTY(cellar_stats);
     cellar_world_stats(world, &stats);
-    const cellar_trace_frame frame = cellar_recorder_describe_frame(&stats, now_s, budget_ms, start_s);
+    const cellar_trace_frame frame =
+        cellar_recorder_describe_frame(&stats, now_s, budget_ms, start_s);
     add(recorder, &(cellar_trace_record){.kind = CELLAR_TRACE_FRAME, .frame = frame});
 }

@@ -341,7 +341,8 @@ bool cellar_world_poll(cellar_world *world) {
         return false;
     }
     const bool has_news = world->reload != NULL && cellar_reload_poll(world);
-    return has_news || !world->settled || world->needs_plan || cellar_links_are_interrupted(world) || cellar_port_needs_frame(world->port);
+    return has_news || !world->settled || world->needs_plan ||
+           cellar_links_are_interrupted(world) || cellar_port_needs_frame(world->port);
 }
 
 cellar_result cellar_world_flush_trace(cellar_world *world) {

@@ -85,8 +85,10 @@ bool cellar_flight_options_parse(cellar_flight_options *options, const cellar_cl
     options->realtime |= options->listen != NULL;
     if (options->realtime && (options->disk_rate != NULL || options->disk_latency != NULL ||
                               options->disk_faults != NULL)) {
-        cellar_cli_usage_error(usage->command, "%s has no modelled disk, so it takes no "
-                                               "--disk-rate, --disk-latency or --disk-faults", implier);
+        cellar_cli_usage_error(usage->command,
+                               "%s has no modelled disk, so it takes no "
+                               "--disk-rate, --disk-latency or --disk-faults",
+                               implier);
         return false;
     }
 

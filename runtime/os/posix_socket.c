@@ -20,6 +20,9 @@
 
 enum { BACKLOG = 64 };
 
+/* Of an accepted socket. Left to grow, it would hold minutes of old news for a slow reader. */
+static const int SEND_BUFFER_BYTES = 128 << 10;
+
 struct cellar_os_socket {
     int connection; /* Or -1. */
     bool has_failed;
@@ -207,6 +210,8 @@ cellar_os_socket *cellar_os_socket_accept(cellar_os_socket *self,
         cellar_os_socket_hang_up(&accepted);
         return NULL;
     }
+    setsockopt(accepted.connection, SOL_SOCKET, SO_SNDBUF, &SEND_BUFFER_BYTES,
+               sizeof(SEND_BUFFER_BYTES));
     *kept = accepted;
     return kept;
 }

@@ -1,5 +1,5 @@
-/* One TCP connection or listener at a time, which never blocks, and a way to wake the thread that waits on it.
- * A port implements this header too. All but the waking is for one thread. */
+/* One TCP connection or listener at a time, which never blocks, and a way to wake the thread that
+ * waits on it. A port implements this header too. All but the waking is for one thread. */
 #ifndef CELLAR_RUNTIME_OS_SOCKET_H
 #define CELLAR_RUNTIME_OS_SOCKET_H
 

@@ -17,7 +17,8 @@ void cellar_survey_reset(cellar_survey *survey) {
 /* Nothing follows what did not fit, so no cell comes without its parent or its layer. */
 static bool add(cellar_survey *survey, cellar_port_kind kind, const void *record,
                 const char *text) {
-    const size_t room_bytes = survey->is_full ? 0 : CELLAR_SURVEY_BYTES - ENDING_BYTES - survey->used_bytes;
+    const size_t room_bytes =
+        survey->is_full ? 0 : CELLAR_SURVEY_BYTES - ENDING_BYTES - survey->used_bytes;
     const size_t size =
         cellar_port_write(kind, record, text, survey->bytes + survey->used_bytes, room_bytes);
     survey->used_bytes += size;

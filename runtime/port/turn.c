@@ -108,7 +108,8 @@ static cellar_port_frame describe_frame(const cellar_world *world, double now_s)
     cellar_stats stats = CELLAR_EMPTY(cellar_stats);
     cellar_world_stats(world, &stats);
     cellar_port_frame frame = {
-        .moment = {.frame = stats.frame, .time_s = world->last_update_s - world->port->first_start_s},
+        .moment = {.frame = stats.frame,
+                   .time_s = world->last_update_s - world->port->first_start_s},
         .figures = cellar_recorder_describe_frame(&stats, now_s, world->port->budget_ms,
                                                   world->last_update_s),
         .bytes_read = stats.bytes_read,

@@ -62,8 +62,8 @@ static bool open_world(flight *self, GError **error) {
     }
     const cellar_link_desc link = cellar_stream_options_link(desc->options);
     cellar_world_desc world =
-        CELLAR_WORLD_DESC(.link = &link, .port = desc->port, .host = &host, .clock = &clock, .settings = &settings,
-                          .trace = self->logbook != NULL ? &sink : NULL);
+        CELLAR_WORLD_DESC(.link = &link, .port = desc->port, .host = &host, .clock = &clock,
+                          .settings = &settings, .trace = self->logbook != NULL ? &sink : NULL);
     cellar_supply_connect(self->supply, &world);
 
     self->opened_s = now_s(self);

@@ -98,7 +98,8 @@ uint64_t cellar_review_memory_bytes(const cellar_trace_frame *frame) {
            frame->in_flight_bytes;
 }
 
-cellar_levels cellar_review_levels(const cellar_trace_frame *frame, const cellar_trace_frame *last, uint64_t read_bytes, uint64_t memory_budget_bytes) {
+cellar_levels cellar_review_levels(const cellar_trace_frame *frame, const cellar_trace_frame *last,
+                                   uint64_t read_bytes, uint64_t memory_budget_bytes) {
     const double gap_s = last != NULL ? frame->now_s - last->now_s : 0;
     const bool was_settled = last != NULL && (last->flags & CELLAR_TRACE_FRAME_SETTLED) != 0;
     const bool has_rested = last == NULL || (was_settled && gap_s > REST_S);
@@ -108,7 +109,8 @@ cellar_levels cellar_review_levels(const cellar_trace_frame *frame, const cellar
                 [CELLAR_MEASURE_FRAME_MS] =
                     (float)bounded(has_rested ? frame->update_ms : gap_s * 1000),
                 [CELLAR_MEASURE_UPDATE_MS] = (float)bounded(frame->update_ms),
-                [CELLAR_MEASURE_MEMORY_BYTES] = (float)bounded((double)cellar_review_memory_bytes(frame)),
+                [CELLAR_MEASURE_MEMORY_BYTES] =
+                    (float)bounded((double)cellar_review_memory_bytes(frame)),
                 [CELLAR_MEASURE_READ_BYTES] = (float)bounded((double)read_bytes),
             },
         .budgets =
@@ -161,7 +163,9 @@ static void track_movers(reviewer *self, double time_s) {
 static void take_frame(reviewer *self, const cellar_trace_frame *frame) {
     self->frame_count++;
     const cellar_trace_frame *last = self->frame_count > 1 ? &self->last_frame : NULL;
-    const cellar_sample sample = {make_moment(self, frame), cellar_review_levels(frame, last, self->read_bytes, self->memory_budget_bytes)};
+    const cellar_sample sample = {
+        make_moment(self, frame),
+        cellar_review_levels(frame, last, self->read_bytes, self->memory_budget_bytes)};
     cellar_history_add(self->review.history, &sample);
     add_to_totals(self, frame, sample.moment.frame > 0);
     add_incidents(self, &sample.moment);

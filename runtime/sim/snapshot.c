@@ -223,9 +223,10 @@ static cellar_cell_info make_cell(const cellar_port_message *message) {
 /* A child is of a lower level than its parent, which bounds the depth of a walk. */
 static bool cell_fits(const whole_snapshot *self, const cellar_port_cell *cell) {
     const uint32_t parent = find_place(self, cell->parent);
-    const bool has_place = parent == CELLAR_NO_INDEX
-                               ? cell->parent == 0
-                               : cell->level < g_array_index(self->cells, cellar_cell_info, parent).level;
+    const bool has_place =
+        parent == CELLAR_NO_INDEX
+            ? cell->parent == 0
+            : cell->level < g_array_index(self->cells, cellar_cell_info, parent).level;
     return has_place && self->cells->len < CELLAR_PORT_MAX_CELLS && cell->id != 0 &&
            find_place(self, cell->id) == CELLAR_NO_INDEX && cell->layer < self->layers->len &&
            cell->level < self->shown.info.level_count && cell->state <= CELLAR_CELL_FAILED &&

@@ -29,15 +29,16 @@ cellar_stats stand_stats(const stand *self);
 void stand_update(stand *self);
 void stand_settle(stand *self);
 
-/* A frame, unless `self` is NULL, and a turn of the main loop. It fails once the deadline is past. */
+/* A frame, unless `self` is NULL, and a turn of the main loop. It fails once the deadline is past.
+ */
 void stand_turn(stand *self, gint64 deadline_us);
 
-#define stand_run_until(self, condition)                                  \
-    do {                                                                  \
+#define stand_run_until(self, condition)                                   \
+    do {                                                                   \
         const gint64 end_us = g_get_monotonic_time() + G_TIME_SPAN_MINUTE; \
-        while (!(condition)) {                                            \
-            stand_turn(self, end_us);                                     \
-        }                                                                 \
+        while (!(condition)) {                                             \
+            stand_turn(self, end_us);                                      \
+        }                                                                  \
     } while (0)
 
 typedef struct watcher {

@@ -11,8 +11,10 @@ static const char ANY_PORT[] = "127.0.0.1:0";
 static const char *cook_boxes(const char *folder, const char *placements) {
     test_write(folder, "box.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 3 2\n", -1);
     test_write(folder, "boxes.csv", placements, -1);
-    test_write(folder, "world.json", "{\"assets\": {\"box\": {\"source\": \"box.obj\"}},"
-               " \"layers\": [{\"name\": \"world\", \"placements\": [\"boxes.csv\"]}]}", -1);
+    test_write(folder, "world.json",
+               "{\"assets\": {\"box\": {\"source\": \"box.obj\"}},"
+               " \"layers\": [{\"name\": \"world\", \"placements\": [\"boxes.csv\"]}]}",
+               -1);
     const char *cooked = test_path(folder, "boxes.cooked");
     json_decref(test_cellar_json("cook", folder, "-o", cooked, NULL));
     return cooked;
@@ -285,6 +287,29 @@ static void test_misconduct_is_refused(void) {
     g_assert_cmpuint(settings_of(&game).triangles, ==, CELLAR_DEFAULT_TRIANGLES);
 }
 
+/* Reads up to that frame, asserting that each message is whole. Returns how many frames came. */
+static uint64_t catch_up(stand *game, GSocket *caller, uint64_t goal) {
+    g_autoptr(GByteArray) heard = g_byte_array_new();
+    uint64_t frame_count = 0;
+    size_t offset = 0;
+    cellar_port_message message = {0};
+    const gint64 deadline_us = g_get_monotonic_time() + G_TIME_SPAN_MINUTE;
+    while (message.kind != CELLAR_PORT_FRAME || message.record.frame.moment.frame < goal) {
+        cellar_link_message frame;
+        size_t used_bytes = 0;
+        if (offset == heard->len || cellar_link_read(heard->data + offset, heard->len - offset,
+                                                     &frame, &used_bytes) != CELLAR_FORMAT_OK) {
+            stand_turn(game, deadline_us);
+            g_assert_false(caller_is_dropped(caller, heard));
+            continue;
+        }
+        g_assert_cmpint(cellar_port_read(&frame, &message), ==, CELLAR_FORMAT_OK);
+        frame_count += message.kind == CELLAR_PORT_FRAME;
+        offset += used_bytes;
+    }
+    return frame_count;
+}
+
 static void test_crowd_costs_the_game_and_a_watcher_nothing(void) {
     const char *cooked = cook_one_box();
     g_auto(stand) game = {0};
@@ -310,9 +335,14 @@ static void test_crowd_costs_the_game_and_a_watcher_nothing(void) {
     caller_greet(fifth, CELLAR_PORT_VERSION_1);
     g_assert_cmpuint(await_refusal(&game, fifth), ==, CELLAR_LINK_REFUSED_BUSY);
 
-    /* Far more frames than the port keeps. */
-    for (int i = 0; i < 20000; i++) {
-        stand_update(&game);
+    /* Far more frames than the queues and the system's buffers hold, at a pace that one who reads
+     * can follow. */
+    for (int round = 0; round < 20; round++) {
+        for (int i = 0; i < 300; i++) {
+            stand_update(&game);
+        }
+        const uint64_t goal = stand_stats(&game).frame;
+        stand_run_until(&game, last_frame(&seen) >= goal);
     }
     const uint64_t frame = stand_stats(&game).frame;
     stand_run_until(&game, last_frame(&seen) > frame && seen.snapshot->stats.frame > frame);
@@ -320,6 +350,9 @@ static void test_crowd_costs_the_game_and_a_watcher_nothing(void) {
     g_assert_cmpint(game.frame_allocation_count, ==, 0);
     g_assert_cmpint(g_atomic_pointer_add(&game.allocated_bytes, 0) - alone_bytes, <,
                     CELLAR_PORT_MEMORY_BYTES);
+
+    const uint64_t kept_count = catch_up(&game, g_ptr_array_index(crowd, 0), frame);
+    g_assert_cmpuint(kept_count, <, frame);
 }
 
 static void test_watcher_follows_a_recook_and_a_restart(void) {
@@ -350,7 +383,7 @@ static void test_watcher_follows_a_recook_and_a_restart(void) {
 static void test_steered_flight_replays(void) {
     const char *cooked = town_cook();
     const char *folder = test_folder();
-    const char *route = test_write(folder, "route.csv", "t,x,y,z\n0,0,30,0\n1,9,30,0\n", -1);
+    const char *route = test_write(folder, "route.csv", "t,x,y,z\n0,0,30,0\n1.5,0,30,0\n", -1);
     const char *trace = test_path(folder, "a.trace");
     g_autoptr(GSubprocess) flight = g_subprocess_new(
         G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, NULL, TEST_CELLAR_PROGRAM,
