@@ -8,9 +8,11 @@
 static const double MAX_WAIT_S = 0.01;
 
 static void report_loss(cellar_world *world, const cellar_origin *origin) {
-    const char *cause = cellar_remote_take_loss(origin->remote);
+    uint32_t kind = 0;
+    const char *cause = cellar_remote_take_loss(origin->remote, &kind);
     if (cause != NULL) {
-        const cellar_alarm alarm = {CELLAR_ALERT_LINK_LOST, .subject = origin->number, .figure = 1};
+        const uint64_t subject = (uint64_t)kind << 32 | origin->number;
+        const cellar_alarm alarm = {CELLAR_ALERT_LINK_LOST, .subject = subject, .figure = 1};
         cellar_watchdog_raise(&world->watchdog, alarm,
                               "%s: %s; what has arrived stays, and the server is tried again, so "
                               "look at it and the network if this lasts",

@@ -2,6 +2,7 @@
 
 #include "cook/world/report.h"
 #include "formats/access.h"
+#include "formats/link.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -80,6 +81,17 @@ GSocket *cellar_gate_listen(const char *address, const char *token, GError **err
                     address, cause->message);
     }
     return socket;
+}
+
+char *cellar_gate_url(GSocketAddress *address) {
+    GInetSocketAddress *place = G_INET_SOCKET_ADDRESS(address);
+    /* "Every address" is none that a client can dial. */
+    if (g_inet_address_get_is_any(g_inet_socket_address_get_address(place))) {
+        return g_strdup_printf("%s%s:%u", CELLAR_LINK_SCHEME, g_get_host_name(),
+                               (unsigned)g_inet_socket_address_get_port(place));
+    }
+    g_autofree char *text = cellar_gate_address_text(g_object_ref(address));
+    return g_strconcat(CELLAR_LINK_SCHEME, text, NULL);
 }
 
 char *cellar_gate_address_text(GSocketAddress *address) {

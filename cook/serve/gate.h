@@ -10,6 +10,9 @@ enum { CELLAR_GATE_DEFAULT_PORT = 7845 };
  * loopback's default port, or a free one if that is taken. The socket does not block. */
 GSocket *cellar_gate_listen(const char *address, const char *token, GError **error);
 
+/* What clients open to reach a socket that listens there. */
+char *cellar_gate_url(GSocketAddress *address);
+
 /* "127.0.0.1:7845" or "[::1]:7845". Takes the address, which may be NULL. */
 char *cellar_gate_address_text(GSocketAddress *address);
 

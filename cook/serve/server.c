@@ -260,8 +260,8 @@ cellar_server *cellar_server_new(const cellar_server_desc *desc, GError **error)
     };
     server->token = g_strdup(desc->token);
     server->socket = socket;
-    g_autofree char *address = cellar_gate_address_text(g_socket_get_local_address(socket, NULL));
-    server->url = g_strconcat(CELLAR_LINK_SCHEME, address, NULL);
+    g_autoptr(GSocketAddress) address = g_socket_get_local_address(socket, NULL);
+    server->url = cellar_gate_url(address);
 
     server->peers = g_ptr_array_new_with_free_func(free_peer);
     server->reads = cellar_reads_new(

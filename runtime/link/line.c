@@ -167,6 +167,11 @@ static cellar_link_trouble converse(cellar_remote *remote, bool *has_heard) {
     return check_timeouts(&remote->line, now_s);
 }
 
+/* Waiting does not mend these, so they are news even during an outage. */
+static bool is_lasting_refusal(cellar_link_trouble trouble) {
+    return trouble == CELLAR_TROUBLE_TOKEN || trouble == CELLAR_TROUBLE_VERSION;
+}
+
 static void back_off(cellar_remote *remote, cellar_link_trouble trouble) {
     const double now_s = cellar_os_now_s();
     if (remote->presence == CELLAR_PRESENCE_HERE || remote->presence == CELLAR_PRESENCE_AWAITED) {
@@ -175,6 +180,9 @@ static void back_off(cellar_remote *remote, cellar_link_trouble trouble) {
         remote->has_new_loss = true;
         remote->lost_s = now_s;
         cellar_os_wake_all(remote->monitor);
+    } else if (is_lasting_refusal(trouble) && trouble != remote->trouble) {
+        remote->trouble = trouble;
+        remote->has_new_loss = true;
     }
     remote->address_number = 0;
     remote->back_off_s = fmin(fmax(2 * remote->back_off_s, FIRST_BACK_OFF_S), MAX_BACK_OFF_S);

@@ -253,9 +253,10 @@ bool cellar_remote_is_interrupted(cellar_remote *remote) {
     return is_lost;
 }
 
-const char *cellar_remote_take_loss(cellar_remote *remote) {
+const char *cellar_remote_take_loss(cellar_remote *remote, uint32_t *kind) {
     cellar_os_lock(remote->monitor);
     const char *cause = remote->has_new_loss ? EXPLANATIONS[remote->trouble].cause : NULL;
+    *kind = remote->trouble;
     remote->has_new_loss = false;
     cellar_os_unlock(remote->monitor);
     return cause;

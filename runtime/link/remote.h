@@ -34,8 +34,9 @@ void cellar_remote_flush(cellar_remote *remote, double blobs_per_tick, bool has_
 /* Whether the server is lost, and still expected back. */
 bool cellar_remote_is_interrupted(cellar_remote *remote);
 
-/* Why it was lost, once for each outage; otherwise NULL. */
-const char *cellar_remote_take_loss(cellar_remote *remote);
+/* Why it was lost, once for each outage, and again if it comes back only to refuse us; otherwise
+ * NULL. `kind` tells the causes apart. */
+const char *cellar_remote_take_loss(cellar_remote *remote, uint32_t *kind);
 
 /* Until a read has ended. Returns false at once if there is nothing to wait for. */
 bool cellar_remote_wait(cellar_remote *remote, double timeout_s);

@@ -1,4 +1,5 @@
 /* The server, as its clients meet it. */
+#include "cook/serve/gate.h"
 #include "cook/serve/server.h"
 #include "formats/manifest.h"
 #include "tests/cook/serve/noise_world.h"
@@ -479,6 +480,18 @@ static void test_the_command_prunes_old_folders_and_shares_none(void) {
     }
 }
 
+static void test_the_url_of_every_address_names_the_host(void) {
+    g_autofree char *named = g_strdup_printf("cellar://%s:7845", g_get_host_name());
+    const char *const cases[][2] = {
+        {"0.0.0.0", named}, {"::", named}, {"::1", "cellar://[::1]:7845"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GSocketAddress) address =
+            g_inet_socket_address_new_from_string(cases[i][0], 7845);
+        g_autofree char *url = cellar_gate_url(address);
+        g_assert_cmpstr(url, ==, cases[i][1]);
+    }
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/serve/server/the-manifest-comes-whole-and-blobs-by-urgency",
@@ -491,6 +504,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/serve/server/a-generation-is-pushed-and-the-last-stays-readable",
                     test_a_generation_is_pushed_and_the_last_stays_readable);
     g_test_add_func("/serve/server/a-damaged-blob-is-missing", test_a_damaged_blob_is_missing);
+    g_test_add_func("/serve/server/url", test_the_url_of_every_address_names_the_host);
     g_test_add_func("/serve/server/garbage-is-refused", test_garbage_is_refused);
     g_test_add_func("/serve/server/a-wrong-token-is-refused", test_a_wrong_token_is_refused);
     g_test_add_func("/serve/server/silence-times-out", test_silence_times_out);

@@ -59,6 +59,7 @@ typedef struct player {
     double game_s;
     gint64 deadline_us;
     uint32_t alert_counts[CELLAR_ALERT_LINK_LOST + 1];
+    cellar_alert last_loss;
 } player;
 
 static void jump(player *self, double x) {
@@ -99,6 +100,9 @@ static void play_frame(player *self) {
     cellar_alert alert = CELLAR_EMPTY(cellar_alert);
     while (cellar_world_next_alert(self->world, &alert)) {
         self->alert_counts[alert.kind]++;
+        if (alert.kind == CELLAR_ALERT_LINK_LOST) {
+            self->last_loss = alert;
+        }
     }
 }
 
@@ -184,6 +188,23 @@ static void test_a_restarted_server_costs_one_alert_and_no_hole(void) {
     g_assert_cmpuint(game.alert_counts[CELLAR_ALERT_LINK_LOST], ==, 1);
     g_assert_cmpuint(game.stats.failures + game.stats.reloads, ==, 0);
     g_assert_cmpint(relay_count(between, CELLAR_LINK_FETCH), ==, 1);
+}
+
+static void test_a_server_that_comes_back_with_a_token_is_reported(void) {
+    const char *cooked = cook_boxes();
+    g_auto(server) first = server_start(cooked, ANY_PORT, NULL);
+    g_auto(player) game = join(CELLAR_WORLD_DESC(.path = first.url));
+    settle(&game);
+    server_kill(&first);
+    play_until(&game, CELLAR_ALERT_LINK_LOST);
+
+    const char *token_file = test_write(test_folder(), "token", TOKEN, -1);
+    g_auto(server) second =
+        server_start(cooked, first.url + strlen(CELLAR_LINK_SCHEME), token_file);
+    while (game.alert_counts[CELLAR_ALERT_LINK_LOST] < 2) {
+        play_frame(&game);
+    }
+    test_assert_contains(game.last_loss.message, "refused the token");
 }
 
 static void test_a_server_that_stays_away_is_given_up_on(void) {
@@ -498,6 +519,7 @@ static void test_the_pace_is_that_of_the_slower_stage(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/link/restart", test_a_restarted_server_costs_one_alert_and_no_hole);
+    g_test_add_func("/link/new-token", test_a_server_that_comes_back_with_a_token_is_reported);
     g_test_add_func("/link/patience", test_a_server_that_stays_away_is_given_up_on);
     g_test_add_func("/link/save", test_a_save_arrives_at_a_world_and_at_a_mount);
     g_test_add_func("/link/provisional",
