@@ -14,7 +14,7 @@ static const double HELLO_S = 5;
 static const double PING_S = CELLAR_LINK_PING_MS / 1000.0;
 static const double SILENCE_S = CELLAR_LINK_SILENCE_MS / 1000.0;
 
-/* Snapshots come ten times a second, and big ones less often. */
+/* From one snapshot to asking for the next: longer after a big one. */
 static const double SNAPSHOT_GAP_S = 0.1;
 static const double SNAPSHOT_BYTES_PER_S = 2e6;
 
@@ -66,6 +66,15 @@ static bool queue_news(cellar_port_peer *peer, cellar_port_kind kind, const void
     return size > 0;
 }
 
+/* It is written to here, so that the frame is not the one to fault its pages in. */
+static cellar_survey *make_survey(const cellar_allocator *allocator) {
+    cellar_survey *survey = cellar_allocate(allocator, sizeof(*survey));
+    if (survey != NULL) {
+        memset(survey, 0, sizeof(*survey));
+    }
+    return survey;
+}
+
 static bool make_room_for_watcher(cellar_port *port, cellar_port_peer *peer) {
     int watcher_count = 0;
     for (int i = 0; i < CELLAR_PORT_MAX_PEERS; i++) {
@@ -76,7 +85,7 @@ static bool make_room_for_watcher(cellar_port *port, cellar_port_peer *peer) {
     }
     /* The frame looks at the survey only once it has been asked for a snapshot. */
     if (port->survey == NULL) {
-        port->survey = cellar_allocate(port->allocator, sizeof(*port->survey));
+        port->survey = make_survey(port->allocator);
     }
     if (port->survey != NULL) {
         peer->queue = cellar_allocate(port->allocator, CELLAR_PORT_QUEUE_BYTES);

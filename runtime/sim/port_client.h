@@ -38,7 +38,7 @@ cellar_port_state cellar_port_client_state(const cellar_port_client *client);
 /* Why it is not attached, as a sentence; NULL if it is, or if nothing has failed yet. */
 const char *cellar_port_client_problem(const cellar_port_client *client);
 
-/* NULL until the first. Valid until the next `snapshot_changed`: up to ten come each second. */
+/* NULL until the first. Valid until the next `snapshot_changed`: several come each second. */
 const cellar_snapshot *cellar_port_client_snapshot(const cellar_port_client *client);
 
 /* The same for the client's whole life. Its time runs on from one run of the game to the next, and
