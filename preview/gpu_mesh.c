@@ -76,6 +76,7 @@ static void upload_vertices(cellar_gpu_mesh *mesh, const cellar_mesh_upload *upl
         const stream_format *format = &STREAMS[i];
         if (stream_bytes(upload, format) > 0) {
             write_stream(upload, format, (uint8_t *)bytes + offset);
+            mesh->streams |= 1U << format->location;
             glEnableVertexAttribArray(format->location);
             glVertexAttribPointer(format->location, format->components, format->type,
                                   format->type != GL_FLOAT, format->stride, (const void *)offset);

@@ -22,6 +22,7 @@ typedef struct cellar_gpu_mesh {
     GLuint vertices;
     GLuint indices;
     GLsizei index_count;
+    uint32_t streams; /* Bit N: it has the attribute at location N. */
     bool has_normals;
     float center[3]; /* Of its box. */
     float half_size[3];

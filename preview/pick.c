@@ -13,8 +13,13 @@ static const double WIDTH_PER_REACH = 1e-3;
 /* Boxes are grown by this, so that a flat mesh still has depth to be drawn in. */
 static const double MARGIN_M = 0.01;
 
-/* A driver may compile anew for each mix of these, and only once a draw reaches a pixel. */
-enum { KIND_MASKED = 1, KIND_TWO_SIDED = 2, KIND_NORMALS = 4, KIND_COARSE = 8, KIND_COUNT = 16 };
+/* A driver may compile anew for each mix of these and of a mesh's streams, which take the low bits;
+ * and some of it only once a draw reaches a pixel. */
+enum {
+    KIND_MASKED = 1 << CELLAR_LOCATION_TINT,
+    KIND_TWO_SIDED = KIND_MASKED << 1,
+    KIND_COUNT = KIND_TWO_SIDED << 1,
+};
 enum { WARM_UP_TRIES = 8 };
 
 struct cellar_picker {
@@ -141,11 +146,10 @@ static bool begin_pass(cellar_picker *picker) {
     return true;
 }
 
-static int kind_of(const cellar_draw_cell *cell, const cellar_draw_batch *batch) {
-    int kind = batch->material->blend == CELLAR_BLEND_MASK ? KIND_MASKED : 0;
+static uint32_t kind_of(const cellar_draw_batch *batch) {
+    uint32_t kind = cellar_gpu_mesh_of(batch->mesh)->streams;
+    kind |= batch->material->blend == CELLAR_BLEND_MASK ? KIND_MASKED : 0;
     kind |= batch->material->double_sided ? KIND_TWO_SIDED : 0;
-    kind |= cellar_gpu_mesh_of(batch->mesh)->has_normals ? KIND_NORMALS : 0;
-    kind |= cell->level > 0 ? KIND_COARSE : 0;
     return kind;
 }
 
@@ -175,7 +179,7 @@ void cellar_picker_warm_up(cellar_picker *picker, const cellar_world *world) {
         for (uint32_t k = 0; k < cell->batch_count; k++) {
             const cellar_draw_batch *batch =
                 CELLAR_AT(cellar_draw_batch, cell->batches, cell->batch_stride, k);
-            int *tries = &picker->tries[kind_of(cell, batch)];
+            int *tries = &picker->tries[kind_of(batch)];
             if (*tries < WARM_UP_TRIES && batch->instance_count > 0) {
                 *tries = hit_batch(picker, cell, batch) ? WARM_UP_TRIES : *tries + 1;
             }
