@@ -1,6 +1,7 @@
 #include "editor/viewport.h"
 
 #include "editor/effects.h"
+#include "preview/framing.h"
 #include "preview/vector.h"
 
 #include <epoxy/gl.h>
@@ -109,7 +110,8 @@ static void frame_world(CellarViewport *self) {
     cellar_viewpoint_set_speed(self->viewpoint, 2 * cellar_bounds_radius_m(&info) / CROSSING_S);
 
     cellar_camera camera = cellar_viewpoint_get_camera(self->viewpoint);
-    cellar_camera_frame(&camera, &info, NULL, (double)self->shot.width / self->shot.height);
+    cellar_camera_frame(&camera, cellar_session_get_world(self->session), NULL,
+                        (double)self->shot.width / self->shot.height);
     camera = self->start != NULL ? *self->start : camera;
     double center[3];
     cellar_bounds_center(&info, center);

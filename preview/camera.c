@@ -6,16 +6,8 @@
 #include <string.h>
 
 static const double RADIANS_PER_DEGREE = G_PI / 180;
-/* A three-quarter view with the sun to one side shows shapes best. */
-static const double FRAMING_YAW_DEGREES = 30;
-static const double FRAMING_PITCH_DEGREES = -35;
-/* The share of the picture that a framed world may fill. */
-static const double FRAMING_FILL = 0.95;
-/* The same for the sphere around a box, which is better seen with some of its surroundings. */
+/* The share of the picture that the sphere around a box fills: some surroundings help. */
 static const double BOX_FILL = 0.7;
-/* Centres a world that is down to a twentieth of the picture's height or width. */
-static const double CENTERING_RATIO = 0.98;
-enum { CENTERING_STEPS = 150 };
 /* Stands for the size of a world that is empty, or a single point. */
 static const double EMPTY_RADIUS_M = 1;
 
@@ -72,68 +64,18 @@ void cellar_camera_look_at(cellar_camera *camera, const double target[3]) {
     camera->pitch_radians = atan2(target[1] - camera->position[1], hypot(west, north));
 }
 
-/* How far the camera must back away for the world to pass inside one edge of the picture. That edge
- * is `slope` along `side` for each metre ahead. */
-static double retreat_for_edge(const cellar_camera *camera, const cellar_world_info *world,
-                               const double side[3], double slope) {
-    const cellar_camera_axes axes = cellar_camera_get_axes(camera);
-    double retreat_m = 0;
-    for (int corner = 0; corner < 8; corner++) {
-        double offset[3];
-        cellar_dvec_box_corner(world->bounds_min, world->bounds_max, corner, offset);
-        cellar_dvec_advance(offset, camera->position, -1);
-        const double ahead_m = cellar_dvec_dot(offset, axes.forward);
-        retreat_m = fmax(retreat_m, cellar_dvec_dot(offset, side) / slope - ahead_m);
+void cellar_camera_take_pose(cellar_camera *camera, const double position[3],
+                             const double direction[3]) {
+    double target[3];
+    bool has_direction = false;
+    for (int axis = 0; axis < 3; axis++) {
+        camera->position[axis] = position[axis];
+        target[axis] = position[axis] + direction[axis];
+        has_direction |= direction[axis] != 0;
     }
-    return retreat_m;
-}
-
-/* The same for two opposite edges. Perspective makes the near side bigger, so a camera that may
- * slide along `side` needs less. */
-static double retreat_for_edges(cellar_camera *camera, const cellar_world_info *world,
-                                const double side[3], double slope, bool may_slide) {
-    const double first_m = retreat_for_edge(camera, world, side, slope);
-    const double second_m = retreat_for_edge(camera, world, side, -slope);
-    if (!may_slide) {
-        return fmax(first_m, second_m);
+    if (has_direction) {
+        cellar_camera_look_at(camera, target);
     }
-    cellar_dvec_advance(camera->position, side, slope * (first_m - second_m) / 2);
-    return (first_m + second_m) / 2;
-}
-
-/* Where the picture has room to spare along `side`, narrowing it until the world just fits leaves
- * equal margins. */
-static void center_along(cellar_camera *camera, const cellar_world_info *world,
-                         const double side[3], double slope, double retreat_m) {
-    for (int step = 0; step < CENTERING_STEPS; step++) {
-        if (retreat_for_edges(camera, world, side, slope, true) >= retreat_m) {
-            return;
-        }
-        slope *= CENTERING_RATIO;
-    }
-}
-
-void cellar_camera_frame(cellar_camera *camera, const cellar_world_info *world,
-                         const double *target, double aspect) {
-    camera->yaw_radians = FRAMING_YAW_DEGREES * RADIANS_PER_DEGREE;
-    camera->pitch_radians = FRAMING_PITCH_DEGREES * RADIANS_PER_DEGREE;
-    if (target != NULL) {
-        memcpy(camera->position, target, sizeof(camera->position));
-    } else {
-        cellar_bounds_center(world, camera->position);
-    }
-
-    const cellar_camera_axes axes = cellar_camera_get_axes(camera);
-    const double slope = cellar_camera_half_height(camera) * FRAMING_FILL;
-    const bool may_slide = target == NULL;
-    const double tall_m = retreat_for_edges(camera, world, axes.up, slope, may_slide);
-    const double wide_m = retreat_for_edges(camera, world, axes.right, slope * aspect, may_slide);
-    const double retreat_m = fmax(fmax(tall_m, wide_m), cellar_bounds_radius_m(world));
-    if (may_slide) {
-        center_along(camera, world, axes.up, slope, retreat_m);
-        center_along(camera, world, axes.right, slope * aspect, retreat_m);
-    }
-    cellar_dvec_advance(camera->position, axes.forward, -retreat_m);
 }
 
 double cellar_camera_show_box(cellar_camera *camera, const double min[3], const double max[3]) {

@@ -35,10 +35,9 @@ bool cellar_camera_project(const cellar_camera *camera, double aspect, const dou
 /* Turns the camera where it stands. */
 void cellar_camera_look_at(cellar_camera *camera, const double target[3]);
 
-/* Looks down on `target` from the south-east, from just far enough to show all of the world in a
- * picture `aspect` times as wide as it is high. With no target, the world is centred. */
-void cellar_camera_frame(cellar_camera *camera, const cellar_world_info *world,
-                         const double *target, double aspect);
+/* Stands there, and looks that way unless the direction is zero. */
+void cellar_camera_take_pose(cellar_camera *camera, const double position[3],
+                             const double direction[3]);
 
 /* Moves the camera, without turning it, to where the box fills most of the picture. Returns how
  * far it then is from the box's centre. */

@@ -1,6 +1,7 @@
 /* `cellar render`: streams a world until it has settled, and writes one picture of it. */
 #include "preview/command_line.h"
 #include "preview/error.h"
+#include "preview/framing.h"
 #include "preview/render/headless.h"
 #include "preview/render/request.h"
 #include "preview/stage.h"
@@ -29,7 +30,7 @@ static void place_camera(cellar_render_request *request, const cellar_world *wor
     if (request->has_eye) {
         cellar_camera_look_at(&shot->camera, request->target);
     } else {
-        cellar_camera_frame(&shot->camera, &info, request->has_target ? request->target : NULL,
+        cellar_camera_frame(&shot->camera, world, request->has_target ? request->target : NULL,
                             (double)shot->width / shot->height);
     }
 }

@@ -174,6 +174,34 @@ static void test_a_model_of_any_size_is_framed_alike(void) {
     }
 }
 
+/* The first and the last row that show anything, from 0 to 1. */
+static void find_rows(const fixture_picture *picture, double *top, double *bottom) {
+    *top = 1;
+    *bottom = 0;
+    for (int i = 0; i < picture->width * picture->height; i++) {
+        const int row = i / picture->width;
+        if (picture->pixels[i] != BACKGROUND) {
+            *top = MIN(*top, (double)row / picture->height);
+            *bottom = (double)(row + 1) / picture->height;
+        }
+    }
+}
+
+/* Nothing is in the south-east, the corner of the world's box that is nearest to the camera. */
+static void test_the_empty_corners_of_a_world_are_not_framed(void) {
+    g_autofree fixture_picture *picture =
+        render_squares("[{" UNLIT ", " COLOR("1, 0, 0, 1") "}]",
+                       "[{'mesh': 0, 'translation': [0, 0, 0], 'scale': [20, 20, 20]},"
+                       " {'mesh': 0, 'translation': [600, 0, 0], 'scale': [20, 20, 20]},"
+                       " {'mesh': 0, 'translation': [0, 0, 600], 'scale': [20, 20, 20]}]",
+                       "--background ff00ff");
+    double top = 0;
+    double bottom = 0;
+    find_rows(picture, &top, &bottom);
+    g_assert_cmpfloat(top, <, bottom);
+    g_assert_cmpfloat_with_epsilon(top, 1 - bottom, 0.03);
+}
+
 static void test_a_roof_shades_the_ground_under_a_blue_sky(void) {
     const char *cooked = fixture_cook(fixture_squares(
         "[{" COLOR("0.5, 0.5, 0.5, 1") "}]",
@@ -330,6 +358,8 @@ int main(int argc, char **argv) {
                     test_depth_holds_from_10_cm_to_100_km);
     g_test_add_func("/render/a-model-of-any-size-is-framed-alike",
                     test_a_model_of_any_size_is_framed_alike);
+    g_test_add_func("/render/empty-corners-are-not-framed",
+                    test_the_empty_corners_of_a_world_are_not_framed);
     g_test_add_func("/render/a-roof-shades-the-ground-under-a-blue-sky",
                     test_a_roof_shades_the_ground_under_a_blue_sky);
     g_test_add_func("/render/ground-far-from-the-origin-has-no-pinholes",
