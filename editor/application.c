@@ -9,6 +9,7 @@ struct _CellarApplication {
     const char *path;
     const cellar_stream_options *options;
     const cellar_camera *start;
+    CellarGame *game; /* Until a window has it. */
 };
 
 G_DEFINE_FINAL_TYPE(CellarApplication, cellar_application, ADW_TYPE_APPLICATION)
@@ -23,6 +24,11 @@ CellarApplication *cellar_application_new(const char *path, const cellar_stream_
     self->options = options;
     self->start = start;
     return self;
+}
+
+void cellar_application_take_game(CellarApplication *self, CellarGame *game) {
+    g_clear_object(&self->game);
+    self->game = game;
 }
 
 static void prune(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED,
@@ -45,6 +51,8 @@ static void cellar_application_activate(GApplication *application) {
     CellarWindow *window = cellar_window_new(GTK_APPLICATION(self), self->options);
     cellar_window_start_at(window, self->start);
     cellar_window_open(window, self->path);
+    cellar_workspace_set_game(cellar_window_get_workspace(window), self->game);
+    g_clear_object(&self->game);
     gtk_window_present(GTK_WINDOW(window));
 }
 

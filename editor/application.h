@@ -2,6 +2,7 @@
 #ifndef CELLAR_EDITOR_APPLICATION_H
 #define CELLAR_EDITOR_APPLICATION_H
 
+#include "editor/game.h"
 #include "preview/camera.h"
 #include "runtime/sim/options.h"
 
@@ -14,5 +15,8 @@ G_DECLARE_FINAL_TYPE(CellarApplication, cellar_application, CELLAR, APPLICATION,
  * view, or NULL for the whole world. All must outlive the application. */
 CellarApplication *cellar_application_new(const char *path, const cellar_stream_options *options,
                                           const cellar_camera *start);
+
+/* Takes the game, which the next window is attached to. */
+void cellar_application_take_game(CellarApplication *self, CellarGame *game);
 
 #endif

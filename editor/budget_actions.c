@@ -2,7 +2,13 @@
 
 #include <math.h>
 
-void cellar_budgets_read(CellarSession *session, double values[CELLAR_BUDGET_COUNT]) {
+/* NULL unless the budgets are a game's. */
+static CellarGame *game_of(CellarWorkspace *workspace) {
+    const bool has_shown = cellar_workspace_get_snapshot(workspace) != NULL;
+    return has_shown ? cellar_workspace_get_game(workspace) : NULL;
+}
+
+static void read_session(CellarSession *session, double values[CELLAR_BUDGET_COUNT]) {
     const cellar_settings settings = cellar_session_get_settings(session);
     values[CELLAR_BUDGET_MEMORY] = (double)settings.memory_bytes;
     values[CELLAR_BUDGET_TRIANGLES] = (double)settings.triangles;
@@ -12,10 +18,24 @@ void cellar_budgets_read(CellarSession *session, double values[CELLAR_BUDGET_COU
     values[CELLAR_BUDGET_DISK] = (double)settings.bytes_per_second;
 }
 
+bool cellar_budgets_read(CellarWorkspace *workspace, double values[CELLAR_BUDGET_COUNT]) {
+    CellarGame *game = game_of(workspace);
+    if (game != NULL) {
+        for (cellar_budget budget = 0; budget < CELLAR_BUDGET_COUNT; budget++) {
+            values[budget] = cellar_game_get_budget(game, budget);
+        }
+        return true;
+    }
+    if (cellar_workspace_get_world(workspace) == NULL) {
+        return false;
+    }
+    read_session(cellar_workspace_get_session(workspace), values);
+    return true;
+}
+
 /* The runtime would refuse less than the world's least, and a slider should stop there instead. */
 static uint64_t afford_memory(CellarWorkspace *workspace, uint64_t wanted_bytes) {
-    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
-    cellar_world_describe(cellar_workspace_get_world(workspace), &info);
+    const cellar_world_info info = cellar_readout_describe(cellar_workspace_get_readout(workspace));
     if (wanted_bytes >= info.min_memory_bytes) {
         return wanted_bytes;
     }
@@ -26,7 +46,7 @@ static uint64_t afford_memory(CellarWorkspace *workspace, uint64_t wanted_bytes)
     return info.min_memory_bytes;
 }
 
-static void write_budget(CellarWorkspace *workspace, cellar_budget budget, double value) {
+static void write_to_session(CellarWorkspace *workspace, cellar_budget budget, double value) {
     CellarSession *session = cellar_workspace_get_session(workspace);
     cellar_settings settings = cellar_session_get_settings(session);
     switch (budget) {
@@ -37,7 +57,7 @@ static void write_budget(CellarWorkspace *workspace, cellar_budget budget, doubl
         cellar_session_set_range_m(session, value);
         return;
     case CELLAR_BUDGET_MEMORY:
-        settings.memory_bytes = afford_memory(workspace, (uint64_t)value);
+        settings.memory_bytes = (uint64_t)value;
         break;
     case CELLAR_BUDGET_TRIANGLES:
         settings.triangles = (uint64_t)value;
@@ -53,6 +73,17 @@ static void write_budget(CellarWorkspace *workspace, cellar_budget budget, doubl
     g_autoptr(GError) error = NULL;
     if (!cellar_session_configure(session, &settings, &error)) {
         cellar_workspace_announce(workspace, error->message);
+    }
+}
+
+static void write_budget(CellarWorkspace *workspace, cellar_budget budget, double value) {
+    if (budget == CELLAR_BUDGET_MEMORY) {
+        value = (double)afford_memory(workspace, (uint64_t)value);
+    }
+    if (game_of(workspace) != NULL) {
+        cellar_game_ask_budget(game_of(workspace), budget, value);
+    } else {
+        write_to_session(workspace, budget, value);
     }
 }
 
@@ -86,17 +117,24 @@ static const GActionEntry ACTIONS[] = {
     {.name = "stream-again", .activate = stream_again},
 };
 
-static void follow_session(CellarWorkspace *workspace) {
-    const bool streaming = cellar_workspace_get_world(workspace) != NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(ACTIONS); i++) {
-        cellar_workspace_enable_action(workspace, ACTIONS[i].name, streaming);
-    }
-    if (!streaming) {
+static void enable_actions(CellarWorkspace *workspace) {
+    CellarGame *game = game_of(workspace);
+    const bool is_own = game == NULL && cellar_workspace_get_world(workspace) != NULL;
+    const bool is_attached =
+        game != NULL &&
+        cellar_port_client_state(cellar_game_get_client(game)) == CELLAR_PORT_ATTACHED;
+    cellar_workspace_enable_action(workspace, "set-budget", is_own || is_attached);
+    cellar_workspace_enable_action(workspace, "budget-preset", is_own || is_attached);
+    cellar_workspace_enable_action(workspace, "stream-again", is_own);
+}
+
+static void follow_budgets(CellarWorkspace *workspace) {
+    enable_actions(workspace);
+    double values[CELLAR_BUDGET_COUNT];
+    if (!cellar_budgets_read(workspace, values)) {
         return;
     }
 
-    double values[CELLAR_BUDGET_COUNT];
-    cellar_budgets_read(cellar_workspace_get_session(workspace), values);
     const cellar_preset *preset = cellar_preset_match(values);
     GAction *action =
         g_action_map_lookup_action(cellar_workspace_get_actions(workspace), "budget-preset");
@@ -107,7 +145,9 @@ static void follow_session(CellarWorkspace *workspace) {
 void cellar_budget_actions_install(CellarWorkspace *workspace) {
     g_action_map_add_action_entries(cellar_workspace_get_actions(workspace), ACTIONS,
                                     G_N_ELEMENTS(ACTIONS), workspace);
-    g_signal_connect(workspace, "state-changed", G_CALLBACK(follow_session), NULL);
-    g_signal_connect(workspace, "configured", G_CALLBACK(follow_session), NULL);
-    follow_session(workspace);
+    g_signal_connect(workspace, "subject-changed", G_CALLBACK(follow_budgets), NULL);
+    g_signal_connect(workspace, "configured", G_CALLBACK(follow_budgets), NULL);
+    g_signal_connect(workspace, "reported", G_CALLBACK(follow_budgets), NULL);
+    g_signal_connect(workspace, "game-changed", G_CALLBACK(enable_actions), NULL);
+    follow_budgets(workspace);
 }

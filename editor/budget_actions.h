@@ -1,4 +1,4 @@
-/* The window's actions that change a session's budgets:
+/* The window's actions that change the budgets of the attached game, or else of the session:
  *   set-budget (name, value), budget-preset (name; its state is the preset in force, or ""),
  *   stream-again. */
 #ifndef CELLAR_EDITOR_BUDGET_ACTIONS_H
@@ -9,7 +9,7 @@
 
 void cellar_budget_actions_install(CellarWorkspace *workspace);
 
-/* Of a session that is streaming. */
-void cellar_budgets_read(CellarSession *session, double values[CELLAR_BUDGET_COUNT]);
+/* False if there are none to read. */
+bool cellar_budgets_read(CellarWorkspace *workspace, double values[CELLAR_BUDGET_COUNT]);
 
 #endif

@@ -117,7 +117,8 @@ void cellar_budget_row_set_binding(CellarBudgetRow *self, bool binding) {
     }
 }
 
-/* The handle moves only when the session answers, so it shows what is really in force. */
+/* The handle moves only when the session or the game answers, so it shows what is really in force.
+ */
 static gboolean on_slid(CellarBudgetRow *self, GtkScrollType scroll G_GNUC_UNUSED,
                         double position) {
     const double value = cellar_budget_from_slider(self->budget, CLAMP(position, 0, 1));

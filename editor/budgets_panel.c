@@ -17,27 +17,23 @@ enum {
     MANIFEST_COLOR = 0x8b8b8b,
 };
 
-/* Asking every cell of a huge cut for its reason would take several frames. */
-enum { MAX_CELLS_ASKED = 1000 };
+/* A panel that was hidden does not look further back for the longest update. */
+static const double RECENT_S = 1;
 
 struct _CellarBudgetsPanel {
     CellarPanel parent_instance;
     GtkLabel *activity;
     GtkLabel *totals;
+    GtkWidget *stream_again;
     GtkBox *row_box;
     CellarLevelTable *levels;
     CellarBudgetRow *rows[CELLAR_BUDGET_COUNT];
 
-    double longest_update_ms; /* Since the last refresh, as the next two are of it. */
-    double last_time_s;
+    double last_time_s; /* These two: as of the last reading. */
     uint64_t last_bytes_read;
 };
 
 G_DEFINE_FINAL_TYPE(CellarBudgetsPanel, cellar_budgets_panel, CELLAR_TYPE_PANEL)
-
-static CellarSession *session_of(CellarBudgetsPanel *self) {
-    return cellar_workspace_get_session(cellar_panel_get_workspace(self));
-}
 
 static void show_amount(CellarBudgetsPanel *self, cellar_budget budget, double amount) {
     const cellar_budget_part part = {.color = BAR_COLOR, .amount = amount};
@@ -55,31 +51,33 @@ static void show_memory(CellarBudgetsPanel *self, const cellar_stats *stats) {
     cellar_budget_row_set_use(self->rows[CELLAR_BUDGET_MEMORY], parts, G_N_ELEMENTS(parts));
 }
 
-static double take_read_rate(CellarBudgetsPanel *self, const cellar_stats *stats) {
-    const double now_s = cellar_session_get_time_s(session_of(self));
+/* Both are of the frames since the last reading. */
+static void show_pace(CellarBudgetsPanel *self, const cellar_stats *stats) {
+    const cellar_history *history = cellar_playback_get_live_history(
+        cellar_workspace_get_playback(cellar_panel_get_workspace(self)));
+    double start_s = 0;
+    double now_s = 0;
+    cellar_history_extent(history, &start_s, &now_s);
+    cellar_levels peaks;
+    cellar_history_peaks(history, fmax(self->last_time_s, now_s - RECENT_S), now_s, &peaks, 1);
+    show_amount(self, CELLAR_BUDGET_TIME,
+                fmax(peaks.values[CELLAR_MEASURE_UPDATE_MS], stats->update_ms));
+
     const double elapsed_s = now_s - self->last_time_s;
     const double read_bytes = (double)stats->bytes_read - (double)self->last_bytes_read;
+    show_amount(self, CELLAR_BUDGET_DISK,
+                stats->settled || elapsed_s <= 0 ? 0 : fmax(read_bytes, 0) / elapsed_s);
     self->last_time_s = now_s;
     self->last_bytes_read = stats->bytes_read;
-    return stats->settled || elapsed_s <= 0 ? 0 : fmax(read_bytes, 0) / elapsed_s;
 }
 
-/* The budget that the runtime gives as a drawn cell's reason; CELLAR_BUDGET_COUNT if none is. */
-static cellar_budget find_binding_budget(const cellar_world *world) {
-    const cellar_draws *draws = cellar_world_draws(world);
-    const uint32_t step = 1 + draws->cell_count / MAX_CELLS_ASKED;
-    for (uint32_t i = 0; i < draws->cell_count; i += step) {
-        cellar_cell_info cell = CELLAR_EMPTY(cellar_cell_info);
-        cellar_world_cell(
-            world, CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i)->id, &cell);
-        if (cell.reason == CELLAR_REASON_MEMORY) {
-            return CELLAR_BUDGET_MEMORY;
-        }
-        if (cell.reason == CELLAR_REASON_TRIANGLES) {
-            return CELLAR_BUDGET_TRIANGLES;
-        }
+/* CELLAR_BUDGET_COUNT if none holds a cell back. */
+static cellar_budget find_binding_budget(cellar_readout readout) {
+    cellar_reason reason;
+    if (!cellar_readout_find_limit(readout, &reason)) {
+        return CELLAR_BUDGET_COUNT;
     }
-    return CELLAR_BUDGET_COUNT;
+    return reason == CELLAR_REASON_MEMORY ? CELLAR_BUDGET_MEMORY : CELLAR_BUDGET_TRIANGLES;
 }
 
 static const char *describe_activity(const cellar_stats *stats, cellar_budget binding) {
@@ -95,9 +93,16 @@ static const char *describe_activity(const cellar_stats *stats, cellar_budget bi
     return stats->over_budget ? "Limited by a budget" : "Up to date";
 }
 
+/* Only those of a game that has gone cannot be set. */
+static bool is_in_reach(CellarBudgetsPanel *self) {
+    GActionMap *actions = cellar_workspace_get_actions(cellar_panel_get_workspace(self));
+    return g_action_get_enabled(g_action_map_lookup_action(actions, "set-budget"));
+}
+
 static void show_activity(CellarBudgetsPanel *self, const cellar_stats *stats,
                           cellar_budget binding) {
-    gtk_label_set_label(self->activity, describe_activity(stats, binding));
+    gtk_label_set_label(self->activity,
+                        is_in_reach(self) ? describe_activity(stats, binding) : "As last seen");
     for (cellar_budget budget = 0; budget < CELLAR_BUDGET_COUNT; budget++) {
         cellar_budget_row_set_binding(self->rows[budget], budget == binding);
     }
@@ -108,36 +113,30 @@ static void show_activity(CellarBudgetsPanel *self, const cellar_stats *stats,
     gtk_label_set_label(self->totals, totals);
 }
 
-static void cellar_budgets_panel_refresh(CellarPanel *panel, const cellar_world *world) {
+static void cellar_budgets_panel_read(CellarPanel *panel, cellar_readout readout) {
     CellarBudgetsPanel *self = CELLAR_BUDGETS_PANEL(panel);
-    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
-    cellar_world_stats(world, &stats);
-
+    const cellar_stats stats = cellar_readout_stats(readout);
     show_activity(self, &stats,
-                  stats.over_budget ? find_binding_budget(world) : CELLAR_BUDGET_COUNT);
+                  stats.over_budget ? find_binding_budget(readout) : CELLAR_BUDGET_COUNT);
     show_memory(self, &stats);
     show_amount(self, CELLAR_BUDGET_TRIANGLES, (double)stats.triangles);
-    show_amount(self, CELLAR_BUDGET_TIME, fmax(self->longest_update_ms, stats.update_ms));
-    show_amount(self, CELLAR_BUDGET_DISK, take_read_rate(self, &stats));
-    cellar_level_table_show(self->levels, world);
-    self->longest_update_ms = 0;
+    show_pace(self, &stats);
+    cellar_level_table_show(self->levels, readout);
 }
 
-static void note_update(CellarBudgetsPanel *self) {
-    const cellar_world *world = cellar_workspace_get_world(cellar_panel_get_workspace(self));
-    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
-    if (gtk_widget_get_mapped(GTK_WIDGET(self)) && cellar_world_stats(world, &stats) == CELLAR_OK) {
-        self->longest_update_ms = fmax(self->longest_update_ms, stats.update_ms);
-    }
+/* After the actions have followed the same change. */
+static void show_reach(CellarBudgetsPanel *self) {
+    CellarWorkspace *workspace = cellar_panel_get_workspace(self);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->row_box), is_in_reach(self));
+    gtk_widget_set_visible(self->stream_again, cellar_workspace_get_snapshot(workspace) == NULL);
 }
 
 static void show_limits(CellarBudgetsPanel *self) {
-    if (cellar_workspace_get_world(cellar_panel_get_workspace(self)) == NULL) {
+    double values[CELLAR_BUDGET_COUNT];
+    if (!cellar_budgets_read(cellar_panel_get_workspace(self), values)) {
         return;
     }
-
-    double values[CELLAR_BUDGET_COUNT];
-    cellar_budgets_read(session_of(self), values);
+    show_reach(self);
     for (cellar_budget budget = 0; budget < CELLAR_BUDGET_COUNT; budget++) {
         cellar_budget_row_set_limit(self->rows[budget], values[budget]);
     }
@@ -145,21 +144,23 @@ static void show_limits(CellarBudgetsPanel *self) {
 
 static void cellar_budgets_panel_attach(CellarPanel *panel, CellarWorkspace *workspace) {
     cellar_budget_actions_install(workspace);
-    cellar_panel_follow(panel, "advanced", G_CALLBACK(note_update));
+    cellar_panel_follow(panel, "game-changed", G_CALLBACK(show_reach));
+    cellar_panel_follow(panel, "reported", G_CALLBACK(show_limits));
     cellar_panel_follow(panel, "configured", G_CALLBACK(show_limits));
-    cellar_panel_follow(panel, "state-changed", G_CALLBACK(show_limits));
+    cellar_panel_follow(panel, "subject-changed", G_CALLBACK(show_limits));
 }
 
 static void cellar_budgets_panel_class_init(CellarBudgetsPanelClass *class) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     CELLAR_PANEL_CLASS(class)->attach = cellar_budgets_panel_attach;
-    CELLAR_PANEL_CLASS(class)->refresh = cellar_budgets_panel_refresh;
+    CELLAR_PANEL_CLASS(class)->read = cellar_budgets_panel_read;
     g_type_ensure(CELLAR_TYPE_LEVEL_TABLE);
 
     gtk_widget_class_set_css_name(widget_class, "budgets");
     gtk_widget_class_set_template_from_resource(widget_class, "/cellar/editor/budgets_panel.ui");
     gtk_widget_class_bind_template_child(widget_class, CellarBudgetsPanel, activity);
     gtk_widget_class_bind_template_child(widget_class, CellarBudgetsPanel, totals);
+    gtk_widget_class_bind_template_child(widget_class, CellarBudgetsPanel, stream_again);
     gtk_widget_class_bind_template_child(widget_class, CellarBudgetsPanel, row_box);
     gtk_widget_class_bind_template_child(widget_class, CellarBudgetsPanel, levels);
 }

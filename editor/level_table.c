@@ -16,7 +16,7 @@ struct _CellarLevelTable {
 G_DEFINE_FINAL_TYPE(CellarLevelTable, cellar_level_table, GTK_TYPE_GRID)
 
 typedef struct tally {
-    const cellar_world *world;
+    cellar_readout readout;
     cellar_level_stats *levels;
     cellar_level_stats always;
 } tally;
@@ -38,7 +38,7 @@ static void count_cell(cellar_level_stats *stats, const cellar_cell_info *cell, 
 static bool set_apart_if_always(void *user, const cellar_cell_info *cell) {
     tally *counts = user;
     if (cell->state == CELLAR_CELL_UNLOADED || cell->state == CELLAR_CELL_UNLOAD_PENDING ||
-        !cellar_layer_is_always(counts->world, cell->layer)) {
+        !cellar_readout_layer_is_always(counts->readout, cell->layer)) {
         return false;
     }
     count_cell(&counts->levels[cell->level], cell, -1);
@@ -89,16 +89,14 @@ static void show_row(CellarLevelTable *self, uint32_t row, const cellar_level_st
     show_figure(label_at(self, COLUMN_MEMORY, row), cellar_format_size, stats->bytes);
 }
 
-void cellar_level_table_show(CellarLevelTable *self, const cellar_world *world) {
-    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
-    cellar_world_describe(world, &info);
+void cellar_level_table_show(CellarLevelTable *self, cellar_readout readout) {
+    const cellar_world_info info = cellar_readout_describe(readout);
     g_autofree cellar_level_stats *levels = g_new(cellar_level_stats, info.level_count);
     for (uint32_t level = 0; level < info.level_count; level++) {
-        levels[level] = CELLAR_EMPTY(cellar_level_stats);
-        cellar_world_level(world, level, &levels[level]);
+        levels[level] = cellar_readout_level(readout, level);
     }
-    tally counts = {.world = world, .levels = levels};
-    cellar_world_visit(world, set_apart_if_always, &counts);
+    tally counts = {.readout = readout, .levels = levels};
+    cellar_readout_visit(readout, set_apart_if_always, &counts);
 
     const bool has_always = counts.always.cells_planned > 0;
     if (self->level_count != info.level_count || self->has_always_row != has_always) {

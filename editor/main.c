@@ -5,6 +5,7 @@
 typedef struct request {
     cellar_stream_options options;
     const char *path;
+    CellarGame *game;
     bool has_start;
     cellar_camera start;
 } request;
@@ -30,10 +31,29 @@ static bool read_start(const char *eye, const char *target, request *out, GError
     return true;
 }
 
+/* It connects once the main loop runs. */
+static bool read_game(const char *address, request *out, GError **error) {
+    if (address == NULL) {
+        return true;
+    }
+    g_autoptr(GError) cause = NULL;
+    out->game = cellar_game_new(address, out->options.token, &cause);
+    if (out->game == NULL) {
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--attach: %s",
+                    cause->message);
+        return false;
+    }
+    cellar_game_set_followed(out->game, !out->has_start);
+    return true;
+}
+
 static bool parse(int argc, char **argv, request *out, GError **error) {
     g_autofree char *eye = NULL;
     g_autofree char *target = NULL;
+    g_autofree char *address = NULL;
     const GOptionEntry entries[] = {
+        {"attach", 0, 0, G_OPTION_ARG_STRING, &address,
+         "Watch the game whose debug port is there; --token-file holds its token", "HOST:PORT"},
         {"eye", 0, 0, G_OPTION_ARG_STRING, &eye,
          "Where the camera starts (far enough to see the whole world)", "X,Y,Z"},
         {"target", 0, 0, G_OPTION_ARG_STRING, &target, "What it looks at from there", "X,Y,Z"},
@@ -42,11 +62,12 @@ static bool parse(int argc, char **argv, request *out, GError **error) {
     g_autoptr(GOptionContext) context = g_option_context_new("[SOURCE_OR_COOKED]");
     g_option_context_set_summary(context,
                                  "Open the editor: cook a world if need be, and fly through it.");
-    g_option_context_set_description(context, "Example:\n  cellar edit valley --memory 256M\n");
+    g_option_context_set_description(context, "Example:\n  cellar edit valley --memory 256M\n"
+                                              "  cellar edit --attach 127.0.0.1:7846\n");
     g_option_context_set_main_group(context, cellar_stream_options_group(&out->options));
     g_option_context_add_main_entries(context, entries, NULL);
     return cellar_command_line_parse(context, argc, argv, &out->path, error) &&
-           read_start(eye, target, out, error);
+           read_start(eye, target, out, error) && read_game(address, out, error);
 }
 
 static bool check_exists(const char *path, GError **error) {
@@ -70,6 +91,7 @@ static bool open_display(GError **error) {
 }
 
 static void clear_request(request *self) {
+    g_clear_object(&self->game);
     cellar_stream_options_clear(&self->options);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request, clear_request)
@@ -87,5 +109,6 @@ int main(int argc, char **argv) {
     g_set_application_name("Cellar");
     g_autoptr(CellarApplication) application =
         cellar_application_new(asked.path, &asked.options, asked.has_start ? &asked.start : NULL);
+    cellar_application_take_game(application, g_steal_pointer(&asked.game));
     return g_application_run(G_APPLICATION(application), 0, NULL);
 }

@@ -3,12 +3,19 @@
 #include "editor/map_painter.h"
 #include "editor/paint.h"
 #include "editor/quantity.h"
+#include "preview/overlay.h"
+
+#include <math.h>
+
+/* At first, a followed viewer has this many times its range around it. */
+static const double FOLLOWED_RANGES = 1.5;
 
 struct _CellarMapArea {
     GtkDrawingArea parent_instance;
     CellarWorkspace *workspace;
     cellar_map_query query;
     bool is_fitted;
+    bool was_following;
 
     /* Viewers move with every frame, and cells far less often: these two are kept till stale. */
     GArray *tiles;
@@ -24,14 +31,36 @@ void cellar_map_area_refresh(CellarMapArea *self) {
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+static bool is_following(CellarMapArea *self) {
+    const cellar_snapshot *snapshot = cellar_workspace_get_snapshot(self->workspace);
+    return snapshot != NULL && snapshot->viewer_count > 0 &&
+           cellar_game_is_followed(cellar_workspace_get_game(self->workspace));
+}
+
+static void center_on_viewer(CellarMapArea *self, const cellar_viewer_info *viewer) {
+    cellar_map_view *view = &self->query.view;
+    view->center = (cellar_map_point){viewer->position[0], viewer->position[2]};
+    if (self->is_fitted && view->width_px > 0) {
+        const double reach_m = viewer->range_m * FOLLOWED_RANGES;
+        const double min[3] = {view->center.x - reach_m, 0, view->center.y - reach_m};
+        const double max[3] = {view->center.x + reach_m, 0, view->center.y + reach_m};
+        cellar_map_view_fit(view, min, max);
+    }
+}
+
 cellar_map_view cellar_map_area_get_view(CellarMapArea *self) {
     cellar_map_view *view = &self->query.view;
     view->width_px = gtk_widget_get_width(GTK_WIDGET(self));
     view->height_px = gtk_widget_get_height(GTK_WIDGET(self));
 
-    const cellar_world *world = cellar_workspace_get_world(self->workspace);
-    if (self->is_fitted && self->tiles == NULL && world != NULL) {
-        cellar_map_fit_world(view, world);
+    const cellar_readout readout = cellar_workspace_get_readout(self->workspace);
+    if (self->tiles != NULL || cellar_readout_is_empty(readout)) {
+        return *view;
+    }
+    if (is_following(self)) {
+        center_on_viewer(self, &readout.snapshot->viewers[0]);
+    } else if (self->is_fitted) {
+        cellar_map_fit_world(view, readout);
     }
     return *view;
 }
@@ -57,21 +86,21 @@ void cellar_map_area_set_layer(CellarMapArea *self, uint32_t layer) {
     cellar_map_area_refresh(self);
 }
 
-static const GArray *get_tiles(CellarMapArea *self, const cellar_world *world) {
+static const GArray *get_tiles(CellarMapArea *self, cellar_readout readout) {
     if (self->tiles == NULL) {
         cellar_map_area_get_view(self);
-        self->tiles = cellar_map_tiles_new(world, &self->query);
+        self->tiles = cellar_map_tiles_new(readout, &self->query);
     }
     return self->tiles;
 }
 
 bool cellar_map_area_find_cell(CellarMapArea *self, cellar_map_point pixel, cellar_cell_info *out) {
-    const cellar_world *world = cellar_workspace_get_world(self->workspace);
-    if (world == NULL) {
+    const cellar_readout readout = cellar_workspace_get_readout(self->workspace);
+    if (cellar_readout_is_empty(readout)) {
         return false;
     }
-    const cellar_map_tile *tile = cellar_map_tiles_find(get_tiles(self, world), pixel);
-    return tile != NULL && cellar_world_cell(world, tile->cell, out) == CELLAR_OK;
+    const cellar_map_tile *tile = cellar_map_tiles_find(get_tiles(self, readout), pixel);
+    return tile != NULL && cellar_readout_cell(readout, tile->cell, out);
 }
 
 static void paint_picture(CellarMapArea *self, cellar_map_painter painter, const GArray *tiles) {
@@ -98,10 +127,38 @@ static uint32_t color_of_viewer(uint32_t index) {
 }
 
 /* As the runtime has them: while streaming is frozen, they stay behind the viewers. */
-static void paint_ranges(const cellar_map_painter *painter, const cellar_world *world) {
-    cellar_viewer_info viewer = CELLAR_EMPTY(cellar_viewer_info);
-    for (uint32_t i = 0; cellar_world_viewer(world, i, &viewer) == CELLAR_OK; i++) {
-        cellar_map_paint_range(painter, &viewer, color_of_viewer(i));
+static void paint_ranges(const cellar_map_painter *painter, cellar_readout readout) {
+    cellar_viewer_info viewer;
+    for (uint32_t i = 0; cellar_readout_viewer(readout, i, &viewer); i++) {
+        const bool is_game = readout.snapshot != NULL;
+        cellar_map_paint_range(painter, &viewer,
+                               is_game ? CELLAR_MAP_VIEWER_COLOR : color_of_viewer(i));
+    }
+}
+
+/* With no world, the camera means something only where a past frame has put it. */
+static bool is_camera_apart(CellarMapArea *self) {
+    CellarPlayback *playback = cellar_workspace_get_playback(self->workspace);
+    return !is_following(self) && (cellar_workspace_get_world(self->workspace) != NULL ||
+                                   !isnan(cellar_playback_get_playhead_s(playback)));
+}
+
+static cellar_camera camera_of(CellarMapArea *self) {
+    return cellar_viewpoint_get_camera(cellar_workspace_get_viewpoint(self->workspace));
+}
+
+static void paint_game_viewers(CellarMapArea *self, const cellar_map_painter *painter) {
+    CellarGame *game = cellar_workspace_get_game(self->workspace);
+    cellar_pose pose;
+    for (uint32_t i = 0; cellar_game_get_pose(game, i, &pose); i++) {
+        cellar_map_paint_viewer(painter, &pose, CELLAR_MAP_VIEWER_COLOR);
+    }
+    if (is_camera_apart(self)) {
+        const cellar_camera camera = camera_of(self);
+        const cellar_camera_axes axes = cellar_camera_get_axes(&camera);
+        memcpy(pose.position, camera.position, sizeof(pose.position));
+        memcpy(pose.direction, axes.forward, sizeof(pose.direction));
+        cellar_map_paint_viewer(painter, &pose, CELLAR_MAP_CAMERA_COLOR);
     }
 }
 
@@ -118,12 +175,12 @@ static void draw(GtkDrawingArea *area, cairo_t *cairo, int width G_GNUC_UNUSED,
                  int height G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED) {
     CellarMapArea *self = CELLAR_MAP_AREA(area);
     GtkWidget *widget = GTK_WIDGET(area);
-    const cellar_world *world = cellar_workspace_get_world(self->workspace);
-    if (world == NULL) {
+    const cellar_readout readout = cellar_workspace_get_readout(self->workspace);
+    if (cellar_readout_is_empty(readout)) {
         return;
     }
 
-    const GArray *tiles = get_tiles(self, world);
+    const GArray *tiles = get_tiles(self, readout);
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, NULL);
     const cellar_map_painter painter = {
         .cairo = cairo,
@@ -143,9 +200,23 @@ static void draw(GtkDrawingArea *area, cairo_t *cairo, int width G_GNUC_UNUSED,
     if (selected != NULL) {
         cellar_map_paint_selection(&painter, selected->bounds_min, selected->bounds_max);
     }
-    paint_ranges(&painter, world);
+    paint_ranges(&painter, readout);
     cellar_map_paint_bearings(&painter);
-    paint_viewers(self, &painter);
+    if (readout.snapshot != NULL) {
+        paint_game_viewers(self, &painter);
+    } else {
+        paint_viewers(self, &painter);
+    }
+}
+
+/* A game sends its cells' states, and no sentences. */
+static char *explain_cell(cellar_readout readout, const cellar_cell_info *cell) {
+    if (readout.world == NULL) {
+        return g_strdup(cellar_residency_label(cellar_residency_of(cell)));
+    }
+    char why[CELLAR_MESSAGE_BYTES] = "";
+    cellar_world_why(readout.world, cell->id, why, sizeof(why));
+    return g_strdup(why);
 }
 
 static gboolean cellar_map_area_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
@@ -157,8 +228,7 @@ static gboolean cellar_map_area_query_tooltip(GtkWidget *widget, int x, int y, g
         return FALSE;
     }
 
-    char why[CELLAR_MESSAGE_BYTES] = "";
-    cellar_world_why(cellar_workspace_get_world(self->workspace), cell.id, why, sizeof(why));
+    g_autofree char *why = explain_cell(cellar_workspace_get_readout(self->workspace), &cell);
     const cellar_map_point place = cellar_map_view_unproject(&self->query.view, pixel);
     g_autofree char *triangles = cellar_format_count(cell.triangles);
     g_autofree char *size = cellar_format_size(cell.bytes);
@@ -175,12 +245,37 @@ static gboolean cellar_map_area_query_tooltip(GtkWidget *widget, int x, int y, g
     return TRUE;
 }
 
+/* A map that stops following stays where it is. */
+static void on_game_changed(CellarMapArea *self) {
+    if (self->was_following && !is_following(self) &&
+        cellar_workspace_get_snapshot(self->workspace) != NULL && self->query.view.width_px > 0) {
+        self->is_fitted = false;
+    }
+    self->was_following = is_following(self);
+    cellar_map_area_refresh(self);
+}
+
+/* With no picture of the world, the map is what goes back to a frame's place. */
+static void on_sought(CellarMapArea *self) {
+    if (cellar_workspace_get_world(self->workspace) == NULL) {
+        const cellar_camera camera = camera_of(self);
+        cellar_map_view view = cellar_map_area_get_view(self);
+        view.center = (cellar_map_point){camera.position[0], camera.position[2]};
+        cellar_map_area_set_view(self, &view);
+    }
+}
+
 void cellar_map_area_attach(CellarMapArea *self, CellarWorkspace *workspace) {
     const GConnectFlags swapped = G_CONNECT_SWAPPED;
     const GCallback redraw = G_CALLBACK(gtk_widget_queue_draw);
     self->workspace = g_object_ref(workspace);
-    g_signal_connect_object(workspace, "state-changed", G_CALLBACK(cellar_map_area_fit), self,
+    g_signal_connect_object(workspace, "subject-changed", G_CALLBACK(cellar_map_area_fit), self,
                             swapped);
+    g_signal_connect_object(workspace, "game-changed", G_CALLBACK(on_game_changed), self, swapped);
+    g_signal_connect_object(workspace, "reported", G_CALLBACK(cellar_map_area_refresh), self,
+                            swapped);
+    g_signal_connect_object(cellar_workspace_get_playback(workspace), "sought",
+                            G_CALLBACK(on_sought), self, swapped);
     g_signal_connect_object(cellar_workspace_get_playback(workspace), "changed",
                             G_CALLBACK(cellar_map_area_refresh), self, swapped);
     g_signal_connect_object(workspace, "configured", redraw, self, swapped);

@@ -18,7 +18,8 @@ void cellar_map_area_refresh(CellarMapArea *self);
 void cellar_map_area_set_coloring(CellarMapArea *self, cellar_map_coloring coloring);
 void cellar_map_area_set_layer(CellarMapArea *self, uint32_t layer);
 
-/* It keeps the whole world in view, whatever its size, from a fit until a view is set. */
+/* It keeps the whole world in view, whatever its size, from a fit until a view is set. While
+ * a game's viewer is followed, it keeps that in the middle instead. */
 void cellar_map_area_fit(CellarMapArea *self);
 cellar_map_view cellar_map_area_get_view(CellarMapArea *self);
 void cellar_map_area_set_view(CellarMapArea *self, const cellar_map_view *view);

@@ -35,7 +35,7 @@ void cellar_map_go_to(CellarMapArea *area, cellar_map_point pixel) {
 
 void cellar_map_place_viewer(CellarMapArea *area, cellar_map_point pixel) {
     CellarWorkspace *workspace = cellar_map_area_get_workspace(area);
-    const cellar_world *world = cellar_workspace_get_world(workspace);
+    const cellar_world *world = cellar_workspace_get_readout(workspace).world;
     if (world != NULL) {
         const cellar_map_point place = place_at(area, pixel);
         const double eye[3] = {place.x, cellar_map_floor_m(world, place) + EYE_HEIGHT_M, place.y};
@@ -61,7 +61,20 @@ void cellar_map_select(CellarMapArea *area, cellar_map_point pixel) {
     }
 }
 
+static void stop_following(CellarMapArea *area) {
+    CellarGame *game = cellar_workspace_get_game(cellar_map_area_get_workspace(area));
+    if (game != NULL) {
+        cellar_game_set_followed(game, false);
+    }
+}
+
+void cellar_map_show_all(CellarMapArea *area) {
+    stop_following(area);
+    cellar_map_area_fit(area);
+}
+
 void cellar_map_pan(CellarMapArea *area, double right_px, double down_px) {
+    stop_following(area);
     cellar_map_view view = cellar_map_area_get_view(area);
     cellar_map_view_pan(&view, right_px, down_px);
     cellar_map_area_set_view(area, &view);

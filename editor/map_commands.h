@@ -1,4 +1,4 @@
-/* What can be done at a pixel of the map. With no world, each does nothing. */
+/* What can be done at a pixel of the map. What needs a world does nothing without one. */
 #ifndef CELLAR_EDITOR_MAP_COMMANDS_H
 #define CELLAR_EDITOR_MAP_COMMANDS_H
 
@@ -15,7 +15,10 @@ void cellar_map_remove_viewer(CellarMapArea *area);
 /* Selects the cell that is painted there, or nothing. */
 void cellar_map_select(CellarMapArea *area, cellar_map_point pixel);
 
+/* These two let go of a game's viewer. */
+void cellar_map_show_all(CellarMapArea *area);
 void cellar_map_pan(CellarMapArea *area, double right_px, double down_px);
+
 void cellar_map_zoom(CellarMapArea *area, double factor, cellar_map_point pixel);
 
 #endif

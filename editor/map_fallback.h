@@ -1,4 +1,5 @@
-/* Covers the viewport when there is no usable GL: it says so, and shows a large map instead. */
+/* A large map in the viewport's place: for a game alone, or when there is no usable GL, which it
+ * then says. */
 #ifndef CELLAR_EDITOR_MAP_FALLBACK_H
 #define CELLAR_EDITOR_MAP_FALLBACK_H
 

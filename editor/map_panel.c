@@ -13,6 +13,7 @@ struct _CellarMapPanel {
     GtkStringList *layer_names; /* "All Layers", and then the world's. */
     GtkLabel *legend;
     GtkLabel *marker_legend;
+    GtkLabel *hint;
     GtkWidget *remove_button;
 
     cellar_map_coloring coloring;
@@ -26,15 +27,14 @@ static void append_chip(GString *markup, uint32_t color, const char *text) {
     g_string_append_printf(markup, "%s ", chip);
 }
 
-static void list_levels(GString *markup, const cellar_world *world) {
-    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
-    cellar_world_describe(world, &info);
+static void list_levels(GString *markup, cellar_readout readout) {
+    const cellar_world_info info = cellar_readout_describe(readout);
     for (uint32_t level = 0; level < info.level_count; level++) {
         g_autofree char *number = g_strdup_printf(level == 0 ? "%u finest" : "%u", level);
         append_chip(markup, cellar_level_color(level), number);
     }
     for (uint32_t layer = 0; layer < info.layer_count; layer++) {
-        if (cellar_layer_is_always(world, layer)) {
+        if (cellar_readout_layer_is_always(readout, layer)) {
             append_chip(markup, CELLAR_ALWAYS_LAYER_COLOR, "Always");
             return;
         }
@@ -47,18 +47,18 @@ static void list_states(GString *markup) {
     }
 }
 
-static void show_legend(CellarMapPanel *self, const cellar_world *world) {
+static void show_legend(CellarMapPanel *self, cellar_readout readout) {
     g_autoptr(GString) markup = g_string_new(NULL);
     if (self->coloring == CELLAR_MAP_BY_STATE) {
         list_states(markup);
-    } else if (world != NULL) {
-        list_levels(markup, world);
+    } else if (!cellar_readout_is_empty(readout)) {
+        list_levels(markup, readout);
     }
     gtk_label_set_label(self->legend, markup->str);
 }
 
 /* The chosen layer is kept by its name, since a new generation may number them differently. */
-static void list_layers(CellarMapPanel *self, const cellar_world *world) {
+static void list_layers(CellarMapPanel *self, cellar_readout readout) {
     const guint chosen = gtk_drop_down_get_selected(self->layers);
     g_autofree char *chosen_name =
         chosen > 0 ? g_strdup(gtk_string_list_get_string(self->layer_names, chosen)) : NULL;
@@ -66,8 +66,9 @@ static void list_layers(CellarMapPanel *self, const cellar_world *world) {
     gtk_drop_down_set_selected(self->layers, 0);
     gtk_string_list_splice(self->layer_names, 1, count - 1, NULL);
 
-    cellar_layer_info layer = CELLAR_EMPTY(cellar_layer_info);
-    for (uint32_t i = 0; cellar_world_layer(world, i, &layer) == CELLAR_OK; i++) {
+    const uint32_t layer_count = cellar_readout_describe(readout).layer_count;
+    for (uint32_t i = 0; i < layer_count; i++) {
+        const cellar_layer_info layer = cellar_readout_layer(readout, i);
         gtk_string_list_take(self->layer_names, g_utf8_make_valid(layer.name, -1));
         if (g_strcmp0(layer.name, chosen_name) == 0) {
             gtk_drop_down_set_selected(self->layers, i + 1);
@@ -81,14 +82,13 @@ static void on_layer_chosen(CellarMapPanel *self) {
     cellar_map_area_set_layer(self->area, is_all ? CELLAR_MAP_ALL_LAYERS : chosen - 1);
 }
 
-static void cellar_map_panel_refresh(CellarPanel *panel, const cellar_world *world) {
+static void cellar_map_panel_read(CellarPanel *panel, cellar_readout readout) {
     CellarMapPanel *self = CELLAR_MAP_PANEL(panel);
-    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
-    cellar_world_describe(world, &info);
+    const cellar_world_info info = cellar_readout_describe(readout);
     if (info.generation != self->generation) {
         self->generation = info.generation;
-        list_layers(self, world);
-        show_legend(self, world);
+        list_layers(self, readout);
+        show_legend(self, readout);
     }
     cellar_map_area_refresh(self->area);
 }
@@ -96,14 +96,39 @@ static void cellar_map_panel_refresh(CellarPanel *panel, const cellar_world *wor
 static void follow_viewers(CellarMapPanel *self) {
     CellarWorkspace *workspace = cellar_panel_get_workspace(self);
     cellar_pose poses[CELLAR_SESSION_MAX_VIEWERS];
-    const bool has_second = cellar_workspace_get_world(workspace) != NULL &&
+    const bool has_second = cellar_workspace_get_readout(workspace).world != NULL &&
                             cellar_session_get_viewers(cellar_workspace_get_session(workspace),
                                                        poses, G_N_ELEMENTS(poses)) > 1;
     gtk_widget_set_visible(self->remove_button, has_second);
 }
 
-static void follow_session(CellarMapPanel *self) {
+static const char *choose_hint(CellarWorkspace *workspace) {
+    if (cellar_workspace_get_snapshot(workspace) == NULL) {
+        return "Click to go there. Drag for a second viewer. Right-drag pans, right-click "
+               "inspects.";
+    }
+    if (cellar_workspace_get_world(workspace) != NULL) {
+        return "The game’s cells. Click to go there. Drag pans, right-click inspects.";
+    }
+    return "Point at a cell to read it. Drag pans, the wheel zooms.";
+}
+
+static void show_markers(CellarMapPanel *self) {
+    CellarWorkspace *workspace = cellar_panel_get_workspace(self);
+    const bool is_game = cellar_workspace_get_snapshot(workspace) != NULL;
+    const bool is_game_alone = cellar_workspace_has_game_alone(workspace);
+    g_autofree char *markup = g_strdup_printf(
+        "<span foreground='#%06x'>●</span> %s   <span foreground='#%06x'>●</span> %s   ○ Range",
+        CELLAR_MAP_CAMERA_COLOR, is_game_alone ? "Past frame" : "Camera", CELLAR_MAP_VIEWER_COLOR,
+        is_game ? "Game’s viewers" : "Second viewer");
+    gtk_label_set_markup(self->marker_legend, markup);
+    gtk_label_set_label(self->hint, choose_hint(workspace));
+}
+
+/* Also when a game comes back, since another run may have another world. */
+static void follow_subject(CellarMapPanel *self) {
     self->generation = 0;
+    show_markers(self);
     follow_viewers(self);
 }
 
@@ -122,11 +147,11 @@ static void set_coloring(GSimpleAction *action, GVariant *name, gpointer panel) 
     self->coloring = by_state ? CELLAR_MAP_BY_STATE : CELLAR_MAP_BY_LEVEL;
     g_simple_action_set_state(action, g_variant_new_string(by_state ? "state" : "level"));
     cellar_map_area_set_coloring(self->area, self->coloring);
-    show_legend(self, cellar_workspace_get_world(cellar_panel_get_workspace(self)));
+    show_legend(self, cellar_workspace_get_readout(cellar_panel_get_workspace(self)));
 }
 
 static void fit(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED, gpointer panel) {
-    cellar_map_area_fit(area_of(panel));
+    cellar_map_show_all(area_of(panel));
 }
 
 static void zoom(GSimpleAction *action G_GNUC_UNUSED, GVariant *factor, gpointer panel) {
@@ -169,7 +194,8 @@ static void cellar_map_panel_attach(CellarPanel *panel, CellarWorkspace *workspa
     cellar_map_area_attach(self->area, workspace);
     cellar_map_pointer_install(self->area);
     cellar_panel_follow(panel, "configured", G_CALLBACK(follow_viewers));
-    cellar_panel_follow(panel, "state-changed", G_CALLBACK(follow_session));
+    cellar_panel_follow(panel, "state-changed", G_CALLBACK(follow_subject));
+    cellar_panel_follow(panel, "game-changed", G_CALLBACK(follow_subject));
 
     g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
     g_action_map_add_action_entries(G_ACTION_MAP(actions), ACTIONS, G_N_ELEMENTS(ACTIONS), self);
@@ -179,7 +205,7 @@ static void cellar_map_panel_attach(CellarPanel *panel, CellarWorkspace *workspa
 static void cellar_map_panel_class_init(CellarMapPanelClass *class) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     CELLAR_PANEL_CLASS(class)->attach = cellar_map_panel_attach;
-    CELLAR_PANEL_CLASS(class)->refresh = cellar_map_panel_refresh;
+    CELLAR_PANEL_CLASS(class)->read = cellar_map_panel_read;
     g_type_ensure(CELLAR_TYPE_MAP_AREA);
 
     gtk_widget_class_set_css_name(widget_class, "mappanel");
@@ -189,15 +215,11 @@ static void cellar_map_panel_class_init(CellarMapPanelClass *class) {
     gtk_widget_class_bind_template_child(widget_class, CellarMapPanel, layer_names);
     gtk_widget_class_bind_template_child(widget_class, CellarMapPanel, legend);
     gtk_widget_class_bind_template_child(widget_class, CellarMapPanel, marker_legend);
+    gtk_widget_class_bind_template_child(widget_class, CellarMapPanel, hint);
     gtk_widget_class_bind_template_child(widget_class, CellarMapPanel, remove_button);
     gtk_widget_class_bind_template_callback(widget_class, on_layer_chosen);
 }
 
 static void cellar_map_panel_init(CellarMapPanel *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
-    g_autofree char *markup = g_strdup_printf(
-        "<span foreground='#%06x'>●</span> Camera   <span foreground='#%06x'>●</span> Second viewer"
-        "   ○ Range",
-        CELLAR_MAP_CAMERA_COLOR, CELLAR_MAP_VIEWER_COLOR);
-    gtk_label_set_markup(self->marker_legend, markup);
 }

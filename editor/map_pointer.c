@@ -10,7 +10,8 @@ static const double CLICK_SLACK_PX = 4;
 static const double GRAB_PX = 9;
 static const double ZOOM_PER_NOTCH = 1.3;
 
-typedef enum drag_kind { DRAG_VIEWER, DRAG_CAMERA, DRAG_PAN } drag_kind;
+/* A game's viewers cannot be moved: a drag over them pans, and a click goes there. */
+typedef enum drag_kind { DRAG_VIEWER, DRAG_CAMERA, DRAG_PAN, DRAG_GAME } drag_kind;
 
 typedef struct pointer {
     CellarMapArea *area;
@@ -49,6 +50,8 @@ static void on_begin(GtkGestureSingle *gesture, double x, double y, pointer *sel
     if (gtk_gesture_single_get_button(gesture) != GDK_BUTTON_PRIMARY ||
         (held & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)) != 0) {
         self->kind = DRAG_PAN;
+    } else if (cellar_workspace_get_snapshot(cellar_map_area_get_workspace(self->area)) != NULL) {
+        self->kind = DRAG_GAME;
     } else {
         self->kind = is_on_camera_alone(self, self->start) ? DRAG_CAMERA : DRAG_VIEWER;
     }
@@ -62,7 +65,7 @@ static void on_update(pointer *self, double right_px, double down_px) {
     }
 
     const cellar_map_point pixel = {self->start.x + right_px, self->start.y + down_px};
-    if (self->kind == DRAG_PAN) {
+    if (self->kind == DRAG_PAN || self->kind == DRAG_GAME) {
         cellar_map_pan(self->area, pixel.x - self->last.x, pixel.y - self->last.y);
     } else if (self->kind == DRAG_CAMERA) {
         cellar_map_go_to(self->area, pixel);

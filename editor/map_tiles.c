@@ -12,7 +12,7 @@ static const double GRAIN_GROWTH = 3;
 static const double UNLOADED_GRAINS = 12;
 
 typedef struct survey {
-    const cellar_world *world;
+    cellar_readout readout;
     const cellar_map_query *query;
     double grain_px;
     GArray *tiles;
@@ -38,7 +38,7 @@ static bool is_shown(const survey *walk, const cellar_cell_info *cell) {
 }
 
 static void add_colored(survey *walk, cellar_map_tile tile, const cellar_cell_info *cell) {
-    const bool is_always = cellar_layer_is_always(walk->world, cell->layer);
+    const bool is_always = cellar_readout_layer_is_always(walk->readout, cell->layer);
     if (walk->query->coloring == CELLAR_MAP_BY_STATE) {
         tile.color = cellar_residency_color(cellar_residency_of(cell));
     } else {
@@ -126,13 +126,13 @@ static int compare_tiles(gconstpointer left, gconstpointer right) {
     return (size_px(a) < size_px(b)) - (size_px(a) > size_px(b));
 }
 
-GArray *cellar_map_tiles_new(const cellar_world *world, const cellar_map_query *query) {
+GArray *cellar_map_tiles_new(cellar_readout readout, const cellar_map_query *query) {
     GArray *tiles = g_array_new(FALSE, FALSE, sizeof(cellar_map_tile));
     const double picture_px = fmax(query->view.width_px, query->view.height_px);
     double grain_px = FIRST_GRAIN_PX;
     for (;;) {
-        survey walk = {.world = world, .query = query, .grain_px = grain_px, .tiles = tiles};
-        cellar_world_visit(world, visit_cell, &walk);
+        survey walk = {.readout = readout, .query = query, .grain_px = grain_px, .tiles = tiles};
+        cellar_readout_visit(readout, visit_cell, &walk);
         if (walk.visited <= CELLAR_MAP_MAX_CELLS || grain_px > picture_px) {
             break;
         }
@@ -156,7 +156,7 @@ const cellar_map_tile *cellar_map_tiles_find(const GArray *tiles, cellar_map_poi
 }
 
 typedef struct extent {
-    const cellar_world *world;
+    cellar_readout readout;
     bool has_cells;
     double min[3];
     double max[3];
@@ -164,7 +164,7 @@ typedef struct extent {
 
 static bool add_root(void *user, const cellar_cell_info *root) {
     extent *box = user;
-    if (cellar_layer_is_always(box->world, root->layer)) {
+    if (cellar_readout_layer_is_always(box->readout, root->layer)) {
         return false;
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -177,16 +177,15 @@ static bool add_root(void *user, const cellar_cell_info *root) {
     return false;
 }
 
-void cellar_map_fit_world(cellar_map_view *view, const cellar_world *world) {
-    extent box = {.world = world};
-    cellar_world_visit(world, add_root, &box);
+void cellar_map_fit_world(cellar_map_view *view, cellar_readout readout) {
+    extent box = {.readout = readout};
+    cellar_readout_visit(readout, add_root, &box);
     if (box.has_cells) {
         cellar_map_view_fit(view, box.min, box.max);
         return;
     }
 
-    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
-    cellar_world_describe(world, &info);
+    const cellar_world_info info = cellar_readout_describe(readout);
     cellar_map_view_fit(view, info.bounds_min, info.bounds_max);
 }
 

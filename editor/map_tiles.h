@@ -4,8 +4,8 @@
 #define CELLAR_EDITOR_MAP_TILES_H
 
 #include "editor/map_view.h"
+#include "editor/readout.h"
 
-#include <cellar.h>
 #include <glib.h>
 
 typedef enum cellar_map_coloring {
@@ -40,14 +40,14 @@ typedef struct cellar_map_query {
 } cellar_map_query;
 
 /* An array of cellar_map_tile, in the order in which to paint them: small cells lie on top. */
-GArray *cellar_map_tiles_new(const cellar_world *world, const cellar_map_query *query);
+GArray *cellar_map_tiles_new(cellar_readout readout, const cellar_map_query *query);
 
 /* The topmost filled tile there, or NULL. */
 const cellar_map_tile *cellar_map_tiles_find(const GArray *tiles, cellar_map_point pixel);
 
 /* Shows all that streams. Always-layers count only if there is nothing else: a backdrop may be many
  * times the size of the rest. */
-void cellar_map_fit_world(cellar_map_view *view, const cellar_world *world);
+void cellar_map_fit_world(cellar_map_view *view, cellar_readout readout);
 
 /* A height from which one sees the place: the ground if that is known exactly, or else the top of
  * the smallest cell there, or else the bottom of the world. */

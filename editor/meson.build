@@ -10,7 +10,7 @@ toolkit_dep = declare_dependency(
                  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_1',
                  '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_1'],
 )
-editor_deps = [preview_dep, sim_dep, world_dep, jansson_dep, toolkit_dep]
+editor_deps = [preview_dep, sim_dep, port_client_dep, world_dep, jansson_dep, toolkit_dep]
 
 editor_resources = gnome.compile_resources('editor_resources', 'ui/editor.gresource.xml',
   source_dir: 'ui',
@@ -21,6 +21,7 @@ editor_resources = gnome.compile_resources('editor_resources', 'ui/editor.gresou
 editor_dep = declare_dependency(
   link_whole: static_library('cellar-editor',
     'about.c',
+    'address_dialog.c',
     'alerts_panel.c',
     'application.c',
     'asset_finder.c',
@@ -58,6 +59,11 @@ editor_dep = declare_dependency(
     'flight_jobs.c',
     'flight_take.c',
     'footing.c',
+    'game.c',
+    'game_bar.c',
+    'game_follower.c',
+    'game_page.c',
+    'game_words.c',
     'inspector.c',
     'layer_row.c',
     'layers_panel.c',
@@ -86,6 +92,8 @@ editor_dep = declare_dependency(
     'problems_button.c',
     'problems_panel.c',
     'quantity.c',
+    'readout.c',
+    'remote_actions.c',
     'replay_button.c',
     'sample.c',
     'search_list.c',

@@ -16,9 +16,18 @@ static CellarPanelPrivate *private_of(gpointer panel) {
 }
 
 static void refresh(CellarPanel *self) {
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self))) {
+        return;
+    }
+
+    const CellarPanelClass *class = CELLAR_PANEL_GET_CLASS(self);
     const cellar_world *world = cellar_workspace_get_world(private_of(self)->workspace);
-    if (world != NULL && gtk_widget_get_mapped(GTK_WIDGET(self))) {
-        CELLAR_PANEL_GET_CLASS(self)->refresh(self, world);
+    const cellar_readout readout = cellar_workspace_get_readout(private_of(self)->workspace);
+    if (class->refresh != NULL && world != NULL) {
+        class->refresh(self, world);
+    }
+    if (class->read != NULL && !cellar_readout_is_empty(readout)) {
+        class->read(self, readout);
     }
 }
 
@@ -44,7 +53,12 @@ CellarPanel *cellar_panel_new(GType type, CellarViewport *viewport) {
     if (class->attach != NULL) {
         class->attach(self, workspace);
     }
-    if (class->refresh != NULL) {
+    if (class->read != NULL) {
+        cellar_panel_follow(self, "reported", G_CALLBACK(on_advanced));
+        cellar_panel_follow(self, "game-changed", G_CALLBACK(on_advanced));
+        cellar_panel_follow(self, "subject-changed", G_CALLBACK(on_advanced));
+    }
+    if (class->refresh != NULL || class->read != NULL) {
         cellar_panel_follow(self, "advanced", G_CALLBACK(on_advanced));
         g_signal_connect_after(self, "map", G_CALLBACK(refresh), NULL);
     }

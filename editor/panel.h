@@ -8,7 +8,7 @@
 #define CELLAR_TYPE_PANEL cellar_panel_get_type()
 G_DECLARE_DERIVABLE_TYPE(CellarPanel, cellar_panel, CELLAR, PANEL, GtkWidget)
 
-/* Both functions are optional. */
+/* All functions are optional. */
 struct _CellarPanelClass {
     GtkWidgetClass parent_class;
 
@@ -17,6 +17,9 @@ struct _CellarPanelClass {
 
     /* Called when it comes on screen, and then at a readable rate while the world is updated. */
     void (*refresh)(CellarPanel *self, const cellar_world *world);
+
+    /* The same, for a panel that shows an attached game in the world's place. It is not empty. */
+    void (*read)(CellarPanel *self, cellar_readout readout);
 };
 
 CellarPanel *cellar_panel_new(GType type, CellarViewport *viewport);

@@ -14,6 +14,8 @@
 #include "editor/edit/history_controls.h"
 #include "editor/flight_files.h"
 #include "editor/flight_guard.h"
+#include "editor/game_bar.h"
+#include "editor/game_follower.h"
 #include "editor/inspector.h"
 #include "editor/layers_panel.h"
 #include "editor/legend.h"
@@ -57,11 +59,31 @@ static const struct {
     {cellar_problems_panel_get_type, CELLAR_DOCK_BOTTOM, "Problems"},
 };
 
+/* The rest need a world of the editor's own. */
+static GType (*const FOR_A_GAME_ALONE[])(void) = {
+    cellar_map_fallback_get_type,
+    cellar_budgets_panel_get_type,
+    cellar_timeline_panel_get_type,
+    cellar_alerts_panel_get_type,
+};
+
 /* GTK offers input to the last of them first. */
 static void (*const TOOLS[])(CellarViewport *viewport) = {
-    cellar_asset_finder_install, cellar_flight_files_install, cellar_flight_guard_install,
-    cellar_selector_install,     cellar_drawn_export_install, cellar_camera_controller_install,
+    cellar_asset_finder_install,      cellar_flight_files_install, cellar_flight_guard_install,
+    cellar_game_follower_install,     cellar_selector_install,     cellar_drawn_export_install,
+    cellar_camera_controller_install,
 };
+
+static CellarPanel *new_page_panel(CellarWorldPage *page, GType type) {
+    CellarPanel *panel = cellar_panel_new(type, cellar_world_page_get_viewport(page));
+    for (size_t i = 0; i < G_N_ELEMENTS(FOR_A_GAME_ALONE); i++) {
+        if (type == FOR_A_GAME_ALONE[i]()) {
+            return panel;
+        }
+    }
+    cellar_world_page_tie_to_world(page, panel);
+    return panel;
+}
 
 void cellar_parts_install(AdwHeaderBar *header, CellarWorldPage *page) {
     CellarViewport *viewport = cellar_world_page_get_viewport(page);
@@ -71,11 +93,12 @@ void cellar_parts_install(AdwHeaderBar *header, CellarWorldPage *page) {
     for (size_t i = 0; i < G_N_ELEMENTS(IN_HEADER); i++) {
         IN_HEADER[i].pack(header, GTK_WIDGET(cellar_panel_new(IN_HEADER[i].get_type(), viewport)));
     }
+    cellar_world_page_top(page, cellar_panel_new(CELLAR_TYPE_GAME_BAR, viewport));
     for (size_t i = 0; i < G_N_ELEMENTS(OVER_VIEWPORT); i++) {
-        cellar_world_page_float(page, cellar_panel_new(OVER_VIEWPORT[i](), viewport));
+        cellar_world_page_float(page, new_page_panel(page, OVER_VIEWPORT[i]()));
     }
     for (size_t i = 0; i < G_N_ELEMENTS(DOCKED); i++) {
-        CellarPanel *panel = cellar_panel_new(DOCKED[i].get_type(), viewport);
+        CellarPanel *panel = new_page_panel(page, DOCKED[i].get_type());
         cellar_world_page_dock(page, panel, DOCKED[i].dock, DOCKED[i].title);
     }
 }

@@ -56,8 +56,20 @@ const cellar_route *cellar_playback_get_route(CellarPlayback *self) {
     return self->take != NULL ? cellar_take_get_route(self->take) : NULL;
 }
 
+static bool shows_game(CellarPlayback *self) {
+    return cellar_workspace_get_snapshot(self->workspace) != NULL;
+}
+
+const cellar_history *cellar_playback_get_live_history(CellarPlayback *self) {
+    if (!shows_game(self)) {
+        return self->live.history;
+    }
+    CellarGame *game = cellar_workspace_get_game(self->workspace);
+    return cellar_port_client_history(cellar_game_get_client(game));
+}
+
 const cellar_history *cellar_playback_get_history(CellarPlayback *self) {
-    return self->is_live ? self->live.history : self->take->review.history;
+    return self->is_live ? cellar_playback_get_live_history(self) : self->take->review.history;
 }
 
 const cellar_history *cellar_playback_get_replay_history(CellarPlayback *self) {
@@ -123,16 +135,7 @@ static cellar_camera aim(CellarPlayback *self, const double position[3],
                          const double direction[3]) {
     CellarViewpoint *viewpoint = cellar_workspace_get_viewpoint(self->workspace);
     cellar_camera camera = cellar_viewpoint_get_camera(viewpoint);
-    double target[3];
-    bool has_direction = false;
-    for (int axis = 0; axis < 3; axis++) {
-        camera.position[axis] = position[axis];
-        target[axis] = position[axis] + direction[axis];
-        has_direction |= direction[axis] != 0;
-    }
-    if (has_direction) {
-        cellar_camera_look_at(&camera, target);
-    }
+    cellar_camera_take_pose(&camera, position, direction);
     return camera;
 }
 
@@ -372,8 +375,20 @@ static void on_advanced(CellarPlayback *self) {
 static void on_alert(CellarPlayback *self, const cellar_alert *alert) {
     const cellar_incident *incident =
         cellar_live_history_add_alert(&self->live, session_of(self), alert);
+    if (self->is_live && !shows_game(self)) {
+        g_signal_emit(self, signals[SIGNAL_INCIDENT], 0, incident);
+    }
+}
+
+static void on_game_incident(CellarPlayback *self, const cellar_incident *incident) {
     if (self->is_live) {
         g_signal_emit(self, signals[SIGNAL_INCIDENT], 0, incident);
+    }
+}
+
+static void on_subject_changed(CellarPlayback *self) {
+    if (self->is_live) {
+        show(self, true);
     }
 }
 
@@ -391,6 +406,10 @@ CellarPlayback *cellar_playback_new(gpointer workspace) {
     g_signal_connect_object(workspace, "state-changed", G_CALLBACK(start_afresh), self, swapped);
     g_signal_connect_object(workspace, "advanced", G_CALLBACK(on_advanced), self, swapped);
     g_signal_connect_object(workspace, "alert", G_CALLBACK(on_alert), self, swapped);
+    g_signal_connect_object(workspace, "game-incident", G_CALLBACK(on_game_incident), self,
+                            swapped);
+    g_signal_connect_object(workspace, "subject-changed", G_CALLBACK(on_subject_changed), self,
+                            swapped);
     return self;
 }
 

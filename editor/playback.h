@@ -1,4 +1,4 @@
-/* The time that a window shows: the session's own frames or a flight's, a replay to compare with,
+/* The time that a window shows: the live frames or a flight's, a replay to compare with,
  * and a playhead that takes the camera along. It is emptied when the world closes.
  *
  * Signals:
@@ -32,6 +32,9 @@ const cellar_take *cellar_playback_get_take(CellarPlayback *self);
 const cellar_take *cellar_playback_get_replay(CellarPlayback *self);
 const cellar_route *cellar_playback_get_route(CellarPlayback *self);
 
+/* An attached game's, or else the session's own. */
+const cellar_history *cellar_playback_get_live_history(CellarPlayback *self);
+
 /* What is shown: the live history, or the take's and perhaps its replay's. The first is never NULL.
  * Both are valid until "shown". */
 const cellar_history *cellar_playback_get_history(CellarPlayback *self);
@@ -47,13 +50,13 @@ bool cellar_playback_has_unsaved(CellarPlayback *self);
 /* NAN while there is none. */
 double cellar_playback_get_playhead_s(CellarPlayback *self);
 
-/* All from here on is for a session that is streaming. */
-
 /* Puts the playhead on the frame at that time, and the camera where it then was. */
 void cellar_playback_seek(CellarPlayback *self, double time_s);
 
 /* Goes to an alert's frame and place, turns to its cell and selects that. */
 void cellar_playback_visit(CellarPlayback *self, const cellar_incident *incident);
+
+/* All from here on is for a session that is streaming. */
 
 void cellar_playback_record(CellarPlayback *self);
 

@@ -13,6 +13,8 @@ typedef struct shortcut {
 static const shortcut WORLDS[] = {
     {"Open a file", .keys = "<Control>o", .action = "win.open-file"},
     {"Open a folder", .keys = "<Control><Shift>o", .action = "win.open-folder"},
+    {"Open a link", .keys = "<Control>l", .action = "win.open-link"},
+    {"Attach to a game", .keys = "<Control><Shift>a", .action = "win.attach-game"},
     {"Open the world again", .keys = "<Control>r", .action = "win.reopen"},
     {"Close the world", .keys = "<Control>w", .action = "win.close-world"},
 };
@@ -29,6 +31,7 @@ static const shortcut CAMERA[] = {
     {"Change the speed, or zoom an orbit", .gesture = "Turn the wheel"},
     {"Frame the selection", .keys = "f"},
     {"Go to a coordinate", .keys = "<Control>g", .action = "win.ask-place"},
+    {"Follow a game’s viewer", .keys = "<Alt>v", .action = "win.follow-viewer"},
     {"Show the whole world", .keys = "Home", .action = "win.frame-world"},
 };
 

@@ -11,6 +11,7 @@ struct _CellarTimelinePanel {
     CellarPanel parent_instance;
     GtkButton *record;
     GtkButton *play;
+    GtkWidget *flight_menu_button;
     GtkWidget *live;
     GtkSpinner *spinner;
     GtkWidget *cancel;
@@ -75,7 +76,9 @@ static void enable_actions(CellarTimelinePanel *self) {
     show_state(self, "show-live", cellar_playback_is_live(playback), can_use_take);
     cellar_workspace_enable_action(workspace, "cancel-flight", is_working);
     cellar_workspace_enable_action(workspace, "close-flight", can_use_take);
-    cellar_workspace_enable_action(workspace, "fit-timeline", has_world);
+    cellar_workspace_enable_action(
+        workspace, "fit-timeline",
+        !cellar_readout_is_empty(cellar_workspace_get_readout(workspace)));
 }
 
 static void show_playback(CellarTimelinePanel *self) {
@@ -91,7 +94,12 @@ static void show_playback(CellarTimelinePanel *self) {
     gtk_widget_set_visible(self->cancel, transport == CELLAR_TRANSPORT_WORKING);
 
     const cellar_take *take = cellar_playback_get_take(playback);
+    const bool has_world = cellar_workspace_get_world(cellar_panel_get_workspace(self)) != NULL;
     gtk_widget_set_visible(self->live, take != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->record), has_world);
+    gtk_widget_set_visible(GTK_WIDGET(self->play), has_world);
+    gtk_widget_set_visible(self->flight_menu_button, has_world);
+    gtk_widget_set_visible(GTK_WIDGET(self->replay_place), has_world);
     g_autofree char *text = describe_playback(playback);
     set_caption(self, text);
     enable_actions(self);
@@ -154,8 +162,7 @@ static void on_fit(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_U
     }
 }
 
-static void cellar_timeline_panel_refresh(CellarPanel *panel,
-                                          const cellar_world *world G_GNUC_UNUSED) {
+static void cellar_timeline_panel_read(CellarPanel *panel, cellar_readout readout G_GNUC_UNUSED) {
     if (cellar_playback_is_live(playback_of(panel))) {
         gtk_widget_queue_draw(GTK_WIDGET(CELLAR_TIMELINE_PANEL(panel)->chart));
     }
@@ -192,13 +199,14 @@ static void cellar_timeline_panel_attach(CellarPanel *panel, CellarWorkspace *wo
 static void cellar_timeline_panel_class_init(CellarTimelinePanelClass *class) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     CELLAR_PANEL_CLASS(class)->attach = cellar_timeline_panel_attach;
-    CELLAR_PANEL_CLASS(class)->refresh = cellar_timeline_panel_refresh;
+    CELLAR_PANEL_CLASS(class)->read = cellar_timeline_panel_read;
     g_type_ensure(CELLAR_TYPE_TIMELINE_CHART);
 
     gtk_widget_class_set_css_name(widget_class, "timeline");
     gtk_widget_class_set_template_from_resource(widget_class, "/cellar/editor/timeline_panel.ui");
     gtk_widget_class_bind_template_child(widget_class, CellarTimelinePanel, record);
     gtk_widget_class_bind_template_child(widget_class, CellarTimelinePanel, play);
+    gtk_widget_class_bind_template_child(widget_class, CellarTimelinePanel, flight_menu_button);
     gtk_widget_class_bind_template_child(widget_class, CellarTimelinePanel, live);
     gtk_widget_class_bind_template_child(widget_class, CellarTimelinePanel, spinner);
     gtk_widget_class_bind_template_child(widget_class, CellarTimelinePanel, cancel);

@@ -1,8 +1,10 @@
 #include "editor/window.h"
 
 #include "editor/about.h"
+#include "editor/game_page.h"
 #include "editor/message_list.h"
 #include "editor/parts.h"
+#include "editor/remote_actions.h"
 #include "editor/shortcuts.h"
 #include "editor/welcome_page.h"
 #include "editor/world_name.h"
@@ -20,6 +22,8 @@ struct _CellarWindow {
     CellarMessageList *errors;
 
     const cellar_stream_options *options;
+    char *link; /* The last that was given a token of its own. */
+    char *link_token;
     CellarWorkspace *workspace;
     CellarWorldPage *world_page;
     CellarViewport *viewport;
@@ -41,7 +45,20 @@ static const AdwColorScheme COLOR_SCHEMES[] = {
     [CELLAR_STYLE_DARK] = ADW_COLOR_SCHEME_FORCE_DARK,
 };
 
-static void show_title(CellarWindow *self, CellarSession *session) {
+static void show_game_title(CellarWindow *self) {
+    const cellar_snapshot *snapshot = cellar_workspace_get_snapshot(self->workspace);
+    const char *address = cellar_game_get_address(cellar_workspace_get_game(self->workspace));
+    g_autofree char *place = g_strdup_printf("Game at %s", address);
+    gtk_window_set_title(GTK_WINDOW(self), snapshot != NULL ? snapshot->info.name : "Cellar");
+    adw_window_title_set_subtitle(self->title, place);
+}
+
+static void show_title(CellarWindow *self) {
+    CellarSession *session = cellar_workspace_get_session(self->workspace);
+    if (cellar_workspace_has_game_alone(self->workspace)) {
+        show_game_title(self);
+        return;
+    }
     if (session == NULL) {
         gtk_window_set_title(GTK_WINDOW(self), "Cellar");
         adw_window_title_set_subtitle(self->title, "");
@@ -55,19 +72,32 @@ static void show_title(CellarWindow *self, CellarSession *session) {
     adw_window_title_set_subtitle(self->title, cellar_path_is_link(path) ? "From a server" : place);
 }
 
+static const char *choose_page(CellarWindow *self) {
+    CellarSession *session = cellar_workspace_get_session(self->workspace);
+    if (session != NULL) {
+        return PAGE_NAMES[cellar_session_get_state(session)];
+    }
+    if (cellar_workspace_get_snapshot(self->workspace) != NULL) {
+        return PAGE_NAMES[CELLAR_SESSION_STREAMING];
+    }
+    return cellar_workspace_get_game(self->workspace) != NULL ? "game" : "welcome";
+}
+
+static void show_page(CellarWindow *self) {
+    show_title(self);
+    gtk_stack_set_visible_child_name(self->pages, choose_page(self));
+    gtk_widget_set_visible(self->dock_toggles, gtk_stack_get_visible_child(self->pages) ==
+                                                   GTK_WIDGET(self->world_page));
+}
+
 static void show_state(CellarWindow *self) {
     CellarSession *session = cellar_workspace_get_session(self->workspace);
-    show_title(self, session);
     cellar_workspace_enable_action(self->workspace, "open-sample", session == NULL);
     cellar_workspace_enable_action(self->workspace, "reopen", session != NULL);
     cellar_workspace_enable_action(self->workspace, "close-world", session != NULL);
 
-    const char *page = session != NULL ? PAGE_NAMES[cellar_session_get_state(session)] : "welcome";
-    gtk_stack_set_visible_child_name(self->pages, page);
-
-    const bool is_streaming = cellar_workspace_get_world(self->workspace) != NULL;
-    gtk_widget_set_visible(self->dock_toggles, is_streaming);
-    if (is_streaming) {
+    show_page(self);
+    if (cellar_workspace_get_world(self->workspace) != NULL) {
         cellar_welcome_page_remember(self->welcome_page, cellar_session_get_path(session));
         gtk_widget_grab_focus(GTK_WIDGET(self->viewport));
     }
@@ -118,15 +148,28 @@ static void show_news(CellarWindow *self) {
 
 static void go_to(gpointer window, const char *path) {
     CellarWindow *self = window;
-    if (path != NULL) {
-        cellar_workspace_open(self->workspace, path, self->options);
-    } else {
+    if (path == NULL) {
         cellar_workspace_close(self->workspace);
+        return;
     }
+
+    cellar_stream_options options = *self->options;
+    if (self->link_token != NULL && g_str_equal(path, self->link)) {
+        options.token = self->link_token;
+    }
+    cellar_workspace_open(self->workspace, path, &options);
 }
 
 void cellar_window_open(CellarWindow *self, const char *path) {
     cellar_departure_request(cellar_workspace_get_departure(self->workspace), go_to, self, path);
+}
+
+void cellar_window_open_link(CellarWindow *self, const char *link, const char *token) {
+    g_free(self->link);
+    g_free(self->link_token);
+    self->link = g_strdup(link);
+    self->link_token = g_strdup(token);
+    cellar_window_open(self, link);
 }
 
 static void restore_layout(CellarWindow *self) {
@@ -296,8 +339,11 @@ static void cellar_window_dispose(GObject *object) {
     if (self->workspace != NULL) {
         g_signal_handlers_disconnect_by_data(self->workspace, self);
         cellar_departure_cancel(cellar_workspace_get_departure(self->workspace));
+        cellar_workspace_set_game(self->workspace, NULL);
         cellar_workspace_close(self->workspace);
     }
+    g_clear_pointer(&self->link, g_free);
+    g_clear_pointer(&self->link_token, g_free);
     g_clear_object(&self->workspace);
     G_OBJECT_CLASS(cellar_window_parent_class)->dispose(object);
 }
@@ -325,6 +371,8 @@ static void cellar_window_init(CellarWindow *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->workspace = cellar_workspace_new(G_ACTION_MAP(self));
     add_actions(self);
+    cellar_remote_actions_install(self);
+    gtk_stack_add_named(self->pages, cellar_game_page_new(self->workspace), "game");
 
     CellarWorldPage *page = cellar_world_page_new(self->workspace);
     self->world_page = page;
@@ -336,5 +384,6 @@ static void cellar_window_init(CellarWindow *self) {
 
     g_signal_connect_swapped(self->workspace, "state-changed", G_CALLBACK(show_state), self);
     g_signal_connect_swapped(self->workspace, "news", G_CALLBACK(show_news), self);
+    g_signal_connect_swapped(self->workspace, "game-changed", G_CALLBACK(show_page), self);
     show_state(self);
 }

@@ -1,4 +1,4 @@
-/* The editor's window. It shows one session at a time, on the page that suits its state.
+/* The editor's window. It shows one session and one game at a time, on the page that suits them.
  *
  * Actions: win.open-file, win.open-folder, win.open-path (a byte string), win.open-sample,
  * win.reopen, win.close-world, win.style, win.show-shortcuts and win.show-about. Its parts add
@@ -19,6 +19,10 @@ CellarWindow *cellar_window_new(GtkApplication *application, const cellar_stream
 /* Opens a source or a cooked folder in place of the present world; NULL shows the welcome page.
  * A part may hold that up: see editor/departure.h. */
 void cellar_window_open(CellarWindow *self, const char *path);
+
+/* The same for a cellar://HOST:PORT. Unless it is NULL, `token` takes the place of the options'
+ * for this address. */
+void cellar_window_open_link(CellarWindow *self, const char *link, const char *token);
 
 /* As cellar_viewport_start_at(). */
 void cellar_window_start_at(CellarWindow *self, const cellar_camera *camera);

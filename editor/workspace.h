@@ -1,17 +1,22 @@
-/* What the parts of one window share: the session, the viewpoint and the actions. It lasts while
- * worlds come and go, so a part connects to it once. Main thread only.
+/* What the parts of one window share: the session, the game, the viewpoint and the actions. It
+ * lasts while worlds and games come and go, so a part connects to it once. Main thread only.
  *
  * Signals:
  *   state-changed, news, configured, woken, advanced, alert, arrived: those of its session.
  *     Opening and closing one emit the first two as well.
+ *   game-changed, reported, game-incident: its game's "changed", "reported" and "incident".
+ *     Attaching and detaching emit the first as well.
+ *   subject-changed: the readout is of another world or game, or of none.
  *   notice (const char *text): see cellar_workspace_announce(). */
 #ifndef CELLAR_EDITOR_WORKSPACE_H
 #define CELLAR_EDITOR_WORKSPACE_H
 
 #include "editor/departure.h"
 #include "editor/edit/document.h"
+#include "editor/game.h"
 #include "editor/playback.h"
 #include "editor/problems.h"
+#include "editor/readout.h"
 #include "editor/selection.h"
 #include "editor/session.h"
 #include "editor/viewpoint.h"
@@ -19,7 +24,7 @@
 #define CELLAR_TYPE_WORKSPACE cellar_workspace_get_type()
 G_DECLARE_FINAL_TYPE(CellarWorkspace, cellar_workspace, CELLAR, WORKSPACE, GObject)
 
-/* `actions` is the window's, and borrowed: close the session before the window goes. */
+/* `actions` is the window's, and borrowed: close the session and detach before the window goes. */
 CellarWorkspace *cellar_workspace_new(GActionMap *actions);
 
 /* Both end the session, if there is one. `path` may be that session's own. */
@@ -32,6 +37,19 @@ CellarSession *cellar_workspace_get_session(CellarWorkspace *self);
 
 /* NULL unless the session is streaming. After changing it, call cellar_session_wake(). */
 cellar_world *cellar_workspace_get_world(CellarWorkspace *self);
+
+/* Attaches to a game in place of the last; NULL detaches. The session stays as it is. */
+void cellar_workspace_set_game(CellarWorkspace *self, CellarGame *game);
+CellarGame *cellar_workspace_get_game(CellarWorkspace *self);
+
+/* Whether there is a game, and no session. */
+bool cellar_workspace_has_game_alone(CellarWorkspace *self);
+
+/* NULL unless a game has shown something. This and the next are valid until the main loop runs. */
+const cellar_snapshot *cellar_workspace_get_snapshot(CellarWorkspace *self);
+
+/* The game's snapshot if there is one, or else the session's world. It may be empty. */
+cellar_readout cellar_workspace_get_readout(CellarWorkspace *self);
 
 CellarDocument *cellar_workspace_get_document(CellarWorkspace *self);
 CellarViewpoint *cellar_workspace_get_viewpoint(CellarWorkspace *self);

@@ -1,4 +1,5 @@
-/* The window's page for a world that streams: the viewport with its toasts, and docks around it.
+/* The window's page for a world or a game that streams: the viewport with its toasts, and docks
+ * around it.
  *
  * Actions: win.show-left, win.show-right and win.show-bottom. */
 #ifndef CELLAR_EDITOR_WORLD_PAGE_H
@@ -16,6 +17,13 @@ CellarViewport *cellar_world_page_get_viewport(CellarWorldPage *self);
 
 /* Lays a panel over the viewport. */
 void cellar_world_page_float(CellarWorldPage *self, CellarPanel *panel);
+
+/* Puts a panel across the top. */
+void cellar_world_page_top(CellarWorldPage *self, CellarPanel *panel);
+
+/* Says that a floating or docked panel is of no use to a game alone. It is then put away, as are
+ * the viewport and a dock that has nothing else. */
+void cellar_world_page_tie_to_world(CellarWorldPage *self, CellarPanel *panel);
 
 /* A dock gets tabs with its second panel. */
 void cellar_world_page_dock(CellarWorldPage *self, CellarPanel *panel, cellar_dock dock,

@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/cellar/editor">
+    <file>address_dialog.ui</file>
     <file>alert_row.ui</file>
     <file>alerts_panel.ui</file>
     <file>asset_row.ui</file>
@@ -12,6 +13,8 @@
     <file>dossier_row.ui</file>
     <file>dossier_section.ui</file>
     <file>edit_tools.ui</file>
+    <file>game_bar.ui</file>
+    <file>game_page.ui</file>
     <file>history_controls.ui</file>
     <file>inspector.ui</file>
     <file>layer_row.ui</file>

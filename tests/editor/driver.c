@@ -206,6 +206,16 @@ gpointer driver_find(CellarWindow *window, GType type) {
     return widget;
 }
 
+static bool has_name(GtkWidget *widget, const char *name) {
+    return g_str_equal(gtk_widget_get_name(widget), name);
+}
+
+GtkWidget *driver_find_named(GtkWidget *root, const char *name) {
+    GtkWidget *widget = find(root, has_name, name);
+    g_assert_nonnull(widget);
+    return widget;
+}
+
 GtkWidget *driver_reveal(CellarWindow *window, const char *title) {
     GtkWidget *panel = find(GTK_WIDGET(window), is_docked_as, title);
     g_assert_nonnull(panel);

@@ -69,6 +69,9 @@ void driver_release_key(CellarWindow *window, guint key);
 /* The window's first widget of this type, which it must have. */
 gpointer driver_find(CellarWindow *window, GType type);
 
+/* The first widget of that name under `root`, which must have one. */
+GtkWidget *driver_find_named(GtkWidget *root, const char *name);
+
 /* Brings the docked panel with this title onto the screen, and returns it. */
 GtkWidget *driver_reveal(CellarWindow *window, const char *title);
 

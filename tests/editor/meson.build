@@ -6,6 +6,7 @@ if get_option('editor')
       'driver.c',
       'labels.c',
       'main.c',
+      'test_attach.c',
       'test_budgets.c',
       'test_editing.c',
       'test_gizmo.c',

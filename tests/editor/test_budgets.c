@@ -33,22 +33,8 @@ static void test_every_step_of_a_slider_gives_a_new_round_value(void) {
     g_assert_cmpfloat(cellar_budget_clamp(CELLAR_BUDGET_RANGE, -INFINITY), ==, 5);
 }
 
-static GtkWidget *find_named(GtkWidget *widget, const char *name) {
-    if (g_str_equal(gtk_widget_get_name(widget), name)) {
-        return widget;
-    }
-    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
-         child = gtk_widget_get_next_sibling(child)) {
-        GtkWidget *found = find_named(child, name);
-        if (found != NULL) {
-            return found;
-        }
-    }
-    return NULL;
-}
-
 static GtkRange *slider_of(CellarWindow *window, cellar_budget budget) {
-    return GTK_RANGE(find_named(GTK_WIDGET(window), cellar_budget_name(budget)));
+    return GTK_RANGE(driver_find_named(GTK_WIDGET(window), cellar_budget_name(budget)));
 }
 
 static void slide(CellarWindow *window, cellar_budget budget, double value) {

@@ -115,7 +115,7 @@ static void test_many_cells_become_few_tiles_with_no_gap(void) {
         .view = {{GRID_M / 2.0, GRID_M / 2.0}, GRID_M / size_px, size_px, size_px},
         .layer = CELLAR_MAP_ALL_LAYERS,
     };
-    g_autoptr(GArray) far = cellar_map_tiles_new(world, &query);
+    g_autoptr(GArray) far = cellar_map_tiles_new((cellar_readout){.world = world}, &query);
     g_assert_cmpuint(far->len, <=, CELLAR_MAP_MAX_CELLS);
     double covered = 0;
     for (guint i = 0; i < far->len; i++) {
@@ -126,7 +126,7 @@ static void test_many_cells_become_few_tiles_with_no_gap(void) {
     g_assert_cmpfloat(covered, ==, size_px * size_px);
 
     cellar_map_view_zoom(&query.view, 8, (cellar_map_point){0, 0});
-    g_autoptr(GArray) near = cellar_map_tiles_new(world, &query);
+    g_autoptr(GArray) near = cellar_map_tiles_new((cellar_readout){.world = world}, &query);
     cellar_cell_info cell = CELLAR_EMPTY(cellar_cell_info);
     cellar_world_cell(world, cellar_map_tiles_find(near, (cellar_map_point){160, 96})->cell, &cell);
     g_assert_cmpuint(cell.level, ==, 0);
@@ -135,7 +135,7 @@ static void test_many_cells_become_few_tiles_with_no_gap(void) {
     g_assert_cmpfloat(cellar_map_floor_m(world, (cellar_map_point){5, 5}), ==, 3);
 
     query.layer = 1;
-    g_autoptr(GArray) none = cellar_map_tiles_new(world, &query);
+    g_autoptr(GArray) none = cellar_map_tiles_new((cellar_readout){.world = world}, &query);
     g_assert_cmpuint(none->len, ==, 0);
     cellar_world_close(world);
 }
