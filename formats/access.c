@@ -9,6 +9,10 @@ static const uint8_t IPV6_LOOPBACK[IPV6_BYTES] = {[15] = 1};
 /* "::ffff:127.0.0.1" is an IPv4 address written as IPv6. */
 static const uint8_t IPV4_MAPPED_PREFIX[IPV6_BYTES - IPV4_BYTES] = {[10] = 0xff, [11] = 0xff};
 
+bool cellar_access_names_host(const char *host) {
+    return host[strspn(host, "0123456789")] != '\0';
+}
+
 bool cellar_access_is_loopback(const void *address, size_t address_bytes) {
     const uint8_t *bytes = address;
     if (address_bytes != IPV6_BYTES) {

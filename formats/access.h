@@ -12,6 +12,9 @@ enum {
     CELLAR_ACCESS_MIN_TOKEN_BYTES = 16, /* Off loopback, where it could be guessed at. */
 };
 
+/* False for nothing, and for a port that stands alone, which a resolver would take for a host. */
+bool cellar_access_names_host(const char *host);
+
 /* An address is 4 bytes of IPv4 or 16 of IPv6, in the network's order. */
 bool cellar_access_is_loopback(const void *address, size_t address_bytes);
 

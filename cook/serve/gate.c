@@ -33,8 +33,7 @@ static GSocketAddress *resolve(const char *text, GError **error) {
     g_autoptr(GSocketConnectable) name =
         g_network_address_parse(text, CELLAR_GATE_DEFAULT_PORT, NULL);
     const char *host = name != NULL ? g_network_address_get_hostname(G_NETWORK_ADDRESS(name)) : "";
-    /* A resolver would take a port that stands alone for an address. */
-    if (host[strspn(host, "0123456789")] == '\0') {
+    if (!cellar_access_names_host(host)) {
         g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT,
                     "%s: it is not an address; give HOST:PORT, such as 127.0.0.1:%d", text,
                     CELLAR_GATE_DEFAULT_PORT);

@@ -1,5 +1,6 @@
 #include "runtime/sim/port_client.h"
 
+#include "formats/access.h"
 #include "runtime/sim/port_feed.h"
 
 #include <gio/gio.h>
@@ -285,7 +286,7 @@ cellar_port_client *cellar_port_client_new(const char *address, const char *toke
     g_autoptr(GSocketConnectable) place =
         g_network_address_parse(address, CELLAR_PORT_DEFAULT_NUMBER, NULL);
     GNetworkAddress *named = G_NETWORK_ADDRESS(place);
-    if (place == NULL || g_network_address_get_hostname(named)[0] == '\0' ||
+    if (place == NULL || !cellar_access_names_host(g_network_address_get_hostname(named)) ||
         g_network_address_get_port(named) == 0 || strchr(address, '/') != NULL) {
         g_autofree char *shown = g_utf8_make_valid(address, -1);
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,

@@ -1,5 +1,5 @@
 test('runtime-port',
-  executable('test_port', 'test_port.c', 'stand.c', '../town.c',
+  executable('test_port', 'test_port.c', 'stand.c', '../town.c', '../sources/plains.c',
     dependencies: [support_dep, port_client_dep],
   ),
   kwargs: test_options,

@@ -1,5 +1,6 @@
 /* A game's debug port and its client, over loopback. */
 #include "tests/runtime/port/stand.h"
+#include "tests/runtime/sources/plains.h"
 #include "tests/runtime/town.h"
 
 #include <math.h>
@@ -235,6 +236,7 @@ static void test_bad_addresses_are_refused(void) {
         test_assert_contains(failure, cases[i][2]);
     }
     g_assert_null(cellar_port_client_new("127.0.0.1:0", NULL, NULL, NULL));
+    g_assert_null(cellar_port_client_new("7846", NULL, NULL, NULL));
     g_assert_null(cellar_port_client_new("", NULL, NULL, NULL));
 }
 
@@ -380,6 +382,28 @@ static void test_watcher_follows_a_recook_and_a_restart(void) {
     g_assert_cmpuint(count_samples(&seen), >, sample_count);
 }
 
+static void test_provided_map_is_shown_while_it_changes(void) {
+    plains map = {0};
+    const cellar_provider provider = plains_provider(&map);
+    const cellar_port_desc port = CELLAR_PORT_DESC(.address = ANY_PORT);
+    g_auto(stand) game = {0};
+    g_assert_null(stand_open(
+        &game, CELLAR_WORLD_DESC(.path = "plains", .provider = &provider, .port = &port)));
+    stand_settle(&game);
+    g_auto(watcher) seen = {0};
+    attach(&seen, &game, NULL);
+    assert_shows(seen.snapshot, &game);
+
+    const uint32_t first_generation = seen.snapshot->info.generation;
+    const gint64 deadline_us = g_get_monotonic_time() + G_TIME_SPAN_MINUTE;
+    for (int step = 0; seen.snapshot->info.generation == first_generation; step++) {
+        cellar_viewer_move(game.world, game.viewer, &CELLAR_POSE(.position = {step * 20, 30, 0}));
+        stand_turn(&game, deadline_us);
+    }
+    g_assert_cmpuint(seen.snapshot->cell_count, >, 0);
+    g_assert_cmpuint(seen.loss_count, ==, 0);
+}
+
 static void test_steered_flight_replays(void) {
     const char *cooked = town_cook();
     const char *folder = test_folder();
@@ -427,6 +451,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/port/misconduct", test_misconduct_is_refused);
     g_test_add_func("/port/crowd", test_crowd_costs_the_game_and_a_watcher_nothing);
     g_test_add_func("/port/recook-and-restart", test_watcher_follows_a_recook_and_a_restart);
+    g_test_add_func("/port/provider", test_provided_map_is_shown_while_it_changes);
     g_test_add_func("/port/steered-flight", test_steered_flight_replays);
     return g_test_run();
 }
