@@ -63,6 +63,7 @@ cook_dep = declare_dependency(
     'lod/silhouette.c',
     'lod/simplify.c',
     'lod/tree.c',
+    'pack/amender.c',
     'pack/closure.c',
     'pack/known_paks.c',
     'pack/layout.c',

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <xxhash.h>
 
 enum { SPELLED_ID_BYTES = 17 };
@@ -24,6 +25,11 @@ int cellar_hash_compare(cellar_hash a, cellar_hash b) {
 
 void cellar_hash_format(cellar_hash hash, char text[CELLAR_HASH_TEXT_BYTES]) {
     snprintf(text, CELLAR_HASH_TEXT_BYTES, "%016" PRIx64 "%016" PRIx64, hash.high, hash.low);
+}
+
+bool cellar_hash_names_file(const char *name, const char *suffix) {
+    const size_t digits = strspn(name, "0123456789abcdef");
+    return digits == CELLAR_HASH_TEXT_BYTES - 1 && strcmp(name + digits, suffix) == 0;
 }
 
 /* -1 for what is none. */

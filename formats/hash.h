@@ -20,6 +20,9 @@ bool cellar_hash_equal(cellar_hash a, cellar_hash b);
 int cellar_hash_compare(cellar_hash a, cellar_hash b);
 void cellar_hash_format(cellar_hash hash, char text[CELLAR_HASH_TEXT_BYTES]);
 
+/* Whether a file's name is a formatted hash and then this suffix. */
+bool cellar_hash_names_file(const char *name, const char *suffix);
+
 /* The id of an entity, asset or layer: XXH3-64, seed 0, of its name's UTF-8 bytes, with 0 turned
  * into 1 because 0 means "none". Games store these ids, so this never changes.
  * The exception is a name that spells its id, which lets a row keep its id when it is moved. */

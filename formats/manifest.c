@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-static const cellar_file_kind MANIFEST_FILE = {.magic = "CLRW", .version = 1};
-
 enum {
     WORLD,
     LAYERS,
@@ -23,13 +21,15 @@ enum {
     TEXT,
     SECTION_COUNT,
 };
+_Static_assert((int)SECTION_COUNT == CELLAR_MANIFEST_SECTION_COUNT, "the sections changed");
 
 #define SECTION(tag, records, count)                  \
     (cellar_section) {                                \
         (tag), sizeof(*(records)), (count), (records) \
     }
 
-static void list_sections(const cellar_manifest *manifest, cellar_section out[SECTION_COUNT]) {
+void cellar_manifest_list_sections(const cellar_manifest *manifest,
+                                   cellar_section out[CELLAR_MANIFEST_SECTION_COUNT]) {
     out[WORLD] = SECTION("WRLD", manifest->world, 1);
     out[LAYERS] = SECTION("LAYR", manifest->layers, manifest->layer_count);
     out[CELLS] = SECTION("CELL", manifest->cells, manifest->cell_count);
@@ -86,37 +86,41 @@ static cellar_manifest view_sections(const cellar_section sections[SECTION_COUNT
 
 size_t cellar_manifest_size(const cellar_manifest *manifest) {
     cellar_section sections[SECTION_COUNT];
-    list_sections(manifest, sections);
+    cellar_manifest_list_sections(manifest, sections);
     return cellar_sections_size(sections, SECTION_COUNT);
 }
 
 void cellar_manifest_write(const cellar_manifest *manifest, void *out) {
     cellar_section sections[SECTION_COUNT];
-    list_sections(manifest, sections);
-    cellar_sections_write(MANIFEST_FILE, sections, SECTION_COUNT, out);
+    cellar_manifest_list_sections(manifest, sections);
+    cellar_sections_write(CELLAR_MANIFEST_FILE, sections, SECTION_COUNT, out);
 }
 
-cellar_format_status cellar_manifest_read(void *bytes, size_t size, cellar_manifest *out) {
-    cellar_format_status status = cellar_sections_check(MANIFEST_FILE, bytes, size);
+cellar_format_status cellar_manifest_view(void *bytes, size_t size, cellar_manifest *out) {
+    cellar_section sections[SECTION_COUNT];
+    cellar_manifest_list_sections(&(cellar_manifest){0}, sections);
+    const cellar_format_status status =
+        cellar_sections_read(CELLAR_MANIFEST_FILE, bytes, size, sections, SECTION_COUNT);
     if (status != CELLAR_FORMAT_OK) {
         return status;
     }
-
-    cellar_section sections[SECTION_COUNT];
-    list_sections(&(cellar_manifest){0}, sections);
-    for (int i = 0; i < SECTION_COUNT; i++) {
-        status = cellar_sections_find(bytes, &sections[i]);
-        if (status != CELLAR_FORMAT_OK) {
-            return status;
-        }
-    }
-
-    cellar_manifest manifest = view_sections(sections);
-    if (size > CELLAR_MANIFEST_MAX_BYTES || sections[WORLD].count != 1 ||
-        !cellar_manifest_is_sound(&manifest)) {
+    if (size > CELLAR_MANIFEST_MAX_BYTES || sections[WORLD].count != 1) {
         return CELLAR_FORMAT_MALFORMED;
     }
-    manifest.checksum = ((const cellar_file_header *)bytes)->checksum;
+    *out = view_sections(sections);
+    out->checksum = ((const cellar_file_header *)bytes)->checksum;
+    return CELLAR_FORMAT_OK;
+}
+
+cellar_format_status cellar_manifest_read(void *bytes, size_t size, cellar_manifest *out) {
+    cellar_manifest manifest;
+    const cellar_format_status status = cellar_manifest_view(bytes, size, &manifest);
+    if (status != CELLAR_FORMAT_OK) {
+        return status;
+    }
+    if (!cellar_manifest_is_sound(&manifest)) {
+        return CELLAR_FORMAT_MALFORMED;
+    }
     *out = manifest;
     return CELLAR_FORMAT_OK;
 }

@@ -11,8 +11,10 @@
 #include "formats/pak.h"
 
 #define CELLAR_MANIFEST_NAME "world.cellar"
+#define CELLAR_MANIFEST_FILE ((cellar_file_kind){.magic = "CLRW", .version = 1})
 
 enum {
+    CELLAR_MANIFEST_SECTION_COUNT = 16,
     CELLAR_MANIFEST_MAX_CELLS = 4 << 20,
     /* A reader refuses a longer file unread. */
     CELLAR_MANIFEST_MAX_BYTES = 2000 << 20,
@@ -297,6 +299,9 @@ typedef struct cellar_manifest {
     uint32_t text_bytes;
 } cellar_manifest;
 
+void cellar_manifest_list_sections(const cellar_manifest *manifest,
+                                   cellar_section out[CELLAR_MANIFEST_SECTION_COUNT]);
+
 size_t cellar_manifest_size(const cellar_manifest *manifest);
 
 /* `out` holds cellar_manifest_size() bytes. */
@@ -307,8 +312,21 @@ void cellar_manifest_write(const cellar_manifest *manifest, void *out);
  * whose levels fall, and each closure has its cell's draw list and meshes. */
 cellar_format_status cellar_manifest_read(void *bytes, size_t size, cellar_manifest *out);
 
-/* The checks of cellar_manifest_read() on records that are already in memory. */
+/* The two halves of cellar_manifest_read(): it checks the file's frame, and then the records. */
+cellar_format_status cellar_manifest_view(void *bytes, size_t size, cellar_manifest *out);
 bool cellar_manifest_is_sound(const cellar_manifest *manifest);
+
+/* Whether all that the cells of `earlier` point to is in `manifest` too, at the same indices. */
+bool cellar_manifest_extends(const cellar_manifest *manifest, const cellar_manifest *earlier);
+
+/* For a manifest, checked or not, that extends a sound one. A cell's *twin* there has its id, and
+ * draws and plays the same. Fills `twins`, by cell, with CELLAR_NO_INDEX where it finds none. */
+void cellar_manifest_find_twins(const cellar_manifest *manifest, const cellar_manifest *earlier,
+                                uint32_t *twins);
+
+/* The verdict of cellar_manifest_is_sound(), sooner: it need not follow the lists of a cell that
+ * has a twin. `twins` may be NULL. */
+bool cellar_manifest_is_sound_given(const cellar_manifest *manifest, const uint32_t *twins);
 
 /* The asset's index, or CELLAR_NO_INDEX. */
 uint32_t cellar_manifest_find_asset(const cellar_manifest *manifest, uint64_t id);

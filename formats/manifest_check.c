@@ -275,13 +275,22 @@ static bool cell_is_in_its_tree(const cellar_manifest *manifest, uint32_t index)
     return cell->parent < index && range_holds(manifest->cells[cell->parent].children, index);
 }
 
-static bool cell_is_sound(const cellar_manifest *manifest, uint32_t index) {
+static bool cell_is_sound(const cellar_manifest *manifest, uint32_t index, bool has_twin) {
     const cellar_cell_record *cell = &manifest->cells[index];
     return cell->name < manifest->text_bytes && bounds_are_sound(&cell->bounds) &&
            fit_floats(cell->origin, 3) && is_distance(cell->error_m) &&
            (cell->frame == CELLAR_NO_INDEX || cell->frame < manifest->frame_count) &&
-           cell_is_in_its_tree(manifest, index) && cell_draws_soundly(manifest, cell) &&
-           cell_plays_soundly(manifest, cell);
+           cell_is_in_its_tree(manifest, index) &&
+           (has_twin || (cell_draws_soundly(manifest, cell) && cell_plays_soundly(manifest, cell)));
+}
+
+static bool cells_are_sound(const cellar_manifest *manifest, const uint32_t *twins) {
+    for (uint32_t i = 0; i < manifest->cell_count; i++) {
+        if (!cell_is_sound(manifest, i, twins != NULL && twins[i] != CELLAR_NO_INDEX)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool all(const cellar_manifest *manifest, uint32_t count,
@@ -295,6 +304,10 @@ static bool all(const cellar_manifest *manifest, uint32_t count,
 }
 
 bool cellar_manifest_is_sound(const cellar_manifest *manifest) {
+    return cellar_manifest_is_sound_given(manifest, NULL);
+}
+
+bool cellar_manifest_is_sound_given(const cellar_manifest *manifest, const uint32_t *twins) {
     return world_is_sound(manifest) && all(manifest, manifest->blob_count, blob_is_sound) &&
            all(manifest, manifest->texture_count, texture_is_sound) &&
            all(manifest, manifest->material_count, material_is_sound) &&
@@ -305,6 +318,5 @@ bool cellar_manifest_is_sound(const cellar_manifest *manifest) {
            all(manifest, manifest->fixture_count, fixture_is_sound) &&
            all(manifest, manifest->dynamic_count, dynamic_is_sound) &&
            all(manifest, manifest->frame_count, frame_is_sound) &&
-           all(manifest, manifest->layer_count, layer_is_sound) &&
-           all(manifest, manifest->cell_count, cell_is_sound);
+           all(manifest, manifest->layer_count, layer_is_sound) && cells_are_sound(manifest, twins);
 }

@@ -47,6 +47,5 @@ void cellar_pak_name(const cellar_pak_record *pak, char name[CELLAR_PAK_NAME_BYT
 }
 
 bool cellar_pak_is_name(const char *name) {
-    return strspn(name, "0123456789abcdef") == HASH_DIGITS &&
-           strcmp(name + HASH_DIGITS, SUFFIX) == 0;
+    return cellar_hash_names_file(name, SUFFIX);
 }

@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-enum { SECTION_ALIGNMENT = 8, CHECKED_FROM = offsetof(cellar_file_header, file_bytes) };
-
 static size_t align_up(size_t size) {
-    return (size + SECTION_ALIGNMENT - 1) / SECTION_ALIGNMENT * SECTION_ALIGNMENT;
+    return (size + CELLAR_SECTION_ALIGNMENT - 1) / CELLAR_SECTION_ALIGNMENT *
+           CELLAR_SECTION_ALIGNMENT;
 }
 
 static size_t table_end(uint32_t count) {
@@ -16,6 +15,10 @@ static cellar_section_entry entry_at(const uint8_t *file, uint32_t index) {
     cellar_section_entry entry;
     memcpy(&entry, file + table_end(index), sizeof(entry));
     return entry;
+}
+
+static cellar_hash checksum_of(const uint8_t *file, size_t size) {
+    return cellar_hash_bytes(file + CELLAR_FILE_CHECKED_FROM, size - CELLAR_FILE_CHECKED_FROM);
 }
 
 size_t cellar_sections_offset(const cellar_section *sections, uint32_t count, uint32_t index) {
@@ -30,29 +33,38 @@ size_t cellar_sections_size(const cellar_section *sections, uint32_t count) {
     return cellar_sections_offset(sections, count, count);
 }
 
-void cellar_sections_write(cellar_file_kind kind, const cellar_section *sections, uint32_t count,
-                           void *out) {
-    uint8_t *file = out;
+cellar_file_header cellar_sections_lay_out(cellar_file_kind kind, const cellar_section *sections,
+                                           uint32_t count, void *table) {
     size_t offset = table_end(count);
     for (uint32_t i = 0; i < count; i++) {
         cellar_section_entry entry = {
             .record_bytes = sections[i].record_bytes, .count = sections[i].count, .offset = offset};
         memcpy(entry.tag, sections[i].tag, sizeof(entry.tag));
-        memcpy(file + table_end(i), &entry, sizeof(entry));
-
-        const size_t size = (size_t)entry.count * entry.record_bytes;
-        if (size > 0) {
-            memcpy(file + offset, sections[i].records, size);
-        }
-        memset(file + offset + size, 0, align_up(size) - size);
-        offset += align_up(size);
+        memcpy((uint8_t *)table + i * sizeof(entry), &entry, sizeof(entry));
+        offset += align_up((size_t)entry.count * entry.record_bytes);
     }
 
     cellar_file_header header = {
         .version = kind.version, .file_bytes = offset, .section_count = count};
     memcpy(header.magic, kind.magic, sizeof(header.magic));
+    return header;
+}
+
+void cellar_sections_write(cellar_file_kind kind, const cellar_section *sections, uint32_t count,
+                           void *out) {
+    uint8_t *file = out;
+    cellar_file_header header = cellar_sections_lay_out(kind, sections, count, file + table_end(0));
+    for (uint32_t i = 0; i < count; i++) {
+        const cellar_section_entry entry = entry_at(file, i);
+        const size_t size = (size_t)entry.count * entry.record_bytes;
+        if (size > 0) {
+            memcpy(file + entry.offset, sections[i].records, size);
+        }
+        memset(file + entry.offset + size, 0, align_up(size) - size);
+    }
+
     memcpy(file, &header, sizeof(header));
-    header.checksum = cellar_hash_bytes(file + CHECKED_FROM, offset - CHECKED_FROM);
+    header.checksum = checksum_of(file, (size_t)header.file_bytes);
     memcpy(file, &header, sizeof(header));
 }
 
@@ -65,7 +77,8 @@ static bool table_is_sound(const uint8_t *file, size_t size, uint32_t count) {
     uint64_t end = table_end(count);
     for (uint32_t i = 0; i < count; i++) {
         const cellar_section_entry entry = entry_at(file, i);
-        if (entry.offset < end || entry.offset > size || entry.offset % SECTION_ALIGNMENT != 0) {
+        if (entry.offset < end || entry.offset > size ||
+            entry.offset % CELLAR_SECTION_ALIGNMENT != 0) {
             return false;
         }
         /* The count comes from the file: multiplying first could wrap around and pass. */
@@ -95,7 +108,7 @@ cellar_format_status cellar_sections_check(cellar_file_kind kind, const void *by
     }
 
     const uint8_t *file = bytes;
-    const cellar_hash checksum = cellar_hash_bytes(file + CHECKED_FROM, size - CHECKED_FROM);
+    const cellar_hash checksum = checksum_of(file, size);
     if (!cellar_hash_equal(checksum, header.checksum)) {
         return CELLAR_FORMAT_BAD_CHECKSUM;
     }
@@ -134,4 +147,13 @@ cellar_format_status cellar_sections_find(void *bytes, cellar_section *section) 
         break;
     }
     return CELLAR_FORMAT_OK;
+}
+
+cellar_format_status cellar_sections_read(cellar_file_kind kind, void *bytes, size_t size,
+                                          cellar_section *sections, uint32_t count) {
+    cellar_format_status status = cellar_sections_check(kind, bytes, size);
+    for (uint32_t i = 0; i < count && status == CELLAR_FORMAT_OK; i++) {
+        status = cellar_sections_find(bytes, &sections[i]);
+    }
+    return status;
 }

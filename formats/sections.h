@@ -17,6 +17,11 @@ typedef struct cellar_file_header {
 } cellar_file_header;
 CELLAR_STORED_SIZE(cellar_file_header, 40);
 
+enum {
+    CELLAR_FILE_CHECKED_FROM = offsetof(cellar_file_header, file_bytes),
+    CELLAR_SECTION_ALIGNMENT = 8,
+};
+
 typedef struct cellar_section_entry {
     char tag[4];
     uint32_t record_bytes;
@@ -42,6 +47,10 @@ size_t cellar_sections_size(const cellar_section *sections, uint32_t count);
 /* Where section `index` will start in the file. */
 size_t cellar_sections_offset(const cellar_section *sections, uint32_t count, uint32_t index);
 
+/* Fills the table of `count` entries, and returns the header but for its checksum. */
+cellar_file_header cellar_sections_lay_out(cellar_file_kind kind, const cellar_section *sections,
+                                           uint32_t count, void *table);
+
 /* `out` holds cellar_sections_size() bytes. */
 void cellar_sections_write(cellar_file_kind kind, const cellar_section *sections, uint32_t count,
                            void *out);
@@ -53,5 +62,9 @@ cellar_format_status cellar_sections_check(cellar_file_kind kind, const void *by
  * absent section is empty. Records longer than section->record_bytes are shortened in place, so
  * find each section once. */
 cellar_format_status cellar_sections_find(void *bytes, cellar_section *section);
+
+/* Checks a file, and finds each of the sections. */
+cellar_format_status cellar_sections_read(cellar_file_kind kind, void *bytes, size_t size,
+                                          cellar_section *sections, uint32_t count);
 
 #endif

@@ -56,6 +56,18 @@ cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_origins 
                                   const cellar_manifest_tap *tap, cellar_arena *arena,
                                   cellar_error *error);
 
+/* What a catalog has in common with the one that it follows. */
+typedef struct cellar_kinship {
+    const cellar_catalog *before;
+    cellar_arena *arena; /* For the next. */
+    uint32_t *twins; /* Of cellar_manifest_find_twins(), if the one manifest extends the other. */
+} cellar_kinship;
+
+/* The same as loading, and fills in the kinship, which spares checking again what has stayed. */
+cellar_result cellar_catalog_load_next(cellar_catalog *catalog, const cellar_origins *origins,
+                                       const cellar_manifest_tap *tap, cellar_kinship *kinship,
+                                       cellar_arena *arena, cellar_error *error);
+
 /* Adds the costs to a catalog that has its manifest and its blobs. False when out of memory. */
 bool cellar_catalog_price(cellar_catalog *catalog, cellar_arena *arena, cellar_arena *scratch);
 

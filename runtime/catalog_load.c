@@ -2,42 +2,43 @@
 #include "runtime/catalog.h"
 #include "runtime/error.h"
 #include "runtime/expand.h"
+#include "runtime/manifest_file.h"
 #include "runtime/merge.h"
 #include "runtime/window.h"
 
 /* The cooker allows no ring of needs, but a damaged manifest must not overrun the stack. */
 enum { MAX_NEEDS_DEPTH = 256 };
 
-/* A link sends only the newest manifest, so each save during a fetch starts it again. */
-enum { MAX_FETCHES = 16 };
+/* False when out of memory. */
+static bool find_twins(cellar_kinship *kinship, const cellar_manifest *manifest) {
+    if (kinship->before == NULL || !cellar_manifest_extends(manifest, &kinship->before->manifest)) {
+        return true;
+    }
+    kinship->twins = cellar_arena_take(kinship->arena, manifest->cell_count, sizeof(uint32_t));
+    if (kinship->twins != NULL) {
+        cellar_manifest_find_twins(manifest, &kinship->before->manifest, kinship->twins);
+    }
+    return kinship->twins != NULL;
+}
 
 static cellar_result read_manifest(cellar_manifest *manifest, const cellar_origin *origin,
-                                   const cellar_manifest_tap *tap, cellar_arena *arena,
-                                   const char **problem) {
-    const cellar_source *source = &origin->source;
-    cellar_read read = CELLAR_STRUCT(cellar_read, .file = CELLAR_MANIFEST_NAME);
-    cellar_result result = source->measure(source->user, read.file, &read.byte_count);
+                                   const cellar_manifest_tap *tap, cellar_kinship *kinship,
+                                   cellar_arena *arena, const char **problem) {
+    cellar_manifest_file file;
+    const cellar_result result = cellar_manifest_file_read(origin, arena, &file);
     if (result != CELLAR_OK) {
+        *problem = file.problem;
         return result;
     }
-    if (read.byte_count > CELLAR_MANIFEST_MAX_BYTES) {
-        *problem = "it is too long to be a manifest";
-        return CELLAR_ERROR_DAMAGED;
-    }
 
-    read.destination = cellar_arena_take(arena, (size_t)read.byte_count, 1);
-    if (read.destination == NULL) {
+    tap->note(tap->user, origin, file.bytes, file.size);
+    cellar_format_status status = cellar_manifest_view(file.bytes, file.size, manifest);
+    if (status == CELLAR_FORMAT_OK && !find_twins(kinship, manifest)) {
         return CELLAR_ERROR_OUT_OF_MEMORY;
     }
-    result = source->read(source->user, &read);
-    if (result != CELLAR_OK) {
-        cellar_arena_undo(arena);
-        return result;
+    if (status == CELLAR_FORMAT_OK && !cellar_manifest_is_sound_given(manifest, kinship->twins)) {
+        status = CELLAR_FORMAT_MALFORMED;
     }
-
-    tap->note(tap->user, origin, read.destination, (size_t)read.byte_count);
-    const cellar_format_status status =
-        cellar_manifest_read(read.destination, (size_t)read.byte_count, manifest);
     if (status != CELLAR_FORMAT_OK) {
         *problem = cellar_format_status_text(status);
         return CELLAR_ERROR_DAMAGED;
@@ -102,8 +103,31 @@ static bool has_no_gap(const cellar_catalog *catalog, cellar_range closure) {
     return true;
 }
 
+static bool keeps_chains(const cellar_catalog *catalog, const cellar_catalog *before) {
+    for (uint32_t i = 0; i < before->manifest.blob_count; i++) {
+        if (catalog->blobs[i].previous != before->blobs[i].previous) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool cells_have_no_gap(const cellar_catalog *catalog, const cellar_kinship *kinship) {
+    const bool trusts_twins = kinship->twins != NULL && keeps_chains(catalog, kinship->before);
+    for (uint32_t i = 0; i < catalog->manifest.cell_count; i++) {
+        if (trusts_twins && kinship->twins[i] != CELLAR_NO_INDEX) {
+            continue;
+        }
+        const cellar_cell_record *cell = &catalog->manifest.cells[i];
+        if (!has_no_gap(catalog, cell->closure) || !has_no_gap(catalog, cell->play_closure)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static cellar_result link_blobs(cellar_catalog *catalog, const cellar_origin *origin,
-                                cellar_arena *arena) {
+                                const cellar_kinship *kinship, cellar_arena *arena) {
     const cellar_manifest *manifest = &catalog->manifest;
     catalog->blobs = cellar_arena_take(arena, manifest->blob_count, sizeof(*catalog->blobs));
     if (catalog->blobs == NULL) {
@@ -113,11 +137,7 @@ static cellar_result link_blobs(cellar_catalog *catalog, const cellar_origin *or
         catalog->blobs[i] = (cellar_catalog_blob){.origin = origin, .previous = CELLAR_NO_INDEX};
     }
 
-    bool is_sound = link_chains(catalog);
-    for (uint32_t i = 0; is_sound && i < manifest->cell_count; i++) {
-        is_sound = has_no_gap(catalog, manifest->cells[i].closure) &&
-                   has_no_gap(catalog, manifest->cells[i].play_closure);
-    }
+    const bool is_sound = link_chains(catalog) && cells_have_no_gap(catalog, kinship);
     return is_sound ? CELLAR_OK : CELLAR_ERROR_DAMAGED;
 }
 
@@ -169,16 +189,12 @@ static cellar_result merge_digests(cellar_catalog *catalog, const cellar_catalog
 }
 
 static cellar_result load_origin(cellar_catalog *catalog, const cellar_origin *origin,
-                                 const cellar_manifest_tap *tap, cellar_arena *arena,
-                                 cellar_error *error) {
+                                 const cellar_manifest_tap *tap, cellar_kinship *kinship,
+                                 cellar_arena *arena, cellar_error *error) {
     const char *problem = NULL;
-    cellar_result result = read_manifest(&catalog->manifest, origin, tap, arena, &problem);
-    for (int i = 1; origin->remote != NULL && result == CELLAR_ERROR_NOT_FOUND && i < MAX_FETCHES;
-         i++) {
-        result = read_manifest(&catalog->manifest, origin, tap, arena, &problem);
-    }
+    cellar_result result = read_manifest(&catalog->manifest, origin, tap, kinship, arena, &problem);
     if (result == CELLAR_OK) {
-        result = link_blobs(catalog, origin, arena);
+        result = link_blobs(catalog, origin, kinship, arena);
     }
     if (result == CELLAR_OK) {
         result = digest_assets(catalog, arena);
@@ -209,7 +225,7 @@ static cellar_result load_merged(cellar_catalog *catalog, const cellar_origins *
     }
     for (uint32_t i = 0; i < origins->count; i++) {
         const cellar_result result =
-            load_origin(&parts[i], &origins->items[i], tap, scratch, error);
+            load_origin(&parts[i], &origins->items[i], tap, &(cellar_kinship){0}, scratch, error);
         if (result != CELLAR_OK) {
             return result;
         }
@@ -231,6 +247,12 @@ static cellar_result load_merged(cellar_catalog *catalog, const cellar_origins *
 cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_origins *origins,
                                   const cellar_manifest_tap *tap, cellar_arena *arena,
                                   cellar_error *error) {
+    return cellar_catalog_load_next(catalog, origins, tap, &(cellar_kinship){0}, arena, error);
+}
+
+cellar_result cellar_catalog_load_next(cellar_catalog *catalog, const cellar_origins *origins,
+                                       const cellar_manifest_tap *tap, cellar_kinship *kinship,
+                                       cellar_arena *arena, cellar_error *error) {
     const cellar_origin *base = &origins->items[0];
     if (base->provider != NULL) {
         return cellar_window_make_blank(catalog, base, 0, arena)
@@ -240,7 +262,7 @@ cellar_result cellar_catalog_load(cellar_catalog *catalog, const cellar_origins 
 
     cellar_arena scratch = {.allocator = arena->allocator};
     cellar_result result = origins->count == 1
-                               ? load_origin(catalog, base, tap, arena, error)
+                               ? load_origin(catalog, base, tap, kinship, arena, error)
                                : load_merged(catalog, origins, tap, arena, &scratch, error);
     cellar_arena_clear(&scratch);
     if (result == CELLAR_OK && origins->rgba_textures) {

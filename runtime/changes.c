@@ -45,7 +45,8 @@ static bool are_alike(const cellar_catalog *now, uint32_t cell, const cellar_cat
            digest_place(&now->manifest, record) == digest_place(&then->manifest, old_record);
 }
 
-void cellar_changes_mark(const cellar_heir *heir, const cellar_generation *before) {
+void cellar_changes_mark(const cellar_heir *heir, const cellar_generation *before,
+                         const uint32_t *twins) {
     cellar_generation *generation = heir->generation;
     const uint32_t cell_count = generation->catalog.manifest.cell_count;
     for (uint32_t cell = 0; cell < cell_count; cell++) {
@@ -54,8 +55,9 @@ void cellar_changes_mark(const cellar_heir *heir, const cellar_generation *befor
     for (uint32_t old = 0; old < before->catalog.manifest.cell_count; old++) {
         const uint32_t cell = heir->cells[old];
         if (cell != CELLAR_NO_INDEX) {
+            const bool is_twin = twins != NULL && twins[cell] == old;
             generation->cells[cell].changed =
-                !are_alike(&generation->catalog, cell, &before->catalog, old);
+                !is_twin && !are_alike(&generation->catalog, cell, &before->catalog, old);
         }
     }
     for (uint32_t cell = 0; cell < cell_count; cell++) {

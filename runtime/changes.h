@@ -4,7 +4,9 @@
 
 #include "runtime/heir.h"
 
-/* Sets `changed` in the heir's cells, and counts them. For the worker that has prepared it. */
-void cellar_changes_mark(const cellar_heir *heir, const cellar_generation *before);
+/* Sets `changed` in the heir's cells, and counts them. For the worker that has prepared it.
+ * `twins` are those of their kinship, and may be NULL. */
+void cellar_changes_mark(const cellar_heir *heir, const cellar_generation *before,
+                         const uint32_t *twins);
 
 #endif

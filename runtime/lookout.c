@@ -1,7 +1,7 @@
 #include "runtime/lookout.h"
 
+#include "formats/amendment.h"
 #include "formats/manifest.h"
-#include "formats/sections.h"
 
 /* A twentieth of the second that a save may take to be seen, for three system calls a folder. */
 static const double INTERVAL_S = 0.05;
@@ -57,6 +57,28 @@ static bool has_push(const cellar_lookout *lookout) {
     return false;
 }
 
+static cellar_result read_start(const cellar_source *source, size_t size, void *out) {
+    const cellar_read read = CELLAR_STRUCT(cellar_read, .file = CELLAR_MANIFEST_NAME,
+                                           .byte_count = size, .destination = out);
+    return size > 0 ? source->read(source->user, &read) : CELLAR_OK;
+}
+
+/* An amendment has the stamp of the manifest that it stands for. */
+static cellar_result stamp_amendment(const cellar_source *source, uint64_t file_bytes,
+                                     cellar_stamp *stamp) {
+    uint8_t start[CELLAR_AMENDMENT_PEEK_BYTES];
+    const size_t size = file_bytes < sizeof(start) ? (size_t)file_bytes : sizeof(start);
+    const cellar_result result = read_start(source, size, start);
+    if (result != CELLAR_OK) {
+        return result;
+    }
+    cellar_file_header whole;
+    const bool is_possible =
+        cellar_amendment_peek(start, size, &whole) && whole.file_bytes <= CELLAR_MANIFEST_MAX_BYTES;
+    *stamp = is_possible ? stamp_header(&whole, whole.file_bytes) : stamp_header(start, file_bytes);
+    return CELLAR_OK;
+}
+
 static cellar_result read_stamp(const cellar_origin *origin, cellar_stamp *stamp) {
     if (origin->remote != NULL) {
         const cellar_link_generation named = cellar_remote_generation(origin->remote);
@@ -68,11 +90,11 @@ static cellar_result read_stamp(const cellar_origin *origin, cellar_stamp *stamp
     uint64_t file_bytes = 0;
     cellar_result result = source->measure(source->user, CELLAR_MANIFEST_NAME, &file_bytes);
     cellar_file_header header = {0};
-    const cellar_read read =
-        CELLAR_STRUCT(cellar_read, .file = CELLAR_MANIFEST_NAME,
-                      .byte_count = header_bytes(file_bytes), .destination = &header);
-    if (result == CELLAR_OK && read.byte_count > 0) {
-        result = source->read(source->user, &read);
+    if (result == CELLAR_OK) {
+        result = read_start(source, header_bytes(file_bytes), &header);
+    }
+    if (result == CELLAR_OK && cellar_is_amendment(&header, sizeof(header))) {
+        return stamp_amendment(source, file_bytes, stamp);
     }
     if (result == CELLAR_OK) {
         *stamp = stamp_header(&header, file_bytes);

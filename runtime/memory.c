@@ -103,6 +103,15 @@ void cellar_arena_undo(cellar_arena *arena) {
     cellar_free(arena->allocator, block, (size_t)block->bytes);
 }
 
+void cellar_arena_hand_over(cellar_arena *arena, cellar_arena *to) {
+    cellar_arena_block *block = arena->blocks;
+    arena->blocks = block->next;
+    arena->bytes -= block->bytes;
+    block->next = to->blocks;
+    to->blocks = block;
+    to->bytes += block->bytes;
+}
+
 void cellar_arena_clear(cellar_arena *arena) {
     while (arena->blocks != NULL) {
         cellar_arena_undo(arena);

@@ -37,6 +37,10 @@ char *cellar_arena_copy_text(cellar_arena *arena, const char *text);
 
 /* Frees what was taken last. */
 void cellar_arena_undo(cellar_arena *arena);
+
+/* Moves what was taken last to an arena with the same allocator. */
+void cellar_arena_hand_over(cellar_arena *arena, cellar_arena *to);
+
 void cellar_arena_clear(cellar_arena *arena);
 
 /* Copies the caller's struct, which may be NULL, older or newer; missing fields become zero. */

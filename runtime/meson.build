@@ -6,7 +6,7 @@ runtime_sources = files(
   'attachment.c', 'colliders.c', 'dependencies.c', 'shapes.c', 'sites.c',
   'error.c', 'expand.c', 'figure.c', 'folder.c',
   'frame.c', 'generation.c', 'ground.c', 'handover.c', 'heap.c', 'heir.c',
-  'loader.c', 'lookout.c', 'lookup.c', 'memory.c', 'merge.c', 'origins.c',
+  'loader.c', 'lookout.c', 'lookup.c', 'manifest_file.c', 'memory.c', 'merge.c', 'origins.c',
   'overlap.c', 'pairing.c', 'placement.c', 'plan.c', 'planner.c', 'planner_play.c', 'play.c', 'provided.c',
   'queries.c', 'recook.c', 'recorder.c', 'reload.c', 'requests.c', 'residency.c', 'roaming.c',
   'scheduler.c', 'succession.c', 'tally.c', 'unpack.c', 'viewers.c', 'watchdog.c', 'why.c',

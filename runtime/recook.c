@@ -45,8 +45,9 @@ static void build(cellar_recook *recook, cellar_world *world) {
     cellar_heir *heir = &world->succession.heir;
     reading self = {.recook = recook, .arena = world->recorder != NULL ? &heir->arena : NULL};
     const cellar_manifest_tap tap = {note_manifest, &self};
-    const cellar_result result = cellar_catalog_load(&generation->catalog, &world->origins, &tap,
-                                                     &generation->arena, &recook->error);
+    cellar_kinship kinship = {.before = &world->generation->catalog, .arena = &heir->arena};
+    const cellar_result result = cellar_catalog_load_next(
+        &generation->catalog, &world->origins, &tap, &kinship, &generation->arena, &recook->error);
     if (result != CELLAR_OK || !self.has_news) {
         return;
     }
@@ -56,7 +57,7 @@ static void build(cellar_recook *recook, cellar_world *world) {
         cellar_fail_for_memory(&recook->error, world->origins.items[0].folder.path);
         return;
     }
-    cellar_changes_mark(heir, world->generation);
+    cellar_changes_mark(heir, world->generation, kinship.twins);
     recook->is_new = true;
 }
 

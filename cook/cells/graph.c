@@ -46,7 +46,7 @@ static bool add_extents(cellar_graph *graph, const cellar_context *context,
         cellar_bounds_add(&graph->bounds, &((const cellar_sheet *)sheets->pdata[i])->extent.inner);
     }
     for (guint i = 0; i < sheets->len; i++) {
-        const cellar_sheet *sheet = sheets->pdata[i];
+        cellar_sheet *sheet = sheets->pdata[i];
         g_autoptr(GError) error = NULL;
         if (!cellar_extent_refine(&graph->bounds, &sheet->extent, sheet->strand.items, &error)) {
             cellar_context_fail(context, error);

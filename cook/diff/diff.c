@@ -106,7 +106,7 @@ static void add_patch(json_t *report, const cellar_manifest *before, const cella
 
     json_t *files = json_array();
     uint64_t patch_bytes = 0;
-    uint64_t world_bytes = after->manifest_bytes;
+    uint64_t world_bytes = after->stored_bytes;
     for (uint32_t i = 0; i < after->manifest.pak_count; i++) {
         const cellar_pak_record *pak = &after->manifest.paks[i];
         world_bytes += pak->file_bytes;
@@ -118,8 +118,11 @@ static void add_patch(json_t *report, const cellar_manifest *before, const cella
         }
     }
     if (!cellar_hash_equal(before->checksum, after->manifest.checksum)) {
+        if (after->base_name[0] != '\0') {
+            json_array_append_new(files, json_string(after->base_name));
+        }
         json_array_append_new(files, json_string(CELLAR_MANIFEST_NAME));
-        patch_bytes += after->manifest_bytes;
+        patch_bytes += after->stored_bytes;
     }
     set_count(report, "patch_bytes", patch_bytes);
     json_object_set_new(report, "patch_files", files);

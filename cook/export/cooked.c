@@ -4,10 +4,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 static const char RESTORE[] = "cook the world again, or restore the file from a good copy";
+
+/* A watch removes a base just after it has replaced the amendment, which is then read again. */
+enum { MAX_FETCHES = 16 };
 
 static bool fail(GError **error, const char *path, const char *cause, const char *remedy) {
     g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT, "%s: %s; %s", path, cause,
@@ -90,7 +94,7 @@ static bool check_folder(const cellar_cooked *cooked, GError **error) {
     return true;
 }
 
-static bool read_manifest(cellar_cooked *cooked, GError **error) {
+static bool read_as_stored(cellar_cooked *cooked, GError **error) {
     const char *path = cooked->manifest_path;
     uint64_t size = 0;
     if (!measure(path, &size, error)) {
@@ -100,24 +104,98 @@ static bool read_manifest(cellar_cooked *cooked, GError **error) {
         return fail(error, path, "it is longer than any manifest", RESTORE);
     }
 
+    cooked->stored_bytes = size;
     cooked->manifest_bytes = (size_t)size;
     cooked->manifest_file = read_range(path, 0, cooked->manifest_bytes, error);
-    if (cooked->manifest_file == NULL) {
+    return cooked->manifest_file != NULL;
+}
+
+static bool copy_from_base(void *base, uint64_t offset, size_t size, void *out) {
+    memcpy(out, (const uint8_t *)base + offset, size);
+    return true;
+}
+
+static void *read_base(const char *path, uint64_t wanted_bytes, GError **error) {
+    uint64_t size = 0;
+    if (!measure(path, &size, error)) {
+        return NULL;
+    }
+    if (size != wanted_bytes || size > CELLAR_MANIFEST_MAX_BYTES) {
+        fail(error, path, "it is not the manifest that " CELLAR_MANIFEST_NAME " amends", RESTORE);
+        return NULL;
+    }
+    g_autofree void *bytes = read_range(path, 0, (size_t)size, error);
+    if (bytes == NULL ||
+        !check_status(path, cellar_sections_check(CELLAR_MANIFEST_FILE, bytes, size), error)) {
+        return NULL;
+    }
+    return g_steal_pointer(&bytes);
+}
+
+/* Replaces the amendment that was read by what it stands for. */
+static bool make_whole(cellar_cooked *cooked, bool *lacks_base, GError **error) {
+    g_autofree void *file = g_steal_pointer(&cooked->manifest_file);
+    cellar_amendment amendment;
+    const cellar_format_status status =
+        cellar_amendment_read(file, cooked->manifest_bytes, &amendment);
+    if (!check_status(cooked->manifest_path, status, error)) {
         return false;
     }
-    const cellar_format_status status =
-        cellar_manifest_read(cooked->manifest_file, cooked->manifest_bytes, &cooked->manifest);
-    return check_status(path, status, error);
+
+    cellar_base_name(amendment.record->base, cooked->base_name);
+    g_autofree char *path = g_build_filename(cooked->folder, cooked->base_name, NULL);
+    g_autofree void *base = read_base(path, amendment.record->base_bytes, error);
+    if (base == NULL) {
+        *lacks_base = !g_file_test(path, G_FILE_TEST_EXISTS);
+        return false;
+    }
+    cooked->stored_bytes += amendment.record->base_bytes;
+    cooked->manifest_bytes = (size_t)amendment.record->whole.file_bytes;
+    cooked->manifest_file = g_malloc(cooked->manifest_bytes);
+    return cellar_amendment_apply(&amendment, copy_from_base, base, cooked->manifest_file);
+}
+
+static bool read_whole(cellar_cooked *cooked, GError **error) {
+    for (int fetch = 1;; fetch++) {
+        cooked->base_name[0] = '\0';
+        if (!read_as_stored(cooked, error)) {
+            return false;
+        }
+        bool lacks_base = false;
+        if (!cellar_is_amendment(cooked->manifest_file, cooked->manifest_bytes) ||
+            make_whole(cooked, &lacks_base, error)) {
+            return true;
+        }
+        if (!lacks_base || fetch == MAX_FETCHES) {
+            return false;
+        }
+        g_clear_error(error);
+    }
+}
+
+static cellar_cooked *new_cooked(const char *folder) {
+    cellar_cooked *cooked = g_new0(cellar_cooked, 1);
+    cooked->folder = g_strdup(folder);
+    cooked->manifest_path = g_build_filename(folder, CELLAR_MANIFEST_NAME, NULL);
+    return cooked;
+}
+
+GBytes *cellar_cooked_read_manifest_file(const char *folder, GError **error) {
+    g_autoptr(cellar_cooked) cooked = new_cooked(folder);
+    if (!read_whole(cooked, error)) {
+        return NULL;
+    }
+    return g_bytes_new_take(g_steal_pointer(&cooked->manifest_file), cooked->manifest_bytes);
 }
 
 cellar_cooked *cellar_cooked_open(const char *folder, GError **error) {
-    g_autoptr(cellar_cooked) cooked = g_new0(cellar_cooked, 1);
-    cooked->folder = g_strdup(folder);
-    cooked->manifest_path = g_build_filename(folder, CELLAR_MANIFEST_NAME, NULL);
-    if (!check_folder(cooked, error) || !read_manifest(cooked, error)) {
+    g_autoptr(cellar_cooked) cooked = new_cooked(folder);
+    if (!check_folder(cooked, error) || !read_whole(cooked, error)) {
         return NULL;
     }
-    return g_steal_pointer(&cooked);
+    const cellar_format_status status =
+        cellar_manifest_read(cooked->manifest_file, cooked->manifest_bytes, &cooked->manifest);
+    return check_status(cooked->manifest_path, status, error) ? g_steal_pointer(&cooked) : NULL;
 }
 
 static char *pak_path(const cellar_cooked *cooked, uint32_t pak) {

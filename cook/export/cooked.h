@@ -6,15 +6,21 @@
 #define CELLAR_COOK_EXPORT_COOKED_H
 
 #include "cook/export/content.h"
+#include "formats/amendment.h"
 #include "formats/manifest.h"
 
 typedef struct cellar_cooked {
     char *folder;
     char *manifest_path;
-    void *manifest_file;
+    void *manifest_file; /* Whole. */
     size_t manifest_bytes;
-    cellar_manifest manifest; /* A view of `manifest_file`. */
+    cellar_manifest manifest;               /* A view of `manifest_file`. */
+    char base_name[CELLAR_BASE_NAME_BYTES]; /* Empty unless `world.cellar` is an amendment. */
+    uint64_t stored_bytes;                  /* Of `world.cellar`, and of its base. */
 } cellar_cooked;
+
+/* The bytes of the folder's manifest, whole and unchecked. */
+GBytes *cellar_cooked_read_manifest_file(const char *folder, GError **error);
 
 /* Reads and checks the manifest, and nothing else. */
 cellar_cooked *cellar_cooked_open(const char *folder, GError **error);

@@ -116,7 +116,7 @@ static json_t *describe_assets(const cellar_manifest *manifest) {
 
 static void set_storage(json_t *world, const cellar_cooked *cooked) {
     const cellar_manifest *manifest = &cooked->manifest;
-    uint64_t bytes = cooked->manifest_bytes;
+    uint64_t bytes = cooked->stored_bytes;
     for (uint32_t i = 0; i < manifest->pak_count; i++) {
         bytes += manifest->paks[i].file_bytes;
     }
@@ -126,7 +126,7 @@ static void set_storage(json_t *world, const cellar_cooked *cooked) {
     }
 
     set_count(world, "bytes", bytes);
-    set_count(world, "manifest_bytes", cooked->manifest_bytes);
+    set_count(world, "manifest_bytes", cooked->stored_bytes);
     set_count(world, "paks", manifest->pak_count);
     set_count(world, "blobs", manifest->blob_count);
     set_count(world, "largest_blob", largest_bytes);

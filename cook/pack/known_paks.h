@@ -1,6 +1,6 @@
-/* The paks that a cooker has written or checked, so that its next run need not read them. A file
- * counts as the same while its inode and change time are; unlike the time of modification, no
- * program can set that back. Threads: any may call these at once. */
+/* The paks that a cooker has written or checked, and its last whole manifest, so that its next run
+ * need not read them. A file counts as the same while its inode and change time are; unlike the
+ * time of modification, no program can set that back. Threads: any may call these at once. */
 #ifndef CELLAR_COOK_PACK_KNOWN_PAKS_H
 #define CELLAR_COOK_PACK_KNOWN_PAKS_H
 

@@ -1,5 +1,6 @@
 #include "cook/pack/manifest.h"
 
+#include "cook/pack/amender.h"
 #include "cook/pack/closure.h"
 #include "cook/pack/movables.h"
 
@@ -23,7 +24,7 @@ static const uint16_t ASSET_KINDS[] = {
 typedef struct describer {
     const cellar_graph *graph;
     cellar_tables *tables;
-    const GArray *last_cells; /* The records of the manifest that the tables made before. */
+    const cellar_cell_record *last_cells; /* Of the manifest that the tables made before. */
     uint32_t number;
     GArray *list; /* Scratch, like the next. */
     GArray *second_list;
@@ -171,10 +172,9 @@ static cellar_range add_cells(const describer *self, const GPtrArray *roots) {
             __builtin_prefetch(&soon->children);
             __builtin_prefetch(&soon->described_in, 1);
         }
-        cellar_cell_record record =
-            cellar_cell_is_described_in(cell, self->tables->number)
-                ? g_array_index(self->last_cells, cellar_cell_record, cell->record)
-                : describe_cell(self, cell);
+        cellar_cell_record record = cellar_cell_is_described_in(cell, self->tables->number)
+                                        ? self->last_cells[cell->record]
+                                        : describe_cell(self, cell);
         record.layer = (uint16_t)self->tables->layers->len;
         record.parent = CELLAR_NO_INDEX;
         cell->described_in = self->number;
@@ -213,8 +213,12 @@ static void add_layer(const describer *self, const cellar_graph_layer *layer) {
 }
 
 static void describe_graph(const cellar_manifest_desc *desc, cellar_tables *tables) {
-    g_autoptr(GArray) last_cells = tables->cells;
-    tables->cells = g_array_sized_new(FALSE, FALSE, sizeof(cellar_cell_record), last_cells->len);
+    /* The cells are written over. Fresh memory for them would cost more than all the rest. */
+    const bool is_base_last = desc->base != NULL && desc->base->number == tables->number;
+    g_autoptr(GArray) copy = is_base_last ? NULL : g_array_copy(tables->cells);
+    const cellar_cell_record *last_cells =
+        is_base_last ? desc->base->manifest.cells : (const cellar_cell_record *)copy->data;
+    g_array_set_size(tables->cells, 0);
     g_array_set_size(tables->layers, 0);
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) second_list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -232,18 +236,40 @@ static void describe_graph(const cellar_manifest_desc *desc, cellar_tables *tabl
     tables->number = desc->number;
 }
 
+static bool is_sound(const cellar_manifest *manifest, const cellar_base *base) {
+    g_autofree uint32_t *twins = NULL;
+    if (base != NULL && cellar_manifest_extends(manifest, &base->manifest)) {
+        twins = g_new(uint32_t, manifest->cell_count);
+        cellar_manifest_find_twins(manifest, &base->manifest, twins);
+    }
+    return cellar_manifest_is_sound_given(manifest, twins);
+}
+
+static GBytes *write_file(const cellar_manifest *manifest, const cellar_manifest_desc *desc) {
+    GBytes *amendment =
+        desc->may_amend ? cellar_amend(desc->base->file, &desc->base->manifest, manifest) : NULL;
+    if (amendment != NULL) {
+        return amendment;
+    }
+    const size_t size = cellar_manifest_size(manifest);
+    void *bytes = g_malloc(size);
+    cellar_manifest_write(manifest, bytes);
+    return g_bytes_new_take(bytes, size);
+}
+
 typedef struct finishing {
     const cellar_manifest *manifest;
-    void *bytes;
+    const cellar_manifest_desc *desc;
+    GBytes *file;
     bool is_sound;
 } finishing;
 
 static void check_or_write(void *data, size_t turn) {
     finishing *job = data;
     if (turn == 0) {
-        job->is_sound = cellar_manifest_is_sound(job->manifest);
+        job->is_sound = is_sound(job->manifest, job->desc->base);
     } else {
-        cellar_manifest_write(job->manifest, job->bytes);
+        job->file = write_file(job->manifest, job->desc);
     }
 }
 
@@ -273,10 +299,10 @@ GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_manifes
         return NULL;
     }
 
-    g_autofree void *bytes = g_malloc(size);
-    finishing job = {&manifest, bytes, false};
+    finishing job = {.manifest = &manifest, .desc = desc};
     cellar_jobs_for_each(context->jobs, 2, check_or_write, &job);
     if (!job.is_sound) {
+        g_bytes_unref(job.file);
         g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_FAILED,
                     "%s: it cooks to a manifest that could not be read back; look for extreme "
                     "scales or coordinates",
@@ -284,5 +310,5 @@ GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_manifes
         return NULL;
     }
 
-    return g_bytes_new_take(g_steal_pointer(&bytes), size);
+    return job.file;
 }

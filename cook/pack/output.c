@@ -1,6 +1,7 @@
 #include "cook/pack/output.h"
 
 #include "cook/steps/io.h"
+#include "formats/amendment.h"
 #include "formats/manifest.h"
 
 #include <errno.h>
@@ -20,11 +21,12 @@ struct cellar_output {
     char *folder;
     int fd; /* Of the folder, which is also the lock: a lock file would be litter. */
     cellar_known_paks *known;
+    char base_name[CELLAR_BASE_NAME_BYTES]; /* Once one is kept. */
     bool has_made_folder;
     bool is_published;
 
     GMutex lock;
-    GPtrArray *added; /* The paths of the paks that were not there before. */
+    GPtrArray *added; /* The paths of the files that were not there before. */
 };
 
 static bool is_still_at(int fd, const char *folder) {
@@ -61,13 +63,13 @@ static int lock_folder(const char *folder, bool *existed) {
     return -1;
 }
 
-/* Removes unfinished files, and unless `named` is NULL, the paks that are not in that set. */
+/* Removes unfinished files, and unless `named` is NULL, the paks and bases that are not in it. */
 static void remove_leftovers(const cellar_output *output, GHashTable *named) {
     g_autoptr(GDir) folder = g_dir_open(output->folder, 0, NULL);
     const char *name = folder != NULL ? g_dir_read_name(folder) : NULL;
     for (; name != NULL; name = g_dir_read_name(folder)) {
-        const bool is_unnamed =
-            named != NULL && cellar_pak_is_name(name) && !g_hash_table_contains(named, name);
+        const bool is_ours = cellar_pak_is_name(name) || cellar_base_is_name(name);
+        const bool is_unnamed = named != NULL && is_ours && !g_hash_table_contains(named, name);
         if (is_unnamed || g_str_has_prefix(name, ASIDE_PREFIX)) {
             unlinkat(output->fd, name, 0);
         }
@@ -154,6 +156,13 @@ static bool write_aside_and_rename(const cellar_output *output, const char *name
     return cause == 0;
 }
 
+static void note_as_sound(const cellar_output *output, const char *name) {
+    struct stat status;
+    if (fstatat(output->fd, name, &status, 0) == 0) {
+        cellar_known_paks_add(output->known, name, &status);
+    }
+}
+
 bool cellar_output_add_pak(cellar_output *output, const cellar_pak_record *pak, const void *bytes,
                            GError **error) {
     char name[CELLAR_PAK_NAME_BYTES];
@@ -167,11 +176,27 @@ bool cellar_output_add_pak(cellar_output *output, const cellar_pak_record *pak, 
     if (!write_aside_and_rename(output, name, bytes, pak->file_bytes, error)) {
         return false;
     }
+    note_as_sound(output, name);
+    return true;
+}
 
+static bool is_known(const cellar_output *output, const char *name) {
     struct stat status;
-    if (fstatat(output->fd, name, &status, 0) == 0) {
-        cellar_known_paks_add(output->known, name, &status);
+    return fstatat(output->fd, name, &status, 0) == 0 &&
+           cellar_known_paks_has(output->known, name, &status);
+}
+
+bool cellar_output_keep_base(cellar_output *output, cellar_hash checksum) {
+    char *name = output->base_name;
+    cellar_base_name(checksum, name);
+    if (is_known(output, name)) {
+        return true;
     }
+    if (!is_known(output, CELLAR_MANIFEST_NAME) ||
+        linkat(output->fd, CELLAR_MANIFEST_NAME, output->fd, name, 0) != 0) {
+        return false;
+    }
+    g_ptr_array_add(output->added, g_build_filename(output->folder, name, NULL));
     return true;
 }
 
@@ -207,7 +232,7 @@ bool cellar_output_publish(cellar_output *output, GBytes *manifest, const cellar
     size_t size = 0;
     const void *bytes = g_bytes_get_data(manifest, &size);
     if (!has_manifest(output, bytes, size)) {
-        /* The paks' names must be on the disk before a manifest that needs them. */
+        /* The other files' names must be on the disk before a manifest that needs them. */
         fsync(output->fd);
         if (!write_aside_and_rename(output, CELLAR_MANIFEST_NAME, bytes, size, error)) {
             return false;
@@ -216,7 +241,11 @@ bool cellar_output_publish(cellar_output *output, GBytes *manifest, const cellar
     }
     output->is_published = true;
     g_autoptr(GHashTable) named = names_of(paks, pak_count);
+    const char *whole = cellar_is_amendment(bytes, size) ? output->base_name : CELLAR_MANIFEST_NAME;
+    g_hash_table_add(named, g_strdup(whole));
     remove_leftovers(output, named);
     cellar_known_paks_keep_only(output->known, named);
+    /* Last, because a file's change time moves whenever it gains or loses a name. */
+    note_as_sound(output, whole);
     return true;
 }

@@ -1,6 +1,6 @@
 /* The cooked folder. Whatever happens, and whenever, it holds the old world or the new one, whole:
  * paks are written and synced first, the manifest is renamed into place last, and only then are the
- * paks that it no longer names removed. No other file in the folder is touched. */
+ * paks and the base that it no longer names removed. No other file in the folder is touched. */
 #ifndef CELLAR_COOK_PACK_OUTPUT_H
 #define CELLAR_COOK_PACK_OUTPUT_H
 
@@ -21,7 +21,12 @@ bool cellar_output_has_pak(cellar_output *output, const cellar_pak_record *pak);
 bool cellar_output_add_pak(cellar_output *output, const cellar_pak_record *pak, const void *bytes,
                            GError **error);
 
-/* `paks` are those that the manifest names. A manifest that is there already is left alone. */
+/* Gives the manifest that was last published whole, which has this checksum, its name as a base.
+ * False if it has been touched since, or if the file system has no hard links. */
+bool cellar_output_keep_base(cellar_output *output, cellar_hash checksum);
+
+/* `manifest` may be an amendment to the base that was kept. `paks` are those that the manifest
+ * names. A manifest that is there already is left alone. */
 bool cellar_output_publish(cellar_output *output, GBytes *manifest, const cellar_pak_record *paks,
                            uint32_t pak_count, GError **error);
 

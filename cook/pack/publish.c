@@ -3,12 +3,14 @@
 #include "cook/pack/manifest.h"
 #include "cook/pack/paks.h"
 #include "cook/steps/io.h"
+#include "formats/amendment.h"
 
 /* One generation, as it was packed. */
 typedef struct packing {
     cellar_layout layout;
     cellar_tables tables;
-    GArray *paks; /* Of cellar_pak_record. */
+    GArray *paks;     /* Of cellar_pak_record. */
+    cellar_base base; /* Once it has been published. */
     uint32_t assets_edition;
 } packing;
 
@@ -21,7 +23,7 @@ struct cellar_publisher {
 };
 
 static packing *new_packing(const cellar_graph *graph) {
-    packing *self = g_new(packing, 1);
+    packing *self = g_new0(packing, 1);
     self->layout = cellar_layout_make(&graph->assets);
     self->tables = cellar_tables_make(&self->layout);
     self->paks = g_array_new(FALSE, FALSE, sizeof(cellar_pak_record));
@@ -33,6 +35,7 @@ static void free_packing(packing *self) {
     cellar_tables_clear(&self->tables);
     cellar_layout_clear(&self->layout);
     g_array_unref(self->paks);
+    g_bytes_unref(self->base.file);
     g_free(self);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(packing, free_packing)
@@ -73,6 +76,20 @@ static packing *choose_packing(cellar_publisher *publisher, const cellar_graph *
     return new_packing(graph);
 }
 
+static void make_base(packing *self, GBytes *manifest) {
+    g_bytes_unref(self->base.file);
+    self->base = (cellar_base){.file = g_bytes_ref(manifest), .number = self->tables.number};
+    /* It was written by this version, so viewing it moves nothing. */
+    size_t size = 0;
+    void *bytes = (void *)g_bytes_get_data(manifest, &size);
+    const cellar_format_status status = cellar_manifest_view(bytes, size, &self->base.manifest);
+    g_assert(status == CELLAR_FORMAT_OK);
+}
+
+static bool is_amendment(GBytes *file) {
+    return cellar_is_amendment(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+}
+
 static GBytes *write_generation(cellar_publisher *publisher, const cellar_context *context,
                                 const cellar_graph *graph, GError **error) {
     g_autoptr(cellar_output) output =
@@ -88,12 +105,22 @@ static GBytes *write_generation(cellar_publisher *publisher, const cellar_contex
         return NULL;
     }
 
-    const cellar_manifest_desc desc = {graph, records_of(self->paks), publisher->versions,
-                                       ++publisher->packings_begun};
+    const cellar_base *base = self->base.file != NULL ? &self->base : NULL;
+    const cellar_manifest_desc desc = {
+        .graph = graph,
+        .paks = records_of(self->paks),
+        .versions = publisher->versions,
+        .number = ++publisher->packings_begun,
+        .base = base,
+        .may_amend = base != NULL && cellar_output_keep_base(output, base->manifest.checksum),
+    };
     g_autoptr(GBytes) manifest = cellar_pack_manifest(context, &desc, &self->tables, error);
     if (manifest == NULL ||
         !cellar_output_publish(output, manifest, records_of(self->paks), self->paks->len, error)) {
         return NULL;
+    }
+    if (!is_amendment(manifest)) {
+        make_base(self, manifest);
     }
     publisher->last = g_steal_pointer(&self);
     return g_steal_pointer(&manifest);
@@ -116,6 +143,7 @@ bool cellar_publish(cellar_publisher *publisher, const cellar_context *context,
     const GArray *written = publisher->last->paks;
     g_array_append_vals(paks, written->data, written->len);
     *out = (cellar_publication){hash_of(manifest), g_bytes_get_size(manifest)};
+    out->bytes += is_amendment(manifest) ? g_bytes_get_size(publisher->last->base.file) : 0;
     for (guint i = 0; i < written->len; i++) {
         out->bytes += records_of(written)[i].file_bytes;
     }

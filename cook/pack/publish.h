@@ -1,5 +1,6 @@
 /* Makes graphs the output folder's generations. A final one is packed from nothing, so its bytes
- * depend on the graph alone. A provisional one only adds to the last, which is far quicker. */
+ * depend on the graph alone. A provisional one only adds to the last, and is stored as an
+ * amendment to it if it can be, which is far quicker. */
 #ifndef CELLAR_COOK_PACK_PUBLISH_H
 #define CELLAR_COOK_PACK_PUBLISH_H
 

@@ -63,7 +63,7 @@ static bool add_model(cellar_bounds *bounds, const cellar_item *item, GError **e
 }
 
 cellar_extent cellar_extent_of_items(cellar_items items) {
-    cellar_extent extent = {CELLAR_BOUNDS_EMPTY, CELLAR_BOUNDS_EMPTY};
+    cellar_extent extent = {.inner = CELLAR_BOUNDS_EMPTY, .outer = CELLAR_BOUNDS_EMPTY};
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
         if (item->model == NULL) {
@@ -79,8 +79,15 @@ cellar_extent cellar_extent_of_items(cellar_items items) {
     return extent;
 }
 
-bool cellar_extent_refine(cellar_bounds *bounds, const cellar_extent *extent, cellar_items items,
+bool cellar_extent_refine(cellar_bounds *bounds, cellar_extent *extent, cellar_items items,
                           GError **error) {
+    const cellar_bounds from = *bounds;
+    const cellar_bounds *last_from = &extent->refined_from;
+    if (extent->was_refined && holds(last_from, &from) && holds(&from, last_from)) {
+        *bounds = extent->refined_to;
+        return true;
+    }
+
     for (size_t i = 0; i < items.count && !holds(bounds, &extent->outer); i++) {
         const cellar_item *item = items.at[i];
         const cellar_bounds box = cellar_item_bounds(item);
@@ -88,5 +95,8 @@ bool cellar_extent_refine(cellar_bounds *bounds, const cellar_extent *extent, ce
             return false;
         }
     }
+    extent->was_refined = true;
+    extent->refined_from = from;
+    extent->refined_to = *bounds;
     return true;
 }

@@ -9,13 +9,18 @@
 typedef struct cellar_extent {
     cellar_bounds inner; /* The models reach at least this far. */
     cellar_bounds outer; /* And no farther than this. */
+
+    /* The last refinement, since most cooks of a watch ask for the same again. */
+    bool was_refined;
+    cellar_bounds refined_from;
+    cellar_bounds refined_to;
 } cellar_extent;
 
 cellar_extent cellar_extent_of_items(cellar_items items);
 
 /* Grows the bounds to hold every vertex of the items, whose extent is given. It decodes only the
  * meshes whose boxes reach past the bounds, so first add all the inner bounds that are known. */
-bool cellar_extent_refine(cellar_bounds *bounds, const cellar_extent *extent, cellar_items items,
+bool cellar_extent_refine(cellar_bounds *bounds, cellar_extent *extent, cellar_items items,
                           GError **error);
 
 #endif

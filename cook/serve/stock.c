@@ -1,6 +1,6 @@
 #include "cook/serve/stock.h"
 
-#include "cook/steps/io.h"
+#include "cook/export/cooked.h"
 #include "cook/steps/stamp.h"
 #include "formats/manifest.h"
 
@@ -73,8 +73,7 @@ static load *begin_load(cellar_stock *stock) {
 }
 
 static void run_load(load *self) {
-    const char *path = self->stock->manifest_path;
-    self->manifest = cellar_io_read_file(path, path, CELLAR_MANIFEST_MAX_BYTES, &self->error);
+    self->manifest = cellar_cooked_read_manifest_file(self->stock->folder, &self->error);
     if (self->manifest == NULL) {
         return;
     }

@@ -1,5 +1,6 @@
 #include "runtime/sim/recording.h"
 
+#include "formats/amendment.h"
 #include "formats/manifest.h"
 
 #include <inttypes.h>
@@ -319,11 +320,11 @@ GStrv cellar_recording_list_limits(const cellar_recording *recording) {
     return (GStrv)g_ptr_array_free(limits, FALSE);
 }
 
-static bool has_base_manifest(const GArray *mounts, const char *bytes, gsize size) {
+static bool has_base_manifest(const GArray *mounts, const cellar_file_header *header) {
     for (guint i = 0; i < mounts->len; i++) {
         const cellar_recorded_mount *mount = &g_array_index(mounts, cellar_recorded_mount, i);
-        if (mount->number == 0 && mount->manifest_bytes == size &&
-            memcmp(mount->manifest, bytes, size) == 0) {
+        if (mount->number == 0 && mount->manifest_bytes >= sizeof(*header) &&
+            memcmp(mount->manifest, header, sizeof(*header)) == 0) {
             return true;
         }
     }
@@ -334,9 +335,11 @@ bool cellar_recording_is_of(const cellar_recording *recording, const char *cooke
     g_autofree char *path = g_build_filename(cooked_path, CELLAR_MANIFEST_NAME, NULL);
     g_autofree char *bytes = NULL;
     gsize size = 0;
+    cellar_file_header header; /* Its checksum stands for the rest. */
     return g_file_get_contents(path, &bytes, &size, NULL) &&
-           (has_base_manifest(recording->mounts, bytes, size) ||
-            has_base_manifest(recording->recooks, bytes, size));
+           cellar_amendment_peek(bytes, size, &header) &&
+           (has_base_manifest(recording->mounts, &header) ||
+            has_base_manifest(recording->recooks, &header));
 }
 
 cellar_trace_reader cellar_recording_read(const cellar_recording *recording) {
