@@ -29,5 +29,13 @@ foreach source : [
   )
 endforeach
 
+test('cook-amendments',
+  executable('test-cook-amendments', 'whole/test_amendments.c',
+    dependencies: [worlds_dep, cellar_dep],
+  ),
+  kwargs: test_options,
+  depends: cellar_program,
+)
+
 subdir('hosted')
 subdir('serve')
