@@ -6,6 +6,10 @@
 #include "cook/steps/io.h"
 
 #include <lz4.h>
+#include <sys/resource.h>
+
+/* A third of the usual share of a busy processor: a game that never idles must not starve it. */
+enum { YIELDING_NICENESS = 5 };
 
 struct cellar_cooker {
     cellar_cooker_desc desc;
@@ -52,6 +56,10 @@ static cellar_hash salt_for(const cellar_cooker *cooker) {
     return cellar_key_finish(&key);
 }
 
+static cellar_jobs *new_jobs(const cellar_cooker_desc *desc) {
+    return cellar_jobs_new(desc->thread_count > 0 ? desc->thread_count : g_get_num_processors());
+}
+
 cellar_cooker *cellar_cooker_new(const cellar_cooker_desc *desc) {
     cellar_mesh_pin_codecs();
     cellar_cooker *cooker = g_new0(cellar_cooker, 1);
@@ -60,8 +68,7 @@ cellar_cooker *cellar_cooker_new(const cellar_cooker_desc *desc) {
         cooker->desc.cache_bytes = CELLAR_STORE_DEFAULT_MAX_BYTES;
     }
     cooker->versions = list_versions();
-    cooker->jobs =
-        cellar_jobs_new(desc->thread_count > 0 ? desc->thread_count : g_get_num_processors());
+    cooker->jobs = new_jobs(desc);
     cooker->store = cellar_store_new(desc->cache, salt_for(cooker));
     begin_products(cooker);
     cooker->last = cellar_receipt_load(cooker->store, desc->source);
@@ -237,6 +244,36 @@ static cellar_cook_outcome cook(cellar_cooker *cooker, cellar_progress *progress
     return outcome;
 }
 
+typedef struct final_pass {
+    cellar_cooker *cooker;
+    cellar_progress *progress;
+    cellar_cook_outcome outcome;
+} final_pass;
+
+/* On Linux a priority is one thread's, passes to those that it starts, and cannot be taken back. */
+static gpointer run_yielding(gpointer data) {
+    final_pass *pass = data;
+    cellar_cooker *cooker = pass->cooker;
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + YIELDING_NICENESS);
+    cellar_jobs *usual = cooker->jobs;
+    cooker->jobs = new_jobs(&cooker->desc);
+    pass->outcome = cook(cooker, pass->progress, false);
+    cellar_jobs_free(cooker->jobs);
+    cooker->jobs = usual;
+    return NULL;
+}
+
+/* The game is loading the early generation meanwhile, and should not wait for a core. */
+static cellar_cook_outcome cook_after_early(cellar_cooker *cooker, cellar_progress *progress) {
+    final_pass pass = {.cooker = cooker, .progress = progress};
+    GThread *thread = g_thread_try_new("cook", run_yielding, &pass, NULL);
+    if (thread == NULL) {
+        return cook(cooker, progress, false);
+    }
+    g_thread_join(thread);
+    return pass.outcome;
+}
+
 static double seconds_since(gint64 start_us) {
     return (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
 }
@@ -259,7 +296,7 @@ cellar_cook_outcome cellar_cooker_run(cellar_cooker *cooker, cellar_progress *pr
         outcome.seconds = seconds_since(start_us);
         desc->on_early(desc->user, &outcome);
         cellar_cook_outcome_clear(&outcome);
-        outcome = cook(cooker, progress, false);
+        outcome = cook_after_early(cooker, progress);
     }
 
     if (cellar_store_has_lost(cooker->store)) {
