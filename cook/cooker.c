@@ -1,6 +1,8 @@
 #include "cook/cooker.h"
 
 #include "cook/explain.h"
+#include "cook/farm/ledger.h"
+#include "cook/farm/share.h"
 #include "cook/import/import.h"
 #include "cook/lod/collapse.h"
 #include "cook/steps/io.h"
@@ -209,6 +211,20 @@ static void cook_world(cellar_cooker *cooker, const cellar_context *context,
     }
 }
 
+static void cook_share(const cellar_cooker *cooker, const cellar_context *context,
+                       cellar_cook_outcome *outcome) {
+    const cellar_cooker_desc *desc = &cooker->desc;
+    cellar_share_tally tally = {0};
+    outcome->is_written =
+        cellar_share_build(context, cooker->kept, desc->cache, desc->keep_going, &tally);
+    outcome->cells = tally.cells;
+    outcome->built = tally.built_cells;
+    outcome->built_assets = tally.built_assets;
+    if (outcome->is_written) {
+        cellar_ledger_record(desc->cache, desc->source, desc->shard, tally.sure_cells);
+    }
+}
+
 /* One pass over the world, which publishes one generation or none. */
 static cellar_cook_outcome cook(cellar_cooker *cooker, cellar_progress *progress, bool is_hurried) {
     const cellar_cooker_desc *desc = &cooker->desc;
@@ -227,6 +243,7 @@ static cellar_cook_outcome cook(cellar_cooker *cooker, cellar_progress *progress
             .uncompressed_textures = desc->uncompressed_textures,
             .worker_program = desc->program,
             .import_limit_s = desc->import_limit_s,
+            .shard = desc->shard,
             .jobs = cooker->jobs,
             .steps = cooker->steps,
             .stand_ins = cooker->stand_ins,
@@ -234,7 +251,11 @@ static cellar_cook_outcome cook(cellar_cooker *cooker, cellar_progress *progress
             .progress = progress,
             .report = report,
         };
-        cook_world(cooker, &context, &outcome);
+        if (desc->shard.count > 0) {
+            cook_share(cooker, &context, &outcome);
+        } else {
+            cook_world(cooker, &context, &outcome);
+        }
     }
 
     outcome.errors = cellar_report_lines(report, CELLAR_SEVERITY_ERROR);
@@ -286,6 +307,30 @@ static void append_line(GStrv *lines, char *line) {
     (*lines)[count + 1] = NULL;
 }
 
+/* Pruning would take what other shards have built. A cache that failed leaves nothing to show. */
+static void leave_share_in_cache(const cellar_cooker *cooker, cellar_cook_outcome *outcome) {
+    char *complaint = cellar_store_end_run(cooker->store, UINT64_MAX);
+    if (complaint != NULL) {
+        append_line(&outcome->errors, complaint);
+        outcome->is_written = false;
+    }
+}
+
+static void tidy_cache(const cellar_cooker *cooker, cellar_cook_outcome *outcome) {
+    const cellar_cooker_desc *desc = &cooker->desc;
+    char *complaint = cellar_store_end_run(cooker->store, desc->cache_bytes);
+    if (complaint != NULL) {
+        append_line(&outcome->warnings, complaint);
+    }
+    if (desc->cache == NULL || !outcome->is_written) {
+        return;
+    }
+    char *loss = cellar_ledger_settle(desc->cache, desc->source, outcome->cells - outcome->built);
+    if (loss != NULL) {
+        append_line(&outcome->warnings, loss);
+    }
+}
+
 cellar_cook_outcome cellar_cooker_run(cellar_cooker *cooker, cellar_progress *progress) {
     const cellar_cooker_desc *desc = &cooker->desc;
     const gint64 start_us = g_get_monotonic_time();
@@ -308,9 +353,10 @@ cellar_cook_outcome cellar_cooker_run(cellar_cooker *cooker, cellar_progress *pr
     }
     cellar_sources_end_cook(cooker->sources);
 
-    char *complaint = cellar_store_end_run(cooker->store, desc->cache_bytes);
-    if (complaint != NULL) {
-        append_line(&outcome.warnings, complaint);
+    if (desc->shard.count > 0) {
+        leave_share_in_cache(cooker, &outcome);
+    } else {
+        tidy_cache(cooker, &outcome);
     }
     outcome.seconds = seconds_since(start_us);
     return outcome;

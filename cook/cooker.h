@@ -4,16 +4,18 @@
 
 #include "cook/steps/inputs.h"
 #include "cook/steps/progress.h"
+#include "cook/steps/shard.h"
 #include "cook/world/world.h"
 
 typedef struct cellar_cook_outcome {
-    bool is_written; /* With `keep_going` it may be, errors or not. */
+    bool is_written; /* With `keep_going` it may be, errors or not. For a shard: to the cache. */
     uint64_t cells;
     uint32_t levels;
     uint64_t placements;
     uint64_t triangles;
     uint64_t bytes;
-    uint64_t built; /* Cells; the others were reused. */
+    uint64_t built;        /* Cells; the others were reused. */
+    uint64_t built_assets; /* Only of a shard, whose cells are those of its share. */
     double seconds;
     GStrv errors;
     GStrv warnings;
@@ -42,6 +44,8 @@ typedef struct cellar_cooker_desc {
     bool uncompressed_textures;
     bool keep_going; /* Writes the world without what is faulty. */
     bool explain;    /* Fills the outcome's explanations. */
+    /* Builds only this share, into the cache, which it never prunes. The cooker runs once. */
+    cellar_shard shard;
 
     /* Each run adds what it looks at, for a watch to follow. Borrowed. */
     cellar_inputs *inputs;

@@ -42,6 +42,10 @@ cook_dep = declare_dependency(
     'collision/plan.c',
     'collision/solid.c',
     'collision/soup.c',
+    'farm/ledger.c',
+    'farm/share.c',
+    'farm/share_assets.c',
+    'farm/share_cells.c',
     'geometry/bvh.c',
     'geometry/islands.c',
     'geometry/numbering.c',
@@ -103,5 +107,6 @@ cook_dep = declare_dependency(
 )
 
 subdir('diff')
+subdir('farm')
 subdir('serve')
 subdir('cli')

@@ -137,6 +137,12 @@ static bool cook_by_kind(const cellar_context *context, cellar_asset *asset, GEr
 }
 
 static void cook_asset(const cellar_context *context, cellar_asset *asset) {
+    const cellar_asset_gate *gate = context->asset_gate;
+    if (gate != NULL && !gate->admit(gate->data, asset->source)) {
+        cellar_progress_finish(context->progress, CELLAR_WORK_PER_ASSET);
+        return;
+    }
+
     g_autoptr(GError) error = NULL;
     if (asset->source->file.path != NULL && !cellar_progress_is_cancelled(context->progress)) {
         asset->is_cooked = cook_by_kind(context, asset, &error);
@@ -144,6 +150,9 @@ static void cook_asset(const cellar_context *context, cellar_asset *asset) {
     if (!asset->is_cooked) {
         cellar_context_fail(context, error);
         clear_asset(asset);
+    }
+    if (gate != NULL) {
+        gate->release(gate->data, asset);
     }
     cellar_progress_finish(context->progress, CELLAR_WORK_PER_ASSET);
 }

@@ -26,6 +26,14 @@ typedef struct cellar_assets {
     uint32_t count;
 } cellar_assets;
 
+/* In the context, it chooses the assets to cook. One that is not admitted holds nothing, and is no
+ * error; any other is released when it is done. Threads: any may call these at once. */
+typedef struct cellar_asset_gate {
+    bool (*admit)(void *data, const cellar_source_asset *source);
+    void (*release)(void *data, const cellar_asset *asset);
+    void *data;
+} cellar_asset_gate;
+
 /* Cooks every asset, placed or not, and reports each that fails. */
 cellar_assets cellar_assets_cook(const cellar_context *context);
 void cellar_assets_clear(cellar_assets *assets);

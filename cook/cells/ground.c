@@ -131,6 +131,13 @@ static bool fill_tile(tile_job *job, cellar_cell *cell, GError **error) {
     return true;
 }
 
+/* A tile needs nothing of its children, so shards take the tiles of each level in turn. */
+static bool is_left_to_others(const tile_job *job) {
+    const cellar_tile_key key = job->key;
+    const uint64_t columns = (job->ground->map->columns - 2) / (CELLAR_TILE_QUADS << key.level) + 1;
+    return !cellar_shard_is_dealt(job->ground->context->shard, key.z * columns + key.x + key.level);
+}
+
 static void build_tile(void *jobs, size_t index) {
     tile_job *job = (tile_job *)jobs + index;
     const cellar_context *context = job->ground->context;
@@ -154,7 +161,8 @@ static void build_tile(void *jobs, size_t index) {
         }
     }
     g_autoptr(GError) error = NULL;
-    if (cellar_cell_child_count(cell) == count && fill_tile(job, cell, &error)) {
+    if (cellar_cell_child_count(cell) == count &&
+        (is_left_to_others(job) || fill_tile(job, cell, &error))) {
         job->cell = g_steal_pointer(&cell);
     }
     cellar_context_fail(context, error);

@@ -3,7 +3,6 @@
 #include "cook/cells/leaf.h"
 #include "cook/cells/lists.h"
 #include "cook/cells/parent.h"
-#include "cook/partition/region.h"
 
 /* Roots are resident for as long as the world is open. One that is still authored content, and
  * heavier than this, gets a parent although it has no sibling. */
@@ -201,7 +200,7 @@ static void add_leaves(GPtrArray *roots, cellar_cell *cell) {
 }
 
 /* Takes the job's cells. */
-static GPtrArray *finish_roots(const region_job *job, uint32_t count) {
+static GPtrArray *finish_tops(const region_job *job, uint32_t count, bool are_roots) {
     g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func((GDestroyNotify)cellar_cell_unref);
     bool is_whole = true;
     for (uint32_t i = 0; i < count; i++) {
@@ -210,7 +209,7 @@ static GPtrArray *finish_roots(const region_job *job, uint32_t count) {
             add_leaves(roots, root);
             continue;
         }
-        if (is_heavy_leaf(root)) {
+        if (are_roots && is_heavy_leaf(root)) {
             g_autoptr(GError) error = NULL;
             cellar_cell *parent = begin_parent(job, &job->regions[i], "/far");
             cellar_cell_adopt(parent, root);
@@ -229,7 +228,13 @@ GPtrArray *cellar_layer_build(const cellar_context *context, const cellar_source
                               const GArray *strands, cellar_shelf *shelf) {
     region_job job = {.context = context, .layer = layer, .shelf = shelf};
     const uint32_t count = cellar_region_roots(strands, context->cell_size_m, job.regions);
-    GPtrArray *roots = build_regions(&job, count) ? finish_roots(&job, count) : NULL;
+    GPtrArray *roots = build_regions(&job, count) ? finish_tops(&job, count, true) : NULL;
     clear_regions(&job, count);
     return roots;
+}
+
+GPtrArray *cellar_layer_build_part(const cellar_context *context, const cellar_source_layer *layer,
+                                   const cellar_region *region, bool is_root, cellar_shelf *shelf) {
+    region_job job = {.context = context, .layer = layer, .shelf = shelf, .regions = {*region}};
+    return build_regions(&job, 1) ? finish_tops(&job, 1, is_root) : NULL;
 }

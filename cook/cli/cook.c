@@ -1,7 +1,9 @@
 /* `cellar cook` */
 #include "cook/cli/cli.h"
 #include "cook/cli/commands.h"
+#include "cook/cli/cook_farm_options.h"
 #include "cook/cli/cook_report.h"
+#include "cook/cli/cook_slurm.h"
 #include "cook/cli/cook_watch.h"
 #include "cook/cli/progress.h"
 #include "cook/steps/jobs.h"
@@ -27,6 +29,7 @@ typedef struct cook_options {
     gboolean explain;
     gboolean progress;
     gboolean json;
+    cellar_farm_options farm;
 } cook_options;
 
 static void clear_options(cook_options *options) {
@@ -40,6 +43,7 @@ static void clear_options(cook_options *options) {
     g_free(options->cache_size);
     g_free(options->textures);
     g_free(options->unsaved);
+    cellar_farm_options_clear(&options->farm);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cook_options, clear_options)
 
@@ -95,8 +99,13 @@ static bool parse_options(cook_options *options, int *argc, char ***argv) {
         .min_arguments = 1,
         .max_arguments = 1,
         .options = entries,
+        .group = cellar_farm_options_group(&options->farm),
     };
-    return cellar_cli_parse(&usage, argc, argv);
+    if (!cellar_cli_parse(&usage, argc, argv)) {
+        return false;
+    }
+    cellar_farm_options_pass_on(&options->farm, entries);
+    return true;
 }
 
 static bool refuse(GError **error, const char *message) {
@@ -188,6 +197,40 @@ static char *default_output(const char *source) {
     return g_strconcat(strcmp(name, G_DIR_SEPARATOR_S) != 0 ? name : "world", ".cooked", NULL);
 }
 
+static cellar_cook_outcome cook_here(const cellar_cooker_desc *desc,
+                                     const cellar_cook_style *style) {
+    g_autoptr(cellar_cooker) cooker = cellar_cooker_new(desc);
+    cellar_progress progress = {0};
+    cellar_progress_display *display =
+        cellar_progress_display_start(&progress, style->progress_lines);
+    const cellar_cook_outcome outcome = cellar_cooker_run(cooker, &progress);
+    cellar_progress_display_stop(display);
+    return outcome;
+}
+
+static int cook_on_farm(const cellar_cooker_desc *desc, const cellar_array_desc *array,
+                        const cellar_cook_style *style) {
+    const gint64 start_us = g_get_monotonic_time();
+    g_autoptr(cellar_report) report = cellar_report_new();
+    g_auto(cellar_cook_outcome) outcome = {0};
+    if (cellar_cli_run_shards(array, style, report)) {
+        outcome = cook_here(desc, style);
+    } else {
+        outcome.errors = cellar_report_lines(report, CELLAR_SEVERITY_ERROR);
+    }
+
+    g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
+    g_auto(GStrv) of_farm = cellar_report_lines(report, CELLAR_SEVERITY_WARNING);
+    g_auto(GStrv) of_cook = outcome.warnings;
+    g_strv_builder_addv(warnings, (const char **)of_farm);
+    if (of_cook != NULL) {
+        g_strv_builder_addv(warnings, (const char **)of_cook);
+    }
+    outcome.warnings = g_strv_builder_end(warnings);
+    outcome.seconds = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
+    return cellar_cli_report_cook(&outcome, style, NULL);
+}
+
 int cellar_command_cook(int argc, char **argv) {
     g_autoptr(GStringChunk) texts = g_string_chunk_new(BUFSIZ);
     spell_out_jobs(argc, argv, texts);
@@ -213,9 +256,14 @@ int cellar_command_cook(int argc, char **argv) {
     desc.cache = options.cache;
     desc.unsaved = options.unsaved;
     desc.program = program;
+    cellar_array_desc array = {0};
+    if (!cellar_farm_options_read(&options.farm, options.watch, &desc, &array, &error)) {
+        return cellar_cli_usage_error("cook", "%s", error->message);
+    }
 
     const cellar_cook_style style = {
         .output = desc.output,
+        .shard = desc.shard,
         .json = options.json,
         .explain = options.explain,
         .progress_lines = options.progress,
@@ -224,10 +272,10 @@ int cellar_command_cook(int argc, char **argv) {
         return cellar_cli_watch_and_cook(&desc, &style, NULL, NULL);
     }
 
-    g_autoptr(cellar_cooker) cooker = cellar_cooker_new(&desc);
-    cellar_progress progress = {0};
-    cellar_progress_display *display = cellar_progress_display_start(&progress, options.progress);
-    g_auto(cellar_cook_outcome) outcome = cellar_cooker_run(cooker, &progress);
-    cellar_progress_display_stop(display);
+    /* A source that is missing here is this cook's to report, and no node's. */
+    if (array.command.shard_count > 0 && g_file_test(desc.source, G_FILE_TEST_EXISTS)) {
+        return cook_on_farm(&desc, &array, &style);
+    }
+    g_auto(cellar_cook_outcome) outcome = cook_here(&desc, &style);
     return cellar_cli_report_cook(&outcome, &style, NULL);
 }

@@ -28,7 +28,14 @@ static void add_round(json_t *object, const cellar_cook_round *round) {
 
 static void print_json(const cellar_cook_outcome *outcome, const cellar_cook_style *style,
                        const cellar_cook_round *round) {
-    json_t *object = json_pack("{s:b, s:b}", "ok", is_ok(outcome), "written", outcome->is_written);
+    const bool is_shard = style->shard.count > 0;
+    json_t *object =
+        json_pack("{s:b, s:b}", "ok", is_ok(outcome), "written", outcome->is_written && !is_shard);
+    if (is_shard) {
+        set_count(object, "shard", style->shard.index + 1);
+        set_count(object, "shards", style->shard.count);
+        set_count(object, "assets_built", outcome->built_assets);
+    }
     set_count(object, "cells", outcome->cells);
     set_count(object, "levels", outcome->levels);
     set_count(object, "placements", outcome->placements);
@@ -56,6 +63,13 @@ static void print_summary(const cellar_cook_outcome *outcome, const char *output
            output, outcome->placements, outcome->triangles, outcome->cells, outcome->levels, size,
            outcome->built, outcome->cells - outcome->built, outcome->seconds,
            is_ok(outcome) ? "" : "; what had errors is left out");
+}
+
+static void print_share(const cellar_cook_outcome *outcome, cellar_shard shard) {
+    printf("shard %u/%u: %" PRIu64 " cells are in the cache (%" PRIu64 " built, %" PRIu64
+           " reused, %" PRIu64 " assets built, %.2f s)\n",
+           shard.index + 1, shard.count, outcome->cells, outcome->built,
+           outcome->cells - outcome->built, outcome->built_assets, outcome->seconds);
 }
 
 static void print_line(const char *line) {
@@ -101,8 +115,10 @@ int cellar_cli_report_cook(const cellar_cook_outcome *outcome, const cellar_cook
     print_each(outcome->errors, cellar_cli_print_error);
     if (style->json) {
         print_json(outcome, style, round);
-    } else {
+    } else if (style->shard.count == 0) {
         print_text(outcome, style->output, round);
+    } else if (outcome->is_written) {
+        print_share(outcome, style->shard);
     }
     return is_ok(outcome) ? CELLAR_EXIT_DONE : CELLAR_EXIT_FAILED;
 }

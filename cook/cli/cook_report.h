@@ -7,6 +7,7 @@
 
 typedef struct cellar_cook_style {
     const char *output; /* As the user wrote it. */
+    cellar_shard shard;
     bool json;
     bool explain;
     bool progress_lines;

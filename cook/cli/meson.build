@@ -1,11 +1,12 @@
 cellar_program = executable('cellar',
   'cli.c', 'launch.c', 'main.c',
   'cook.c', 'cook_report.c', 'cook_watch.c', 'import_worker.c', 'progress.c',
+  'cook_farm_options.c', 'cook_slurm.c',
   'deps.c', 'diff.c', 'diff_text.c', 'export.c', 'inspect.c', 'new.c', 'serve.c', 'verify.c',
   'flight_options.c', 'flight_report.c', 'flight_run.c', 'fly.c', 'perfetto.c', 'replay.c',
   'route_file.c',
   c_args: strict_args,
-  dependencies: [jansson_dep, cook_dep, diff_dep, export_dep, sample_dep, serve_dep, sim_dep],
+  dependencies: [jansson_dep, cook_dep, diff_dep, export_dep, farm_dep, sample_dep, serve_dep, sim_dep],
   install: true,
   install_rpath: program_rpath,
 )

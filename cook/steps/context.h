@@ -4,6 +4,7 @@
 
 #include "cook/steps/jobs.h"
 #include "cook/steps/progress.h"
+#include "cook/steps/shard.h"
 #include "cook/steps/sources.h"
 #include "cook/steps/stand_ins.h"
 
@@ -15,6 +16,8 @@ typedef struct cellar_context {
     const char *worker_program;
     struct cellar_import_workers *workers; /* Only while assets are cooked. */
     double import_limit_s;
+    cellar_shard shard;
+    const struct cellar_asset_gate *asset_gate; /* May be NULL. */
 
     cellar_jobs *jobs;
     cellar_steps *steps;

@@ -37,5 +37,6 @@ test('cook-amendments',
   depends: cellar_program,
 )
 
+subdir('farm')
 subdir('hosted')
 subdir('serve')
