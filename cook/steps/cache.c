@@ -22,6 +22,7 @@ typedef struct usage_record {
 struct cellar_cache {
     char *folder;
     char *unfinished_folder;
+    bool is_new; /* It had no folder, so it has no entries but those that claims stand for. */
 
     GMutex lock;      /* Guards the rest. */
     char *claim_path; /* unfinished/ID; NULL while there is nothing to count. */
@@ -34,6 +35,7 @@ cellar_cache *cellar_cache_new(const char *folder) {
     cellar_cache *cache = g_new0(cellar_cache, 1);
     cache->folder = g_strdup(folder);
     cache->unfinished_folder = g_build_filename(folder, "unfinished", NULL);
+    cache->is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
     g_mutex_init(&cache->lock);
     return cache;
 }
@@ -85,13 +87,18 @@ static bool stake_claim(cellar_cache *cache) {
     return true;
 }
 
-static char *name_aside(cellar_cache *cache) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+/* The lock is held. */
+static bool renew_claim(cellar_cache *cache) {
     /* The user may have removed the whole cache. */
     if (cache->claim_path != NULL && is_removed(cache->claim_fd)) {
         unlock_claim(cache);
     }
-    if (!stake_claim(cache)) {
+    return stake_claim(cache);
+}
+
+static char *name_aside(cellar_cache *cache) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    if (!renew_claim(cache)) {
         return NULL;
     }
     return g_strdup_printf("%s.%" G_GUINT64_FORMAT, cache->claim_path, cache->aside_count++);
@@ -103,6 +110,12 @@ static bool move_into_place(const char *aside, const char *path) {
     }
     g_autofree char *subfolder = g_path_get_dirname(path);
     return g_mkdir_with_parents(subfolder, 0777) == 0 && g_rename(aside, path) == 0;
+}
+
+static void count_entry(cellar_cache *cache, uint64_t file_bytes) {
+    g_mutex_lock(&cache->lock);
+    cache->added_bytes += cellar_cache_entry_weight(file_bytes);
+    g_mutex_unlock(&cache->lock);
 }
 
 bool cellar_cache_add(cellar_cache *cache, const char *path, cellar_cache_write_func write_entry,
@@ -122,9 +135,26 @@ bool cellar_cache_add(cellar_cache *cache, const char *path, cellar_cache_write_
         return false;
     }
 
+    count_entry(cache, (uint64_t)status.st_size);
+    return true;
+}
+
+bool cellar_cache_add_in_place(cellar_cache *cache, const char *path, const void *bytes,
+                               size_t size) {
     g_mutex_lock(&cache->lock);
-    cache->added_bytes += cellar_cache_entry_weight((uint64_t)status.st_size);
+    const bool has_claim = renew_claim(cache);
     g_mutex_unlock(&cache->lock);
+    const int fd = has_claim ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;
+    if (fd < 0) {
+        return false;
+    }
+
+    const bool is_written = cellar_io_write_at(fd, bytes, size, 0);
+    if (close(fd) != 0 || !is_written) {
+        g_unlink(path);
+        return false;
+    }
+    count_entry(cache, size);
     return true;
 }
 
@@ -204,7 +234,9 @@ uint64_t cellar_cache_tidy(cellar_cache *cache, uint64_t max_bytes,
 
     uint64_t old_bytes = 0;
     const bool has_uncounted = remove_abandoned(cache);
-    const bool is_known = read_usage(fd, &old_bytes) && !has_uncounted;
+    const bool is_first_count = cache->is_new && lseek(fd, 0, SEEK_END) == 0;
+    const bool is_known = (read_usage(fd, &old_bytes) || is_first_count) && !has_uncounted;
+    cache->is_new = false;
     cellar_cache_census census = {.bytes = old_bytes + cache->added_bytes};
     if (!is_known || census.bytes > max_bytes) {
         g_autoptr(GHashTable) in_use = list_in_use(data);
@@ -212,7 +244,7 @@ uint64_t cellar_cache_tidy(cellar_cache *cache, uint64_t max_bytes,
     }
 
     const usage_record record = usage_of(census.bytes);
-    const bool is_counted = (is_known && census.bytes == old_bytes) ||
+    const bool is_counted = (is_known && !is_first_count && census.bytes == old_bytes) ||
                             cellar_io_write_at(fd, &record, sizeof(record), 0);
     if (is_counted && cache->claim_path != NULL) {
         g_unlink(cache->claim_path);

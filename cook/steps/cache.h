@@ -1,9 +1,9 @@
 /* A cache's folder, which any number of processes may read, add to and prune at once:
  *
- *     3f/3f9c…08          an entry. It appears whole, by a rename, and may vanish at any time
+ *     3f/3f9c…08          an entry. It may vanish at any time, and a small one be seen unfinished
  *     cellar-usage        what the entries weigh, so that a cook need not look at them all
  *     unfinished/ID       locked by a cook that has added entries and not yet counted them
- *     unfinished/ID.N     an entry that it is writing
+ *     unfinished/ID.N     a large entry that it is writing, and will rename
  *
  * Nothing is synced: after a power cut, checksums tell which entries to build again. */
 #ifndef CELLAR_COOK_STEPS_CACHE_H
@@ -23,6 +23,12 @@ typedef bool (*cellar_cache_write_func)(int fd, const void *data);
  * Threads: any may call this at once. */
 bool cellar_cache_add(cellar_cache *cache, const char *path, cellar_cache_write_func write_entry,
                       const void *data);
+
+/* A quicker way for a small entry: every rename in a file system waits for the others. It fails if
+ * the entry exists or its subfolder does not, and then the way above is left.
+ * Threads: any may call this at once. */
+bool cellar_cache_add_in_place(cellar_cache *cache, const char *path, const void *bytes,
+                               size_t size);
 
 /* Returns a new set of the paths of the entries that this process needs. */
 typedef GHashTable *(*cellar_cache_in_use_func)(void *data);

@@ -19,7 +19,8 @@ typedef struct entry {
 char *cellar_cache_entry_path(const char *folder, cellar_hash name) {
     char text[CELLAR_HASH_TEXT_BYTES];
     cellar_hash_format(name, text);
-    return g_strdup_printf("%s/%.2s/%s", folder, text, text);
+    const char subfolder[] = {'/', text[0], text[1], '/', '\0'};
+    return g_strconcat(folder, subfolder, text, NULL);
 }
 
 uint64_t cellar_cache_entry_weight(uint64_t file_bytes) {

@@ -10,6 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Up to this size an entry is written in one piece. */
+enum { SMALL_ENTRY_BYTES = 64 << 10 };
+
 /* An entry is this, the product's arrays, and its blobs. The arrays have a checksum and hold each
  * blob's, and the name is here so that a file under the wrong one is not believed. */
 typedef struct entry_header {
@@ -186,6 +189,23 @@ static bool write_entry(int fd, const void *data) {
            write_blobs(fd, entry->draft, sizeof(*header) + header->arrays_bytes);
 }
 
+static bool add_if_small(cellar_cache *cache, const char *path, const new_entry *entry,
+                         uint64_t blobs_bytes) {
+    const uint64_t size = sizeof(entry->header) + entry->header.arrays_bytes + blobs_bytes;
+    if (size > SMALL_ENTRY_BYTES) {
+        return false;
+    }
+    g_autoptr(GByteArray) whole = g_byte_array_sized_new((guint)size);
+    g_byte_array_append(whole, (const guint8 *)&entry->header, sizeof(entry->header));
+    g_byte_array_append(whole, entry->arrays, (guint)entry->header.arrays_bytes);
+    const GPtrArray *blobs = cellar_draft_blobs(entry->draft);
+    for (guint i = 0; i < blobs->len; i++) {
+        const cellar_loose_blob *blob = blobs->pdata[i];
+        g_byte_array_append(whole, blob->stored, blob->record.stored_bytes);
+    }
+    return cellar_cache_add_in_place(cache, path, whole->data, whole->len);
+}
+
 static bool save_to_cache(cellar_product *product, const cellar_draft *draft, size_t arrays_bytes) {
     cellar_store *store = product->store;
     const new_entry entry = {
@@ -194,7 +214,8 @@ static bool save_to_cache(cellar_product *product, const cellar_draft *draft, si
         .draft = draft,
     };
     g_autofree char *path = entry_path(store, product->key);
-    if (!cellar_cache_add(store->cache, path, write_entry, &entry)) {
+    if (!add_if_small(store->cache, path, &entry, blob_bytes(product)) &&
+        !cellar_cache_add(store->cache, path, write_entry, &entry)) {
         store->write_failure = errno;
         return false;
     }

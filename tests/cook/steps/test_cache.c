@@ -104,6 +104,18 @@ static void test_entries_are_looked_at_only_when_their_count_is_in_doubt(void) {
     g_assert_cmpuint(weigh(cache), ==, ENTRIES(3));
 }
 
+/* A small entry is written where it belongs, so a kill can leave it empty. */
+static void test_an_entry_left_empty_is_replaced(void) {
+    const char *cache = test_folder();
+    cook(cache, 7, 1, ENTRIES(3));
+    const cellar_hash salted_key[2] = {NO_SALT, {7, 0}};
+    g_autofree char *path = cellar_cache_entry_path(
+        test_path(cache, "steps"), cellar_hash_bytes(salted_key, sizeof(salted_key)));
+    g_assert_cmpint(truncate(path, 0), ==, 0);
+    g_assert_cmpint(cook(cache, 7, 1, ENTRIES(3)), ==, 1);
+    g_assert_cmpint(cook(cache, 7, 1, ENTRIES(3)), ==, 0);
+}
+
 static bool stop_halfway(int fd, G_GNUC_UNUSED const void *data) {
     return write(fd, "half", 4) == 4 && raise(SIGSTOP) == 0;
 }
@@ -191,6 +203,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/cache/count", test_entries_are_looked_at_only_when_their_count_is_in_doubt);
     g_test_add_func("/cache/killed",
                     test_what_a_cook_leaves_is_cleared_and_counted_once_it_is_dead);
+    g_test_add_func("/cache/empty", test_an_entry_left_empty_is_replaced);
     g_test_add_func("/cache/loss", test_a_loss_is_noticed_and_cannot_come_twice);
     g_test_add_func("/cache/spill", test_the_temporary_file_does_not_grow_as_products_come_and_go);
     return g_test_run();
