@@ -139,15 +139,15 @@ static void suspect_items(const explainer *self, GPtrArray *changed, const cella
     g_autoptr(GHashTable) assets = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
-        if (g_hash_table_add(files, (gpointer)item->file)) {
-            suspect(self, changed, g_hash_table_lookup(self->table_paths, item->file->name));
+        if (g_hash_table_add(files, (gpointer)item->kind->file)) {
+            suspect(self, changed, g_hash_table_lookup(self->table_paths, item->kind->file->name));
         }
     }
 
     /* Lists name only models, which bear on them just by making a cell split. */
     const bool may_be_assets = cell->built != CELLAR_CELL_LISTS || changed->len == 0;
     for (size_t i = 0; i < items.count && may_be_assets; i++) {
-        const cellar_asset *asset = items.at[i]->asset;
+        const cellar_asset *asset = items.at[i]->kind->asset;
         if (asset != NULL && g_hash_table_add(assets, (gpointer)asset)) {
             suspect_asset(self, changed, asset);
         }

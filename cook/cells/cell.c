@@ -81,7 +81,7 @@ void cellar_cell_collide(cellar_cell *cell, const cellar_item *item, const cella
             return;
         }
     }
-    const cellar_solid_use use = {item->asset->collision.product, solid};
+    const cellar_solid_use use = {item->kind->asset->collision.product, solid};
     g_array_append_val(cell->solids, use);
 }
 

@@ -1,5 +1,7 @@
 #include "cook/cells/crowd.h"
 
+#include "cook/lod/limits.h"
+
 enum { PROBE_COUNT = 4096 };
 
 /* Up to this many, trying a clump's triangles one by one is quicker than a search of all. */
@@ -20,6 +22,7 @@ static const float PAVED_SHARE = 0.75f;
 /* One thing in the crowd, relative to the cell's origin. */
 typedef struct member {
     const cellar_item *item;
+    cellar_model *model; /* The item's, which would be a wait for memory away. */
     cellar_vec low;
     cellar_vec size;
     float scale;
@@ -44,11 +47,12 @@ static cellar_affine matrix_of(const cellar_crowd *crowd, const cellar_item *ite
 
 static member make_member(const cellar_crowd *crowd, const cellar_item *item) {
     const cellar_affine matrix = matrix_of(crowd, item);
-    const cellar_model *model = item->model;
+    const cellar_model *model = item->kind->model;
     const cellar_bounds *merged =
         model->stands_beside_proxies ? &model->outline->bounds : &model->bounds;
     const cellar_bounds bounds = cellar_bounds_transform(merged, &matrix);
-    member made = {.item = item, .scale = (float)cellar_affine_stretch(&matrix)};
+    member made = {
+        .item = item, .model = item->kind->model, .scale = (float)cellar_affine_stretch(&matrix)};
     cellar_vec scales;
     for (int axis = 0; axis < 3; axis++) {
         made.low.at[axis] = (float)bounds.min[axis];
@@ -58,7 +62,7 @@ static member make_member(const cellar_crowd *crowd, const cellar_item *item) {
     }
 
     /* A model that lies on its side shows that to the sky. */
-    const cellar_outline *outline = item->model->outline;
+    const cellar_outline *outline = item->kind->model->outline;
     const float top = outline->top_area * scales.at[0] * scales.at[2];
     const float side = outline->side_area * scales.at[1] * (scales.at[0] + scales.at[2]) / 2;
     const float upright = scales.at[1] > 0 ? fabsf((float)matrix.m[1][1]) / scales.at[1] : 1;
@@ -73,8 +77,8 @@ cellar_crowd *cellar_crowd_new(cellar_items items, const double origin[3]) {
                             .origin = {origin[0], origin[1], origin[2]},
                             .clump_of = g_new(uint32_t, items.count)};
     for (size_t i = 0; i < items.count; i++) {
-        const cellar_item *item = items.at[i];
-        if (item->model != NULL && item->model->can_merge) {
+        const cellar_item *item = cellar_items_fetch(items, i);
+        if (item->kind->model != NULL && item->kind->model->can_merge) {
             crowd->members[crowd->count++] = make_member(crowd, item);
         }
     }
@@ -100,13 +104,13 @@ static bool can_stand_for_neighbours(const member *one, float bin_m) {
 }
 
 /* Returns the number of bins. `leaders` gets each bin's largest member; `bin_of`, unless it is
- * NULL, each member's bin. One that is too large has a bin of its own. */
-static uint32_t fill_bins(const cellar_crowd *crowd, float bin_m, uint32_t *leaders,
-                          uint32_t *bin_of) {
+ * NULL, each member's bin. One that is too large has a bin of its own. It stops at `max_bins`. */
+static uint32_t fill_bins(const cellar_crowd *crowd, float bin_m, uint32_t max_bins,
+                          uint32_t *leaders, uint32_t *bin_of) {
     g_auto(cellar_numbering) places = cellar_numbering_make(sizeof(cellar_vec), 0);
     g_autofree uint32_t *bin_at = g_new(uint32_t, crowd->count);
     uint32_t bin_count = 0;
-    for (uint32_t i = 0; i < crowd->count; i++) {
+    for (uint32_t i = 0; i < crowd->count && bin_count < max_bins; i++) {
         const member *one = &crowd->members[i];
         uint32_t bin = bin_count;
         if (can_stand_for_neighbours(one, bin_m)) {
@@ -132,17 +136,17 @@ static uint32_t fill_bins(const cellar_crowd *crowd, float bin_m, uint32_t *lead
 }
 
 static uint32_t level_of(const member *leader, double error_m) {
-    return cellar_model_pick(leader->item->model, CELLAR_LEVEL_FOR_PROXIES,
-                             error_m / leader->scale);
+    return cellar_model_pick(leader->model, CELLAR_LEVEL_FOR_PROXIES, error_m / leader->scale);
 }
 
 uint64_t cellar_crowd_triangles(const cellar_crowd *crowd, double error_m) {
     g_autofree uint32_t *leaders = g_new(uint32_t, crowd->count);
-    const uint32_t bin_count = fill_bins(crowd, (float)error_m * BINS_PER_ERROR, leaders, NULL);
+    const uint32_t bin_count = fill_bins(crowd, (float)error_m * BINS_PER_ERROR,
+                                         CELLAR_CELL_MAX_TRIANGLES + 1, leaders, NULL);
     uint64_t triangles = 0;
     for (uint32_t i = 0; i < bin_count; i++) {
         const member *leader = &crowd->members[leaders[i]];
-        triangles += leader->item->model->levels[level_of(leader, error_m)].triangles;
+        triangles += leader->model->levels[level_of(leader, error_m)].triangles;
     }
     return triangles;
 }
@@ -169,7 +173,7 @@ static float footprint_of(const member *one) {
 }
 
 static void add_member(bin_sums *sums, const member *one) {
-    const cellar_outline *outline = one->item->model->outline;
+    const cellar_outline *outline = one->model->outline;
     if (sums->count++ == 0) {
         sums->bounds = CELLAR_BOUNDS_EMPTY;
     }
@@ -256,7 +260,7 @@ static void grow_clump(cellar_clump *clump, const bin_sums *sums, const member *
 GArray *cellar_crowd_clump(cellar_crowd *crowd, double error_m) {
     g_autofree uint32_t *leaders = g_new(uint32_t, crowd->count);
     const float bin_m = (float)error_m * BINS_PER_ERROR;
-    const uint32_t bin_count = fill_bins(crowd, bin_m, leaders, crowd->clump_of);
+    const uint32_t bin_count = fill_bins(crowd, bin_m, UINT32_MAX, leaders, crowd->clump_of);
     g_autofree bin_sums *sums = g_new0(bin_sums, bin_count);
     for (uint32_t i = 0; i < crowd->count; i++) {
         add_member(&sums[crowd->clump_of[i]], &crowd->members[i]);
@@ -266,7 +270,7 @@ GArray *cellar_crowd_clump(cellar_crowd *crowd, double error_m) {
     for (uint32_t i = 0; i < bin_count; i++) {
         const member *leader = &crowd->members[leaders[i]];
         cellar_clump clump = {
-            .model = leader->item->model,
+            .model = leader->model,
             .level = level_of(leader, error_m),
             .member_count = sums[i].count,
             .matrix = matrix_of(crowd, leader->item),
@@ -283,7 +287,7 @@ GArray *cellar_crowd_clump(cellar_crowd *crowd, double error_m) {
 }
 
 static double area_of(const member *one) {
-    return (double)one->item->model->area * one->scale * one->scale;
+    return (double)one->model->area * one->scale * one->scale;
 }
 
 static bool is_near_clump(cellar_vec point, const cellar_clump *clump, const cellar_trimesh *mesh,
@@ -312,7 +316,7 @@ static uint32_t find_strays(const cellar_crowd *crowd, const GArray *clumps,
     double passed = 0;
     for (uint32_t i = 0; i < crowd->count; i++) {
         const member *one = &crowd->members[i];
-        const cellar_model *model = one->item->model;
+        const cellar_model *model = one->model;
         const cellar_clump *clump = &g_array_index(clumps, cellar_clump, crowd->clump_of[i]);
         passed += area_of(one);
         while (count < PROBE_COUNT && model->probe_count > 0 &&

@@ -26,7 +26,8 @@ cellar_crowd *cellar_crowd_new(cellar_items items, const double origin[3]);
 void cellar_crowd_free(cellar_crowd *crowd);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_crowd, cellar_crowd_free)
 
-/* The triangles that cellar_crowd_clump() would give. The greater the error, the fewer. */
+/* The triangles that cellar_crowd_clump() would give. The greater the error, the fewer. Past
+ * what a cell can hold, they may not all be counted. */
 uint64_t cellar_crowd_triangles(const cellar_crowd *crowd, double error_m);
 
 /* Of cellar_clump. The error is an aim: measure what comes of it. */

@@ -21,7 +21,7 @@ static bool is_always(const region_job *job) {
 }
 
 static bool is_big(const cellar_item *item) {
-    return item->model != NULL && item->model->branch_count > 0;
+    return item->kind->model != NULL && item->kind->model->branch_count > 0;
 }
 
 /* Sorts the items, the big ones last, and returns the others. */

@@ -27,8 +27,8 @@ static void add_payload(cellar_key *key, GBytes *payload) {
 static void note_needs(cellar_cell *cell, cellar_items items) {
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
-        const cellar_asset *asset = item->asset;
-        if (!item->is_placement || asset == NULL ||
+        const cellar_asset *asset = item->kind->asset;
+        if (!item->kind->is_placement || asset == NULL ||
             (asset->pages == NULL && asset->source->need_count == 0)) {
             continue;
         }
@@ -109,12 +109,12 @@ static void take_stock(cellar_cell *cell, cellar_items items) {
     cellar_key key = cellar_key_begin("content");
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
-        cell->has_dynamic |= item->asset != NULL && item->asset->source->dynamic;
-        if (item->model != NULL) {
+        cell->has_dynamic |= item->kind->asset != NULL && item->kind->asset->source->dynamic;
+        if (item->kind->model != NULL) {
             const cellar_affine matrix = cellar_item_matrix(item);
-            const cellar_tally tally = {item->model, 1, cellar_affine_stretch(&matrix)};
+            const cellar_tally tally = {item->kind->model, 1, cellar_affine_stretch(&matrix)};
             g_array_append_val(cell->tallies, tally);
-            cellar_key_add_count(&key, item->model->id);
+            cellar_key_add_count(&key, item->kind->model->id);
             cellar_key_add_count(&key, item->entity);
             cellar_key_add_bytes(&key, &matrix, sizeof(matrix));
         }
@@ -136,7 +136,7 @@ cellar_cell *cellar_leaf_build(const cellar_context *context, const cellar_sourc
     for (size_t i = 0; i < items.count; i++) {
         const cellar_bounds bounds = cellar_item_bounds(items.at[i]);
         cellar_bounds_add(&cell->bounds, &bounds);
-        cellar_cell_collide(cell, items.at[i], items.at[i]->solid);
+        cellar_cell_collide(cell, items.at[i], items.at[i]->kind->solid);
     }
     take_stock(cell, items);
     for (guint i = 0; i < cell->tallies->len; i++) {
@@ -148,7 +148,7 @@ cellar_cell *cellar_leaf_build(const cellar_context *context, const cellar_sourc
 
 static cellar_cell *hang_branch(const cellar_item *item, uint32_t index, char *name,
                                 const cellar_affine *matrix, cellar_frame_record *frame) {
-    const cellar_model *model = item->model;
+    const cellar_model *model = item->kind->model;
     const cellar_branch *branch = &model->branches[index];
     const double scale = cellar_affine_stretch(matrix);
     cellar_cell *cell = cellar_cell_new(name);
@@ -160,7 +160,7 @@ static cellar_cell *hang_branch(const cellar_item *item, uint32_t index, char *n
         cell->origin[axis] = matrix->m[axis][3];
     }
     cellar_cell_draw(cell, model->branch_shapes[index], 1, scale);
-    cellar_cell_collide(cell, item, item->solid != NULL ? &item->solid[index] : NULL);
+    cellar_cell_collide(cell, item, item->kind->solid != NULL ? &item->kind->solid[index] : NULL);
 
     for (uint32_t i = 0; i < branch->children.count; i++) {
         char *child_name = g_strdup_printf("%s%s%u", name, index == 0 ? "/" : "", i);
@@ -178,10 +178,10 @@ cellar_cell *cellar_leaf_hang(const cellar_context *context, const cellar_source
     frame->entity_id = item->entity;
 
     GString *name = g_string_new(NULL);
-    g_string_printf(name, "%s/%s#%016" PRIx64, layer->name, item->asset->source->name,
+    g_string_printf(name, "%s/%s#%016" PRIx64, layer->name, item->kind->asset->source->name,
                     item->entity);
-    if (!item->is_placement) {
-        g_string_append_printf(name, ".%td", item->node - item->asset->recipe.nodes);
+    if (!item->kind->is_placement) {
+        g_string_append_printf(name, ".%td", item->kind->node - item->kind->asset->recipe.nodes);
     }
     g_autoptr(cellar_cell) top = hang_branch(item, 0, g_string_free(name, FALSE), &matrix, frame);
     g_rc_box_release(frame);

@@ -64,8 +64,8 @@ static GBytes *write_draw_list(const GArray *sorted) {
 }
 
 static void set_error_at(GError **error, const cellar_item *item, const char *message) {
-    g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_LIMIT, "%s:%u: %s", item->file->name,
-                item->row->line, message);
+    g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_LIMIT, "%s:%u: %s",
+                item->kind->file->name, item->row->line, message);
 }
 
 GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool beside_proxy,
@@ -73,9 +73,10 @@ GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool b
     g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(sorted_instance));
     const cellar_item *last = NULL;
     for (size_t i = 0; i < items.count; i++) {
-        const cellar_item *item = items.at[i];
-        if (item->model != NULL && (!beside_proxy || item->model->stands_beside_proxies)) {
-            const sorted_instance instance = instance_of(item, item->model->id, origin);
+        const cellar_item *item = cellar_items_fetch(items, i);
+        if (item->kind->model != NULL &&
+            (!beside_proxy || item->kind->model->stands_beside_proxies)) {
+            const sorted_instance instance = instance_of(item, item->kind->model->id, origin);
             g_array_append_val(sorted, instance);
             last = item;
         }
@@ -99,7 +100,7 @@ GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool b
 GBytes *cellar_list_colliders(cellar_items items, const double origin[3]) {
     g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(sorted_instance));
     for (size_t i = 0; i < items.count; i++) {
-        const cellar_solid *solid = items.at[i]->solid;
+        const cellar_solid *solid = items.at[i]->kind->solid;
         if (solid != NULL && solid->id != 0 && solid->blobs.count > 0) {
             const sorted_instance instance = instance_of(items.at[i], solid->id, origin);
             g_array_append_val(sorted, instance);
@@ -113,7 +114,7 @@ static cellar_entity_record entity_of(const cellar_item *item, GString *text) {
     const cellar_affine matrix = cellar_item_entity_matrix(item);
     cellar_entity_record entity = {
         .id = item->entity,
-        .asset_id = item->asset != NULL ? item->asset->source->id : 0,
+        .asset_id = item->kind->asset != NULL ? item->kind->asset->source->id : 0,
         .name = (uint32_t)text->len,
     };
     for (int row = 0; row < 3; row++) {
@@ -135,7 +136,7 @@ GBytes *cellar_list_entities(cellar_items items, uint32_t *count, GError **error
 
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
-        if (!item->is_placement) {
+        if (!item->kind->is_placement) {
             continue;
         }
         if (play.entity_count > 0 && entities[play.entity_count - 1].id == item->entity) {
@@ -179,9 +180,10 @@ static int compare_items(const void *a, const void *b) {
     if (by_entity != 0) {
         return by_entity;
     }
-    const int by_node = compare_counts((uintptr_t)first->node, (uintptr_t)second->node);
-    return by_node != 0 ? by_node
-                        : compare_counts((uintptr_t)first->solid, (uintptr_t)second->solid);
+    const int by_node = compare_counts((uintptr_t)first->kind->node, (uintptr_t)second->kind->node);
+    return by_node != 0
+               ? by_node
+               : compare_counts((uintptr_t)first->kind->solid, (uintptr_t)second->kind->solid);
 }
 
 void cellar_items_sort(cellar_items items) {

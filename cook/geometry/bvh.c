@@ -5,7 +5,7 @@
 enum {
     /* A node's boxes lie side by side, so that the compiler tests them in one register. */
     LANES = 4,
-    LEAF_TRIANGLES = 4,
+    LEAF_TRIANGLES = 2,
     /* Below this depth nodes are quartered by count, so that no input makes the tree deep. */
     MAX_SPATIAL_DEPTH = 15,
     STACK_DEPTH = (MAX_SPATIAL_DEPTH + 17) * LANES,
@@ -129,8 +129,8 @@ cellar_bvh *cellar_bvh_new(const cellar_trimesh *mesh) {
     cellar_bvh *bvh = g_new0(cellar_bvh, 1);
     bvh->triangles = g_new(cellar_triangle, count);
     bvh->entries = g_new(bvh_entry, count);
-    /* A node either has three branches or more, or two leaves with five triangles or more. */
-    bvh->nodes = g_new(bvh_node, count / 2 + 1);
+    /* Each node has two branches or more. */
+    bvh->nodes = g_new(bvh_node, MAX(count, 1));
 
     const cellar_vec thirds = {{1.0f / 3, 1.0f / 3, 1.0f / 3}};
     for (uint32_t i = 0; i < count; i++) {
@@ -167,6 +167,7 @@ typedef struct lanes {
 
 static inline lanes distances_to_boxes(const bvh_node *node, cellar_vec point) {
     lanes sums = {0};
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         for (int lane = 0; lane < LANES; lane++) {
             const float low = MAX(node->min[axis][lane], point.at[axis]);
@@ -183,6 +184,7 @@ static inline lanes distances_to_boxes(const bvh_node *node, cellar_vec point) {
 static inline lanes ray_to_boxes(const bvh_node *node, const query *ray) {
     lanes enter = {{ray->from, ray->from, ray->from, ray->from}};
     lanes leave = {{FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX}};
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         const float origin = ray->origin.at[axis];
         const float inverse = ray->inverse_direction.at[axis];

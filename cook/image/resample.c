@@ -71,6 +71,10 @@ static uint8_t encode_unorm(float value) {
     return (uint8_t)(saturate(value) * UINT8_MAX + 0.5f);
 }
 
+const float *cellar_srgb_to_linear_table(void) {
+    return get_tables()->from_srgb;
+}
+
 float cellar_srgb_to_linear(uint8_t value) {
     return get_tables()->from_srgb[value];
 }

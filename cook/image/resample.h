@@ -29,6 +29,7 @@ cellar_image *cellar_image_resample_region(const cellar_image *image, cellar_ima
                                            uint32_t height);
 
 float cellar_srgb_to_linear(uint8_t value);
+const float *cellar_srgb_to_linear_table(void); /* Of that, for all 256 values. */
 uint8_t cellar_linear_to_srgb(float value);
 
 #endif

@@ -37,16 +37,31 @@ static tone mean_tone(const tone *sum) {
     return (tone){cellar_vec_scale(sum->color, 1 / sum->weight), cellar_vec_unit(sum->normal), 1};
 }
 
+static cellar_vec normal_at(const cellar_trimesh *mesh, const cellar_hit *point) {
+    const cellar_vertex *first = cellar_trimesh_corner(mesh, point->triangle, 0);
+    const cellar_vec of_first = cellar_vertex_normal(first);
+    cellar_vec sum = cellar_vec_scale(of_first, point->weights.at[0]);
+    for (int corner = 1; corner < 3; corner++) {
+        const cellar_vertex *vertex = cellar_trimesh_corner(mesh, point->triangle, corner);
+        const bool is_same =
+            memcmp(vertex->packed.normal, first->packed.normal, sizeof(first->packed.normal)) == 0;
+        sum = cellar_vec_add_scaled(sum, is_same ? of_first : cellar_vertex_normal(vertex),
+                                    point->weights.at[corner]);
+    }
+    return sum;
+}
+
 static bool look_along(const cellar_original *original, cellar_vec point, cellar_vec direction,
-                       float reach, cellar_look *look) {
+                       float reach, tone *seen) {
     float from = -reach;
     for (int layer = 0; layer < MAX_SEE_THROUGH_LAYERS; layer++) {
         const cellar_hit hit = cellar_bvh_cast(original->bvh, point, direction, from, reach);
         if (hit.triangle == CELLAR_NO_INDEX) {
             return false;
         }
-        *look = cellar_palette_look(original->palette, original->mesh, &hit);
-        if (!look->is_see_through) {
+        const cellar_look look = cellar_palette_look(original->palette, original->mesh, &hit);
+        if (!look.is_see_through) {
+            *seen = (tone){look.color, normal_at(original->mesh, &hit), 1};
             return true;
         }
         from = hit.distance + reach / 1024;
@@ -63,7 +78,7 @@ static void view_face(const cellar_triangle *face, const cellar_original *origin
     for (uint32_t i = 0; i < ray_count; i++) {
         const cellar_vec weights = cellar_triangle_spread(i);
         const cellar_vec point = cellar_triangle_point(face, weights);
-        cellar_look look;
+        tone look;
         if (look_along(original, point, inward, reach, &look)) {
             /* The back of a leaf is lit as if it faced the eye. */
             const float side = cellar_vec_dot(look.normal, normal) < 0 ? -1 : 1;

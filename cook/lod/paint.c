@@ -2,6 +2,8 @@
 
 #include "cook/image/resample.h"
 
+#include <string.h>
+
 /* Baked levels are opaque, so a blended surface is either there or not. */
 static const float BLEND_CUTOFF = 0.35f;
 
@@ -11,8 +13,8 @@ typedef struct texel {
 } texel;
 
 cellar_vec cellar_color_unpack(const uint8_t srgb[3]) {
-    return (cellar_vec){{cellar_srgb_to_linear(srgb[0]), cellar_srgb_to_linear(srgb[1]),
-                         cellar_srgb_to_linear(srgb[2])}};
+    const float *linear = cellar_srgb_to_linear_table();
+    return (cellar_vec){{linear[srgb[0]], linear[srgb[1]], linear[srgb[2]]}};
 }
 
 void cellar_color_pack(cellar_vec color, uint8_t srgb[3]) {
@@ -29,6 +31,10 @@ float cellar_color_contrast(cellar_vec a, cellar_vec b) {
         greatest = MAX(greatest, contrast);
     }
     return MIN(greatest, 1);
+}
+
+static inline texel unpack_texel(const uint8_t srgba[4]) {
+    return (texel){cellar_color_unpack(srgba), (float)srgba[3] / UINT8_MAX};
 }
 
 static size_t wrap(double coordinate, cellar_slot_record_wrap mode, uint32_t side) {
@@ -66,7 +72,7 @@ static texel sample(const cellar_image *image, const cellar_slot_record *slot,
         wrap(slot->offset[1] - uv[0] * sine + uv[1] * cosine, slot->wrap_v, image->height);
 
     const uint8_t *pixel = &image->pixels[(y * image->width + x) * CELLAR_IMAGE_PIXEL_BYTES];
-    return (texel){cellar_color_unpack(pixel), (float)pixel[3] / UINT8_MAX};
+    return unpack_texel(pixel);
 }
 
 static bool is_see_through(const cellar_material_record *material, float alpha) {
@@ -76,22 +82,38 @@ static bool is_see_through(const cellar_material_record *material, float alpha) 
     return material->alpha_mode == CELLAR_MATERIAL_RECORD_BLEND && alpha < BLEND_CUTOFF;
 }
 
-cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trimesh *mesh,
-                                const cellar_hit *point) {
-    cellar_look look = {0};
-    float alpha = 0;
+static inline float shade(const cellar_material_record *material, texel tint, texel base,
+                          texel glow, int channel) {
+    const float value =
+        tint.color.at[channel] * base.color.at[channel] * material->base_color[channel] +
+        glow.color.at[channel] * material->emissive[channel];
+    return CLAMP(value, 0, 1);
+}
+
+static texel blend_corners(const cellar_trimesh *mesh, const cellar_hit *point) {
+    const uint8_t *colors[3];
     for (int corner = 0; corner < 3; corner++) {
-        const cellar_vertex *vertex = cellar_trimesh_corner(mesh, point->triangle, corner);
-        const float weight = point->weights.at[corner];
-        look.color =
-            cellar_vec_add_scaled(look.color, cellar_color_unpack(vertex->packed.color), weight);
-        look.normal = cellar_vec_add_scaled(look.normal, cellar_vertex_normal(vertex), weight);
-        alpha += (float)vertex->packed.color[3] / UINT8_MAX * weight;
+        colors[corner] = cellar_trimesh_corner(mesh, point->triangle, corner)->packed.color;
+    }
+    if (memcmp(colors[0], colors[1], 4) == 0 && memcmp(colors[0], colors[2], 4) == 0) {
+        return unpack_texel(colors[0]);
     }
 
+    texel sum = {0};
+    for (int corner = 0; corner < 3; corner++) {
+        const texel own = unpack_texel(colors[corner]);
+        sum.color = cellar_vec_add_scaled(sum.color, own.color, point->weights.at[corner]);
+        sum.alpha += own.alpha * point->weights.at[corner];
+    }
+    return sum;
+}
+
+cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trimesh *mesh,
+                                const cellar_hit *point) {
+    const texel tint = blend_corners(mesh, point);
     const uint32_t index = cellar_trimesh_corner(mesh, point->triangle, 0)->paint;
     if (index == CELLAR_PAINT_BAKED) {
-        return look;
+        return (cellar_look){tint.color, false};
     }
     const cellar_paint *paint = &palette->paints[index];
     const cellar_material_record *material = paint->material;
@@ -99,13 +121,11 @@ cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trim
         sample(paint->base_color, &material->slots[CELLAR_SLOT_RECORD_BASE_COLOR], mesh, point);
     const texel glow =
         sample(paint->emissive, &material->slots[CELLAR_SLOT_RECORD_EMISSIVE], mesh, point);
-    for (int i = 0; i < 3; i++) {
-        const float value = look.color.at[i] * base.color.at[i] * material->base_color[i] +
-                            glow.color.at[i] * material->emissive[i];
-        look.color.at[i] = CLAMP(value, 0, 1);
-    }
-    look.is_see_through = is_see_through(material, alpha * base.alpha * material->base_color[3]);
-    return look;
+    return (cellar_look){
+        {{shade(material, tint, base, glow, 0), shade(material, tint, base, glow, 1),
+          shade(material, tint, base, glow, 2)}},
+        is_see_through(material, tint.alpha * base.alpha * material->base_color[3]),
+    };
 }
 
 bool cellar_palette_sees_through(const cellar_palette *palette, const cellar_trimesh *mesh,

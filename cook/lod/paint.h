@@ -23,7 +23,6 @@ typedef struct cellar_palette {
 
 typedef struct cellar_look {
     cellar_vec color; /* Linear, with emission added. */
-    cellar_vec normal;
     bool is_see_through;
 } cellar_look;
 

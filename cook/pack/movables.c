@@ -86,7 +86,7 @@ static void add_dynamic(cellar_tables *tables, const cellar_cell *cell, const ce
     const cellar_manifest so_far = cellar_tables_view(tables);
     cellar_dynamic_record record = {
         .id = item->entity,
-        .asset = cellar_manifest_find_asset(&so_far, item->asset->source->id),
+        .asset = cellar_manifest_find_asset(&so_far, item->kind->asset->source->id),
         .cell = cell->record,
         .node = CELLAR_NO_INDEX,
     };
@@ -97,9 +97,9 @@ static void add_dynamic(cellar_tables *tables, const cellar_cell *cell, const ce
         }
         record.position[row] = matrix.m[row][3];
     }
-    if (item->node != NULL && item->asset->source->scene) {
-        record.node = (uint32_t)(item->node - item->asset->recipe.nodes);
-        record.reach_m = find_reach(item->model);
+    if (item->kind->node != NULL && item->kind->asset->source->scene) {
+        record.node = (uint32_t)(item->kind->node - item->kind->asset->recipe.nodes);
+        record.reach_m = find_reach(item->kind->model);
     }
     g_array_append_val(tables->dynamics, record);
 }
@@ -112,7 +112,8 @@ static void add_dynamics(cellar_tables *tables, const GPtrArray *cells) {
         }
         for (size_t k = 0; k < cell->items.count; k++) {
             const cellar_item *item = cell->items.at[k];
-            if (item->is_placement && item->asset != NULL && item->asset->source->dynamic) {
+            if (item->kind->is_placement && item->kind->asset != NULL &&
+                item->kind->asset->source->dynamic) {
                 add_dynamic(tables, cell, item);
             }
         }

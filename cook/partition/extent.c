@@ -52,10 +52,10 @@ static bool add_branches(cellar_bounds *bounds, const cellar_model *model,
 
 static bool add_model(cellar_bounds *bounds, const cellar_item *item, GError **error) {
     const cellar_affine matrix = cellar_item_matrix(item);
-    if (item->model->branch_count > 0) {
-        return add_branches(bounds, item->model, &matrix, error);
+    if (item->kind->model->branch_count > 0) {
+        return add_branches(bounds, item->kind->model, &matrix, error);
     }
-    const cellar_trimesh *mesh = cellar_model_level_mesh(item->model, 0, error);
+    const cellar_trimesh *mesh = cellar_model_level_mesh(item->kind->model, 0, error);
     if (mesh != NULL) {
         add_vertices(bounds, mesh, &matrix);
     }
@@ -66,11 +66,11 @@ cellar_extent cellar_extent_of_items(cellar_items items) {
     cellar_extent extent = {.inner = CELLAR_BOUNDS_EMPTY, .outer = CELLAR_BOUNDS_EMPTY};
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
-        if (item->model == NULL) {
+        if (item->kind->model == NULL) {
             continue;
         }
         const cellar_affine matrix = cellar_item_matrix(item);
-        const cellar_bounds box = cellar_bounds_transform(&item->model->bounds, &matrix);
+        const cellar_bounds box = cellar_bounds_transform(&item->kind->model->bounds, &matrix);
         if (!holds(&extent.inner, &box)) {
             add_certain(&extent.inner, &box, &matrix);
             cellar_bounds_add(&extent.outer, &box);
@@ -91,7 +91,7 @@ bool cellar_extent_refine(cellar_bounds *bounds, cellar_extent *extent, cellar_i
     for (size_t i = 0; i < items.count && !holds(bounds, &extent->outer); i++) {
         const cellar_item *item = items.at[i];
         const cellar_bounds box = cellar_item_bounds(item);
-        if (item->model != NULL && !holds(bounds, &box) && !add_model(bounds, item, error)) {
+        if (item->kind->model != NULL && !holds(bounds, &box) && !add_model(bounds, item, error)) {
             return false;
         }
     }

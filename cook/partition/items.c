@@ -8,15 +8,15 @@
 static const double ANCHOR_STEP_M = 16;
 
 static bool is_scene_node(const cellar_item *item) {
-    return item->node != NULL && item->asset->source->scene;
+    return item->kind->node != NULL && item->kind->asset->source->scene;
 }
 
 static bool is_loose_solid(const cellar_item *item) {
-    return item->node == NULL && item->solid != NULL;
+    return item->kind->node == NULL && item->kind->solid != NULL;
 }
 
 static const char *node_text(const cellar_item *item, uint32_t offset) {
-    return cellar_product_text(item->asset->recipe.product, offset);
+    return cellar_product_text(item->kind->asset->recipe.product, offset);
 }
 
 static cellar_affine row_matrix(const cellar_placement *row) {
@@ -33,11 +33,12 @@ static cellar_affine row_matrix(const cellar_placement *row) {
 cellar_affine cellar_item_matrix(const cellar_item *item) {
     const cellar_affine placed = row_matrix(item->row);
     if (is_loose_solid(item)) {
-        const double *at = item->solid->origin;
+        const double *at = item->kind->solid->origin;
         const cellar_affine shift = {{{1, 0, 0, at[0]}, {0, 1, 0, at[1]}, {0, 0, 1, at[2]}}};
         return cellar_affine_multiply(&placed, &shift);
     }
-    return item->node != NULL ? cellar_affine_multiply(&placed, &item->node->matrix) : placed;
+    return item->kind->node != NULL ? cellar_affine_multiply(&placed, &item->kind->node->matrix)
+                                    : placed;
 }
 
 cellar_affine cellar_item_entity_matrix(const cellar_item *item) {
@@ -47,18 +48,19 @@ cellar_affine cellar_item_entity_matrix(const cellar_item *item) {
 cellar_bounds cellar_item_bounds(const cellar_item *item) {
     const cellar_affine matrix = cellar_item_matrix(item);
     if (is_loose_solid(item)) {
-        return cellar_bounds_transform(&item->solid->bounds, &matrix);
+        return cellar_bounds_transform(&item->kind->solid->bounds, &matrix);
     }
     const cellar_bounds point = {0};
-    return cellar_bounds_transform(item->model != NULL ? &item->model->bounds : &point, &matrix);
+    return cellar_bounds_transform(item->kind->model != NULL ? &item->kind->model->bounds : &point,
+                                   &matrix);
 }
 
 void cellar_item_write_name(const cellar_item *item, GString *text) {
-    const char *row_id = cellar_placement_id(item->file, item->row);
+    const char *row_id = cellar_placement_id(item->kind->file, item->row);
     g_string_append(text, row_id);
     if (is_scene_node(item)) {
         g_string_append(text, row_id[0] != '\0' ? "/" : "");
-        g_string_append(text, node_text(item, item->node->id));
+        g_string_append(text, node_text(item, item->kind->node->id));
     }
     g_string_append_c(text, '\0');
 }
@@ -71,10 +73,10 @@ static const char *next_property(const char *property) {
 /* Both lists are sorted. Where they have the same key, the node's own value holds. */
 uint32_t cellar_item_write_properties(const cellar_item *item, GString *text) {
     size_t row_bytes = 0;
-    const char *row = cellar_placement_properties(item->file, item->row, &row_bytes);
+    const char *row = cellar_placement_properties(item->kind->file, item->row, &row_bytes);
     const char *row_end = row + row_bytes;
-    const char *node = is_scene_node(item) ? node_text(item, item->node->properties) : "";
-    const char *node_end = node + (is_scene_node(item) ? item->node->properties_bytes : 0);
+    const char *node = is_scene_node(item) ? node_text(item, item->kind->node->properties) : "";
+    const char *node_end = node + (is_scene_node(item) ? item->kind->node->properties_bytes : 0);
 
     uint32_t count = 0;
     for (; row < row_end || node < node_end; count++) {
@@ -92,10 +94,11 @@ uint32_t cellar_item_write_properties(const cellar_item *item, GString *text) {
 
 size_t cellar_item_text_bound(const cellar_item *item) {
     size_t size = 0;
-    cellar_placement_properties(item->file, item->row, &size);
-    size += strlen(cellar_placement_id(item->file, item->row)) + 1;
+    cellar_placement_properties(item->kind->file, item->row, &size);
+    size += strlen(cellar_placement_id(item->kind->file, item->row)) + 1;
     if (is_scene_node(item)) {
-        size += strlen(node_text(item, item->node->id)) + 1 + item->node->properties_bytes;
+        size +=
+            strlen(node_text(item, item->kind->node->id)) + 1 + item->kind->node->properties_bytes;
     }
     return size;
 }
@@ -107,7 +110,7 @@ static bool must_stay_together(const cellar_asset *asset) {
 }
 
 static void set_anchor(cellar_item *item) {
-    if (must_stay_together(item->asset)) {
+    if (must_stay_together(item->kind->asset)) {
         for (int axis = 0; axis < 3; axis++) {
             item->anchor[axis] = item->row->position[axis];
         }
@@ -115,14 +118,14 @@ static void set_anchor(cellar_item *item) {
     }
 
     double centre[3] = {0};
-    for (int axis = 0; axis < 3 && item->model != NULL; axis++) {
-        centre[axis] = cellar_bounds_centre(&item->model->bounds, axis);
-        if (item->model->id == item->asset->source->id) {
+    for (int axis = 0; axis < 3 && item->kind->model != NULL; axis++) {
+        centre[axis] = cellar_bounds_centre(&item->kind->model->bounds, axis);
+        if (item->kind->model->id == item->kind->asset->source->id) {
             centre[axis] = trunc(centre[axis] / ANCHOR_STEP_M) * ANCHOR_STEP_M;
         }
     }
     for (int axis = 0; axis < 3 && is_loose_solid(item); axis++) {
-        const double own = cellar_bounds_centre(&item->solid->bounds, axis);
+        const double own = cellar_bounds_centre(&item->kind->solid->bounds, axis);
         centre[axis] = trunc(own / ANCHOR_STEP_M) * ANCHOR_STEP_M;
     }
     const cellar_affine matrix = cellar_item_matrix(item);
@@ -133,12 +136,13 @@ static void set_anchor(cellar_item *item) {
  * a whole world has no row to speak of. */
 static uint64_t scene_entity(const cellar_context *context, const cellar_item *item) {
     g_autoptr(GString) name = g_string_new(NULL);
-    if (!context->world->single_file && cellar_placement_id(item->file, item->row)[0] == '\0') {
+    if (!context->world->single_file &&
+        cellar_placement_id(item->kind->file, item->row)[0] == '\0') {
         g_string_printf(name, "%016" PRIx64 "/", item->row->entity);
     }
     cellar_item_write_name(item, name);
     /* So a row keeps its nodes' ids when its own is spelled out. */
-    const char *row_id = cellar_placement_id(item->file, item->row);
+    const char *row_id = cellar_placement_id(item->kind->file, item->row);
     g_string_erase(name, 0, cellar_hash_is_spelled(row_id, strlen(row_id)) ? 1 : 0);
     return cellar_hash_name(name->str, name->len - 1);
 }
@@ -159,56 +163,55 @@ static bool is_within_limits(const cellar_context *context, const cellar_item *i
     const cellar_bounds bounds = cellar_item_bounds(item);
     for (int axis = 0; axis < 3; axis++) {
         if (!(fmax(-bounds.min[axis], bounds.max[axis]) <= 2 * CELLAR_WORLD_MAX_COORDINATE_M)) {
-            cellar_report_error(context->report, item->file->name, item->row->line,
+            cellar_report_error(context->report, item->kind->file->name, item->row->line,
                                 "\"%s\" reaches past the limit of 20,000 km from the origin; give "
                                 "it a smaller scale",
-                                item->asset->source->name);
+                                item->kind->asset->source->name);
             return false;
         }
     }
     return true;
 }
 
-/* Returns how many items it wrote. */
-static size_t add_row(const cellar_context *context, const cellar_placements *file,
-                      const cellar_placement *row, const cellar_asset *asset, cellar_item *out) {
+static void add_node_kinds(const cellar_placements *file, const cellar_asset *asset,
+                           GArray *kinds) {
     const size_t count = items_of(asset);
     const size_t nodes = asset != NULL ? asset->recipe.node_count : 0;
-    size_t written = 0;
     for (size_t i = 0; i < count; i++) {
-        cellar_item item = {.entity = row->entity, .file = file, .row = row, .asset = asset};
-        item.node = i < nodes ? &asset->recipe.nodes[i] : NULL;
-        if (item.node != NULL && item.node->model != CELLAR_NO_INDEX) {
-            item.model = asset->models[item.node->model];
+        cellar_item_kind kind = {.file = file, .asset = asset, .is_placement = i + 1 == count};
+        if (i < nodes) {
+            kind.node = &asset->recipe.nodes[i];
+            kind.model =
+                kind.node->model != CELLAR_NO_INDEX ? asset->models[kind.node->model] : NULL;
+            kind.solid = cellar_asset_collision_of_node(&asset->collision, i);
+            kind.is_placement = kind.is_placement || asset->source->scene;
         }
-        item.solid = i < nodes ? cellar_asset_collision_of_node(&asset->collision, i) : NULL;
-        item.is_placement = is_scene_node(&item) || i + 1 == count;
-        if (is_scene_node(&item)) {
-            item.entity = scene_entity(context, &item);
-        }
-
-        set_anchor(&item);
-        if (item.node == NULL || is_within_limits(context, &item)) {
-            out[written++] = item;
-        }
+        g_array_append_val(kinds, kind);
     }
-    return written;
 }
 
-/* Collision that belongs to no node goes to the cells that it lies in. Returns as add_row(). */
-static size_t add_loose_solids(const cellar_context *context, const cellar_placements *file,
-                               const cellar_placement *row, const cellar_asset *asset,
-                               cellar_item *out) {
-    size_t written = 0;
+/* Collision that belongs to no node goes to the cells that it lies in. */
+static void add_loose_kinds(const cellar_placements *file, const cellar_asset *asset,
+                            GArray *kinds) {
     for (uint32_t i = 0; asset != NULL && i < asset->collision.loose_count; i++) {
-        cellar_item item = {.entity = row->entity, .file = file, .row = row, .asset = asset};
-        item.solid = &asset->collision.solids[asset->collision.loose[i]];
-        if (item.solid->blobs.count > 0 && is_within_limits(context, &item)) {
-            set_anchor(&item);
-            out[written++] = item;
-        }
+        const cellar_item_kind kind = {
+            .file = file,
+            .asset = asset,
+            .solid = &asset->collision.solids[asset->collision.loose[i]],
+        };
+        g_array_append_vals(kinds, &kind, kind.solid->blobs.count > 0);
     }
-    return written;
+}
+
+/* False if it is left out. */
+static bool make_item(const cellar_context *context, const cellar_placement *row,
+                      const cellar_item_kind *kind, cellar_item *item) {
+    *item = (cellar_item){.entity = row->entity, .row = row, .kind = kind};
+    if (is_scene_node(item)) {
+        item->entity = scene_entity(context, item);
+    }
+    set_anchor(item);
+    return (kind->node == NULL && kind->solid == NULL) || is_within_limits(context, item);
 }
 
 static const cellar_asset *asset_of(const cellar_assets *assets, const cellar_placement *row) {
@@ -224,14 +227,47 @@ size_t cellar_items_count(const cellar_placements *file, const cellar_assets *as
     return count;
 }
 
+/* Adds the kinds of each asset that the file places, and returns for each row where its are. */
+static cellar_range *list_kinds(const cellar_placements *file, const cellar_assets *assets,
+                                GArray *kinds) {
+    cellar_range *ranges = g_new(cellar_range, file->count);
+    g_autoptr(GHashTable) first_uses = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < file->count; i++) {
+        const cellar_asset *asset = asset_of(assets, &file->rows[i]);
+        const cellar_range *known = g_hash_table_lookup(first_uses, asset);
+        if (known != NULL) {
+            ranges[i] = *known;
+            continue;
+        }
+        const uint32_t first = kinds->len;
+        add_node_kinds(file, asset, kinds);
+        add_loose_kinds(file, asset, kinds);
+        ranges[i] = (cellar_range){first, kinds->len - first};
+        g_hash_table_insert(first_uses, (gpointer)asset, &ranges[i]);
+    }
+    return ranges;
+}
+
 cellar_item *cellar_items_gather(const cellar_context *context, const cellar_placements *file,
                                  const cellar_assets *assets, size_t *count) {
-    cellar_item *items = g_new(cellar_item, MAX(cellar_items_count(file, assets), 1));
+    g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(cellar_item_kind));
+    g_autofree cellar_range *ranges = list_kinds(file, assets, listed);
+
+    /* The kinds follow the items, in one block. */
+    const size_t room = MAX(cellar_items_count(file, assets), 1);
+    cellar_item *items =
+        g_malloc(room * sizeof(cellar_item) + listed->len * sizeof(cellar_item_kind));
+    cellar_item_kind *kinds = (cellar_item_kind *)(items + room);
+    for (guint i = 0; i < listed->len; i++) {
+        kinds[i] = g_array_index(listed, cellar_item_kind, i);
+    }
+
     *count = 0;
     for (size_t i = 0; i < file->count; i++) {
-        const cellar_placement *row = &file->rows[i];
-        *count += add_row(context, file, row, asset_of(assets, row), &items[*count]);
-        *count += add_loose_solids(context, file, row, asset_of(assets, row), &items[*count]);
+        for (uint32_t k = 0; k < ranges[i].count; k++) {
+            *count +=
+                make_item(context, &file->rows[i], &kinds[ranges[i].first + k], &items[*count]);
+        }
     }
     return items;
 }

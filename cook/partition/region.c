@@ -96,7 +96,7 @@ static bool overflows_a_blob(const cellar_region *region) {
     for (guint i = 0; i < region->strands->len; i++) {
         const cellar_items items = g_array_index(region->strands, cellar_strand, i).items;
         for (size_t k = 0; k < items.count; k++) {
-            text_bytes += cellar_item_text_bound(items.at[k]);
+            text_bytes += cellar_item_text_bound(cellar_items_fetch(items, k));
         }
     }
     return region->census.items > MAX_CROWDED_ITEMS || text_bytes > MAX_CROWDED_TEXT_BYTES;

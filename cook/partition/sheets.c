@@ -223,16 +223,19 @@ static void count_uses(cellar_sheet *sheet, cellar_items items) {
     sheet->uses = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
-        sheet->placements += item->is_placement;
-        const bool is_marker = item->asset == NULL || (item->node != NULL && item->model == NULL);
+        sheet->placements += item->kind->is_placement;
+        const bool is_marker =
+            item->kind->asset == NULL || (item->kind->node != NULL && item->kind->model == NULL);
         if (is_marker && sheet->marker_line == 0) {
             sheet->marker_line = item->row->line;
         }
-        const uint32_t tree = item->model != NULL ? item->model->branch_count : 0;
+        const uint32_t tree = item->kind->model != NULL ? item->kind->model->branch_count : 0;
         sheet->branches += tree > 0 ? tree - 1 : 0;
-        if (item->is_placement && item->asset != NULL) {
-            const gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(sheet->uses, item->asset));
-            g_hash_table_insert(sheet->uses, (gpointer)item->asset, GSIZE_TO_POINTER(count + 1));
+        if (item->kind->is_placement && item->kind->asset != NULL) {
+            const gsize count =
+                GPOINTER_TO_SIZE(g_hash_table_lookup(sheet->uses, item->kind->asset));
+            g_hash_table_insert(sheet->uses, (gpointer)item->kind->asset,
+                                GSIZE_TO_POINTER(count + 1));
         }
     }
 }

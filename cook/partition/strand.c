@@ -5,8 +5,8 @@ cellar_strand cellar_strand_make(cellar_items items, uint64_t edition) {
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
         cellar_bounds_add_point(&census.anchors, item->anchor);
-        if (item->model != NULL && item->model->branch_count == 0) {
-            census.triangles += item->model->triangles;
+        if (item->kind->model != NULL && item->kind->model->branch_count == 0) {
+            census.triangles += item->kind->model->triangles;
             census.drawn++;
         }
     }
@@ -42,10 +42,10 @@ static size_t move_low_first(cellar_items items, const cellar_divide *by) {
     size_t low = 0;
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
-        if (!is_high(item, by)) {
-            items.at[i] = items.at[low];
-            items.at[low++] = item;
-        }
+        /* Without a branch, which would be guessed wrong half the time. */
+        items.at[i] = items.at[low];
+        items.at[low] = item;
+        low += !is_high(item, by);
     }
     return low;
 }

@@ -1,4 +1,5 @@
 #include "cook/geometry/bvh.h"
+#include "cook/lod/probes.h"
 #include "tests/support/support.h"
 
 static cellar_vec random_vec(float reach) {
@@ -76,6 +77,25 @@ static void test_slivers_and_flattened_triangles_have_a_nearest_point(void) {
     g_assert_cmpfloat(cellar_triangle_nearest(&dot, (cellar_vec){{0, 2, 0}}).distance, ==, 2);
 }
 
+static void test_a_percentile_has_its_share_of_values_below_it(void) {
+    for (int round = 0; round < 200; round++) {
+        float values[64];
+        const int count = g_test_rand_int_range(1, G_N_ELEMENTS(values));
+        for (int i = 0; i < count; i++) {
+            values[i] = (float)g_test_rand_int_range(0, 1 + round);
+        }
+        const int rank = g_test_rand_int_range(0, count);
+        const float found = cellar_percentile(values, count, (rank + 0.5) / count);
+        int below = 0;
+        int not_above = 0;
+        for (int i = 0; i < count; i++) {
+            below += values[i] < found;
+            not_above += values[i] <= found;
+        }
+        g_assert_true(below <= rank && rank < not_above);
+    }
+}
+
 static void test_stretch_bounds_every_length_and_inverse_undoes(void) {
     for (int round = 0; round < 200; round++) {
         cellar_affine affine;
@@ -112,5 +132,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/geometry/affine", test_stretch_bounds_every_length_and_inverse_undoes);
     g_test_add_func("/geometry/numbering", test_numbers_survive_growth);
     g_test_add_func("/geometry/slivers", test_slivers_and_flattened_triangles_have_a_nearest_point);
+    g_test_add_func("/geometry/percentile", test_a_percentile_has_its_share_of_values_below_it);
     return g_test_run();
 }

@@ -6,6 +6,8 @@ static const double CELL_SIZE_M = 100;
 
 /* Markers in clusters of every size, some of them tall. */
 static cellar_item *random_items(const cellar_placements *file, size_t count) {
+    static cellar_item_kind marker;
+    marker.file = file;
     cellar_item *items = g_new0(cellar_item, count);
     double centre[3] = {0};
     double spread[3] = {0};
@@ -14,7 +16,7 @@ static cellar_item *random_items(const cellar_placements *file, size_t count) {
             centre[axis] = g_test_rand_double_range(-3000, 3000);
             spread[axis] = pow(10, g_test_rand_double_range(0, 3));
         }
-        items[i] = (cellar_item){.entity = i + 1, .file = file, .row = file->rows};
+        items[i] = (cellar_item){.entity = i + 1, .row = file->rows, .kind = &marker};
         for (int axis = 0; axis < 3; axis++) {
             items[i].anchor[axis] = centre[axis] + g_test_rand_double_range(0, spread[axis]);
         }
