@@ -72,6 +72,7 @@ void bench_update(bench *self);
 void bench_crowd(bench *self);
 void bench_recook(bench *self);
 void bench_reload(bench *self);
+void bench_placements(bench *self);
 void bench_serve(bench *self);
 
 #endif

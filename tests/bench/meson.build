@@ -1,5 +1,5 @@
 executable('bench', 'bench.c', 'city.c', 'crowd.c', 'main.c', 'player.c', 'recook.c',
-  'proxy.c', 'reload.c', 'serve.c', 'update.c',
+  'placements.c', 'proxy.c', 'reload.c', 'scatter.c', 'serve.c', 'update.c',
   c_args: '-DBENCH_CELLAR_PROGRAM="@0@"'.format(cellar_program.full_path()),
   objects: cellar_program.extract_objects('cli.c', 'route_file.c'),
   link_with: raw_link_lib,
