@@ -73,6 +73,7 @@ enum {
     CELLAR_TRACE_FRAME_COARSE = 1 << 3,
     CELLAR_TRACE_FRAME_LATE = 1 << 4,
     CELLAR_TRACE_FRAME_OVER_BUDGET = 1 << 5,
+    CELLAR_TRACE_FRAME_PLAY_CAUGHT_UP = 1 << 6,
 };
 
 /* Here and below, `start_s` and `end_s` are by the world's clock. */

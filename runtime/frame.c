@@ -130,11 +130,13 @@ static bool judge_play(cellar_world *world) {
         if (generation->cells[play->cell].active) {
             continue;
         }
-        world->play_caught_up = world->play_caught_up && !cellar_plan_activates(play);
         const bool is_coming = play->fits && !is_hopeless(generation, play->cell, CELLAR_SIDE_PLAY);
-        is_pending |=
-            is_coming && (cellar_plan_activates(play) ||
-                          !cellar_cell_has_arrived(generation, play->cell, CELLAR_SIDE_PLAY));
+        const bool is_loading =
+            is_coming && !cellar_cell_has_arrived(generation, play->cell, CELLAR_SIDE_PLAY);
+        if (cellar_plan_activates(play) || (is_loading && play->need == CELLAR_PLAY_AT_DOOR)) {
+            world->play_caught_up = false;
+        }
+        is_pending |= is_loading || (is_coming && cellar_plan_activates(play));
         if (play->need <= CELLAR_PLAY_REQUIRED) {
             if (!has_reported && world->has_been_ready && !is_being_renewed(world, play)) {
                 report_late(world, play);

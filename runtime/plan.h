@@ -34,6 +34,7 @@ typedef enum cellar_play_need {
     CELLAR_PLAY_REQUIRED, /* Within a viewer's range. */
     CELLAR_PLAY_EARLY,    /* Nearly so. */
     CELLAR_PLAY_GRACE,    /* It was one of the above a moment ago. */
+    CELLAR_PLAY_AT_DOOR,  /* It would be active if a viewer took a few steps into its zone. */
     CELLAR_PLAY_AHEAD,    /* To be loaded, but not activated. */
     CELLAR_PLAY_NONE,
 } cellar_play_need;
@@ -49,6 +50,7 @@ typedef struct cellar_plan_play {
 typedef struct cellar_plan_layer {
     bool wanted;         /* By its strategy. */
     bool entered;        /* Its entities may be active. */
+    bool near;           /* A viewer is at its zone's door, so its play is loaded. */
     bool streamed;       /* Its roots are among the plan's cells... */
     uint32_t first_root; /* ...from here on. */
 } cellar_plan_layer;

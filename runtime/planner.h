@@ -10,6 +10,10 @@
 /* With no movement for this long, plans are made without the last one. */
 #define CELLAR_REST_S 1.0
 
+/* Entities are activated this share of the range early, and a zone's are loaded as far from its
+ * volume, so that a sudden start or turn is not late. */
+#define CELLAR_EARLY_SHARE 0.25
+
 /* Scratch space: nothing in it carries over from one plan to the next. */
 typedef struct cellar_planner {
     const cellar_catalog *catalog;

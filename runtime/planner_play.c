@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-/* Entities are activated this share of the range early, so that a sudden start is not late. */
-static const double EARLY_SHARE = 0.25;
-
 /* Keeps a viewer who paces along a border from making entities blink. It must not outlast the
  * rest, after which plans forget what came before. */
 static const double GRACE_S = CELLAR_REST_S;
@@ -35,7 +32,9 @@ static cellar_plan_layer judge_zone(const cellar_plan_input *input, const cellar
     for (uint32_t i = 0; i < input->viewer_count; i++) {
         const cellar_plan_viewer *viewer = &input->viewers[i];
         const double distance_m = cellar_bounds_distance(volume, viewer->position);
-        const bool lingers = was_wanted && distance_m <= viewer->range_m * EARLY_SHARE;
+        const bool is_near = distance_m <= viewer->range_m * CELLAR_EARLY_SHARE;
+        const bool lingers = was_wanted && is_near;
+        layer.near |= is_near;
         layer.entered |= distance_m == 0;
         layer.wanted |= distance_m == 0 || lingers || heads_into(viewer, volume);
     }
@@ -63,7 +62,7 @@ static cellar_play_need need_of_viewer(const cellar_plan_viewer *viewer,
     if (distance_m <= range_m && !viewer->preloads) {
         return CELLAR_PLAY_REQUIRED;
     }
-    if (distance_m <= range_m * (1 + EARLY_SHARE)) {
+    if (distance_m <= range_m * (1 + CELLAR_EARLY_SHARE)) {
         return CELLAR_PLAY_EARLY;
     }
     if (viewer->moving && cellar_bounds_distance(bounds, viewer->ahead) <= range_m) {
@@ -76,7 +75,7 @@ static cellar_play_need need_of_viewer(const cellar_plan_viewer *viewer,
 static bool is_beyond_reach(const cellar_plan_viewer *viewer, const cellar_bounds *bounds,
                             double range_m, int axis) {
     const double now = viewer->position[axis];
-    const double reach_m = range_m * (1 + EARLY_SHARE) + fabs(viewer->ahead[axis] - now);
+    const double reach_m = range_m * (1 + CELLAR_EARLY_SHARE) + fabs(viewer->ahead[axis] - now);
     return bounds->min[axis] - now > reach_m || now - bounds->max[axis] > reach_m;
 }
 
@@ -107,11 +106,12 @@ static cellar_plan_play judge_by_distance(const cellar_planner *planner, uint32_
 
     cellar_plan_play play = {
         .due_s = input->now_s, .cell = index, .distance_m = INFINITY, .need = CELLAR_PLAY_NONE};
-    if (state->wanted) {
+    if (state->wanted || state->near) {
         ask_viewers(input, layer, &cell->bounds, &play);
     }
     if (!state->entered && play.need != CELLAR_PLAY_NONE) {
-        play.need = CELLAR_PLAY_AHEAD;
+        const bool is_at_door = state->near && play.need <= CELLAR_PLAY_EARLY;
+        play.need = is_at_door ? CELLAR_PLAY_AT_DOOR : CELLAR_PLAY_AHEAD;
     }
 
     /* Without this, a crate would die in the arms of a player who carried it out of range. */

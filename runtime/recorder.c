@@ -222,6 +222,7 @@ static uint32_t frame_flags(const cellar_stats *stats) {
     uint32_t flags = 0;
     flags |= stats->has_picture ? CELLAR_TRACE_FRAME_HAS_PICTURE : 0U;
     flags |= stats->play_ready ? CELLAR_TRACE_FRAME_PLAY_READY : 0U;
+    flags |= stats->play_caught_up ? CELLAR_TRACE_FRAME_PLAY_CAUGHT_UP : 0U;
     flags |= stats->settled ? CELLAR_TRACE_FRAME_SETTLED : 0U;
     flags |= stats->coarse ? CELLAR_TRACE_FRAME_COARSE : 0U;
     flags |= stats->late ? CELLAR_TRACE_FRAME_LATE : 0U;

@@ -122,7 +122,7 @@ static void request_refinements(requester *self, const cellar_viewers *viewers, 
 static void request_all(requester *self, const cellar_viewers *viewers) {
     const uint32_t root_count = request_roots(self);
     self->loader->rank = CELLAR_RANK_PLAY;
-    request_play(self, CELLAR_PLAY_ALWAYS, CELLAR_PLAY_GRACE);
+    request_play(self, CELLAR_PLAY_ALWAYS, CELLAR_PLAY_AT_DOOR);
     self->loader->rank = CELLAR_RANK_ASSET;
     request_assets(self);
     request_refinements(self, viewers, root_count);

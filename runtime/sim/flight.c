@@ -6,12 +6,6 @@
 #include <math.h>
 #include <time.h>
 
-static const double FRAME_S = 1.0 / 60;
-
-/* What a game might allow streaming, in play and on a loading screen. */
-static const double FRAME_BUDGET_MS = 1;
-static const double LOADING_BUDGET_MS = 8;
-
 G_DEFINE_QUARK(cellar_flight_error, cellar_flight_error)
 
 typedef struct flight {
@@ -95,13 +89,14 @@ static char *list_trigger_layers(const cellar_world *world) {
     return g_string_free(names, FALSE);
 }
 
-static bool switch_layer(flight *self, const char *name, bool on, GError **error) {
-    if (cellar_layer_trigger(self->world, name, on) == CELLAR_OK) {
+bool cellar_flight_switch_layer(const cellar_flight_desc *desc, cellar_world *world,
+                                const char *name, bool on, GError **error) {
+    if (cellar_layer_trigger(world, name, on) == CELLAR_OK) {
         return true;
     }
-    g_autofree char *names = list_trigger_layers(self->world);
+    g_autofree char *names = list_trigger_layers(world);
     g_set_error(error, CELLAR_FLIGHT_ERROR, CELLAR_ERROR_ARGUMENT,
-                "%s: there is no trigger layer named \"%s\"; it has %s", self->desc->path, name,
+                "%s: there is no trigger layer named \"%s\"; it has %s", desc->path, name,
                 names[0] != '\0' ? names : "none");
     return false;
 }
@@ -110,13 +105,14 @@ static bool switch_layers(flight *self, GError **error) {
     const cellar_flight_desc *desc = self->desc;
     bool is_set = true;
     for (guint i = 0; is_set && desc->recording != NULL && i < desc->recording->layers->len; i++) {
-        is_set = switch_layer(self, g_ptr_array_index(desc->recording->layers, i), true, error);
+        is_set = cellar_flight_switch_layer(
+            desc, self->world, g_ptr_array_index(desc->recording->layers, i), true, error);
     }
     for (char **name = desc->options->layers; is_set && name != NULL && *name != NULL; name++) {
-        is_set = switch_layer(self, *name, true, error);
+        is_set = cellar_flight_switch_layer(desc, self->world, *name, true, error);
     }
     for (char **name = desc->layers_off; is_set && name != NULL && *name != NULL; name++) {
-        is_set = switch_layer(self, *name, false, error);
+        is_set = cellar_flight_switch_layer(desc, self->world, *name, false, error);
     }
     return is_set;
 }
@@ -186,6 +182,10 @@ static bool is_ready(const cellar_stats *stats) {
     return stats->play_ready && (stats->has_picture || stats->settled);
 }
 
+bool cellar_flight_may_start(const cellar_stats *stats) {
+    return is_ready(stats) && (stats->play_caught_up || stats->settled);
+}
+
 static void note_figures(flight *self) {
     cellar_flight_log *log = self->log;
     const cellar_stats *stats = &self->stats;
@@ -242,15 +242,18 @@ static void wait_for_frame(flight *self, double frame_s) {
     }
 }
 
+/* A recorded game has its own loading screen, whose frames its script goes on with. */
 static void show_loading_screen(flight *self) {
-    update(self, LOADING_BUDGET_MS);
-    while (!is_ready(&self->stats)) {
+    bool (*is_over)(const cellar_stats *) =
+        self->route != NULL ? cellar_flight_may_start : is_ready;
+    update(self, CELLAR_LOADING_BUDGET_MS);
+    while (!is_over(&self->stats)) {
         if (self->desc->realtime && self->stats.in_flight_bytes > 0) {
-            cellar_world_wait(self->world, FRAME_S * 1000);
+            cellar_world_wait(self->world, CELLAR_FRAME_S * 1000);
         } else {
-            wait_for_frame(self, FRAME_S);
+            wait_for_frame(self, CELLAR_FRAME_S);
         }
-        update(self, LOADING_BUDGET_MS);
+        update(self, CELLAR_LOADING_BUDGET_MS);
     }
 }
 
@@ -284,8 +287,8 @@ static void recook_on_script(flight *self) {
     while (next != NULL && next->frame <= self->script.frame_count) {
         recook(self);
         do {
-            wait_for_frame(self, FRAME_S);
-            update(self, FRAME_BUDGET_MS);
+            wait_for_frame(self, CELLAR_FRAME_S);
+            update(self, CELLAR_FRAME_BUDGET_MS);
         } while (self->stats.reloading);
         next = cellar_supply_next_recook(self->supply);
     }
@@ -297,12 +300,12 @@ static bool is_route_over(const flight *self) {
 }
 
 static void follow_route(flight *self) {
-    const double start_s = self->frame_start_s + FRAME_S;
+    const double start_s = self->frame_start_s + CELLAR_FRAME_S;
     do {
-        wait_for_frame(self, FRAME_S);
+        wait_for_frame(self, CELLAR_FRAME_S);
         move_viewers(self, fmax(now_s(self) - start_s, 0));
         recook_on_route(self);
-        fly_frame(self, FRAME_BUDGET_MS);
+        fly_frame(self, CELLAR_FRAME_BUDGET_MS);
     } while (!is_route_over(self) && !cellar_logbook_has_failed(self->logbook));
 }
 
@@ -319,8 +322,8 @@ static bool follow_script(flight *self, GError **error) {
         recook_on_script(self);
     }
     while (!self->stats.settled || self->log->frames == 0) {
-        wait_for_frame(self, FRAME_S);
-        fly_frame(self, FRAME_BUDGET_MS);
+        wait_for_frame(self, CELLAR_FRAME_S);
+        fly_frame(self, CELLAR_FRAME_BUDGET_MS);
     }
     return true;
 }

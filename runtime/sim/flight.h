@@ -10,11 +10,18 @@
 #define CELLAR_FLIGHT_ERROR (cellar_flight_error_quark())
 GQuark cellar_flight_error_quark(void); /* Its codes are cellar_result's. */
 
+#define CELLAR_FRAME_S (1.0 / 60)
+
+/* What a game might allow streaming, in play and on a loading screen. */
+#define CELLAR_FRAME_BUDGET_MS 1.0
+#define CELLAR_LOADING_BUDGET_MS 8.0
+
 typedef struct cellar_flight_desc {
     const char *path; /* The cooked folder. With a recording, just a name for messages. */
     const cellar_stream_options *options;
     const cellar_route *route; /* NULL: as recorded, or else a tour. */
     bool realtime;             /* The real clock, threads and disk, in place of the model. */
+    bool sizes_only;           /* A dry run on the modelled disk: no pak is read. */
     cellar_disk_model disk;
     const cellar_trace_sink *trace; /* Optional. If it refuses a write, the flight fails. */
     const cellar_port_desc *port;   /* Optional, with the next, which is told its address. */
@@ -59,6 +66,14 @@ typedef struct cellar_flight_log {
 
 /* Clear `log` afterwards, even on failure. */
 bool cellar_flight_run(const cellar_flight_desc *desc, cellar_flight_log *log, GError **error);
+
+/* Whether a loading screen may end. It waits for the entities that are activated early too:
+ * without them, a start at any speed could be late. */
+bool cellar_flight_may_start(const cellar_stats *stats);
+
+/* If there is no such trigger layer, the error lists those that there are. */
+bool cellar_flight_switch_layer(const cellar_flight_desc *desc, cellar_world *world,
+                                const char *name, bool on, GError **error);
 
 void cellar_flight_log_clear(cellar_flight_log *log);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_flight_log, cellar_flight_log_clear)

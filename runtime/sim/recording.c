@@ -101,6 +101,11 @@ static bool take_frame(summary *sum, const cellar_trace_frame *frame) {
         recording->ready_start_s = frame->start_s;
         sum->is_ready = sum->has_pose && (frame->flags & CELLAR_TRACE_FRAME_PLAY_READY) != 0 &&
                         (frame->flags & shown) != 0;
+        /* As cellar_flight_may_start() has it. */
+        const uint32_t caught_up = CELLAR_TRACE_FRAME_PLAY_CAUGHT_UP | CELLAR_TRACE_FRAME_SETTLED;
+        if (cellar_route_viewer_count(recording->route) > 0) {
+            sum->is_ready = sum->is_ready && (frame->flags & caught_up) != 0;
+        }
     }
     return true;
 }

@@ -5,6 +5,7 @@ typedef struct volume {
     const char *path;
     cellar_source *folder; /* NULL if a trace stands in for it. */
     cellar_logbook *logbook;
+    bool skips_paks;
     gpointer recorded; /* Then the cellar_recorded_mount that is in place. Workers read it. */
     cellar_source files;
     cellar_source watched; /* The files, with their failures noted in the logbook. */
@@ -29,6 +30,9 @@ static cellar_result measure_file(void *user, const char *file, uint64_t *byte_c
 
 static cellar_result read_file(void *user, const cellar_read *read) {
     const volume *self = user;
+    if (self->skips_paks && g_str_has_suffix(read->file, ".pak")) {
+        return CELLAR_OK;
+    }
     const cellar_result result = self->files.read(self->files.user, read);
     if (result != CELLAR_OK && self->logbook != NULL) {
         cellar_logbook_add_bad_read(self->logbook, read, result);
@@ -70,6 +74,7 @@ static void add_volume(cellar_supply *supply, const char *path, cellar_recorded_
         self->files = *self->folder;
     }
     self->logbook = supply->logbook;
+    self->skips_paks = supply->flight->sizes_only;
     self->watched =
         CELLAR_STRUCT(cellar_source, .user = self, .measure = measure_file, .read = read_file);
     self->modelled = cellar_disk_share(supply->disk, &self->watched);
@@ -103,6 +108,7 @@ cellar_supply *cellar_supply_new(const cellar_flight_desc *flight, cellar_logboo
     cellar_supply *supply = g_new0(cellar_supply, 1);
     supply->flight = flight;
     supply->logbook = logbook;
+    supply->dry_run = CELLAR_EMPTY(cellar_dry_run);
     supply->volumes = g_ptr_array_new_with_free_func(free_volume);
     if (!flight->realtime) {
         supply->disk = cellar_disk_new(&flight->disk, NULL, clock_s);
@@ -134,7 +140,11 @@ void cellar_supply_connect(const cellar_supply *supply, cellar_world_desc *world
     world->mounts = supply->mounts;
     world->mount_count = supply->volumes->len - 1;
     world->no_workers = supply->disk != NULL;
-    world->dry_run = supply->flight->recording != NULL ? &supply->dry_run : NULL;
+    const bool is_dry = supply->flight->recording != NULL || supply->flight->sizes_only;
+    world->dry_run = is_dry ? &supply->dry_run : NULL;
+    if (supply->flight->sizes_only) {
+        world->follow = CELLAR_FOLLOW_NEVER;
+    }
 }
 
 const cellar_recorded_mount *cellar_supply_next_recook(const cellar_supply *supply) {
