@@ -12,8 +12,6 @@ enum {
     MAX_DISK_LOADS = 64,
     /* A priority is a rank above a serial number. */
     RANK_SHIFT = 56,
-    /* Longer reads gain little, and hold up what becomes urgent meanwhile. */
-    MAX_MERGED_BYTES = 256 << 10,
     /* Skipping this much costs less than a second read. */
     MAX_GAP_BYTES = 4 << 10,
     /* While nobody draws, only padding is read over: a wider gap could hold a small mesh. */
@@ -373,7 +371,7 @@ static bool can_merge(const cellar_loader *loader, const cellar_resource *resour
            first->pak == resource->pak && first->pak != NULL && first->failures == 0 &&
            resource->failures == 0 && offset >= read->offset &&
            offset <= read->offset + read->byte_count + max_gap_bytes &&
-           offset + resource->blob->stored_bytes - read->offset <= MAX_MERGED_BYTES;
+           offset + resource->blob->stored_bytes - read->offset <= CELLAR_MAX_MERGED_BYTES;
 }
 
 static bool is_at_byte_limit(const cellar_loader *loader) {

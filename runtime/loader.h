@@ -9,6 +9,9 @@
 #include "runtime/watchdog.h"
 #include "runtime/workers.h"
 
+/* Longer reads gain little, and hold up what becomes urgent meanwhile. */
+enum { CELLAR_MAX_MERGED_BYTES = 256 << 10 };
+
 /* What a request is for. A source with a queue of its own serves them in this order. */
 typedef enum cellar_rank {
     CELLAR_RANK_BASE, /* Roots, and the next generation. */

@@ -3,6 +3,7 @@
 #define CELLAR_COOK_CLI_COMMANDS_H
 
 int cellar_command_new(int argc, char **argv);
+int cellar_command_audit(int argc, char **argv);
 int cellar_command_cook(int argc, char **argv);
 int cellar_command_inspect(int argc, char **argv);
 int cellar_command_verify(int argc, char **argv);

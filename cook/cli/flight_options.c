@@ -50,9 +50,8 @@ static bool parse_disk_rate(const char *text, uint64_t *out, GError **error) {
     return true;
 }
 
-/* Returns the option that is wrong, or NULL. */
-static const char *parse_disk(const cellar_flight_options *options, cellar_disk_model *disk,
-                              GError **error) {
+const char *cellar_flight_options_read_disk(const cellar_flight_options *options,
+                                            cellar_disk_model *disk, GError **error) {
     uint64_t seed = disk->seed;
     if (options->disk_rate != NULL &&
         !parse_disk_rate(options->disk_rate, &disk->bytes_per_s, error)) {
@@ -94,7 +93,7 @@ bool cellar_flight_options_parse(cellar_flight_options *options, const cellar_cl
 
     cellar_disk_model disk = {0};
     g_autoptr(GError) error = NULL;
-    const char *wrong = parse_disk(options, &disk, &error);
+    const char *wrong = cellar_flight_options_read_disk(options, &disk, &error);
     if (wrong != NULL) {
         cellar_cli_usage_error(usage->command, "%s: %s", wrong, error->message);
     }
@@ -103,6 +102,6 @@ bool cellar_flight_options_parse(cellar_flight_options *options, const cellar_cl
 
 cellar_disk_model cellar_flight_options_disk(const cellar_flight_options *options,
                                              cellar_disk_model disk) {
-    parse_disk(options, &disk, NULL);
+    cellar_flight_options_read_disk(options, &disk, NULL);
     return disk;
 }

@@ -24,6 +24,10 @@ typedef struct cellar_flight_options {
 bool cellar_flight_options_parse(cellar_flight_options *options, const cellar_cli_usage *usage,
                                  int *argc, char ***argv);
 
+/* Changes `disk` by those that were given. Returns the option that is wrong, or NULL. */
+const char *cellar_flight_options_read_disk(const cellar_flight_options *options,
+                                            cellar_disk_model *disk, GError **error);
+
 /* `disk`, changed by options that have been parsed. */
 cellar_disk_model cellar_flight_options_disk(const cellar_flight_options *options,
                                              cellar_disk_model disk);

@@ -23,6 +23,7 @@ static const command COMMANDS[] = {
     {"export", cellar_command_export, "Write a cooked world in another format"},
     {"fly", cellar_command_fly, "Stream a world along a route and report on it"},
     {"replay", cellar_command_replay, "Fly a trace again, or ask what if"},
+    {"audit", cellar_command_audit, "Find the worst spot and the safe speed"},
     {"render", cellar_command_render, "Draw a picture of a cooked world"},
     {"serve", cellar_command_serve, "Stream a world to games over the network"},
     {"edit", cellar_command_edit, "Open the editor"},

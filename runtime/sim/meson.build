@@ -21,7 +21,7 @@ sim_dep = declare_dependency(
   dependencies: [options_dep, cellar_dep, formats_dep, clock_dep],
 )
 
-# It needs GIO, which only the tools have.
+# Only the tools need these, and only they have GIO.
 if with_tools
   port_client_dep = declare_dependency(
     link_with: static_library('cellar-port-client', 'port_client.c', 'port_feed.c', 'snapshot.c',
@@ -30,4 +30,5 @@ if with_tools
     ),
     dependencies: sim_dep,
   )
+  subdir('audit')
 endif

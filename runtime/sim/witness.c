@@ -75,9 +75,17 @@ static uint64_t mix(uint64_t value) {
     return value ^ value >> 31;
 }
 
+double cellar_witness_upload_s(uint64_t bytes) {
+    return CALL_S + (double)bytes / COPY_BYTES_PER_S;
+}
+
+double cellar_witness_activation_s(uint64_t entity_count) {
+    return (double)entity_count * ENTITY_S;
+}
+
 static cellar_answer take(cellar_witness *witness, uint64_t bytes) {
     witness->held_bytes += bytes;
-    spend(witness, CALL_S + (double)bytes / COPY_BYTES_PER_S);
+    spend(witness, cellar_witness_upload_s(bytes));
     return CELLAR_ANSWER_DONE;
 }
 

@@ -16,6 +16,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_witness, cellar_witness_free)
 
 cellar_host cellar_witness_host(cellar_witness *witness);
 
+/* What that host spends on one upload, and on activating entities. */
+double cellar_witness_upload_s(uint64_t bytes);
+double cellar_witness_activation_s(uint64_t entity_count);
+
 /* Has that host take collision too. Each shape takes all that it is allowed. */
 void cellar_witness_take_collision(cellar_host *host, const cellar_shape_allowance *allowance);
 
