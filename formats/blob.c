@@ -1,5 +1,7 @@
 #include "formats/blob.h"
 
+#include "formats/splats.h"
+
 #include <assert.h>
 #include <lz4.h>
 #include <string.h>
@@ -24,12 +26,19 @@ const char *cellar_blob_kind_name(cellar_blob_kind kind) {
         return "collision";
     case CELLAR_BLOB_COLLIDERS:
         return "colliders";
+    case CELLAR_BLOB_SPLATS:
+        return "splats";
+    case CELLAR_BLOB_BAND_1:
+    case CELLAR_BLOB_BAND_2:
+    case CELLAR_BLOB_BAND_3:
+        return "harmonics";
     }
     return "unknown";
 }
 
 bool cellar_blob_kind_has_decoder(cellar_blob_kind kind) {
-    return kind == CELLAR_BLOB_MESH || kind == CELLAR_BLOB_TERRAIN || kind == CELLAR_BLOB_GROUND;
+    return kind == CELLAR_BLOB_MESH || kind == CELLAR_BLOB_TERRAIN || kind == CELLAR_BLOB_GROUND ||
+           cellar_blob_kind_is_splats(kind);
 }
 
 cellar_blob_record cellar_blob_pack(cellar_blob_kind kind, const void *payload,

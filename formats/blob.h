@@ -2,7 +2,8 @@
  *
  *   stored --cellar_blob_unpack()--> payload --its kind's decoder--> decoded
  *
- * Only meshes, terrain and ground have a decoder. Other kinds are used as their payload stands. */
+ * Meshes, terrain, ground and splats have a decoder. Other kinds are used as their payload stands.
+ */
 #ifndef CELLAR_FORMATS_BLOB_H
 #define CELLAR_FORMATS_BLOB_H
 
@@ -22,6 +23,10 @@ typedef enum cellar_blob_kind {
     CELLAR_BLOB_DATA = 7,      /* data_page.h */
     CELLAR_BLOB_COLLISION = 8, /* collision.h: one shape. */
     CELLAR_BLOB_COLLIDERS = 9, /* collision.h: where a cell's shapes stand. */
+    CELLAR_BLOB_SPLATS = 10,   /* splats.h: a piece of a capture... */
+    CELLAR_BLOB_BAND_1 = 11,   /* ...and each band of its harmonics. */
+    CELLAR_BLOB_BAND_2 = 12,
+    CELLAR_BLOB_BAND_3 = 13,
 } cellar_blob_kind;
 
 typedef enum cellar_blob_codec {

@@ -1,5 +1,7 @@
 #include "formats/manifest.h"
 
+#include "formats/splats.h"
+
 #include <string.h>
 
 enum {
@@ -188,4 +190,24 @@ bool cellar_manifest_closure_has(const cellar_manifest *manifest, cellar_range c
         }
     }
     return low < closure.count && blobs[low] == blob;
+}
+
+uint64_t cellar_manifest_geometry_splats(const cellar_manifest *manifest, uint32_t geometry) {
+    const cellar_range parts = manifest->geometries[geometry].parts;
+    uint64_t splats = 0;
+    for (uint32_t i = 0; i < parts.count; i++) {
+        const cellar_blob_record *blob = &manifest->blobs[manifest->parts[parts.first + i].mesh];
+        splats += blob->kind == CELLAR_BLOB_SPLATS ? cellar_splats_count(blob) : 0;
+    }
+    return splats;
+}
+
+uint64_t cellar_manifest_asset_splats(const cellar_manifest *manifest, uint32_t asset) {
+    const cellar_range nodes = manifest->assets[asset].nodes;
+    uint64_t splats = 0;
+    for (uint32_t i = 0; i < nodes.count; i++) {
+        const uint32_t geometry = manifest->nodes[nodes.first + i].geometry;
+        splats += cellar_manifest_geometry_splats(manifest, geometry);
+    }
+    return splats;
 }

@@ -120,7 +120,7 @@ typedef struct cellar_frame_record {
 } cellar_frame_record;
 CELLAR_STORED_SIZE(cellar_frame_record, 104);
 
-/* One level of a model, or a cell's own triangles. */
+/* One level of a model, or a cell's own triangles or splats. */
 typedef struct cellar_geometry_record {
     uint64_t model_id;  /* As in draw lists; 0 for a cell's own. */
     cellar_range parts; /* In `parts`. */
@@ -129,8 +129,10 @@ typedef struct cellar_geometry_record {
 } cellar_geometry_record;
 CELLAR_STORED_SIZE(cellar_geometry_record, 24);
 
+/* A piece of splats is a part for its splats, and straight after it one for each band, from the
+ * first up. These have no triangles, and their material is CELLAR_NO_INDEX. */
 typedef struct cellar_part_record {
-    uint32_t mesh; /* In `blobs`, of kind MESH or TERRAIN. */
+    uint32_t mesh; /* In `blobs`, of kind MESH or TERRAIN, or one of those of splats.h. */
     uint32_t material;
     uint32_t triangles;
 } cellar_part_record;
@@ -337,6 +339,10 @@ uint32_t cellar_manifest_find_dynamic(const cellar_manifest *manifest, uint64_t 
 /* Which of the cell's geometries draws a model, or CELLAR_NO_INDEX. */
 uint32_t cellar_manifest_find_geometry(const cellar_manifest *manifest,
                                        const cellar_cell_record *cell, uint64_t model_id);
+
+/* The splats in one instance of a geometry, and in all of an asset's nodes. */
+uint64_t cellar_manifest_geometry_splats(const cellar_manifest *manifest, uint32_t geometry);
+uint64_t cellar_manifest_asset_splats(const cellar_manifest *manifest, uint32_t asset);
 
 bool cellar_manifest_closure_has(const cellar_manifest *manifest, cellar_range closure,
                                  uint32_t blob);

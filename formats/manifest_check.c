@@ -1,5 +1,6 @@
 /* What every reader of a manifest may take for granted. Each check relies on those before it. */
 #include "formats/manifest.h"
+#include "formats/splats.h"
 #include "formats/texture.h"
 
 #include <float.h>
@@ -71,6 +72,12 @@ static bool blob_is_sound(const cellar_manifest *manifest, uint32_t index) {
         return false;
     }
 
+    if (cellar_blob_kind_is_splats(blob->kind)) {
+        const uint32_t count = cellar_splats_count(blob);
+        return count <= CELLAR_SPLATS_MAX_COUNT &&
+               blob->decoded_bytes ==
+                   cellar_splats_decoded_size(cellar_splats_band(blob->kind), count);
+    }
     const bool is_known =
         blob->kind >= CELLAR_BLOB_DRAW_LIST && blob->kind <= CELLAR_BLOB_COLLIDERS;
     const bool is_used_as_stored = is_known && !cellar_blob_kind_has_decoder(blob->kind);
@@ -116,8 +123,30 @@ static bool material_is_sound(const cellar_manifest *manifest, uint32_t index) {
            cellar_floats_are_finite(factors, sizeof(factors) / sizeof(*factors));
 }
 
+/* A host reads a band at every index of its splats. */
+static bool splat_part_is_sound(const cellar_manifest *manifest, uint32_t index) {
+    const cellar_part_record *part = &manifest->parts[index];
+    const cellar_blob_record *blob = &manifest->blobs[part->mesh];
+    if (part->material != CELLAR_NO_INDEX || part->triangles != 0) {
+        return false;
+    }
+    if (blob->kind == CELLAR_BLOB_SPLATS) {
+        return true;
+    }
+    if (index == 0) {
+        return false;
+    }
+    const cellar_blob_record *before = &manifest->blobs[part[-1].mesh];
+    return before->kind == blob->kind - 1 &&
+           cellar_splats_count(before) == cellar_splats_count(blob);
+}
+
 static bool part_is_sound(const cellar_manifest *manifest, uint32_t index) {
     const cellar_part_record *part = &manifest->parts[index];
+    if (part->mesh < manifest->blob_count &&
+        cellar_blob_kind_is_splats(manifest->blobs[part->mesh].kind)) {
+        return splat_part_is_sound(manifest, index);
+    }
     return part->material < manifest->material_count &&
            (blob_is(manifest, part->mesh, CELLAR_BLOB_MESH) ||
             blob_is(manifest, part->mesh, CELLAR_BLOB_TERRAIN));

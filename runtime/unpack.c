@@ -1,4 +1,6 @@
 /* Helpers for reading what the host is given. They need no world. */
+#include "formats/splats.h"
+
 #include <cellar.h>
 
 #include <math.h>
@@ -105,4 +107,53 @@ const char *cellar_entity_property(const cellar_entity *entity, const char *key)
         name = value + strlen(value) + 1;
     }
     return NULL;
+}
+
+_Static_assert(sizeof(cellar_splat) == sizeof(cellar_splat_values) &&
+                   offsetof(cellar_splat, opacity) == offsetof(cellar_splat_values, opacity),
+               "the stored and the public splat differ");
+
+static bool has_splats(const cellar_splat_upload *upload, uint32_t first, uint32_t count) {
+    return upload != NULL && upload->bytes != NULL && upload->band <= CELLAR_SPLATS_MAX_DEGREE &&
+           first <= upload->splat_count && count <= upload->splat_count - first;
+}
+
+bool cellar_splats_unpack(const cellar_splat_upload *splats, uint32_t first, uint32_t count,
+                          cellar_splat *out, size_t out_stride) {
+    if (!has_splats(splats, first, count) || splats->band != 0 || out == NULL) {
+        return false;
+    }
+    cellar_splats_view view = {
+        .header = {.opaque_code = splats->opaque_code,
+                   .position_step = splats->position_step,
+                   .log_scale_min = splats->log_scale_min,
+                   .log_scale_step = splats->log_scale_step},
+        .records = splats->bytes,
+    };
+    memcpy(view.header.position_min, splats->position_min, sizeof(splats->position_min));
+    memcpy(view.header.color_min, splats->color_min, sizeof(splats->color_min));
+    memcpy(view.header.color_step, splats->color_step, sizeof(splats->color_step));
+
+    const size_t stride = out_stride != 0 ? out_stride : sizeof(*out);
+    for (uint32_t i = 0; i < count; i++) {
+        const cellar_splat_values values = cellar_splats_value(&view, first + i);
+        memcpy((uint8_t *)out + i * stride, &values, sizeof(values));
+    }
+    return true;
+}
+
+bool cellar_harmonics_unpack(const cellar_splat_upload *band, uint32_t first, uint32_t count,
+                             float *out, size_t out_stride) {
+    if (!has_splats(band, first, count) || band->band == 0 || out == NULL) {
+        return false;
+    }
+    const cellar_splats_view view = {.header.band = (uint16_t)band->band, .records = band->bytes};
+    const size_t bytes = cellar_splats_band_values(band->band) * sizeof(*out);
+    const size_t stride = out_stride != 0 ? out_stride : bytes;
+    for (uint32_t i = 0; i < count; i++) {
+        float values[CELLAR_SPLATS_MAX_BAND_VALUES];
+        cellar_splats_band_value(&view, first + i, values);
+        memcpy((uint8_t *)out + i * stride, values, bytes);
+    }
+    return true;
 }

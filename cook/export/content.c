@@ -41,6 +41,13 @@ cellar_format_status cellar_decoded_decode(const cellar_blob_record *blob, const
     case CELLAR_BLOB_MESH:
         return cellar_mesh_decode(out->payload, blob->payload_bytes, out->decoded,
                                   blob->decoded_bytes, &out->mesh);
+    case CELLAR_BLOB_SPLATS:
+    case CELLAR_BLOB_BAND_1:
+    case CELLAR_BLOB_BAND_2:
+    case CELLAR_BLOB_BAND_3:
+        return cellar_splats_decode(cellar_splats_band(blob->kind), out->payload,
+                                    blob->payload_bytes, out->decoded, blob->decoded_bytes,
+                                    &out->splats);
     case CELLAR_BLOB_TERRAIN:
     case CELLAR_BLOB_GROUND:
         return decode_terrain(blob, out);

@@ -7,6 +7,7 @@
 #include "formats/data_page.h"
 #include "formats/draw_list.h"
 #include "formats/play.h"
+#include "formats/splats.h"
 #include "formats/terrain.h"
 #include "formats/texture.h"
 
@@ -16,8 +17,9 @@
 typedef struct cellar_decoded {
     void *payload;
     void *decoded;
-    cellar_mesh_view mesh;    /* MESH and TERRAIN */
-    cellar_terrain_grid grid; /* TERRAIN and GROUND */
+    cellar_mesh_view mesh;     /* MESH and TERRAIN */
+    cellar_terrain_grid grid;  /* TERRAIN and GROUND */
+    cellar_splats_view splats; /* And their bands. */
     cellar_draw_list_view draw_list;
     cellar_play_view play;
     cellar_collision_view collision;

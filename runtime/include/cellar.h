@@ -145,6 +145,55 @@ CELLAR_API const cellar_attribute *cellar_mesh_attribute(const cellar_mesh_uploa
 CELLAR_API bool cellar_mesh_unpack(const cellar_mesh_upload *mesh, cellar_attribute_use use,
                                    float *out, size_t out_stride);
 
+enum { CELLAR_MAX_HARMONIC_DEGREE = 3, CELLAR_MAX_PIECE_SPLATS = 65536 };
+
+/* A piece of a Gaussian splat capture, or one band of its spherical harmonics. Each is an object of
+ * its own, and they come and go in any order. A splat is five 32-bit words:
+ *
+ *   word 0, 1, 2   x, y, z: position in bits 31 to 12, and scale in 11 to 2
+ *   word 3         red in bits 31 to 22, green in 21 to 12, blue in 11 to 2
+ *   word 4         the rotation's three smallest, in order, in those same bits, each
+ *                  (code - 511) / 511 / sqrt(2); bits 1 and 0 say which of x, y, z, w is the other
+ *   words 0 to 3   in bits 1 and 0, the opacity's eight bits from the lowest up
+ *
+ * In band b a splat has 2b + 1 coefficients, each a signed byte for red, green and blue. A value is
+ * that byte times the record's last byte, which is unsigned, over 256. */
+typedef struct cellar_splat_upload {
+    uint32_t size;
+    uint32_t band; /* 0 for the splats themselves. */
+    uint32_t splat_count;
+    uint32_t stride; /* 20; in the bands 12, 16 and 24. */
+    const void *bytes;
+    uint64_t charged_bytes;
+    uint64_t ticket;
+    /* The rest is of band 0. */
+    float position_min[3]; /* position = position_min + code * position_step */
+    float position_step;
+    float log_scale_min; /* scale = exp(log_scale_min + (code - 1) * log_scale_step), or 0 at 0 */
+    float log_scale_step;
+    float color_min[3]; /* color = color_min + code * color_step */
+    float color_step[3];
+    uint32_t opaque_code; /* opacity = code / opaque_code; past 1 it doubles every 8 codes */
+    bool antialiased;     /* Scale the opacity down as the footprint is widened to a pixel. */
+} cellar_splat_upload;
+
+typedef struct cellar_splat {
+    float position[3];
+    float scale[3];    /* Standard deviations along its own axes. One may be 0. */
+    float rotation[4]; /* x, y, z, w. */
+    float color[3];    /* sRGB, before harmonics. It may lie outside 0 to 1. */
+    float opacity;     /* A merged splat's may pass 1: clamp alpha after the falloff, not before. */
+} cellar_splat;
+
+/* These write `count` splats from `first`, one every `out_stride` bytes (0: packed). The second
+ * writes a band's 3 * (2b + 1) values, in the order and signs of 3DGS, for directions in the
+ * piece's own space. False, with nothing written, for the other one's band or a range past the end.
+ */
+CELLAR_API bool cellar_splats_unpack(const cellar_splat_upload *splats, uint32_t first,
+                                     uint32_t count, cellar_splat *out, size_t out_stride);
+CELLAR_API bool cellar_harmonics_unpack(const cellar_splat_upload *band, uint32_t first,
+                                        uint32_t count, float *out, size_t out_stride);
+
 typedef enum cellar_pixels {
     CELLAR_PIXELS_RGBA8,
     CELLAR_PIXELS_BC1, /* Opaque. */
@@ -198,7 +247,7 @@ typedef struct cellar_data_upload {
 /* Undoes one upload. Nothing in the draw list refers to it any more. */
 typedef struct cellar_release {
     uint32_t size;
-    bool last;          /* Nothing is left: destroy the object. Always so for a mesh. */
+    bool last;          /* Nothing is left: destroy the object. Always so for meshes, splats. */
     uint32_t first_mip; /* Of a texture that stays: the mips finer than this can be freed. */
     cellar_handle handle;
     uint64_t charged_bytes;
@@ -299,7 +348,7 @@ typedef enum cellar_answer {
 } cellar_answer;
 
 /* Any callback may be NULL. What a callback is given lives until it returns, except the vertex,
- * index, pixel and data bytes of an upload that it answers with LATER. */
+ * index, splat, pixel and data bytes of an upload that it answers with LATER. */
 typedef struct cellar_host {
     uint32_t size;
     bool keep_bytes; /* Those bytes stay valid until the release, so the host need not copy them. */
@@ -335,6 +384,11 @@ typedef struct cellar_host {
     void (*move_collider)(void *user, const cellar_collider *collider, cellar_handle handle);
     void (*remove_collider)(void *user, cellar_handle handle);
     const cellar_shape_allowance *shape_allowance; /* Optional. Copied. */
+    /* A host that has upload_mesh and not these reads no splats, and is given no batches of them.
+     */
+    cellar_answer (*upload_splats)(void *user, const cellar_splat_upload *splats,
+                                   cellar_handle *handle);
+    cellar_answer (*release_splats)(void *user, const cellar_release *release);
 } cellar_host;
 
 /* ---- What can be injected -------------------------------------------------------------------- */
@@ -545,6 +599,15 @@ typedef enum cellar_detail {
     CELLAR_DETAIL_RINGS,       /* A cell's width doubles with each doubling of the distance. */
 } cellar_detail;
 
+/* The most bands of a capture's spherical harmonics that are read. */
+typedef enum cellar_harmonics {
+    CELLAR_HARMONICS_ALL,
+    CELLAR_HARMONICS_DEGREE_0, /* None. Degree n is this plus n. */
+    CELLAR_HARMONICS_DEGREE_1,
+    CELLAR_HARMONICS_DEGREE_2,
+    CELLAR_HARMONICS_DEGREE_3,
+} cellar_harmonics;
+
 /* What can be changed while the world runs. */
 typedef struct cellar_settings {
     uint32_t size;
@@ -573,6 +636,7 @@ typedef struct cellar_settings {
      * move, turn and scale evenly. Active entities are not told of a change. Default: the identity.
      */
     double placement[12];
+    cellar_harmonics harmonics; /* It changes what cells cost, and so min_memory_bytes. */
 } cellar_settings;
 
 /* When the manifests are looked at, to learn that the world was cooked again. Except with NEVER,
@@ -783,6 +847,17 @@ typedef struct cellar_draw_batch {
     bool mirrored;      /* With the frame, its instances mirror: their front faces run clockwise. */
 } cellar_draw_batch;
 
+/* Sort the splats of all batches together, and draw them after the meshes. */
+typedef struct cellar_splat_batch {
+    cellar_handle splats;
+    cellar_handle bands[CELLAR_MAX_HARMONIC_DEGREE]; /* The first `degree` are set. */
+    const cellar_draw_instance *instances;
+    uint32_t instance_count;
+    uint32_t instance_stride;
+    uint32_t splat_count; /* Of one instance. */
+    uint32_t degree;
+} cellar_splat_batch;
+
 /* A cell's batches and instances do not change for as long as it is listed with one `revision`. */
 typedef struct cellar_draw_cell {
     cellar_cell_id id;
@@ -798,7 +873,10 @@ typedef struct cellar_draw_cell {
     uint32_t batch_stride;
     const cellar_draw_batch *batches;
     bool changed;      /* As in cellar_cell_info. */
-    uint64_t revision; /* 0, unless entities that were hidden or moved are left out of it. */
+    uint64_t revision; /* 0, unless it has harmonics, or leaves out hidden or moved entities. */
+    uint32_t splat_batch_count;
+    uint32_t splat_batch_stride;
+    const cellar_splat_batch *splat_batches;
 } cellar_draw_cell;
 
 typedef struct cellar_draws {
@@ -935,6 +1013,9 @@ typedef struct cellar_held_asset {
     uint32_t batch_stride;
     const cellar_draw_batch *batches; /* Their instances are its nodes, in its own space. */
     cellar_handle data;               /* Of a data asset: what upload_data() called it. */
+    uint32_t splat_batch_count;
+    uint32_t splat_batch_stride;
+    const cellar_splat_batch *splat_batches;
 } cellar_held_asset;
 
 /* CELLAR_ERROR_ARGUMENT unless it is held. */
@@ -1077,6 +1158,7 @@ typedef struct cellar_stats {
     bool reloading;          /* A new manifest is being looked for on request, or taken in. */
     uint64_t shape_bytes;    /* What the host's collision shapes take: a part of data_bytes. */
     uint64_t colliders;
+    uint64_t splat_bytes; /* With their harmonics: a part of mesh_bytes. */
 } cellar_stats;
 
 CELLAR_API cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out);
@@ -1146,6 +1228,8 @@ typedef struct cellar_asset_info {
     uint64_t texture_bytes;  /* A part of `bytes`... */
     uint64_t resident_bytes; /* ...and the part that is in memory now. */
     bool dynamic;
+    uint64_t splats;
+    uint32_t harmonic_degree; /* That it was cooked with. `bytes` count the bands that are read. */
 } cellar_asset_info;
 
 /* `index` is below cellar_world_info.asset_count, and holds for one generation. */
