@@ -146,7 +146,7 @@ def a_share_that_is_lost_twice_is_built_here(farm: Farm) -> None:
 
 
 def tasks_that_never_start_are_given_up(farm: Farm) -> None:
-    farm.start("--slurm", "2", "--slurm-options=--hold", "--slurm-wait", "2")
+    farm.start("--slurm", "2", "--slurm-options=--hold", "--slurm-wait", "4")
     job = farm.next_job()
     warnings = farm.finish(0)["warnings"]
     assert len(warnings) == 1 and "JobHeldUser" in warnings[0], warnings
@@ -225,6 +225,21 @@ def a_controller_that_is_down_is_named(farm: Farm) -> None:
         farm.fail_with("scontrol ping")
 
 
+def tasks_still_count_once_the_controller_is_down(farm: Farm) -> None:
+    cluster = farm.cluster
+    config = cluster.write_config("failing.conf", cluster.port, timeout_s=30)
+    with reserve_port() as deaf:
+        with farm.stall_tasks():
+            farm.start("--slurm", "2", "--slurm-options=--hold", "--slurm-wait=8", SLURM_CONF=config)
+            cluster.run("scontrol", "release", f"{farm.next_job()}_1")
+            farm.wait_for_task(1, attempt=1)
+            Path(cluster.write_config("new.conf", deaf.getsockname()[1], timeout_s=1)).rename(config)
+        report = farm.finish(0)
+    warnings = " ".join(report["warnings"])
+    assert "1 of 2 shards" in warnings and "squeue failed" in warnings, report
+    assert "end the job with `scancel" in warnings and report["reused"] > 0, report
+
+
 def a_missing_sbatch_is_named(farm: Farm) -> None:
     farm.start("--slurm", "2", PATH=str(farm.folder))
     farm.fail_with("no sbatch")
@@ -247,6 +262,7 @@ CASES: list[Case] = [
     a_refusal_is_passed_on,
     a_wrong_option_is_passed_on,
     a_controller_that_is_down_is_named,
+    tasks_still_count_once_the_controller_is_down,
     a_missing_sbatch_is_named,
 ]
 
