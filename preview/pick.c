@@ -120,8 +120,7 @@ static void view_along(const ray *cast, span part, cellar_view *out) {
     cellar_view_init(out, middle, clip_from_eye);
 }
 
-/* How far along the ray the candidate's surface lies; infinite if the ray misses it. */
-static double measure(cellar_picker *picker, const ray *cast, const candidate *tried) {
+static void draw_candidate(cellar_picker *picker, const ray *cast, const candidate *tried) {
     cellar_view view;
     view_along(cast, tried->crossing, &view);
     cellar_view_uniforms uniforms = {0};
@@ -129,6 +128,10 @@ static double measure(cellar_picker *picker, const ray *cast, const candidate *t
 
     glClear(GL_DEPTH_BUFFER_BIT);
     cellar_surfaces_draw_depth(picker->surfaces, &view, tried->cell, tried->batch, tried->instance);
+}
+
+/* How far along the ray the candidate that was drawn lies; infinite if the ray misses it. */
+static double read_distance(const candidate *tried) {
     float depth = 1;
     glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
     const span part = tried->crossing;
@@ -154,8 +157,8 @@ static uint32_t kind_of(const cellar_draw_batch *batch) {
 }
 
 /* Slantwise through the middle of its first instance, to meet a floor as well as a wall. */
-static bool hit_batch(cellar_picker *picker, const cellar_draw_cell *cell,
-                      const cellar_draw_batch *batch) {
+static bool draw_batch(cellar_picker *picker, const cellar_draw_cell *cell,
+                       const cellar_draw_batch *batch, candidate *tried) {
     const cellar_outline box = cellar_outline_of_instance(cell, batch, batch->instances);
     double min[3];
     double max[3];
@@ -166,12 +169,19 @@ static bool hit_batch(cellar_picker *picker, const cellar_draw_cell *cell,
         cast.origin[axis] = (min[axis] + max[axis]) / 2 - cast.direction[axis] * reach_m;
     }
 
-    candidate tried = {.cell = cell, .batch = batch, .instance = batch->instances};
-    return cross_box(&cast, min, max, &tried.crossing) && begin_pass(picker) &&
-           isfinite(measure(picker, &cast, &tried));
+    *tried = (candidate){.cell = cell, .batch = batch, .instance = batch->instances};
+    if (!cross_box(&cast, min, max, &tried->crossing) || !begin_pass(picker)) {
+        return false;
+    }
+    draw_candidate(picker, &cast, tried);
+    return true;
 }
 
+/* Mesa lays a vertex array out anew once it has been changed a few times, and compiles for that
+ * too. So each kind is drawn with every picture; it is read back, which waits, only until it has
+ * hit. */
 void cellar_picker_warm_up(cellar_picker *picker, const cellar_world *world) {
+    bool is_drawn[KIND_COUNT] = {false};
     const cellar_draws *draws = cellar_world_draws(world);
     for (uint32_t i = 0; i < draws->cell_count; i++) {
         const cellar_draw_cell *cell =
@@ -179,9 +189,17 @@ void cellar_picker_warm_up(cellar_picker *picker, const cellar_world *world) {
         for (uint32_t k = 0; k < cell->batch_count; k++) {
             const cellar_draw_batch *batch =
                 CELLAR_AT(cellar_draw_batch, cell->batches, cell->batch_stride, k);
-            int *tries = &picker->tries[kind_of(batch)];
-            if (*tries < WARM_UP_TRIES && batch->instance_count > 0) {
-                *tries = hit_batch(picker, cell, batch) ? WARM_UP_TRIES : *tries + 1;
+            const uint32_t kind = kind_of(batch);
+            int *tries = &picker->tries[kind];
+            if (batch->instance_count == 0 || (is_drawn[kind] && *tries == WARM_UP_TRIES)) {
+                continue;
+            }
+
+            candidate tried;
+            is_drawn[kind] = draw_batch(picker, cell, batch, &tried);
+            if (*tries < WARM_UP_TRIES) {
+                const bool has_hit = is_drawn[kind] && isfinite(read_distance(&tried));
+                *tries = has_hit ? WARM_UP_TRIES : *tries + 1;
             }
         }
     }
@@ -214,7 +232,8 @@ bool cellar_picker_cast(cellar_picker *picker, const cellar_world *world, const 
         if (tried->crossing.near_m >= nearest_m) {
             break;
         }
-        const double distance_m = measure(picker, &cast, tried);
+        draw_candidate(picker, &cast, tried);
+        const double distance_m = read_distance(tried);
         if (distance_m < nearest_m) {
             nearest_m = distance_m;
             *out = (cellar_hit){.entity = tried->instance->entity, .cell = tried->cell->id};

@@ -16,8 +16,8 @@ typedef struct cellar_picker cellar_picker;
 cellar_picker *cellar_picker_new(void);
 void cellar_picker_free(cellar_picker *picker);
 
-/* Casts at one of each kind of surface that it has not met yet, so that the driver compiles its
- * shaders now and not on a click. Call it with each picture. */
+/* Casts at one of each kind of surface, so that the driver compiles its shaders now and not on a
+ * click. Call it with each picture. */
 void cellar_picker_warm_up(cellar_picker *picker, const cellar_world *world);
 
 /* Like the eye, the ray passes through the backs of faces and the holes of cut-outs. `direction`
