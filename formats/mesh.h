@@ -1,7 +1,8 @@
 /* A mesh blob: triangles of one material, with 16-bit indices. The material is the manifest's to
  * name, so equal geometry is one blob.
  *
- * The payload is a header, the vertices and the indices, both through meshoptimizer's codecs. */
+ * The payload is a header, the indices through meshoptimizer's codec, and the vertices: through its
+ * codec too, or for a large connected surface as in mesh_guess.h. */
 #ifndef CELLAR_FORMATS_MESH_H
 #define CELLAR_FORMATS_MESH_H
 

@@ -5,7 +5,9 @@ format_fixtures_dep = declare_dependency(
   dependencies: [support_dep, formats_dep],
 )
 
-foreach name : ['amendment', 'link', 'manifest', 'mesh', 'pak', 'payloads', 'terrain', 'trace']
+foreach name : [
+  'amendment', 'link', 'manifest', 'mesh', 'pak', 'payloads', 'rice', 'terrain', 'trace',
+]
   test('formats-' + name,
     executable('test-formats-' + name, 'test_@0@.c'.format(name), dependencies: format_fixtures_dep),
     kwargs: test_options,

@@ -4,8 +4,13 @@
 #include "tests/support/support.h"
 
 #include <math.h>
+#include <meshoptimizer.h>
+#include <string.h>
 
 enum { ALL_CHANNELS = 15, LATTICE_LOG2 = -10, HOSTILE_VERTICES = 20, HOSTILE_TRIANGLES = 12 };
+
+/* Just large enough for its vertices to be guessed. */
+enum { SHEET_SIDE = 32 };
 
 static void random_direction(float out[3]) {
     for (int axis = 0; axis < 3; axis++) {
@@ -40,6 +45,36 @@ static cellar_mesh_source random_mesh(uint32_t channels, uint32_t vertex_count,
     }
     return (cellar_mesh_source){channels,      LATTICE_LOG2, vertex_count,
                                 3 * triangles, vertices,     indices};
+}
+
+/* A sheet of `side` by `side` vertices, numbered as they are first used, on which every channel
+ * slopes evenly but for a noise of up to `roughness`. */
+static cellar_mesh_source sheet(uint32_t channels, uint32_t side, uint32_t roughness) {
+    cellar_mesh_source source = random_mesh(channels, side * side, 2 * (side - 1) * (side - 1));
+    cellar_packed_vertex *vertices = (cellar_packed_vertex *)source.vertices;
+    for (uint32_t i = 0; i < source.vertex_count; i++) {
+        const int32_t x = (int32_t)(i % side);
+        const int32_t z = (int32_t)(i / side);
+        vertices[i] = (cellar_packed_vertex){
+            .position = {700 * x - 9000, 31 * x - 57 * z + (int32_t)test_random(0, roughness),
+                         500 * z},
+            .normal = {(int8_t)(x - 20), (int8_t)(z - 20)},
+            .uv0 = {900 * x, 900 * z},
+            .color = {(uint8_t)(110 + x), 0, 255, 255},
+            .tangent = {127, 0, 0, -127},
+            .uv1 = {-400 * x, 300 * z},
+        };
+    }
+
+    uint32_t *indices = (uint32_t *)source.indices;
+    for (uint32_t quad = 0; quad < (side - 1) * (side - 1); quad++) {
+        const uint32_t at = quad / (side - 1) * side + quad % (side - 1);
+        const uint32_t corners[6] = {at, at + side, at + 1, at + 1, at + side, at + side + 1};
+        memcpy(&indices[6 * quad], corners, sizeof(corners));
+    }
+    meshopt_optimizeVertexFetch(vertices, indices, source.index_count, vertices,
+                                source.vertex_count, sizeof(*vertices));
+    return source;
 }
 
 static GBytes *encode(const cellar_mesh_source *source) {
@@ -112,9 +147,7 @@ static void assert_decodes_to(GBytes *payload, const cellar_mesh_source *source)
     }
 }
 
-static cellar_format_status read_mesh(void *bytes, size_t size) {
-    const size_t decoded_bytes =
-        cellar_mesh_decoded_size(ALL_CHANNELS, HOSTILE_VERTICES, 3 * HOSTILE_TRIANGLES);
+static cellar_format_status read_sized(void *bytes, size_t size, size_t decoded_bytes) {
     g_autofree void *decoded = g_malloc(decoded_bytes);
     cellar_mesh_view mesh = {0};
     const cellar_format_status status =
@@ -125,6 +158,18 @@ static cellar_format_status read_mesh(void *bytes, size_t size) {
         g_assert_true(cellar_floats_are_finite((const float *)(mesh.vertices + offset), 3));
     }
     return status;
+}
+
+static cellar_format_status read_mesh(void *bytes, size_t size) {
+    return read_sized(
+        bytes, size,
+        cellar_mesh_decoded_size(ALL_CHANNELS, HOSTILE_VERTICES, 3 * HOSTILE_TRIANGLES));
+}
+
+static cellar_format_status read_sheet(void *bytes, size_t size) {
+    return read_sized(bytes, size,
+                      cellar_mesh_decoded_size(ALL_CHANNELS, SHEET_SIDE * SHEET_SIDE,
+                                               6 * (SHEET_SIDE - 1) * (SHEET_SIDE - 1)));
 }
 
 static void test_every_set_of_channels_round_trips(void) {
@@ -138,15 +183,43 @@ static void test_every_set_of_channels_round_trips(void) {
     }
 }
 
-static void test_the_largest_mesh_fits_a_blob(void) {
+static void test_surfaces_round_trip_whatever_they_hold(void) {
+    for (uint32_t channels = 0; channels <= ALL_CHANNELS; channels++) {
+        const uint32_t count = test_random(1024, 1200);
+        const cellar_mesh_source sources[] = {
+            random_mesh(channels, count, 2 * count),
+            sheet(channels, test_random(SHEET_SIDE, 40), 1u << test_random(0, 30)),
+        };
+        for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+            g_autoptr(GBytes) payload = encode(&sources[i]);
+            assert_decodes_to(payload, &sources[i]);
+        }
+    }
+}
+
+/* An index costs a byte a triangle, and a noise of 8 bits must cost those. Without the guesses,
+ * each of the twelve sloping values would add a byte or more. */
+static void test_a_smooth_surface_costs_little_more_than_its_noise(void) {
+    const cellar_mesh_source source = sheet(ALL_CHANNELS, 64, 255);
+    g_autoptr(GBytes) payload = encode(&source);
+    g_assert_cmpuint(g_bytes_get_size(payload), <, 7 * source.vertex_count);
+}
+
+static void assert_fits_a_blob(uint32_t vertex_count) {
     const cellar_mesh_source source =
-        random_mesh(ALL_CHANNELS, CELLAR_MESH_MAX_VERTICES, CELLAR_MESH_MAX_TRIANGLES);
+        random_mesh(ALL_CHANNELS, vertex_count, CELLAR_MESH_MAX_TRIANGLES);
     g_autoptr(GBytes) payload = encode(&source);
     assert_decodes_to(payload, &source);
     g_assert_cmpuint(g_bytes_get_size(payload), <=, CELLAR_BLOB_MAX_BYTES);
     g_assert_cmpuint(
         cellar_mesh_decoded_size(ALL_CHANNELS, source.vertex_count, source.index_count), <=,
         CELLAR_BLOB_MAX_BYTES);
+}
+
+static void test_the_largest_mesh_fits_a_blob(void) {
+    assert_fits_a_blob(CELLAR_MESH_MAX_VERTICES);
+    /* The most that count as a connected surface. */
+    assert_fits_a_blob(CELLAR_MESH_MAX_TRIANGLES * 2 / 3);
 }
 
 static void test_directions_keep_within_a_degree(void) {
@@ -173,6 +246,13 @@ static void test_damage_is_refused(void) {
     test_mutate_payload(read_mesh, payload, 10000);
 }
 
+static void test_a_damaged_surface_is_refused(void) {
+    const cellar_mesh_source source = sheet(ALL_CHANNELS, SHEET_SIDE, 255);
+    g_autoptr(GBytes) payload = encode(&source);
+    test_every_prefix_is_refused(read_sheet, payload);
+    test_mutate_payload(read_sheet, payload, 1000);
+}
+
 static void test_a_later_channel_is_refused(void) {
     const cellar_mesh_source source =
         random_mesh(2 * ALL_CHANNELS + 1, HOSTILE_VERTICES, HOSTILE_TRIANGLES);
@@ -185,6 +265,11 @@ int main(int argc, char **argv) {
     cellar_mesh_pin_codecs();
     g_test_add_func("/mesh/every-set-of-channels-round-trips",
                     test_every_set_of_channels_round_trips);
+    g_test_add_func("/mesh/surfaces-round-trip-whatever-they-hold",
+                    test_surfaces_round_trip_whatever_they_hold);
+    g_test_add_func("/mesh/a-smooth-surface-costs-little-more-than-its-noise",
+                    test_a_smooth_surface_costs_little_more_than_its_noise);
+    g_test_add_func("/mesh/a-damaged-surface-is-refused", test_a_damaged_surface_is_refused);
     g_test_add_func("/mesh/the-largest-mesh-fits-a-blob", test_the_largest_mesh_fits_a_blob);
     g_test_add_func("/mesh/directions-keep-within-a-degree", test_directions_keep_within_a_degree);
     g_test_add_func("/mesh/damage-is-refused", test_damage_is_refused);
