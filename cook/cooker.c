@@ -6,6 +6,7 @@
 #include "cook/import/import.h"
 #include "cook/lod/collapse.h"
 #include "cook/steps/io.h"
+#include "cook/steps/memory.h"
 
 #include <lz4.h>
 #include <sys/resource.h>
@@ -64,6 +65,7 @@ static cellar_jobs *new_jobs(const cellar_cooker_desc *desc) {
 
 cellar_cooker *cellar_cooker_new(const cellar_cooker_desc *desc) {
     cellar_mesh_pin_codecs();
+    cellar_memory_keep_freed();
     cellar_cooker *cooker = g_new0(cellar_cooker, 1);
     cooker->desc = *desc;
     if (desc->cache_bytes == 0) {

@@ -178,8 +178,7 @@ static cellar_heightmap *read_heightmap(const cellar_context *context, cellar_ha
         cellar_context_fail(context, error);
         return NULL;
     }
-    return cellar_heightmap_read(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), terrain,
-                                 context->report);
+    return cellar_heightmap_read(g_steal_pointer(&bytes), terrain, context->report);
 }
 
 /* Like any other texture, one that cannot be read is a warning and a placeholder. */

@@ -15,6 +15,9 @@ cellar_islands cellar_islands_find(const cellar_trimesh *mesh);
 void cellar_islands_clear(cellar_islands *islands);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_islands, cellar_islands_clear)
 
+/* A quick bound on their count, which sees only the vertices that triangles share. */
+uint32_t cellar_islands_at_most(const cellar_trimesh *mesh);
+
 /* Below places.count. The vertex has one of the mesh's positions. */
 uint32_t cellar_islands_number(const cellar_islands *islands, const cellar_vertex *vertex);
 

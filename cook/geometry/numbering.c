@@ -30,22 +30,34 @@ void cellar_numbering_clear(cellar_numbering *numbering) {
     g_clear_pointer(&numbering->slots, g_free);
 }
 
-/* The key's slot, or the free one where it belongs. */
-static uint32_t *probe(const cellar_numbering *numbering, const void *key) {
-    const size_t words = numbering->key_words;
-    uint64_t hash = 0;
-    for (size_t i = 0; i < words; i++) {
-        uint32_t word = 0;
-        memcpy(&word, (const uint8_t *)key + i * sizeof(word), sizeof(word));
-        hash = (hash + word) * SCATTER;
-    }
-    hash = (hash ^ (hash >> 32)) * SCATTER;
+static inline uint32_t word_at(const void *key, size_t index) {
+    uint32_t word = 0;
+    memcpy(&word, (const uint8_t *)key + index * sizeof(word), sizeof(word));
+    return word;
+}
 
+/* Two words at a time, since each product waits for the last. */
+static inline size_t hash_key(const void *key, size_t words) {
+    uint64_t hash = words % 2 == 1 ? word_at(key, words - 1) * SCATTER : 0;
+    for (size_t i = 0; i + 1 < words; i += 2) {
+        const uint64_t pair = word_at(key, i) | (uint64_t)word_at(key, i + 1) << 32;
+        hash = ((hash ^ hash >> 32) + pair) * SCATTER;
+    }
+    return (hash ^ hash >> 32) * SCATTER >> 32;
+}
+
+/* Keys that differ nearly always do so at their start, which spares the call. */
+static inline bool is_same_key(const void *a, const void *b, size_t words) {
+    return word_at(a, 0) == word_at(b, 0) && memcmp(a, b, words * sizeof(uint32_t)) == 0;
+}
+
+/* The key's slot, or the free one where it belongs. */
+static inline uint32_t *probe(const cellar_numbering *numbering, const void *key) {
+    const size_t words = numbering->key_words;
     const size_t mask = numbering->slot_count - 1;
-    for (size_t i = (hash >> 32) & mask;; i = (i + 1) & mask) {
+    for (size_t i = hash_key(key, words) & mask;; i = (i + 1) & mask) {
         uint32_t *slot = &numbering->slots[i];
-        if (*slot == 0 ||
-            memcmp(&numbering->keys[(*slot - 1) * words], key, words * sizeof(uint32_t)) == 0) {
+        if (*slot == 0 || is_same_key(&numbering->keys[(*slot - 1) * words], key, words)) {
             return slot;
         }
     }

@@ -10,8 +10,8 @@ static const float SMOOTH_COSINE = 0.906f;
 /* Keeps a UV inside 32 bits. */
 static const float MAX_UV = 32767;
 
-/* A power of two above a cell's usual count of vertices. */
-enum { RECENT_VERTICES = 1 << 16 };
+/* A power of two, and few enough to stay in the processor's cache. */
+enum { RECENT_VERTICES = 1 << 13 };
 
 typedef struct prepared_part {
     cellar_surface_part source;
@@ -134,7 +134,7 @@ static uint32_t vertex_at(const prepared_part *part, uint32_t triangle, size_t c
     return part->source.primitive->indices[first + (part->is_mirrored ? 2 - corner : corner)];
 }
 
-static void snap(const prepared_part *part, uint32_t index, int32_t out[3]) {
+static inline void snap(const prepared_part *part, uint32_t index, int32_t out[3]) {
     const float *position = &part->source.primitive->positions[3 * (size_t)index];
     double steps[3];
     cellar_affine_apply(&part->to_lattice, (const double[3]){position[0], position[1], position[2]},
@@ -243,11 +243,14 @@ cellar_trimesh *cellar_surface_mesh(const cellar_surface *surface, const uint32_
         }
         for (size_t corner = 0; corner < 3; corner++) {
             const uint32_t index = vertex_at(part, triangle, corner);
-            cellar_vec normal;
-            const bool is_shared = find_normal(part, triangle, index, &normal);
             recent_vertex *recent = &recents[index & (recent_count - 1)];
-            if (is_shared && recent->part == part && recent->source_index == index &&
-                recent->is_left_handed == face.is_left_handed) {
+            const bool is_recent = recent->part == part && recent->source_index == index &&
+                                   recent->is_left_handed == face.is_left_handed;
+            /* A normal that the file gave suits every face, if it suited one. */
+            cellar_vec normal = {0};
+            const bool is_shared = (is_recent && part->smooth_normals == NULL) ||
+                                   find_normal(part, triangle, index, &normal);
+            if (is_shared && is_recent) {
                 cellar_trimesh_repeat_corner(&builder, recent->index);
                 continue;
             }

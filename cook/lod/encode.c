@@ -1,5 +1,7 @@
 #include "cook/lod/encode.h"
 
+#include "cook/geometry/fans.h"
+
 #include <meshoptimizer.h>
 
 /* One piece's triangles, with their vertices numbered from 0. */
@@ -38,15 +40,13 @@ static float measure_length_per_uv(const piece_builder *piece, int set) {
 }
 
 static cellar_loose_blob *make_blob(piece_builder *piece, uint32_t channels) {
-    /* Strips compress best, and vertices in the order of their first use. */
-    if (!piece->keeps_order) {
-        meshopt_optimizeVertexCacheStrip(piece->indices, piece->indices, piece->index_count,
-                                         piece->vertex_count);
-    }
+    g_autofree uint32_t *indices = g_new(uint32_t, piece->index_count);
+    cellar_fans_order(piece->indices, piece->index_count, piece->vertex_count, indices);
+
+    /* The format wants vertices in the order of their first use. */
     g_autofree uint32_t *order = g_new(uint32_t, piece->vertex_count);
-    meshopt_optimizeVertexFetchRemap(order, piece->indices, piece->index_count,
-                                     piece->vertex_count);
-    meshopt_remapIndexBuffer(piece->indices, piece->indices, piece->index_count, order);
+    meshopt_optimizeVertexFetchRemap(order, indices, piece->index_count, piece->vertex_count);
+    meshopt_remapIndexBuffer(indices, indices, piece->index_count, order);
     g_autofree cellar_packed_vertex *vertices = g_new(cellar_packed_vertex, piece->vertex_count);
     for (uint32_t i = 0; i < piece->vertex_count; i++) {
         vertices[order[i]] = piece->mesh->vertices[piece->vertices[i]].packed;
@@ -58,7 +58,7 @@ static cellar_loose_blob *make_blob(piece_builder *piece, uint32_t channels) {
         .vertex_count = piece->vertex_count,
         .index_count = piece->index_count,
         .vertices = vertices,
-        .indices = piece->indices,
+        .indices = indices,
     };
     g_autofree void *payload = g_malloc(cellar_mesh_encode_bound(&source));
     const size_t payload_bytes = cellar_mesh_encode(&source, payload);

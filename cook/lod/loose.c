@@ -135,6 +135,9 @@ static bool *choose_survivors(const parts *self, double kept_share) {
 
 bool cellar_loose_set_apart(const cellar_trimesh *mesh, const cellar_cut_node *node,
                             const cellar_bounds *bounds, cellar_loose_split *out) {
+    if (cellar_islands_at_most(mesh) < MIN_PARTS) {
+        return false;
+    }
     g_auto(parts) found = find_parts(mesh, node, cellar_bounds_extent(bounds));
     if (found.loose_count < MIN_PARTS) {
         return false;

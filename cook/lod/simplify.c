@@ -35,6 +35,8 @@ typedef struct knots {
     uint32_t *next_vertex;  /* For each vertex: the next of its knot that differs from the first. */
     uint32_t *indices;      /* The triangles, without those that have no area. */
     size_t index_count;
+    uint32_t *place_of; /* For each knot: those in one position have one place. */
+    uint32_t place_count;
 } knots;
 
 static void clear_knots(knots *self) {
@@ -43,21 +45,23 @@ static void clear_knots(knots *self) {
     g_free(self->first_vertex);
     g_free(self->next_vertex);
     g_free(self->indices);
+    g_free(self->place_of);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(knots, clear_knots)
 
 /* UVs that no texture here reads count too: a game may bind a lightmap to them. */
-static knot_key key_of(const cellar_vertex *vertex) {
-    knot_key key = {.paint = vertex->paint, .handedness = vertex->packed.tangent[3]};
+static knot_key key_of(const cellar_vertex *vertex, bool keeps_seams) {
+    knot_key key = {0};
     memcpy(key.position, vertex->packed.position, sizeof(key.position));
+    if (!keeps_seams) {
+        return key;
+    }
+    key.paint = vertex->paint;
+    key.handedness = vertex->packed.tangent[3];
     memcpy(key.color, vertex->packed.color, sizeof(key.color));
     memcpy(key.uv0, vertex->packed.uv0, sizeof(key.uv0));
     memcpy(key.uv1, vertex->packed.uv1, sizeof(key.uv1));
     return key;
-}
-
-static bool is_same_place(cellar_vec a, cellar_vec b) {
-    return a.at[0] == b.at[0] && a.at[1] == b.at[1] && a.at[2] == b.at[2];
 }
 
 static void list_triangles(knots *self, const cellar_trimesh *mesh, const uint32_t *knot_of) {
@@ -67,13 +71,51 @@ static void list_triangles(knots *self, const cellar_trimesh *mesh, const uint32
         for (size_t k = 0; k < 3; k++) {
             corners[k] = knot_of[mesh->indices[i + k]];
         }
-        const cellar_vec *at = self->positions;
-        if (!is_same_place(at[corners[0]], at[corners[1]]) &&
-            !is_same_place(at[corners[1]], at[corners[2]]) &&
-            !is_same_place(at[corners[2]], at[corners[0]])) {
+        const uint32_t *place = self->place_of;
+        if (place[corners[0]] != place[corners[1]] && place[corners[1]] != place[corners[2]] &&
+            place[corners[2]] != place[corners[0]]) {
             self->index_count += 3;
         }
     }
+}
+
+/* Most places have one knot, so only the vertices on a seam are looked up by their whole key. */
+typedef struct knot_finder {
+    cellar_numbering places;
+    uint32_t *knot_of_place; /* Its first. */
+    cellar_numbering others;
+    uint32_t *knot_of_other;
+} knot_finder;
+
+static void clear_knot_finder(knot_finder *self) {
+    cellar_numbering_clear(&self->places);
+    g_free(self->knot_of_place);
+    cellar_numbering_clear(&self->others);
+    g_free(self->knot_of_other);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(knot_finder, clear_knot_finder)
+
+/* tied->count if the vertex starts a new one. */
+static uint32_t find_knot(knot_finder *finder, const knots *tied, const cellar_trimesh *mesh,
+                          const cellar_vertex *vertex, uint32_t place, bool keeps_seams) {
+    if (place == tied->place_count) {
+        finder->knot_of_place[place] = tied->count;
+        return tied->count;
+    }
+    const uint32_t first_knot = finder->knot_of_place[place];
+    const cellar_vertex *first = &mesh->vertices[tied->first_vertex[first_knot]];
+    const knot_key key = key_of(vertex, keeps_seams);
+    const knot_key first_key = key_of(first, keeps_seams);
+    if (memcmp(&key, &first_key, sizeof(key)) == 0) {
+        return first_knot;
+    }
+
+    const uint32_t count_before = finder->others.count;
+    const uint32_t other = cellar_numbering_add(&finder->others, &key);
+    if (other == count_before) {
+        finder->knot_of_other[other] = tied->count;
+    }
+    return finder->knot_of_other[other];
 }
 
 static knots tie_knots(const cellar_trimesh *mesh, const cellar_simplify_desc *desc) {
@@ -83,25 +125,33 @@ static knots tie_knots(const cellar_trimesh *mesh, const cellar_simplify_desc *d
         .locks = desc->is_locked != NULL ? g_new(uint8_t, count) : NULL,
         .first_vertex = g_new(uint32_t, count),
         .next_vertex = g_new(uint32_t, count),
+        .place_of = g_new(uint32_t, count),
+    };
+    g_auto(knot_finder) finder = {
+        .places = cellar_numbering_make(sizeof(cellar_vec), count),
+        .knot_of_place = g_new(uint32_t, count),
+        .others = cellar_numbering_make(sizeof(knot_key), 0),
+        .knot_of_other = g_new(uint32_t, count),
     };
     const bool keeps_seams = desc->method == CELLAR_SIMPLIFY_KEEPING_SEAMS;
-    g_auto(cellar_numbering) numbering =
-        cellar_numbering_make(keeps_seams ? sizeof(knot_key) : offsetof(knot_key, paint), count);
     g_autofree uint32_t *knot_of = g_new(uint32_t, count);
     const float step = cellar_trimesh_step(mesh);
 
     for (uint32_t i = 0; i < count; i++) {
         const cellar_vertex *vertex = &mesh->vertices[i];
-        const knot_key key = key_of(vertex);
-        const uint32_t knot = cellar_numbering_add(&numbering, &key);
+        const cellar_vec position = cellar_vertex_position(vertex, step);
+        const uint32_t place = cellar_numbering_add(&finder.places, &position);
+        const uint32_t knot = find_knot(&finder, &self, mesh, vertex, place, keeps_seams);
+        self.place_count = finder.places.count;
         knot_of[i] = knot;
         self.next_vertex[i] = CELLAR_NO_INDEX;
         if (knot == self.count) {
             self.count++;
             self.first_vertex[knot] = i;
-            self.positions[knot] = cellar_vertex_position(vertex, step);
+            self.positions[knot] = position;
+            self.place_of[knot] = place;
             if (self.locks != NULL) {
-                self.locks[knot] = desc->is_locked(desc->lock_data, key.position);
+                self.locks[knot] = desc->is_locked(desc->lock_data, vertex->packed.position);
             }
             continue;
         }
@@ -222,13 +272,8 @@ static size_t search_grid(const knots *tied, float extent, size_t target_index_c
 /* Each open edge needs a triangle, and there are as many of those as of positions on them. Round
  * any other position, the corners that come before it and those that come after are the same. */
 static uint32_t count_border_triangles(const knots *tied) {
-    g_auto(cellar_numbering) places = cellar_numbering_make(sizeof(cellar_vec), tied->count);
-    g_autofree uint32_t *place_of = g_new(uint32_t, tied->count);
-    for (uint32_t i = 0; i < tied->count; i++) {
-        place_of[i] = cellar_numbering_add(&places, &tied->positions[i]);
-    }
-
-    g_autofree uint32_t *imbalance = g_new0(uint32_t, places.count);
+    const uint32_t *place_of = tied->place_of;
+    g_autofree uint32_t *imbalance = g_new0(uint32_t, tied->place_count);
     for (size_t i = 0; i < tied->index_count; i += 3) {
         const uint32_t a = place_of[tied->indices[i]];
         const uint32_t b = place_of[tied->indices[i + 1]];
@@ -238,7 +283,7 @@ static uint32_t count_border_triangles(const knots *tied) {
         imbalance[c] += a - b;
     }
     size_t open_count = 0;
-    for (uint32_t i = 0; i < places.count; i++) {
+    for (uint32_t i = 0; i < tied->place_count; i++) {
         open_count += imbalance[i] != 0;
     }
     /* A mesh of cards is all border, and must still be made to shrink. */

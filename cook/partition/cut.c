@@ -2,12 +2,15 @@
 
 #include "cook/lod/limits.h"
 #include "cook/lod/probes.h"
+#include "cook/steps/memory.h"
 
 enum {
     /* Cutting something lighter for its width alone would cost more draws than it saves. */
     MIN_WIDE_TRIANGLES = 4096,
     MEDIAN_SAMPLES = 1023,
     TRIANGLES_PER_JOB = 1 << 18,
+    RADIX_BITS = 11,
+    RADIX = 1 << RADIX_BITS,
 };
 
 /* A triangle as a box, in lattice steps. */
@@ -128,14 +131,69 @@ static void note_shared(const cutter *self, speck_span span, int axis, cellar_nu
     }
 }
 
-static void halve(const cutter *self, speck_span span, cellar_numbering *shared,
-                  speck_span out[2]) {
+typedef struct halving {
+    const cutter *cutter;
+    speck_span span;
+    speck_span halves[2];
+    cellar_numbering shared;
+} halving;
+
+static void halve(void *halvings, size_t index) {
+    halving *job = (halving *)halvings + index;
+    const speck_span span = job->span;
     const cellar_bounds bounds = sample_bounds(span);
     const int axis = cellar_bounds_longest_axis(&bounds);
     select_median(span, axis);
-    note_shared(self, span, axis, shared);
-    out[0] = (speck_span){span.specks, span.count / 2};
-    out[1] = (speck_span){span.specks + span.count / 2, span.count - span.count / 2};
+    job->shared = cellar_numbering_make(3 * sizeof(int32_t), 0);
+    note_shared(job->cutter, span, axis, &job->shared);
+    job->halves[0] = (speck_span){span.specks, span.count / 2};
+    job->halves[1] = (speck_span){span.specks + span.count / 2, span.count - span.count / 2};
+}
+
+/* Returns the positions that the quarters may share. */
+static cellar_numbering quarter(const cutter *self, speck_span span, speck_span out[4]) {
+    halving whole = {.cutter = self, .span = span};
+    halve(&whole, 0);
+    halving halves[2] = {{.cutter = self, .span = whole.halves[0]},
+                         {.cutter = self, .span = whole.halves[1]}};
+    cellar_jobs_for_each(self->jobs, 2, halve, halves);
+
+    for (size_t i = 0; i < 2; i++) {
+        out[2 * i] = halves[i].halves[0];
+        out[2 * i + 1] = halves[i].halves[1];
+        for (size_t k = 0; k < halves[i].shared.count; k++) {
+            cellar_numbering_add(&whole.shared, &halves[i].shared.keys[3 * k]);
+        }
+        cellar_numbering_clear(&halves[i].shared);
+    }
+    return whole.shared;
+}
+
+/* In the file's order, in which neighbours lie near each other in memory: every later step is the
+ * faster for it. A radix sort, as comparing would cost more than that saves. */
+static uint32_t *list_triangles(speck_span span) {
+    uint32_t *triangles = g_new(uint32_t, span.count);
+    g_autofree uint32_t *spare = g_new(uint32_t, span.count);
+    for (uint32_t i = 0; i < span.count; i++) {
+        triangles[i] = span.specks[i].triangle;
+    }
+
+    for (uint32_t shift = 0; shift < 32; shift += RADIX_BITS) {
+        uint32_t starts[RADIX + 1] = {0};
+        for (uint32_t i = 0; i < span.count; i++) {
+            starts[(triangles[i] >> shift) % RADIX + 1]++;
+        }
+        for (uint32_t digit = 1; digit < RADIX; digit++) {
+            starts[digit] += starts[digit - 1];
+        }
+        for (uint32_t i = 0; i < span.count; i++) {
+            spare[starts[(triangles[i] >> shift) % RADIX]++] = triangles[i];
+        }
+        uint32_t *sorted = spare;
+        spare = triangles;
+        triangles = sorted;
+    }
+    return triangles;
 }
 
 typedef struct child_cuts {
@@ -158,21 +216,13 @@ static cellar_cut_node *cut_span(const cutter *self, speck_span span,
     node->parent = parent;
     node->triangle_count = span.count;
     if (!is_too_much(self, span)) {
-        node->triangles = g_new(uint32_t, span.count);
-        for (uint32_t i = 0; i < span.count; i++) {
-            node->triangles[i] = span.specks[i].triangle;
-        }
+        node->triangles = list_triangles(span);
         return node;
     }
 
-    node->shared = cellar_numbering_make(3 * sizeof(int32_t), 0);
     child_cuts cuts = {.cutter = self, .parent = node};
-    speck_span halves[2];
-    halve(self, span, &node->shared, halves);
-    for (int i = 0; i < 2; i++) {
-        halve(self, halves[i], &node->shared, &cuts.spans[node->child_count]);
-        node->child_count += 2;
-    }
+    node->shared = quarter(self, span, cuts.spans);
+    node->child_count = CELLAR_CUT_MAX_CHILDREN;
     cellar_jobs_for_each(self->jobs, node->child_count, cut_child, &cuts);
     return node;
 }
@@ -180,6 +230,7 @@ static cellar_cut_node *cut_span(const cutter *self, speck_span span,
 cellar_cut_node *cellar_cut(const cellar_surface *surface, double max_width, cellar_jobs *jobs) {
     const uint32_t count = cellar_surface_triangle_count(surface);
     g_autofree speck *specks = g_new(speck, count);
+    cellar_memory_use_large_pages(specks, count * sizeof(*specks));
     cutter self = {
         .surface = surface,
         .jobs = jobs,

@@ -1,5 +1,6 @@
 #include "cook/steps/io.h"
 
+#include "cook/steps/memory.h"
 #include "cook/world/report.h"
 
 #include <errno.h>
@@ -88,6 +89,7 @@ static int open_regular_file(const char *path, const char *name, size_t *size, G
 
 static GBytes *read_all(int fd, size_t size, const char *name, GError **error) {
     g_autofree uint8_t *bytes = g_try_malloc(size + 1);
+    cellar_memory_use_large_pages(bytes, size);
     if (bytes == NULL || !cellar_io_read_at(fd, bytes, size, 0)) {
         cellar_io_set_error(error, name, "read", bytes == NULL ? ENOMEM : errno);
         return NULL;

@@ -20,7 +20,7 @@ static const double HGT_SUMMIT_M = 3200;
 static const double LEAST_RELIEF_M = 600;
 
 typedef struct reader {
-    const uint8_t *bytes;
+    uint8_t *bytes;
     size_t size;
     const char *name;
     const cellar_source_terrain *terrain;
@@ -47,7 +47,6 @@ static bool set_grid(const reader *in, size_t columns, size_t rows) {
 
     in->map->columns = (uint32_t)columns;
     in->map->rows = (uint32_t)rows;
-    in->map->samples = g_new(uint16_t, columns * rows);
     return true;
 }
 
@@ -66,6 +65,7 @@ static void set_range(const reader *in, uint32_t highest_sample) {
 /* stb widens 8 bits by repeating them, which would only make the tiles compress worse. */
 static void take_pixels(const reader *in, const uint16_t *pixels, int channels, bool deep) {
     size_t count = sample_count(in->map);
+    in->map->samples = g_new(uint16_t, count);
     for (size_t i = 0; i < count; i++) {
         in->map->samples[i] = deep ? pixels[i * channels] : pixels[i * channels] >> 8;
     }
@@ -148,13 +148,19 @@ static bool looks_byte_swapped(const cellar_heightmap *map) {
     return steps > noisy_step * map->columns && steps > clear_ratio * swapped_steps;
 }
 
-static bool read_raw(const reader *in) {
+/* The samples stay where the file's bytes are: a copy would double the cook's memory. */
+static uint16_t *adopt_bytes(reader *in) {
+    in->map->samples = (uint16_t *)g_steal_pointer(&in->bytes);
+    return in->map->samples;
+}
+
+static bool read_raw(reader *in) {
     if (!set_headerless_grid(in)) {
         return false;
     }
 
     size_t count = sample_count(in->map);
-    uint16_t *samples = memcpy(in->map->samples, in->bytes, in->size);
+    uint16_t *samples = adopt_bytes(in);
     for (size_t i = 0; i < count; i++) {
         samples[i] = GUINT16_FROM_LE(samples[i]);
     }
@@ -168,7 +174,7 @@ static bool read_raw(const reader *in) {
     return true;
 }
 
-static bool read_hgt(const reader *in) {
+static bool read_hgt(reader *in) {
     bool polar = in->size == sizeof(uint16_t) * POLAR_HGT_COLUMNS * POLAR_HGT_ROWS;
     if (!(polar ? set_grid(in, POLAR_HGT_COLUMNS, POLAR_HGT_ROWS) : set_headerless_grid(in))) {
         return false;
@@ -176,8 +182,9 @@ static bool read_hgt(const reader *in) {
 
     cellar_heightmap *map = in->map;
     size_t count = sample_count(map);
+    uint16_t *samples = adopt_bytes(in);
     for (size_t i = 0; i < count; i++) {
-        map->samples[i] = (uint16_t)((in->bytes[2 * i] << 8 | in->bytes[2 * i + 1]) + HGT_BIAS);
+        samples[i] = (uint16_t)(GUINT16_FROM_BE(samples[i]) + HGT_BIAS);
     }
     map->offset_m = -HGT_BIAS;
     map->scale_m = 1;
@@ -193,7 +200,7 @@ static bool read_hgt(const reader *in) {
     return voids < count;
 }
 
-static bool read_samples(const reader *in) {
+static bool read_samples(reader *in) {
     if (in->size == 0) {
         cellar_report_error(in->report, in->name, 0, "the file is empty; export it again");
         return false;
@@ -213,12 +220,14 @@ static bool read_samples(const reader *in) {
     return false;
 }
 
-cellar_heightmap *cellar_heightmap_read(const void *bytes, size_t size,
-                                        const cellar_source_terrain *terrain,
+cellar_heightmap *cellar_heightmap_read(GBytes *file, const cellar_source_terrain *terrain,
                                         cellar_report *report) {
     g_autoptr(cellar_heightmap) map = g_new0(cellar_heightmap, 1);
-    reader in = {bytes, size, terrain->heightmap.name, terrain, report, map};
-    if (!read_samples(&in)) {
+    reader in = {.name = terrain->heightmap.name, .terrain = terrain, .report = report, .map = map};
+    in.bytes = g_bytes_unref_to_data(file, &in.size);
+    const bool is_read = read_samples(&in);
+    g_free(in.bytes);
+    if (!is_read) {
         return NULL;
     }
 

@@ -24,9 +24,8 @@ typedef struct cellar_heightmap {
 } cellar_heightmap;
 
 /* Reads the bytes of terrain->heightmap: a PNG of 8 or 16 bits, .r16, .raw, or .hgt, whose voids
- * are filled with a warning. On failure it reports why and returns NULL. It borrows nothing. */
-cellar_heightmap *cellar_heightmap_read(const void *bytes, size_t size,
-                                        const cellar_source_terrain *terrain,
+ * are filled with a warning. On failure it reports why and returns NULL. It takes `file`. */
+cellar_heightmap *cellar_heightmap_read(GBytes *file, const cellar_source_terrain *terrain,
                                         cellar_report *report);
 
 void cellar_heightmap_free(cellar_heightmap *heightmap);

@@ -1,6 +1,11 @@
 #include "cook/geometry/bvh.h"
+#include "cook/geometry/fans.h"
+#include "cook/geometry/islands.h"
 #include "cook/lod/probes.h"
 #include "tests/support/support.h"
+
+#include <meshoptimizer.h>
+#include <stdlib.h>
 
 static cellar_vec random_vec(float reach) {
     cellar_vec vec;
@@ -125,6 +130,70 @@ static void test_numbers_survive_growth(void) {
     g_assert_cmpuint(cellar_numbering_find(&numbering, &(uint64_t){1}), ==, CELLAR_NO_INDEX);
 }
 
+static int compare_codes(const void *a, const void *b) {
+    const uint64_t first = *(const uint64_t *)a;
+    const uint64_t second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+/* Sorted, and the same whichever corner a triangle starts at. */
+static uint64_t *list_codes(const uint32_t *indices, uint32_t triangle_count) {
+    uint64_t *codes = g_new0(uint64_t, triangle_count);
+    for (size_t i = 0; i < triangle_count; i++) {
+        const uint32_t *at = &indices[3 * i];
+        for (int turn = 0; turn < 3; turn++) {
+            const uint64_t code =
+                (uint64_t)at[turn] << 40 | (uint64_t)at[(turn + 1) % 3] << 20 | at[(turn + 2) % 3];
+            codes[i] = MAX(codes[i], code);
+        }
+    }
+    qsort(codes, triangle_count, sizeof(*codes), compare_codes);
+    return codes;
+}
+
+/* Few vertices make poles, twins and triangles without area; many leave some unused. */
+static void test_fans_keep_every_triangle(void) {
+    for (int round = 0; round < 200; round++) {
+        const uint32_t vertex_count = g_test_rand_int_range(1, 2 << g_test_rand_int_range(0, 10));
+        const uint32_t count = g_test_rand_int_range(1, 300);
+        g_autofree uint32_t *indices = g_new(uint32_t, 3 * count);
+        g_autofree uint32_t *ordered = g_new(uint32_t, 3 * count);
+        for (uint32_t i = 0; i < 3 * count; i++) {
+            indices[i] = g_test_rand_int_range(0, (int)vertex_count);
+        }
+        cellar_fans_order(indices, 3 * count, vertex_count, ordered);
+
+        g_autofree uint64_t *before = list_codes(indices, count);
+        g_autofree uint64_t *after = list_codes(ordered, count);
+        g_assert_cmpmem(before, count * sizeof(*before), after, count * sizeof(*after));
+    }
+}
+
+/* Row by row, a grid has each vertex shaded twice; once is the least. */
+static void test_fans_suit_a_vertex_cache(void) {
+    enum { SIDE = 100, INDEX_COUNT = 6 * (SIDE - 1) * (SIDE - 1) };
+    g_autofree uint32_t *indices = g_new(uint32_t, INDEX_COUNT);
+    g_autofree uint32_t *ordered = g_new(uint32_t, INDEX_COUNT);
+    for (uint32_t i = 0; i < INDEX_COUNT; i++) {
+        const uint32_t corners[6] = {0, SIDE, 1, 1, SIDE, SIDE + 1};
+        indices[i] = i / 6 / (SIDE - 1) * SIDE + i / 6 % (SIDE - 1) + corners[i % 6];
+    }
+    cellar_fans_order(indices, INDEX_COUNT, SIDE * SIDE, ordered);
+    g_assert_cmpfloat(meshopt_analyzeVertexCache(ordered, INDEX_COUNT, SIDE * SIDE, 16, 0, 0).atvr,
+                      <, 1.3);
+}
+
+static void test_islands_join_by_position_and_their_bound_by_vertex(void) {
+    g_autoptr(cellar_trimesh) mesh = random_soup(10);
+    mesh->indices[3] = mesh->indices[0];
+    mesh->vertices[3] = mesh->vertices[0];
+    mesh->vertices[6] = mesh->vertices[1];
+    g_auto(cellar_islands) islands = cellar_islands_find(mesh);
+    g_assert_cmpuint(islands.count, ==, 8);
+    /* The vertex that no triangle uses counts too. */
+    g_assert_cmpuint(cellar_islands_at_most(mesh), ==, 10);
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/geometry/nearest", test_no_point_of_the_mesh_is_nearer_than_the_nearest);
@@ -133,5 +202,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/geometry/numbering", test_numbers_survive_growth);
     g_test_add_func("/geometry/slivers", test_slivers_and_flattened_triangles_have_a_nearest_point);
     g_test_add_func("/geometry/percentile", test_a_percentile_has_its_share_of_values_below_it);
+    g_test_add_func("/geometry/fans-keep-every-triangle", test_fans_keep_every_triangle);
+    g_test_add_func("/geometry/fans-suit-a-vertex-cache", test_fans_suit_a_vertex_cache);
+    g_test_add_func("/geometry/islands", test_islands_join_by_position_and_their_bound_by_vertex);
     return g_test_run();
 }

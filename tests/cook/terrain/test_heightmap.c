@@ -49,7 +49,8 @@ static const uint8_t DEEP_ROWS[] = {0, 0, 0, 0, 1, 255, 255, 0, 51, 51, 0, 0, 0,
 static void assert_ground(const void *bytes, size_t size, cellar_source_terrain terrain,
                           double step_m) {
     g_autoptr(cellar_report) report = cellar_report_new();
-    g_autoptr(cellar_heightmap) map = cellar_heightmap_read(bytes, size, &terrain, report);
+    g_autoptr(cellar_heightmap) map =
+        cellar_heightmap_read(g_bytes_new(bytes, size), &terrain, report);
     test_assert_no_error(report);
     g_assert_true(map->columns == 3 && map->rows == 2);
     g_assert_true(map->spacing_m[0] == 50 && map->spacing_m[1] == 30);
@@ -78,7 +79,8 @@ static void test_voids_are_filled_from_their_rim(void) {
 
     g_autoptr(cellar_report) report = cellar_report_new();
     cellar_source_terrain terrain = describe("N00E000.hgt", 0, 0);
-    g_autoptr(cellar_heightmap) map = cellar_heightmap_read(file, sizeof file, &terrain, report);
+    g_autoptr(cellar_heightmap) map =
+        cellar_heightmap_read(g_bytes_new(file, sizeof file), &terrain, report);
     test_assert_warning(report, "48 voids");
     g_assert_cmpfloat(height_at(map, 0, 0), ==, -50);
     for (int i = 0; i < SIDE * SIDE; i++) {
@@ -89,7 +91,7 @@ static void test_voids_are_filled_from_their_rim(void) {
 static void assert_refused(const char *bytes, size_t size, cellar_source_terrain terrain,
                            const char *cause) {
     g_autoptr(cellar_report) report = cellar_report_new();
-    g_assert_null(cellar_heightmap_read(bytes, size, &terrain, report));
+    g_assert_null(cellar_heightmap_read(g_bytes_new(bytes, size), &terrain, report));
     test_assert_error(report, cause);
 }
 
@@ -112,7 +114,8 @@ static void test_swapped_bytes_get_a_warning(void) {
         }
         g_autoptr(cellar_report) report = cellar_report_new();
         cellar_source_terrain terrain = describe("h.raw", 0, 0);
-        cellar_heightmap_free(cellar_heightmap_read(file, sizeof file, &terrain, report));
+        cellar_heightmap_free(
+            cellar_heightmap_read(g_bytes_new(file, sizeof file), &terrain, report));
         g_assert_cmpuint(cellar_report_count(report, CELLAR_SEVERITY_WARNING), ==, swapped);
     }
 }
@@ -125,7 +128,8 @@ static void test_a_damaged_png_is_never_misread(void) {
         size_t size = 0;
         const void *bytes = g_bytes_get_data(damaged, &size);
         g_autoptr(cellar_report) report = cellar_report_new();
-        g_autoptr(cellar_heightmap) map = cellar_heightmap_read(bytes, size, &terrain, report);
+        g_autoptr(cellar_heightmap) map =
+            cellar_heightmap_read(g_bytes_new(bytes, size), &terrain, report);
         if (map == NULL) {
             test_assert_error(report, "h.png: ");
         } else {
