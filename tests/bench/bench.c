@@ -17,14 +17,28 @@ void bench_fail(const char *format, ...) {
     exit(2);
 }
 
+FILE *bench_create(const char *path) {
+    FILE *file = fopen(path, "wb");
+    if (file == NULL) {
+        bench_fail("%s cannot be written", path);
+    }
+    return file;
+}
+
+void bench_close(FILE *file, const char *path) {
+    const bool has_failed = ferror(file) != 0;
+    if (fclose(file) != 0 || has_failed) {
+        bench_fail("%s cannot be written", path);
+    }
+}
+
 void bench_write(const char *folder, const char *name, const char *text) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_mkdir_with_parents(folder, 0777);
     /* g_file_set_contents_full() either syncs, or in GLib 2.74 leaves a longer file's tail. */
-    FILE *file = fopen(path, "wb");
-    if (file == NULL || fputs(text, file) < 0 || fclose(file) != 0) {
-        bench_fail("%s cannot be written", path);
-    }
+    FILE *file = bench_create(path);
+    fputs(text, file);
+    bench_close(file, path);
 }
 
 bench_world *bench_cook(const bench *self, const char *authored) {

@@ -5,6 +5,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 typedef struct bench_world {
     char *name;
@@ -23,6 +24,10 @@ typedef struct bench {
 } bench;
 
 G_NORETURN void bench_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* For a large file. Closing it tells whether all was written. */
+FILE *bench_create(const char *path);
+void bench_close(FILE *file, const char *path);
 
 /* Writes FOLDER/NAME, making the folder. */
 void bench_write(const char *folder, const char *name, const char *text);

@@ -6,6 +6,11 @@ executable('bench', 'bench.c', 'city.c', 'crowd.c', 'main.c', 'player.c', 'recoo
   dependencies: [jansson_dep, cook_dep, serve_dep, sim_dep],
 )
 
+executable('bench-big-cooks', 'alps.c', 'bench.c', 'big_cooks.c', 'memory_meter.c', 'scan.c',
+  c_args: '-DBENCH_CELLAR_PROGRAM="@0@"'.format(cellar_program.full_path()),
+  dependencies: [cook_dep, export_dep, sample_dep],
+)
+
 if get_option('editor')
   executable('bench-editor', 'bench.c', 'city.c', 'editor_steps.c',
     c_args: '-DBENCH_CELLAR_PROGRAM="@0@"'.format(cellar_program.full_path()),
