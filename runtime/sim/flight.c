@@ -288,7 +288,7 @@ static void recook_on_script(flight *self) {
         recook(self);
         do {
             wait_for_frame(self, CELLAR_FRAME_S);
-            update(self, CELLAR_FRAME_BUDGET_MS);
+            update(self, CELLAR_UPDATE_BUDGET_MS);
         } while (self->stats.reloading);
         next = cellar_supply_next_recook(self->supply);
     }
@@ -305,7 +305,7 @@ static void follow_route(flight *self) {
         wait_for_frame(self, CELLAR_FRAME_S);
         move_viewers(self, fmax(now_s(self) - start_s, 0));
         recook_on_route(self);
-        fly_frame(self, CELLAR_FRAME_BUDGET_MS);
+        fly_frame(self, CELLAR_UPDATE_BUDGET_MS);
     } while (!is_route_over(self) && !cellar_logbook_has_failed(self->logbook));
 }
 
@@ -323,7 +323,7 @@ static bool follow_script(flight *self, GError **error) {
     }
     while (!self->stats.settled || self->log->frames == 0) {
         wait_for_frame(self, CELLAR_FRAME_S);
-        fly_frame(self, CELLAR_FRAME_BUDGET_MS);
+        fly_frame(self, CELLAR_UPDATE_BUDGET_MS);
     }
     return true;
 }

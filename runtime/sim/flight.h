@@ -13,7 +13,7 @@ GQuark cellar_flight_error_quark(void); /* Its codes are cellar_result's. */
 #define CELLAR_FRAME_S (1.0 / 60)
 
 /* What a game might allow streaming, in play and on a loading screen. */
-#define CELLAR_FRAME_BUDGET_MS 1.0
+#define CELLAR_UPDATE_BUDGET_MS 1.0
 #define CELLAR_LOADING_BUDGET_MS 8.0
 
 typedef struct cellar_flight_desc {

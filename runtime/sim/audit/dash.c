@@ -38,7 +38,7 @@ cellar_route *cellar_dash_route(const cellar_dash *dash, double speed_m_per_s) {
 }
 
 double cellar_dash_spread_s(double host_s) {
-    return host_s / (CELLAR_FRAME_BUDGET_MS / 1000 * HOST_SHARE) * CELLAR_FRAME_S;
+    return host_s / (CELLAR_UPDATE_BUDGET_MS / 1000 * HOST_SHARE) * CELLAR_FRAME_S;
 }
 
 double cellar_delay_total_s(const cellar_delay *delay) {

@@ -56,7 +56,7 @@ static void fly_frame(trial *self) {
     const double since_s = fmax(route_s(self) - CELLAR_FRAME_S, 0);
     self->pose = cellar_route_pose(self->route, 0, since_s, route_s(self));
     cellar_viewer_move(self->rig->world, self->rig->viewer, &self->pose);
-    update(self->rig, CELLAR_FRAME_BUDGET_MS);
+    update(self->rig, CELLAR_UPDATE_BUDGET_MS);
     self->frame++;
 }
 
