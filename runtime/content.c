@@ -69,7 +69,7 @@ cellar_content *cellar_content_new(const cellar_blob_record *blob, size_t kept_b
     memset(content->marks, 0, mark_bytes(blob));
 
     if (content->upload_bytes > 0) {
-        content->upload = cellar_allocate(allocator, content->upload_bytes);
+        content->upload = cellar_allocate_to_fill(allocator, content->upload_bytes);
         if (content->upload == NULL) {
             cellar_free(allocator, content, bytes);
             return NULL;

@@ -8,8 +8,11 @@
 #include <math.h>
 
 enum {
-    /* Enough to keep the workers busy from one frame to the next. */
-    MAX_DISK_LOADS = 64,
+    /* What turns urgent waits behind the workers' queue. So that is short, and grows only while
+     * they get through it within a frame, and would stand idle for the rest. */
+    MIN_LOADS = 64,
+    MAX_DISK_LOADS = 256,
+    DEPTH_PER_FINISHED_LOAD = 2,
     /* A priority is a rank above a serial number. */
     RANK_SHIFT = 56,
     /* Skipping this much costs less than a second read. */
@@ -29,10 +32,14 @@ static const double THRASH_INTERVAL_S = 2;
 
 bool cellar_loader_furnish(cellar_loader *loader, const cellar_origins *origins,
                            cellar_arena *arena) {
-    const uint32_t count = origins->link_count > 0 ? CELLAR_MAX_ORDERS : MAX_DISK_LOADS;
+    const uint32_t min_depth = origins->link_count > 0 ? CELLAR_MAX_ORDERS : MIN_LOADS;
+    const bool is_disk = origins->link_count == 0 && origins->items[0].provider == NULL;
+    const uint32_t count = is_disk ? MAX_DISK_LOADS : min_depth;
     loader->window = origins->window;
     loader->loads = cellar_arena_take(arena, count, sizeof(*loader->loads));
     loader->max_loads = loader->loads != NULL ? count : 0;
+    loader->min_depth = min_depth;
+    loader->depth = min_depth;
     return loader->loads != NULL;
 }
 
@@ -42,10 +49,6 @@ static uint32_t *source_tally(cellar_loader *loader, const cellar_load *load) {
 
 static double read_clock(const cellar_loader *loader) {
     return loader->clock->now_s(loader->clock->user);
-}
-
-static uint64_t buffer_bytes(const cellar_load *load) {
-    return load->job.read.byte_count + load->scratch_bytes;
 }
 
 static void report_unmade(cellar_loader *loader, const cellar_resource *resource,
@@ -159,8 +162,8 @@ static void end_load(cellar_loader *loader, cellar_load *load) {
     cellar_recorder_load(loader->recorder, &load->job, load->cell, load->start_s);
     cellar_residency *residency = loader->residency;
     pass_on_blobs(loader, load);
-    cellar_free(residency->allocator, load->job.scratch, (size_t)buffer_bytes(load));
-    cellar_residency_refund(residency, CELLAR_ACCOUNT_BUFFERS, buffer_bytes(load));
+    cellar_job_free_buffer(&load->job, residency->allocator);
+    cellar_residency_refund(residency, CELLAR_ACCOUNT_BUFFERS, cellar_job_buffer_bytes(&load->job));
     loader->busy_bytes -= load->job.read.byte_count;
     loader->busy_count--;
     load->stage = CELLAR_LOAD_FREE;
@@ -280,19 +283,29 @@ static void tend_worker_load(cellar_loader *loader, cellar_load *load, double cl
     }
 }
 
+static void choose_depth(cellar_loader *loader, uint32_t finished_count) {
+    const uint32_t useful = DEPTH_PER_FINISHED_LOAD * finished_count;
+    const uint32_t depth = useful > loader->min_depth ? useful : loader->min_depth;
+    loader->depth = depth < loader->max_loads ? depth : loader->max_loads;
+}
+
 void cellar_loader_collect(cellar_loader *loader, double now_s) {
     const double rate = (double)loader->settings->bytes_per_second;
     const double paid_bytes = rate > 0 ? (now_s - loader->now_s) * rate : INFINITY;
     loader->unpaid_bytes = fmax(loader->unpaid_bytes - paid_bytes, 0);
     loader->now_s = now_s;
-    if (loader->busy_count == 0) {
+    const uint32_t busy_count = loader->busy_count;
+    if (busy_count == 0) {
+        choose_depth(loader, 0);
         return;
     }
 
     take_finished(loader);
+    choose_depth(loader, busy_count - loader->busy_count);
     const double clock_s = read_clock(loader);
-    for (uint32_t i = 0; i < loader->max_loads; i++) {
-        cellar_load *load = &loader->loads[i];
+    uint32_t untended_count = loader->busy_count;
+    for (cellar_load *load = loader->loads; untended_count > 0; load++) {
+        untended_count -= load->stage != CELLAR_LOAD_FREE;
         if (load->stage == CELLAR_LOAD_WITH_SOURCE) {
             tend_source_load(loader, load, clock_s);
         } else if (load->stage == CELLAR_LOAD_WITH_WORKERS) {
@@ -308,31 +321,22 @@ void cellar_loader_flush(cellar_loader *loader) {
     }
     loader->gathering = NULL;
     load->start_s = read_clock(loader);
-    if (load->job.origin->provider != NULL) {
-        load->job.is_read = true;
+    load->progress_s = load->start_s;
+    const cellar_origin *origin = load->job.origin;
+    if (origin->provider != NULL || origin->source.begin == NULL) {
+        load->job.is_read = origin->provider != NULL;
         load->stage = CELLAR_LOAD_WITH_WORKERS;
         cellar_workers_submit(&loader->workers, &load->job);
         return;
     }
 
-    /* The scratch space comes first, because decoders need it aligned. */
-    uint8_t *buffer = cellar_allocate(loader->residency->allocator, (size_t)buffer_bytes(load));
-    if (buffer == NULL) {
+    if (!cellar_job_make_buffer(&load->job, loader->residency->allocator)) {
         fail_load(loader, load, cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY));
         return;
     }
-    load->job.scratch = buffer;
-    load->job.read.destination = buffer + load->scratch_bytes;
-    load->progress_s = load->start_s;
-
-    if (load->job.origin->source.begin != NULL) {
-        load->stage = CELLAR_LOAD_WITH_SOURCE;
-        *source_tally(loader, load) += 1;
-        load->job.origin->source.begin(load->job.origin->source.user, &load->job.read);
-    } else {
-        load->stage = CELLAR_LOAD_WITH_WORKERS;
-        cellar_workers_submit(&loader->workers, &load->job);
-    }
+    load->stage = CELLAR_LOAD_WITH_SOURCE;
+    *source_tally(loader, load) += 1;
+    origin->source.begin(origin->source.user, &load->job.read);
 }
 
 /* Widens the load to take the resource in, if the budget has room for both. */
@@ -342,7 +346,8 @@ static bool add_to_load(cellar_loader *loader, cellar_load *load, cellar_resourc
     const uint64_t reach = (uint64_t)blob->offset + blob->stored_bytes - read->offset;
     const uint64_t more_read = reach > read->byte_count ? reach - read->byte_count : 0;
     const uint32_t scratch = cellar_content_scratch_bytes(blob);
-    const uint32_t more_scratch = scratch > load->scratch_bytes ? scratch - load->scratch_bytes : 0;
+    const uint32_t more_scratch =
+        scratch > load->job.scratch_bytes ? scratch - load->job.scratch_bytes : 0;
     if (!cellar_residency_has_room(loader->residency,
                                    more_read + more_scratch + cellar_resource_cost(resource))) {
         return false;
@@ -353,7 +358,7 @@ static bool add_to_load(cellar_loader *loader, cellar_load *load, cellar_resourc
     read->byte_count += more_read;
     loader->busy_bytes += more_read;
     loader->unpaid_bytes += (double)more_read;
-    load->scratch_bytes += more_scratch;
+    load->job.scratch_bytes += more_scratch;
     load->resources[load->job.blob_count] = resource;
     load->job.blobs[load->job.blob_count++] =
         (cellar_job_blob){.record = blob, .recipe = resource->recipe};
@@ -384,7 +389,7 @@ static bool is_at_byte_limit(const cellar_loader *loader) {
 }
 
 bool cellar_loader_is_full(const cellar_loader *loader) {
-    return loader->busy_count == loader->max_loads || is_at_byte_limit(loader) ||
+    return loader->busy_count >= loader->depth || is_at_byte_limit(loader) ||
            loader->with_source_count >= loader->window;
 }
 

@@ -33,7 +33,6 @@ typedef struct cellar_load {
     cellar_resource *resources[CELLAR_JOB_MAX_BLOBS];
     cellar_load_stage stage;
     cellar_cell_id cell; /* That asked first. */
-    uint32_t scratch_bytes;
     uint64_t bytes_done;
     double start_s;
     double progress_s; /* When it last got any further, by the world's clock. */
@@ -55,6 +54,8 @@ typedef struct cellar_loader {
     cellar_workers workers;
     cellar_load *loads;
     uint32_t max_loads;
+    uint32_t depth;     /* How many of them may be busy at present... */
+    uint32_t min_depth; /* ...and at any time. */
     cellar_load *gathering;
     uint32_t busy_count;
     uint32_t with_source_count; /* Links apart. */

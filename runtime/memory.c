@@ -43,6 +43,14 @@ void *cellar_allocate(const cellar_allocator *allocator, size_t bytes) {
     return allocator->allocate(allocator->user, bytes);
 }
 
+void *cellar_allocate_to_fill(const cellar_allocator *allocator, size_t bytes) {
+    void *memory = cellar_allocate(allocator, bytes);
+    if (memory != NULL && allocator->allocate == system_allocate && bytes >= MIN_MAPPED_BYTES) {
+        cellar_os_populate(memory, bytes);
+    }
+    return memory;
+}
+
 void cellar_free(const cellar_allocator *allocator, void *memory, size_t bytes) {
     if (memory != NULL) {
         allocator->release(allocator->user, memory, bytes);
@@ -78,7 +86,7 @@ void *cellar_arena_take(cellar_arena *arena, size_t count, size_t element_bytes)
     }
 
     const size_t bytes = sizeof(cellar_arena_block) + count * element_bytes;
-    cellar_arena_block *block = cellar_allocate(arena->allocator, bytes);
+    cellar_arena_block *block = cellar_allocate_to_fill(arena->allocator, bytes);
     if (block == NULL) {
         arena->failed = true;
         return NULL;

@@ -10,6 +10,9 @@ cellar_allocator cellar_allocator_choose(const cellar_allocator *given);
 void *cellar_allocate(const cellar_allocator *allocator, size_t bytes);
 
 /* NULL is allowed. */
+
+/* The same, for memory that this thread is about to write all of. */
+void *cellar_allocate_to_fill(const cellar_allocator *allocator, size_t bytes);
 void cellar_free(const cellar_allocator *allocator, void *memory, size_t bytes);
 
 /* Counts what is allocated through it, and refuses to pass a limit. For one thread at a time. */

@@ -1,5 +1,6 @@
 #include "runtime/workers.h"
 
+#include "runtime/memory.h"
 #include "runtime/provided.h"
 #include "runtime/shapes.h"
 
@@ -8,7 +9,28 @@
 /* Whose work this thread is doing. */
 static CELLAR_THREAD_LOCAL const cellar_workers *employer;
 
-/* The queues hold a few dozen jobs at most, so they are simply walked. Returns the link that
+uint64_t cellar_job_buffer_bytes(const cellar_job *job) {
+    return job->read.byte_count + job->scratch_bytes;
+}
+
+/* The scratch space comes first, because decoders need it aligned. */
+bool cellar_job_make_buffer(cellar_job *job, const cellar_allocator *allocator) {
+    const size_t bytes = (size_t)cellar_job_buffer_bytes(job);
+    job->buffer = employer != NULL ? cellar_allocate_to_fill(allocator, bytes)
+                                   : cellar_allocate(allocator, bytes);
+    if (job->buffer == NULL) {
+        return false;
+    }
+    job->read.destination = job->buffer + job->scratch_bytes;
+    return true;
+}
+
+void cellar_job_free_buffer(cellar_job *job, const cellar_allocator *allocator) {
+    cellar_free(allocator, job->buffer, (size_t)cellar_job_buffer_bytes(job));
+    job->buffer = NULL;
+}
+
+/* The queues are long only while they move fast, so they are simply walked. Returns the link that
  * points to `job`, or else the one at the end. */
 static cellar_job **find_link(cellar_job **list, const cellar_job *job) {
     while (*list != NULL && *list != job) {
@@ -44,8 +66,8 @@ static void decode(const cellar_workers *workers, const cellar_job *job, cellar_
     } else {
         const uint8_t *stored = job->read.destination;
         stored += blob->record->offset - job->read.offset;
-        blob->content = cellar_content_decode(blob->record, stored, job->scratch,
-                                              workers->allocator, &blob->problem);
+        blob->content = cellar_content_decode(blob->record, stored, job->buffer, workers->allocator,
+                                              &blob->problem);
     }
     blob->is_damaged = blob->problem != NULL &&
                        strcmp(blob->problem, cellar_result_text(CELLAR_ERROR_OUT_OF_MEMORY)) != 0;
@@ -63,7 +85,9 @@ static void build_shape(const cellar_workers *workers, const cellar_job *job,
 
 static void run_job(const cellar_workers *workers, cellar_job *job) {
     if (!job->is_read) {
-        job->result = job->origin->source.read(job->origin->source.user, &job->read);
+        job->result = cellar_job_make_buffer(job, workers->allocator)
+                          ? job->origin->source.read(job->origin->source.user, &job->read)
+                          : CELLAR_ERROR_OUT_OF_MEMORY;
     }
     cellar_os_lock(workers->monitor);
     job->is_decoding = !job->is_disowned;
@@ -81,6 +105,7 @@ static void run_job(const cellar_workers *workers, cellar_job *job) {
         }
     }
     job->decode_s = is_timed ? cellar_os_now_s() - start_s : 0;
+    cellar_job_free_buffer(job, workers->allocator);
 }
 
 static bool has_queued_work(const cellar_workers *workers) {
@@ -111,6 +136,7 @@ static void run_queued_jobs(cellar_workers *workers) {
         }
         cellar_job *job = workers->queued;
         workers->queued = job->next;
+        job->has_begun = true;
         workers->running_count++;
 
         cellar_os_unlock(workers->monitor);
@@ -194,9 +220,9 @@ bool cellar_workers_withdraw(cellar_workers *workers, cellar_job *job) {
 
 bool cellar_workers_have_begun(cellar_workers *workers, const cellar_job *job) {
     cellar_os_lock(workers->monitor);
-    const bool is_queued = *find_link(&workers->queued, job) != NULL;
+    const bool has_begun = job->has_begun;
     cellar_os_unlock(workers->monitor);
-    return !is_queued;
+    return has_begun;
 }
 
 bool cellar_workers_disown(cellar_workers *workers, cellar_job *job) {

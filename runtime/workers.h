@@ -23,15 +23,25 @@ typedef struct cellar_job {
     const cellar_origin *origin;
     char file[CELLAR_PAK_NAME_BYTES];
     cellar_read read;
-    void *scratch;
+    /* Scratch space, and then the read's destination. The worker frees it, and makes it too if it
+     * does the reading, so that the frame pays for neither. */
+    uint8_t *buffer;
+    uint32_t scratch_bytes;
     bool is_read; /* The source has been at it, with this result. */
     cellar_result result;
-    double decode_s;  /* Of a link's blob: the real time that it took. */
-    bool is_decoding; /* These two are guarded by the workers' lock. */
+    double decode_s; /* Of a link's blob: the real time that it took. */
+    bool has_begun;  /* These three are guarded by the workers' lock. */
+    bool is_decoding;
     bool is_disowned;
     cellar_job_blob blobs[CELLAR_JOB_MAX_BLOBS];
     uint32_t blob_count;
 } cellar_job;
+
+uint64_t cellar_job_buffer_bytes(const cellar_job *job);
+
+/* False when out of memory. */
+bool cellar_job_make_buffer(cellar_job *job, const cellar_allocator *allocator);
+void cellar_job_free_buffer(cellar_job *job, const cellar_allocator *allocator);
 
 typedef enum cellar_task_stage {
     CELLAR_TASK_NONE,

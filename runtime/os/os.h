@@ -18,6 +18,9 @@ uint32_t cellar_os_core_count(void);
 void *cellar_os_map(size_t bytes);
 void cellar_os_unmap(void *memory, size_t bytes);
 
+/* Brings mapped pages in with one call, where the system can, and not with a fault for each. */
+void cellar_os_populate(void *memory, size_t bytes);
+
 /* A lock with one condition. Opening returns NULL on failure; closing takes NULL. */
 typedef struct cellar_os_monitor cellar_os_monitor;
 cellar_os_monitor *cellar_os_monitor_open(const cellar_allocator *allocator);

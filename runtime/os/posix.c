@@ -56,6 +56,15 @@ void *cellar_os_map(size_t bytes) {
     return memory;
 }
 
+void cellar_os_populate(void *memory, size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+    madvise(memory, bytes, MADV_POPULATE_WRITE);
+#else
+    (void)memory;
+    (void)bytes;
+#endif
+}
+
 void cellar_os_unmap(void *memory, size_t bytes) {
     munmap(memory, bytes);
 }

@@ -39,6 +39,11 @@ void *cellar_os_map(size_t bytes) {
     return VirtualAlloc(NULL, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 }
 
+void cellar_os_populate(void *memory, size_t bytes) {
+    (void)memory;
+    (void)bytes;
+}
+
 void cellar_os_unmap(void *memory, size_t bytes) {
     (void)bytes;
     VirtualFree(memory, 0, MEM_RELEASE);
