@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 static bool comes_before(cellar_heap_item a, cellar_heap_item b) {
-    return a.priority > b.priority || (a.priority == b.priority && a.index < b.index);
+    return a.priority != b.priority ? a.priority > b.priority : a.index < b.index;
 }
 
 void cellar_heap_push(cellar_heap *heap, double priority, uint32_t index) {
@@ -24,8 +24,9 @@ uint32_t cellar_heap_pop(cellar_heap *heap) {
 
     uint32_t place = 0;
     for (uint32_t child = 1; child < heap->count; child = 2 * place + 1) {
-        if (child + 1 < heap->count && comes_before(heap->items[child + 1], heap->items[child])) {
-            child++;
+        /* Added, not tested: which child wins is a coin's toss to the branch predictor. */
+        if (child + 1 < heap->count) {
+            child += comes_before(heap->items[child + 1], heap->items[child]);
         }
         if (!comes_before(heap->items[child], item)) {
             break;

@@ -84,6 +84,11 @@ static double measure(const cellar_settings *settings, const cellar_bounds *boun
     return cellar_bounds_distance(bounds, point);
 }
 
+/* fmin() is a call into libm, and this is asked for every cell and viewer. */
+static double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
 /* Fills in how the viewers see the cell. Returns the least distance, now or soon. */
 static double look_at(const cellar_plan_input *input, const cellar_cell_record *cell,
                       cellar_plan_cell *entry) {
@@ -94,16 +99,16 @@ static double look_at(const cellar_plan_input *input, const cellar_cell_record *
             continue;
         }
         double distance_m = measure(input->settings, &cell->bounds, viewer->position);
-        entry->distance_m = fminf(entry->distance_m, (float)distance_m);
+        entry->distance_m = (float)lesser(entry->distance_m, distance_m);
         if (viewer->moving) {
-            distance_m = fmin(distance_m, measure(input->settings, &cell->bounds, viewer->ahead));
+            distance_m = lesser(distance_m, measure(input->settings, &cell->bounds, viewer->ahead));
         }
         if (input->settings->behind_penalty > 1 &&
             cellar_bounds_are_behind(&cell->bounds, viewer->position, viewer->direction)) {
             distance_m *= input->settings->behind_penalty;
         }
-        distance_m = fmax(distance_m, MIN_DISTANCE_M);
-        nearest_m = fmin(nearest_m, distance_m);
+        distance_m = distance_m > MIN_DISTANCE_M ? distance_m : MIN_DISTANCE_M;
+        nearest_m = lesser(nearest_m, distance_m);
 
         const float error_px = (float)(cell->error_m * viewer->focal_px / distance_m);
         if (error_px > entry->error_px) {

@@ -71,7 +71,18 @@ static cellar_play_need need_of_viewer(const cellar_plan_viewer *viewer,
     return CELLAR_PLAY_NONE;
 }
 
-/* A server has many viewers, and this settles nearly all of them for any one cell. */
+/* The viewers that may have a say about a box. A server has many, and each is near few cells: a
+ * child's audience is picked from its parent's. */
+typedef struct audience {
+    uint32_t count;
+    uint8_t viewers[CELLAR_MAX_VIEWERS];
+} audience;
+_Static_assert(CELLAR_MAX_VIEWERS - 1 <= UINT8_MAX, "an audience cannot name every viewer");
+
+static double range_in(const cellar_layer_record *layer, const cellar_plan_viewer *viewer) {
+    return layer->range_m > 0 ? layer->range_m : viewer->range_m;
+}
+
 static bool is_beyond_reach(const cellar_plan_viewer *viewer, const cellar_bounds *bounds,
                             double range_m, int axis) {
     const double now = viewer->position[axis];
@@ -79,27 +90,45 @@ static bool is_beyond_reach(const cellar_plan_viewer *viewer, const cellar_bound
     return bounds->min[axis] - now > reach_m || now - bounds->max[axis] > reach_m;
 }
 
-static void ask_viewers(const cellar_plan_input *input, const cellar_layer_record *layer,
-                        const cellar_bounds *bounds, cellar_plan_play *play) {
-    for (uint32_t i = 0; i < input->viewer_count; i++) {
-        const cellar_plan_viewer *viewer = &input->viewers[i];
-        const double range_m = layer->range_m > 0 ? layer->range_m : viewer->range_m;
-        if (is_beyond_reach(viewer, bounds, range_m, 0) ||
-            is_beyond_reach(viewer, bounds, range_m, 2)) {
-            continue;
+/* `wider` is the audience of a box around this one, or NULL for all the viewers. */
+static void pick_audience(const cellar_plan_input *input, const cellar_layer_record *layer,
+                          const cellar_bounds *bounds, const audience *wider, audience *out) {
+    const uint32_t count = wider != NULL ? wider->count : input->viewer_count;
+    out->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint8_t index = wider != NULL ? wider->viewers[i] : (uint8_t)i;
+        const cellar_plan_viewer *viewer = &input->viewers[index];
+        const double range_m = range_in(layer, viewer);
+        if (!is_beyond_reach(viewer, bounds, range_m, 0) &&
+            !is_beyond_reach(viewer, bounds, range_m, 2)) {
+            out->viewers[out->count++] = index;
         }
-        const double distance_m = cellar_bounds_distance(bounds, viewer->position);
-        const cellar_play_need need = need_of_viewer(viewer, bounds, range_m, distance_m);
-        play->need = need < play->need ? need : play->need;
-        play->distance_m = fminf(play->distance_m, (float)distance_m);
     }
 }
 
-static cellar_plan_play judge_by_distance(const cellar_planner *planner, uint32_t index) {
+static void ask_viewers(const cellar_plan_input *input, const cellar_layer_record *layer,
+                        const cellar_bounds *bounds, const audience *asked,
+                        cellar_plan_play *play) {
+    for (uint32_t i = 0; i < asked->count; i++) {
+        const cellar_plan_viewer *viewer = &input->viewers[asked->viewers[i]];
+        const double distance_m = cellar_bounds_distance(bounds, viewer->position);
+        const cellar_play_need need =
+            need_of_viewer(viewer, bounds, range_in(layer, viewer), distance_m);
+        play->need = need < play->need ? need : play->need;
+        if ((float)distance_m < play->distance_m) {
+            play->distance_m = (float)distance_m;
+        }
+    }
+}
+
+/* Also picks the cell's `own` audience. */
+static cellar_plan_play judge_by_distance(const cellar_planner *planner, uint32_t index,
+                                          const audience *wider, audience *own) {
     const cellar_cell_record *cell = &planner->catalog->manifest.cells[index];
     const cellar_layer_record *layer = &planner->catalog->manifest.layers[cell->layer];
     const cellar_plan_layer *state = &planner->plan->layers[cell->layer];
     const cellar_plan_input *input = planner->input;
+    pick_audience(input, layer, &cell->bounds, wider, own);
     if (layer->strategy == CELLAR_LAYER_RECORD_ALWAYS) {
         return (cellar_plan_play){.cell = index, .need = CELLAR_PLAY_ALWAYS};
     }
@@ -107,7 +136,7 @@ static cellar_plan_play judge_by_distance(const cellar_planner *planner, uint32_
     cellar_plan_play play = {
         .due_s = input->now_s, .cell = index, .distance_m = INFINITY, .need = CELLAR_PLAY_NONE};
     if (state->wanted || state->near) {
-        ask_viewers(input, layer, &cell->bounds, &play);
+        ask_viewers(input, layer, &cell->bounds, own, &play);
     }
     if (!state->entered && play.need != CELLAR_PLAY_NONE) {
         const bool is_at_door = state->near && play.need <= CELLAR_PLAY_EARLY;
@@ -118,75 +147,80 @@ static cellar_plan_play judge_by_distance(const cellar_planner *planner, uint32_
     for (const cellar_override_state *moved = cellar_overrides_of_cell(input->overrides, index);
          moved != NULL; moved = moved->next_in_cell) {
         if (cellar_planner_lets_roam(&planner->catalog->manifest, planner->plan, moved)) {
-            ask_viewers(input, layer, &moved->bounds, &play);
+            audience abroad;
+            pick_audience(input, layer, &moved->bounds, NULL, &abroad);
+            ask_viewers(input, layer, &moved->bounds, &abroad, &play);
         }
     }
     return play;
 }
 
-static cellar_plan_play judge(const cellar_planner *planner, uint32_t index) {
+static void grant_grace(const cellar_planner *planner, cellar_plan_play *play) {
     const cellar_manifest *manifest = &planner->catalog->manifest;
-    cellar_plan_play play = judge_by_distance(planner, index);
-    const uint32_t layer = manifest->cells[index].layer;
+    const uint32_t layer = manifest->cells[play->cell].layer;
     const bool is_switched_off = manifest->layers[layer].strategy == CELLAR_LAYER_RECORD_TRIGGER &&
                                  !planner->plan->layers[layer].wanted;
-    const cellar_plan_play *before = cellar_plan_find_play(planner->input->last, index);
-    if (play.need > CELLAR_PLAY_GRACE && !is_switched_off && cellar_plan_activates(before) &&
+    const cellar_plan_play *before = cellar_plan_find_play(planner->input->last, play->cell);
+    if (!is_switched_off && cellar_plan_activates(before) &&
         planner->input->now_s - before->due_s < GRACE_S) {
-        play.need = CELLAR_PLAY_GRACE;
-        play.due_s = before->due_s;
-    }
-    return play;
-}
-
-/* By need, and within a need the nearest first. */
-static void enqueue(cellar_planner *planner, const cellar_plan_play *play) {
-    const double nearness = 1 / (2 + (double)play->distance_m);
-    cellar_heap_push(&planner->heap, nearness - (double)play->need, play->cell);
-}
-
-/* Those of the last plan have been queued already. */
-static void enqueue_if_new(cellar_planner *planner, uint32_t index) {
-    if (cellar_catalog_has_play(planner->catalog, index) &&
-        cellar_plan_find_play(planner->input->last, index) == NULL) {
-        const cellar_plan_play play = judge(planner, index);
-        if (play.need != CELLAR_PLAY_NONE) {
-            enqueue(planner, &play);
-        }
+        play->need = CELLAR_PLAY_GRACE;
+        play->due_s = before->due_s;
     }
 }
 
-static void gather(cellar_planner *planner, cellar_range cells) {
+static void put_play(cellar_plan *plan, uint32_t place, cellar_plan_play play) {
+    plan->plays[place] = play;
+    plan->places[CELLAR_SIDE_PLAY][play.cell] = place;
+}
+
+/* Lists the cell if it is wanted, and queues it: by need, and within a need the nearest first. */
+static void enlist(cellar_planner *planner, cellar_plan_play play) {
+    if (play.need > CELLAR_PLAY_GRACE) {
+        grant_grace(planner, &play);
+    }
+    if (play.need != CELLAR_PLAY_NONE && cellar_catalog_has_play(planner->catalog, play.cell)) {
+        const double nearness = 1 / (2 + (double)play.distance_m);
+        cellar_heap_push(&planner->heap, nearness - (double)play.need, play.cell);
+        put_play(planner->plan, planner->plan->play_count++, play);
+    }
+}
+
+static void gather(cellar_planner *planner, cellar_range cells, const audience *wider) {
     for (uint32_t index = cells.first; index < cells.first + cells.count; index++) {
         const cellar_cell_record *cell = &planner->catalog->manifest.cells[index];
-        if ((cell->flags & CELLAR_CELL_RECORD_LEADS_TO_PLAY) == 0 ||
-            judge_by_distance(planner, index).need == CELLAR_PLAY_NONE) {
+        if ((cell->flags & CELLAR_CELL_RECORD_LEADS_TO_PLAY) == 0) {
             continue;
         }
-        if (cellar_overrides_of_cell(planner->input->overrides, index) == NULL) {
-            enqueue_if_new(planner, index);
+        audience own;
+        const cellar_plan_play play = judge_by_distance(planner, index, wider, &own);
+        if (play.need != CELLAR_PLAY_NONE) {
+            enlist(planner, play);
+            gather(planner, cell->children, &own);
         }
-        gather(planner, cell->children);
+    }
+}
+
+static void enlist_if_missed(cellar_planner *planner, uint32_t index) {
+    if (cellar_plan_find_play(planner->plan, index) == NULL) {
+        audience own;
+        enlist(planner, judge_by_distance(planner, index, NULL, &own));
     }
 }
 
 static void gather_all(cellar_planner *planner) {
+    for (uint32_t layer = 0; layer < planner->catalog->manifest.layer_count; layer++) {
+        gather(planner, cellar_catalog_roots(planner->catalog, layer), NULL);
+    }
     const cellar_plan *last = planner->input->last;
     for (uint32_t i = 0; last != NULL && i < last->play_count; i++) {
-        const cellar_plan_play play = judge(planner, last->plays[i].cell);
-        if (play.need != CELLAR_PLAY_NONE) {
-            enqueue(planner, &play);
-        }
+        enlist_if_missed(planner, last->plays[i].cell);
     }
     /* A cell whose entities have left it may be wanted where none of its ancestors is. */
     for (const cellar_override_state *state = planner->input->overrides->first; state != NULL;
          state = state->next) {
         if (state->next_in_cell == NULL) {
-            enqueue_if_new(planner, state->record->cell);
+            enlist_if_missed(planner, state->record->cell);
         }
-    }
-    for (uint32_t layer = 0; layer < planner->catalog->manifest.layer_count; layer++) {
-        gather(planner, cellar_catalog_roots(planner->catalog, layer));
     }
 }
 
@@ -195,8 +229,12 @@ void cellar_planner_choose_play(cellar_planner *planner) {
     gather_all(planner);
 
     bool has_room = true;
-    while (planner->heap.count > 0) {
-        cellar_plan_play play = judge(planner, cellar_heap_pop(&planner->heap));
+    for (uint32_t place = 0; place < plan->play_count; place++) {
+        /* The most needed changes places with the one that lies where it belongs. */
+        const uint32_t old_place = plan->places[CELLAR_SIDE_PLAY][cellar_heap_pop(&planner->heap)];
+        cellar_plan_play play = plan->plays[old_place];
+        put_play(plan, old_place, plan->plays[place]);
+
         has_room = has_room && cellar_tally_add(&planner->tally, (cellar_range){play.cell, 1},
                                                 CELLAR_SIDE_PLAY, planner->input->memory_bytes);
         play.fits = has_room;
@@ -204,7 +242,6 @@ void cellar_planner_choose_play(cellar_planner *planner) {
         if (!has_room && play.need <= CELLAR_PLAY_REQUIRED) {
             cellar_planner_note_limit(planner, CELLAR_REASON_MEMORY, play.cell);
         }
-        plan->places[CELLAR_SIDE_PLAY][play.cell] = plan->play_count;
-        plan->plays[plan->play_count++] = play;
+        put_play(plan, place, play);
     }
 }
