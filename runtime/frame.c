@@ -16,7 +16,11 @@ enum { GROWTH_DIVISOR = 4 };
  * starting loads. Without it every busy frame would end just late. */
 static const double HOST_SHARE = 0.85;
 
-/* Of that, what entities leave for an upload that is waiting. */
+/* Of that, what the host gets however long the plan took. With none, a server whose viewers fill
+ * the budget with planning would activate a handful of entities a frame, and never catch up. */
+static const double MIN_HOST_SHARE = 0.25;
+
+/* And what entities leave for an upload that is waiting. */
 static const double UPLOAD_RESERVE = 0.25;
 
 static double read_clock(const cellar_world *world) {
@@ -48,13 +52,26 @@ cellar_plan_input cellar_world_plan_input(const cellar_world *world, bool at_res
     };
 }
 
+/* Viewers that tremble never come to rest, and their plans keep the hysteresis that stops flicker.
+ * But a loading screen that waits for the world to settle must end for them too. */
+static void note_movement(cellar_world *world, cellar_viewers_news news) {
+    if (news.strayed || world->now_s >= world->rest_s) {
+        world->calm_s = world->now_s + CELLAR_REST_S;
+    }
+    if (news.moved) {
+        world->rest_s = world->now_s + CELLAR_REST_S;
+        world->is_trembling = world->now_s >= world->calm_s;
+    }
+}
+
 static void plan(cellar_world *world, double elapsed_s) {
+    world->is_trembling = false;
     if (!world->settings.frozen) {
         const cellar_viewers_news news = cellar_viewers_observe(
             &world->viewers, &world->placement, world->settings.behind_penalty > 1, elapsed_s);
         world->needs_plan |= news.changed;
         world->has_teleported |= news.teleported;
-        world->rest_s = news.moved ? world->now_s + CELLAR_REST_S : world->rest_s;
+        note_movement(world, news);
     }
     const bool at_rest = world->now_s >= world->rest_s;
     cellar_succession_advance(world, at_rest);
@@ -130,9 +147,11 @@ static bool judge_play(cellar_world *world) {
         if (generation->cells[play->cell].active) {
             continue;
         }
-        const bool is_coming = play->fits && !is_hopeless(generation, play->cell, CELLAR_SIDE_PLAY);
+        const bool is_in =
+            play->fits && cellar_cell_has_arrived(generation, play->cell, CELLAR_SIDE_PLAY);
         const bool is_loading =
-            is_coming && !cellar_cell_has_arrived(generation, play->cell, CELLAR_SIDE_PLAY);
+            play->fits && !is_in && !is_hopeless(generation, play->cell, CELLAR_SIDE_PLAY);
+        const bool is_coming = is_in || is_loading;
         if (cellar_plan_activates(play) || (is_loading && play->need == CELLAR_PLAY_AT_DOOR)) {
             world->play_caught_up = false;
         }
@@ -246,8 +265,15 @@ static void activate_before_uploads(cellar_world *world) {
     scheduler->deadline_s = deadline_s;
 }
 
+static void leave_time_after_plan(cellar_world *world) {
+    cellar_scheduler *scheduler = &world->scheduler;
+    const double least_s = (scheduler->deadline_s - world->last_update_s) * MIN_HOST_SHARE;
+    scheduler->deadline_s = fmax(scheduler->deadline_s, read_clock(world) + least_s);
+}
+
 static void run_units(cellar_world *world, double elapsed_s) {
     plan(world, elapsed_s);
+    leave_time_after_plan(world);
     /* A game that stops its clock to wait for a load must not stop that load's retries. */
     cellar_loader_collect(&world->loader, world->now_s + world->paused_s);
     cellar_colliders_follow(&world->play);
@@ -305,7 +331,8 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
     cellar_links_tend(world, frame_s, budget_ms);
 
     const bool awaits_play = judge_play(world);
-    world->settled = world->planned_at_rest && !awaits_play && !awaits_cells(world->generation) &&
+    const bool is_still = world->planned_at_rest || world->is_trembling;
+    world->settled = is_still && !awaits_play && !awaits_cells(world->generation) &&
                      is_tidy(world) && !world->stage.is_waiting &&
                      !cellar_succession_is_busy(world) && !cellar_links_are_interrupted(world);
     watch_budgets(world);

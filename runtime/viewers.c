@@ -10,11 +10,13 @@ static const double PI = 3.14159265358979323846;
 /* Anything faster is taken for a teleport, which says nothing of where the viewer goes next. */
 static const double MAX_SPEED_M_PER_S = 2000;
 
-/* Returns the length of the way since the last update. */
-static double measure_step(const cellar_viewer_slot *slot, const double position[3],
-                           double step[3]) {
+/* A head in a headset, or a physics body on a slope, stays this near to one place. */
+static const double TREMOR_M = 0.05;
+
+/* Returns its length. */
+static double measure_step(const double from[3], const double to[3], double step[3]) {
     for (int axis = 0; axis < 3; axis++) {
-        step[axis] = position[axis] - slot->seen_position[axis];
+        step[axis] = to[axis] - from[axis];
     }
     return sqrt(step[0] * step[0] + step[1] * step[1] + step[2] * step[2]);
 }
@@ -99,7 +101,7 @@ static bool same_point(const double a[3], const double b[3]) {
 static void find_velocity(cellar_viewer_slot *slot, const double position[3], double scale,
                           double elapsed_s) {
     double step[3];
-    const double step_m = scale * measure_step(slot, position, step);
+    const double step_m = scale * measure_step(slot->seen_position, position, step);
     const bool may_have_travelled = slot->seen && (slot->pose.flags & CELLAR_POSE_TELEPORT) == 0;
     if (may_have_travelled && elapsed_s == 0 && step_m == 0) {
         return;
@@ -146,9 +148,20 @@ static bool same_viewer(const cellar_plan_viewer *a, const cellar_plan_viewer *b
 static bool has_teleported(const cellar_viewer_slot *slot, const double position[3], double scale,
                            double elapsed_s) {
     double step[3];
-    const double step_m = scale * measure_step(slot, position, step);
+    const double step_m = scale * measure_step(slot->seen_position, position, step);
     const bool says_so = (slot->pose.flags & CELLAR_POSE_TELEPORT) != 0;
     return slot->seen && step_m > 0 && (says_so || step_m >= MAX_SPEED_M_PER_S * elapsed_s);
+}
+
+/* Returns whether the viewer has left its anchor, which then follows it. */
+static bool drag_anchor(cellar_viewer_slot *slot, const double position[3], double scale) {
+    double step[3];
+    const bool has_strayed =
+        !slot->seen || scale * measure_step(slot->anchor, position, step) > TREMOR_M;
+    if (has_strayed) {
+        memcpy(slot->anchor, position, sizeof(slot->anchor));
+    }
+    return has_strayed;
 }
 
 cellar_viewers_news cellar_viewers_observe(cellar_viewers *viewers,
@@ -167,10 +180,14 @@ cellar_viewers_news cellar_viewers_observe(cellar_viewers *viewers,
         cellar_plan_viewer viewer = describe(slot, placement, elapsed_s);
         if (heeds_direction) {
             memcpy(viewer.direction, slot->seen_direction, sizeof(viewer.direction));
-            news.moved |= !same_point(viewer.direction, viewers->planned[count].direction);
+            const bool has_turned =
+                !same_point(viewer.direction, viewers->planned[count].direction);
+            news.moved |= has_turned;
+            news.strayed |= has_turned;
         }
         news.changed |= !same_viewer(&viewer, &viewers->planned[count]);
         news.moved |= slot->seen && !same_point(viewer.position, slot->seen_position);
+        news.strayed |= drag_anchor(slot, viewer.position, placement->scale);
         news.teleported |= has_teleported(slot, viewer.position, placement->scale, elapsed_s);
         viewers->planned[count] = viewer;
         viewers->planned_slots[count++] = slot;

@@ -13,6 +13,7 @@ typedef struct cellar_viewer_slot {
     double seen_position[3];
     double seen_direction[3];
     double seen_velocity[3];
+    double anchor[3]; /* Where it last did more than tremble. */
     bool posed;
     bool seen;
 } cellar_viewer_slot;
@@ -40,6 +41,7 @@ cellar_result cellar_viewers_remove(cellar_viewers *viewers, cellar_viewer id);
 typedef struct cellar_viewers_news {
     bool changed; /* The planner would see a difference. Without a penalty, turning makes none. */
     bool moved;
+    bool strayed; /* Some of the movement was more than a tremor. */
     bool teleported;
 } cellar_viewers_news;
 

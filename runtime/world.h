@@ -42,6 +42,7 @@ struct cellar_world {
     bool in_callback;
     bool needs_plan;
     bool planned_at_rest;
+    bool is_trembling;   /* The viewers have moved in this update, and are getting nowhere. */
     bool has_teleported; /* The links have not been told. */
     bool has_been_ready; /* Before that is the loading screen, where nothing is late. */
 
@@ -51,6 +52,7 @@ struct cellar_world {
     double paused_s;      /* The real time for which it has stood still. */
     double last_update_s; /* By the world's clock. */
     double rest_s;        /* When the viewers will have been still for long enough. */
+    double calm_s;        /* When they will have done no more than tremble for as long. */
     uint32_t urgent_cell;
 
     /* Of the last update. */

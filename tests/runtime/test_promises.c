@@ -2,6 +2,8 @@
 #include "tests/runtime/game.h"
 #include "tests/runtime/town.h"
 
+#include <math.h>
+
 enum { STORM_COUNT = 60, STORM_FRAMES = 400, SPARE_BYTES = 9 << 20 };
 
 /* What the library allocates without charging it: its lock and the like. */
@@ -127,6 +129,60 @@ static void test_steady_frames_neither_read_nor_allocate(void) {
     game_close(&self);
 }
 
+enum { LAP_FRAMES = 600 };
+
+/* Each frame makes a plan, and entities come and go. But all detail stays, and the second lap finds
+ * every blob resident. It keeps clear of the zone, whose cells would be drawn anew. */
+static void test_moving_over_the_same_cells_allocates_nothing(void) {
+    game self = {.settings.pixel_error = 1e-6};
+    game_open(&self, town_cook());
+    gint allocation_count = 0;
+    uint64_t fewest_active = UINT64_MAX;
+    uint64_t most_active = 0;
+    for (int lap = 0; lap < 2; lap++) {
+        game_settle(&self);
+        allocation_count = self.allocation_count;
+        for (int frame = 0; frame <= LAP_FRAMES; frame++) {
+            game_move(&self, TOWN_HALF_M * sin(2 * G_PI * frame / LAP_FRAMES), 30, -300);
+            game_frame(&self);
+            fewest_active = MIN(fewest_active, self.stats.active_entities);
+            most_active = MAX(most_active, self.stats.active_entities);
+        }
+        g_assert_true((self.allocation_count == allocation_count) == (lap == 1));
+    }
+    g_assert_cmpuint(fewest_active, <, most_active);
+    game_close(&self);
+}
+
+/* Returns in how many of the frames the world was settled. */
+static int tremble(game *self, double reach_m, int frame_count) {
+    int settled_count = 0;
+    for (int frame = 0; frame < frame_count; frame++) {
+        game_move(self, frame % 2 ? reach_m : -reach_m, 30, 0);
+        game_frame(self);
+        settled_count += self->stats.settled;
+    }
+    return settled_count;
+}
+
+static void test_a_trembling_viewer_lets_the_world_settle(void) {
+    game self = {0};
+    game_open(&self, town_cook());
+    tremble(&self, 0.01, 300);
+    const gint allocation_count = self.allocation_count;
+    const uint64_t revision = cellar_world_draws(self.world)->revision;
+    g_assert_cmpint(tremble(&self, 0.01, 60), ==, 60);
+    g_assert_cmpint(self.allocation_count, ==, allocation_count);
+    g_assert_cmpuint(cellar_world_draws(self.world)->revision, ==, revision);
+    g_assert_cmpint(tremble(&self, 0.1, 120), ==, 0);
+
+    /* One nudge is no tremor: the plan at rest is still to come. */
+    game_move(&self, 0, 30, 0);
+    game_settle(&self);
+    g_assert_cmpint(tremble(&self, 0.01, 1), ==, 0);
+    game_close(&self);
+}
+
 static void test_opening_fails_cleanly(void) {
     const char *path = town_cook();
     game poor = {.settings.memory_bytes = game_min_memory(path) - 1};
@@ -147,6 +203,10 @@ int main(int argc, char **argv) {
     g_test_add_func("/promises/witness-sees-what-is-missing", test_witness_sees_what_is_missing);
     g_test_add_func("/promises/steady-frames-neither-read-nor-allocate",
                     test_steady_frames_neither_read_nor_allocate);
+    g_test_add_func("/promises/moving-over-the-same-cells-allocates-nothing",
+                    test_moving_over_the_same_cells_allocates_nothing);
+    g_test_add_func("/promises/a-trembling-viewer-lets-the-world-settle",
+                    test_a_trembling_viewer_lets_the_world_settle);
     g_test_add_func("/promises/opening-fails-cleanly", test_opening_fails_cleanly);
     return g_test_run();
 }
