@@ -74,6 +74,7 @@ void bench_report(bench *self, bench_figure figure);
 
 /* The benchmarks, a file each. */
 void bench_update(bench *self);
+void bench_viewers(bench *self);
 void bench_crowd(bench *self);
 void bench_recook(bench *self);
 void bench_reload(bench *self);

@@ -1,17 +1,33 @@
 #include "tests/bench/player.h"
 
-void player_frame(player *self) {
+#include "cook/cli/route_file.h"
+
+cellar_route *player_read_route(const bench_world *world) {
+    g_autofree char *path = g_build_filename(world->authored, "route.csv", NULL);
+    g_autoptr(GError) error = NULL;
+    cellar_route *route = cellar_route_file_read(path, &error);
+    if (route == NULL) {
+        bench_fail("%s", error->message);
+    }
+    return route;
+}
+
+void player_update(player *self) {
     self->now_s += PLAYER_FRAME_S;
     const double start_ms = bench_thread_ms();
     cellar_world_update(self->world, self->now_s, PLAYER_BUDGET_MS);
     const double update_ms = bench_thread_ms() - start_ms;
     g_array_append_val(self->updates_ms, update_ms);
 
-    cellar_world_wait(self->world, PLAYER_FRAME_S * 1000);
     cellar_world_stats(self->world, &self->stats);
     if (self->stats.failures > 0) {
         bench_fail("a load failed; `cellar verify` shows whether the cooked world is damaged");
     }
+}
+
+void player_frame(player *self) {
+    player_update(self);
+    cellar_world_wait(self->world, PLAYER_FRAME_S * 1000);
 }
 
 void player_settle(player *self) {

@@ -2,6 +2,7 @@
 #ifndef CELLAR_TESTS_BENCH_PLAYER_H
 #define CELLAR_TESTS_BENCH_PLAYER_H
 
+#include "runtime/sim/route.h"
 #include "tests/bench/bench.h"
 
 #include <cellar.h>
@@ -19,9 +20,14 @@ typedef struct player {
     cellar_entity entities[PLAYER_ENTITY_SLOTS]; /* Copied, as a game would, and never read. */
 } player;
 
+/* The world's route.csv. The caller owns it. */
+cellar_route *player_read_route(const bench_world *world);
+
 /* With the default settings. `self` must not move until it is closed. */
 void player_open(player *self, const bench_world *world);
 void player_close(player *self);
+
+void player_update(player *self);
 
 /* Does not sleep out the frame, but lets the workers finish as if it had. */
 void player_frame(player *self);

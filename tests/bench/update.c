@@ -1,5 +1,4 @@
 /* What the frame's update costs along each world's route. */
-#include "cook/cli/route_file.h"
 #include "tests/bench/player.h"
 
 /* The worlds take turns, so that a busy spell falls on all alike; each figure is a median. */
@@ -14,16 +13,6 @@ typedef struct samples {
     uint32_t cells_planned; /* At the end of the route. */
 } samples;
 
-static cellar_route *read_route(const bench_world *world) {
-    g_autofree char *path = g_build_filename(world->authored, "route.csv", NULL);
-    g_autoptr(GError) error = NULL;
-    cellar_route *route = cellar_route_file_read(path, &error);
-    if (route == NULL) {
-        bench_fail("%s", error->message);
-    }
-    return route;
-}
-
 static void move_viewers(player *game, const cellar_route *route, const cellar_viewer *viewers,
                          double route_s) {
     for (uint32_t i = 0; i < cellar_route_viewer_count(route); i++) {
@@ -34,7 +23,7 @@ static void move_viewers(player *game, const cellar_route *route, const cellar_v
 }
 
 static void fly(const bench_world *world, samples *into) {
-    g_autoptr(cellar_route) route = read_route(world);
+    g_autoptr(cellar_route) route = player_read_route(world);
     g_autofree cellar_viewer *viewers = g_new(cellar_viewer, cellar_route_viewer_count(route));
     player game;
     player_open(&game, world);
