@@ -9,6 +9,7 @@ typedef struct job_loop {
     size_t count;
     size_t started;
     size_t finished;
+    bool is_branching;
 } job_loop;
 
 struct cellar_jobs {
@@ -28,12 +29,25 @@ static bool is_within(const job_loop *loop, const job_loop *scope) {
     return loop == scope;
 }
 
+/* Its position plus one, or 0 if there is none. */
+static guint choose_loop(const cellar_jobs *jobs, const job_loop *scope) {
+    guint chosen = 0;
+    for (guint position = jobs->open_loops->len; position > 0; position--) {
+        const job_loop *loop = jobs->open_loops->pdata[position - 1];
+        if (!is_within(loop, scope)) {
+            continue;
+        }
+        if (!loop->is_branching) {
+            return chosen != 0 ? chosen : position;
+        }
+        chosen = position;
+    }
+    return chosen;
+}
+
 /* Runs one turn of a loop inside `scope`, or of any loop if that is NULL. The lock is held. */
 static bool take_turn(cellar_jobs *jobs, const job_loop *scope) {
-    guint position = jobs->open_loops->len;
-    while (position > 0 && !is_within(jobs->open_loops->pdata[position - 1], scope)) {
-        position--;
-    }
+    const guint position = choose_loop(jobs, scope);
     if (position == 0) {
         return false;
     }
@@ -103,7 +117,8 @@ void cellar_jobs_free(cellar_jobs *jobs) {
     g_free(jobs);
 }
 
-void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data) {
+static void run_loop(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data,
+                     bool is_branching) {
     if (count <= 1 || jobs->threads->len == 0) {
         for (size_t i = 0; i < count; i++) {
             func(data, i);
@@ -111,7 +126,11 @@ void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func,
         return;
     }
 
-    job_loop loop = {.outer = current_loop, .func = func, .data = data, .count = count};
+    job_loop loop = {.outer = current_loop,
+                     .func = func,
+                     .data = data,
+                     .count = count,
+                     .is_branching = is_branching};
     g_mutex_lock(&jobs->lock);
     g_ptr_array_add(jobs->open_loops, &loop);
     g_cond_broadcast(&jobs->changed);
@@ -124,4 +143,13 @@ void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func,
         }
     }
     g_mutex_unlock(&jobs->lock);
+}
+
+void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data) {
+    run_loop(jobs, count, func, data, false);
+}
+
+void cellar_jobs_for_each_branch(cellar_jobs *jobs, size_t count, cellar_job_func func,
+                                 void *data) {
+    run_loop(jobs, count, func, data, true);
 }

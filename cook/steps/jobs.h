@@ -20,4 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_jobs, cellar_jobs_free)
 /* Calls func(data, i) for each i below `count`, and returns when all have. */
 void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data);
 
+/* The same for the children of a tree's node, where outer loops go first. Threads then keep to
+ * branches of their own, and seldom wait for one another to finish a parent. */
+void cellar_jobs_for_each_branch(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data);
+
 #endif
