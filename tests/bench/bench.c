@@ -90,17 +90,26 @@ void bench_remove(const char *path) {
     }
 }
 
+static const char SCRATCH_NAME[] = "scratch";
+
+char *bench_scratch_folder(const bench *self) {
+    g_autofree char *id = g_uuid_string_random();
+    return g_build_filename(self->work_folder, SCRATCH_NAME, id, NULL);
+}
+
+void bench_clear_scratch(const bench *self) {
+    g_autofree char *folder = g_build_filename(self->work_folder, SCRATCH_NAME, NULL);
+    bench_remove(folder);
+}
+
 static bench_cost cook_clean_once(const bench *self, const char *authored, unsigned thread_count) {
-    g_autofree char *folder = g_build_filename(self->work_folder, "clean", NULL);
+    g_autofree char *folder = bench_scratch_folder(self);
     g_autofree char *output = g_build_filename(folder, "cooked", NULL);
     g_autofree char *cache = g_build_filename(folder, "cache", NULL);
     g_autofree char *jobs = thread_count > 0 ? g_strdup_printf("--jobs=%u", thread_count) : NULL;
-    bench_remove(folder);
     /* Or the cook's own syncs would wait for what came before it. */
     sync();
-    const bench_cost cost = run_cook(authored, output, cache, jobs);
-    bench_remove(folder);
-    return cost;
+    return run_cook(authored, output, cache, jobs);
 }
 
 bench_cost bench_cook_clean(const bench *self, const char *authored, unsigned thread_count,

@@ -50,6 +50,11 @@ typedef struct bench_cost {
 bench_cost bench_cook_clean(const bench *self, const char *authored, unsigned thread_count,
                             unsigned round_count);
 
+/* A path that nothing has used. All are cleared together at the end of the run, because ext4 is
+ * slow to make files just after many were removed. */
+char *bench_scratch_folder(const bench *self);
+void bench_clear_scratch(const bench *self);
+
 /* With all that is in it. */
 void bench_remove(const char *path);
 

@@ -50,6 +50,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < G_N_ELEMENTS(BENCHMARKS); i++) {
         BENCHMARKS[i](&self);
     }
+    bench_clear_scratch(&self);
     printf("%u missed\n", self.missed_count);
     return self.missed_count > 0;
 }

@@ -58,15 +58,11 @@ void bench_placements(bench *self) {
     if (self->worlds_were_chosen) {
         return;
     }
-    g_autofree char *folder = g_build_filename(self->work_folder, "placements", NULL);
-    bench_remove(folder);
     for (const subject *world = SUBJECTS; world < SUBJECTS + G_N_ELEMENTS(SUBJECTS); world++) {
-        world->write(folder, world->placement_count);
-        const bench_cost small = measure_speed(self, world, folder);
-        bench_remove(folder);
-
-        world->write(folder, GROWTH * world->placement_count);
-        measure_growth(self, world, folder, small);
-        bench_remove(folder);
+        g_autofree char *small = bench_scratch_folder(self);
+        g_autofree char *large = bench_scratch_folder(self);
+        world->write(small, world->placement_count);
+        world->write(large, GROWTH * world->placement_count);
+        measure_growth(self, world, large, measure_speed(self, world, small));
     }
 }
