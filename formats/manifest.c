@@ -211,3 +211,20 @@ uint64_t cellar_manifest_asset_splats(const cellar_manifest *manifest, uint32_t 
     }
     return splats;
 }
+
+uint32_t cellar_manifest_asset_degree(const cellar_manifest *manifest, uint32_t asset) {
+    const cellar_range blobs = manifest->assets[asset].blobs;
+    uint32_t degree = 0;
+    for (uint32_t i = 0; i < blobs.count; i++) {
+        const cellar_blob_kind kind = manifest->blobs[manifest->indices[blobs.first + i]].kind;
+        if (cellar_blob_kind_is_splats(kind) && cellar_splats_band(kind) > degree) {
+            degree = cellar_splats_band(kind);
+        }
+    }
+    return degree;
+}
+
+uint64_t cellar_manifest_material_id(const cellar_manifest *manifest,
+                                     const cellar_part_record *part) {
+    return cellar_part_is_splats(part) ? 0 : manifest->materials[part->material].id;
+}

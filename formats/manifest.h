@@ -138,6 +138,10 @@ typedef struct cellar_part_record {
 } cellar_part_record;
 CELLAR_STORED_SIZE(cellar_part_record, 12);
 
+static inline bool cellar_part_is_splats(const cellar_part_record *part) {
+    return part->material == CELLAR_NO_INDEX;
+}
+
 typedef enum cellar_slot_record_use {
     CELLAR_SLOT_RECORD_BASE_COLOR,
     CELLAR_SLOT_RECORD_NORMAL,
@@ -339,6 +343,13 @@ uint32_t cellar_manifest_find_dynamic(const cellar_manifest *manifest, uint64_t 
 /* Which of the cell's geometries draws a model, or CELLAR_NO_INDEX. */
 uint32_t cellar_manifest_find_geometry(const cellar_manifest *manifest,
                                        const cellar_cell_record *cell, uint64_t model_id);
+
+/* The id of a part's material; 0 for splats. */
+uint64_t cellar_manifest_material_id(const cellar_manifest *manifest,
+                                     const cellar_part_record *part);
+
+/* The highest band that any of the asset's splats have. */
+uint32_t cellar_manifest_asset_degree(const cellar_manifest *manifest, uint32_t asset);
 
 /* The splats in one instance of a geometry, and in all of an asset's nodes. */
 uint64_t cellar_manifest_geometry_splats(const cellar_manifest *manifest, uint32_t geometry);

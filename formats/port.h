@@ -49,7 +49,7 @@ typedef struct cellar_port_change {
     uint64_t which; /* 1 << cellar_port_budget, for each that is to change. */
     cellar_port_budgets budgets;
 } cellar_port_change;
-CELLAR_STORED_SIZE(cellar_port_change, 64);
+CELLAR_STORED_SIZE(cellar_port_change, 72);
 
 /* An update, and the first viewer's pose in it. */
 typedef struct cellar_port_moment {

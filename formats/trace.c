@@ -24,6 +24,7 @@ static const record_form FORMS[] = {
     [CELLAR_TRACE_END] = {TAIL_NONE, 0, 0},
     [CELLAR_TRACE_MOUNT] = {TAIL_TEXT, sizeof(uint64_t), 0},
     [CELLAR_TRACE_RGBA_TEXTURES] = {TAIL_NONE, 0, 0},
+    [CELLAR_TRACE_NO_SPLATS] = {TAIL_NONE, 0, 0},
     [CELLAR_TRACE_SETTINGS] = {TAIL_STRUCT, 0, 0},
     [CELLAR_TRACE_VIEWER] = {TAIL_STRUCT, sizeof(uint64_t), 0},
     [CELLAR_TRACE_POSE] = {TAIL_STRUCT, sizeof(uint64_t), 0},

@@ -39,6 +39,7 @@ typedef enum cellar_trace_kind {
     CELLAR_TRACE_MOUNT = 3,         /* subject (0: the base); its path. Its manifest comes next. */
     CELLAR_TRACE_MANIFEST = 4,      /* No fields; the file. Stored as a piece of its own. */
     CELLAR_TRACE_RGBA_TEXTURES = 5, /* Nothing: the host asked for them. */
+    CELLAR_TRACE_NO_SPLATS = 6,     /* Nothing: the host takes meshes, and no splats. */
 
     /* The inputs, each as it was accepted. */
     CELLAR_TRACE_SETTINGS = 16,      /* No fields; a cellar_settings. */

@@ -14,7 +14,9 @@ typedef struct cellar_batches {
     uint64_t edition;           /* Of the overrides that it has been brought into line with. */
     uint64_t revision;
     uint64_t omitted_triangles;
-    cellar_draw_batch items[];
+    uint64_t omitted_splats;
+    uint64_t splat_batch_count;
+    cellar_draw_batch items[]; /* After room for the most that it can have, those of splats. */
 } cellar_batches;
 _Static_assert(sizeof(cellar_batches) == CELLAR_BATCHES_HEADER_BYTES, "the catalog's price is off");
 
@@ -113,18 +115,63 @@ typedef struct batch_writer {
     const cellar_generation *generation;
     cellar_draw_batch *next;
     cellar_draw_batch *end;
+    cellar_splat_batch *next_splats;
+    cellar_splat_batch *end_splats; /* NULL if there is room for all. */
+    uint32_t band_count;
+    uint32_t degree;                   /* The highest that has been written. */
     const cellar_overrides *overrides; /* NULL to leave nothing out. */
     cellar_batches *batches;
     bool frame_mirrors;
 } batch_writer;
+
+/* `parts` are the piece's own, and the rest of its geometry's. */
+static void add_piece(batch_writer *writer, cellar_range parts, const void *instances,
+                      uint32_t instance_count) {
+    const cellar_manifest *manifest = &writer->generation->catalog.manifest;
+    cellar_resource *const *resources = writer->generation->resources;
+    const cellar_part_record *part = &manifest->parts[parts.first];
+    cellar_splat_batch batch = {
+        .splats = resources[part->mesh]->held.handle,
+        .instances = instances,
+        .instance_count = instance_count,
+        .instance_stride = sizeof(cellar_draw_instance),
+        .splat_count = cellar_splats_count(&manifest->blobs[part->mesh]),
+    };
+    for (uint32_t band = 1; band < writer->band_count && band < parts.count; band++) {
+        if (manifest->blobs[part[band].mesh].kind != cellar_splats_kind(band)) {
+            break;
+        }
+        batch.bands[batch.degree++] = resources[part[band].mesh]->held.handle;
+    }
+    writer->degree = batch.degree > writer->degree ? batch.degree : writer->degree;
+    *writer->next_splats++ = batch;
+}
+
+static void add_pieces(batch_writer *writer, uint32_t geometry, const void *instances,
+                       uint32_t instance_count) {
+    const cellar_manifest *manifest = &writer->generation->catalog.manifest;
+    const cellar_range parts = manifest->geometries[geometry].parts;
+    for (uint32_t i = 0; i < parts.count && writer->next_splats != writer->end_splats; i++) {
+        if (manifest->blobs[manifest->parts[parts.first + i].mesh].kind == CELLAR_BLOB_SPLATS) {
+            add_piece(writer, (cellar_range){parts.first + i, parts.count - i}, instances,
+                      instance_count);
+        }
+    }
+}
 
 static void add_geometry(batch_writer *writer, uint32_t geometry, const void *instances,
                          uint32_t instance_count, bool mirrored) {
     const cellar_generation *generation = writer->generation;
     const cellar_manifest *manifest = &generation->catalog.manifest;
     const cellar_range parts = manifest->geometries[geometry].parts;
+    if (writer->band_count > 0) {
+        add_pieces(writer, geometry, instances, instance_count);
+    }
     for (uint32_t i = 0; i < parts.count && writer->next < writer->end; i++) {
         const cellar_part_record *part = &manifest->parts[parts.first + i];
+        if (cellar_part_is_splats(part)) {
+            continue;
+        }
         const cellar_resource *mesh = generation->resources[part->mesh];
         /* A provider's part has only a bound. */
         const bool is_provided = mesh->recipe != NULL;
@@ -145,9 +192,10 @@ static void add_geometry(batch_writer *writer, uint32_t geometry, const void *in
 
 /* Moves the overridden instances behind the others, and returns how many the others are. The list
  * is reordered where it lies: another cell that shares it finds nothing left to move. */
-static uint32_t omit_overridden(batch_writer *writer, const cellar_geometry_record *geometry,
+static uint32_t omit_overridden(batch_writer *writer, uint32_t index,
                                 cellar_instance_record *instances, uint32_t count) {
     const cellar_manifest *manifest = &writer->generation->catalog.manifest;
+    const cellar_geometry_record *geometry = &manifest->geometries[index];
     if (writer->overrides == NULL || geometry->asset == CELLAR_NO_INDEX) {
         return count;
     }
@@ -167,6 +215,7 @@ static uint32_t omit_overridden(batch_writer *writer, const cellar_geometry_reco
         } else {
             writer->batches->revision += instance.entity_id;
             writer->batches->omitted_triangles += geometry->triangles;
+            writer->batches->omitted_splats += cellar_manifest_geometry_splats(manifest, index);
         }
     }
     return kept;
@@ -184,14 +233,17 @@ static void add_draw_list(batch_writer *writer, const cellar_cell_record *cell) 
         }
         cellar_instance_record *instances =
             (cellar_instance_record *)&list->instances[group->first_instance];
-        const uint32_t count =
-            omit_overridden(writer, &generation->catalog.manifest.geometries[geometry], instances,
-                            group->instance_count);
+        const uint32_t count = omit_overridden(writer, geometry, instances, group->instance_count);
         if (count > 0) {
             add_geometry(writer, geometry, instances, count,
                          (group->flags & CELLAR_DRAW_GROUP_MIRRORED) != 0);
         }
     }
+}
+
+static cellar_splat_batch *splat_batches_of(const cellar_generation *generation, uint32_t cell,
+                                            cellar_batches *batches) {
+    return (void *)(batches->items + generation->catalog.cells[cell].batch_limit);
 }
 
 static void fill_batches(const cellar_generation *generation, uint32_t index,
@@ -201,6 +253,7 @@ static void fill_batches(const cellar_generation *generation, uint32_t index,
     batches->edition = overrides != NULL ? overrides->edition : 0;
     batches->revision = 0;
     batches->omitted_triangles = 0;
+    batches->omitted_splats = 0;
     batches->whole = (cellar_draw_instance){
         .transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0},
         .entity = cell->frame != CELLAR_NO_INDEX ? manifest->frames[cell->frame].entity_id : 0,
@@ -208,8 +261,13 @@ static void fill_batches(const cellar_generation *generation, uint32_t index,
 
     double frame[12];
     find_frame(manifest, cell, frame);
+    const cellar_banded *banded = cellar_catalog_banded(&generation->catalog, index);
+    cellar_splat_batch *splats = splat_batches_of(generation, index, batches);
     batch_writer writer = {
         .generation = generation,
+        .next_splats = splats,
+        .end_splats = splats + (banded != NULL ? banded->batch_limit : 0),
+        .band_count = generation->cells[index].band_count,
         .next = batches->items,
         .end = batches->items + generation->catalog.cells[index].batch_limit,
         .overrides = overrides,
@@ -226,9 +284,17 @@ static void fill_batches(const cellar_generation *generation, uint32_t index,
         add_draw_list(&writer, cell);
     }
     generation->cells[index].batch_count = (uint32_t)(writer.next - batches->items);
+    generation->cells[index].is_rebanded = false;
+    batches->splat_batch_count = (uint64_t)(writer.next_splats - splats);
+    batches->revision += writer.degree;
 }
 
 static bool make_batches(cellar_generation *generation, uint32_t cell) {
+    cellar_cell_set_band_count(generation, cell, generation->catalog.band_count);
+    if (generation->cells[cell].batches != NULL) {
+        return true;
+    }
+
     cellar_residency *residency = generation->residency;
     const uint64_t bytes = cellar_catalog_own_bytes(&generation->catalog, cell, CELLAR_SIDE_DRAW);
     if (!cellar_residency_has_room(residency, bytes)) {
@@ -287,9 +353,23 @@ uint32_t cellar_batches_write(const cellar_generation *generation, uint32_t geom
     return (uint32_t)(writer.next - out);
 }
 
+uint32_t cellar_batches_write_splats(const cellar_generation *generation, uint32_t geometry,
+                                     const cellar_draw_instance *instance, uint32_t band_count,
+                                     cellar_splat_batch *out) {
+    batch_writer writer = {.generation = generation, .next_splats = out, .band_count = band_count};
+    if (band_count > 0) {
+        add_pieces(&writer, geometry, instance, 1);
+    }
+    return (uint32_t)(writer.next_splats - out);
+}
+
+static uint64_t subtract(uint64_t count, uint64_t omitted) {
+    return count > omitted ? count - omitted : 0;
+}
+
 cellar_draw_cell cellar_batches_describe(const cellar_generation *generation, uint32_t cell) {
     cellar_batches *batches = generation->cells[cell].batches;
-    if (batches->edition != generation->overrides.edition) {
+    if (batches->edition != generation->overrides.edition || generation->cells[cell].is_rebanded) {
         fill_batches(generation, cell, &generation->overrides, batches);
     }
 
@@ -298,16 +378,18 @@ cellar_draw_cell cellar_batches_describe(const cellar_generation *generation, ui
         .id = cellar_cell_id_of(generation, cell),
         .level = record->level,
         .layer = record->layer,
-        .triangles = record->triangles > batches->omitted_triangles
-                         ? record->triangles - batches->omitted_triangles
-                         : 0,
+        .triangles = subtract(record->triangles, batches->omitted_triangles),
         .revision = batches->revision,
-        .splats = record->splats,
+        .splats =
+            subtract(cellar_catalog_splats(&generation->catalog, cell), batches->omitted_splats),
         .opacity = 1,
         .changed = generation->cells[cell].changed,
         .batch_count = generation->cells[cell].batch_count,
         .batch_stride = sizeof(cellar_draw_batch),
         .batches = batches->items,
+        .splat_batch_count = (uint32_t)batches->splat_batch_count,
+        .splat_batch_stride = sizeof(cellar_splat_batch),
+        .splat_batches = splat_batches_of(generation, cell, batches),
     };
     memcpy(drawn.bounds_min, record->bounds.min, sizeof(drawn.bounds_min));
     memcpy(drawn.bounds_max, record->bounds.max, sizeof(drawn.bounds_max));

@@ -89,13 +89,17 @@ static uint64_t sum_sole_bytes(const cellar_catalog *catalog, cellar_closure clo
     return bytes;
 }
 
+/* A model's mirrored instances are a group of their own. */
+uint32_t cellar_geometry_group_limit(const cellar_geometry_record *geometry) {
+    return geometry->model_id != 0 ? 2 : 1;
+}
+
 static uint32_t count_batches(const cellar_manifest *manifest, const cellar_cell_record *cell) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < cell->geometries.count; i++) {
         const cellar_geometry_record *geometry =
             &manifest->geometries[manifest->indices[cell->geometries.first + i]];
-        /* A model's mirrored instances are a group of their own. */
-        count += (uint64_t)geometry->parts.count * (geometry->model_id != 0 ? 2 : 1);
+        count += (uint64_t)geometry->parts.count * cellar_geometry_group_limit(geometry);
     }
     return count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
 }
@@ -122,7 +126,8 @@ static void price_cells(cellar_catalog *catalog, uint32_t *uses) {
 }
 
 static cellar_side side_of(const cellar_blob_record *blob) {
-    const bool is_drawn = blob->kind == CELLAR_BLOB_MESH || blob->kind == CELLAR_BLOB_MIPS;
+    const bool is_drawn = blob->kind == CELLAR_BLOB_MESH || blob->kind == CELLAR_BLOB_MIPS ||
+                          cellar_blob_kind_is_splats(blob->kind);
     return is_drawn ? CELLAR_SIDE_DRAW : CELLAR_SIDE_PLAY;
 }
 
@@ -182,7 +187,7 @@ bool cellar_catalog_price(cellar_catalog *catalog, cellar_arena *arena, cellar_a
     }
     price_blobs(catalog);
     price_cells(catalog, uses);
-    return price_assets(catalog, arena);
+    return price_assets(catalog, arena) && cellar_banding_make(catalog, uses, arena);
 }
 
 cellar_hash cellar_catalog_identity(const cellar_catalog *catalog, uint32_t blob) {
@@ -202,8 +207,28 @@ bool cellar_manifest_has_record(const cellar_manifest *manifest, const cellar_bl
     return (uintptr_t)record - (uintptr_t)manifest->blobs < manifest->blob_count * sizeof(*record);
 }
 
+const cellar_banded *cellar_catalog_banded(const cellar_catalog *catalog, uint32_t cell) {
+    return catalog->banded != NULL ? catalog->banded[cell] : NULL;
+}
+
+uint64_t cellar_catalog_sole_bytes(const cellar_catalog *catalog, uint32_t cell, cellar_side side) {
+    const cellar_banded *banded = cellar_catalog_banded(catalog, cell);
+    if (side == CELLAR_SIDE_DRAW && banded != NULL) {
+        return banded->sole_bytes[catalog->band_count];
+    }
+    return catalog->cells[cell].sole_bytes[side];
+}
+
+uint32_t cellar_catalog_splats(const cellar_catalog *catalog, uint32_t cell) {
+    return catalog->band_count > 0 ? catalog->manifest.cells[cell].splats : 0;
+}
+
 cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
                                       cellar_side side) {
+    const cellar_banded *banded = cellar_catalog_banded(catalog, cell);
+    if (side == CELLAR_SIDE_DRAW && banded != NULL) {
+        return (cellar_closure){banded->blobs, banded->blob_counts[catalog->band_count]};
+    }
     if (cell >= catalog->manifest.cell_count) {
         const uint32_t asset = cell - catalog->manifest.cell_count;
         const uint32_t *start = &catalog->asset_starts[asset * CELLAR_SIDE_COUNT + side];
@@ -229,7 +254,9 @@ uint64_t cellar_catalog_own_bytes(const cellar_catalog *catalog, uint32_t cell, 
     if (side == CELLAR_SIDE_PLAY) {
         return catalog->cells[cell].collider_bytes;
     }
-    return CELLAR_BATCHES_HEADER_BYTES +
+    const cellar_banded *banded = cellar_catalog_banded(catalog, cell);
+    const uint64_t splat_batches = banded != NULL ? banded->batch_limit : 0;
+    return CELLAR_BATCHES_HEADER_BYTES + splat_batches * sizeof(cellar_splat_batch) +
            (uint64_t)catalog->cells[cell].batch_limit * sizeof(cellar_draw_batch);
 }
 

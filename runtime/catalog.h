@@ -1,9 +1,10 @@
-/* What can be streamed and what it costs, known before anything is read. It never changes.
- * The planner sees the world through this alone. */
+/* What can be streamed and what it costs, known before anything is read. Only its band count ever
+ * changes. The planner sees the world through this alone. */
 #ifndef CELLAR_RUNTIME_CATALOG_H
 #define CELLAR_RUNTIME_CATALOG_H
 
 #include "formats/manifest.h"
+#include "runtime/banding.h"
 #include "runtime/origins.h"
 
 /* The two independent things that a cell is wanted for. */
@@ -33,15 +34,17 @@ typedef struct cellar_catalog {
     uint64_t *data_digests; /* By asset: of the data that it is or needs. NULL for a provider. */
     /* For a host that takes no collision, if the world has some: the play closures without it. */
     uint32_t *play_blobs;
-    uint32_t *play_starts; /* By cell, and one more. */
-    uint64_t shared_bytes; /* Of all the blobs that several closures have. */
+    uint32_t *play_starts;        /* By cell, and one more. */
+    const cellar_banded **banded; /* By entry, NULL without splats; itself NULL if all are. */
+    uint32_t band_count;          /* That is read: see banding.h. */
+    uint64_t shared_bytes; /* Of all the blobs that several closures have, with every band. */
     uint64_t load_bytes;   /* The buffers of the largest single load. */
     uint32_t level_count;
     bool is_merged; /* From several folders. */
 } cellar_catalog;
 
 typedef struct cellar_closure {
-    const uint32_t *blobs; /* A cell's are rising, which is by pak and offset. */
+    const uint32_t *blobs; /* A cell's are rising, which is by pak and offset; band by band. */
     uint32_t count;
 } cellar_closure;
 
@@ -90,8 +93,18 @@ uint32_t cellar_catalog_entry_count(const cellar_catalog *catalog);
 cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t cell,
                                       cellar_side side);
 
+/* NULL for an entry that draws no splats. */
+const cellar_banded *cellar_catalog_banded(const cellar_catalog *catalog, uint32_t cell);
+
+/* These two are for the band count: without one, no cell has splats. */
+uint64_t cellar_catalog_sole_bytes(const cellar_catalog *catalog, uint32_t cell, cellar_side side);
+uint32_t cellar_catalog_splats(const cellar_catalog *catalog, uint32_t cell);
+
+/* How many batches one cell can make of each of its parts. */
+uint32_t cellar_geometry_group_limit(const cellar_geometry_record *geometry);
+
 /* What comes before a cell's batches. */
-enum { CELLAR_BATCHES_HEADER_BYTES = sizeof(cellar_draw_instance) + 3 * sizeof(uint64_t) };
+enum { CELLAR_BATCHES_HEADER_BYTES = sizeof(cellar_draw_instance) + 5 * sizeof(uint64_t) };
 
 bool cellar_catalog_has_play(const cellar_catalog *catalog, uint32_t cell);
 

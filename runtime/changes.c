@@ -19,7 +19,7 @@ static uint64_t digest_parts(const cellar_manifest *manifest, const cellar_cell_
             const cellar_part_record *part = &manifest->parts[geometry->parts.first + k];
             /* A product, so that two parts cannot swap their materials unseen. */
             const uint64_t shape = geometry->model_id + manifest->blobs[part->mesh].hash.low;
-            sum += (shape | 1) * manifest->materials[part->material].id + shape;
+            sum += (shape | 1) * cellar_manifest_material_id(manifest, part) + shape;
         }
     }
     return sum;

@@ -84,6 +84,10 @@ static cellar_format_status decode_payload(const cellar_blob_record *blob, const
         return cellar_mesh_decode(payload, blob->payload_bytes, content->upload,
                                   content->upload_bytes, &content->mesh);
     }
+    if (cellar_blob_kind_is_splats(blob->kind)) {
+        return cellar_splats_decode(cellar_splats_band(blob->kind), payload, blob->payload_bytes,
+                                    content->upload, content->upload_bytes, &content->splats);
+    }
     if (blob->kind == CELLAR_BLOB_MIPS) {
         return cellar_expand_mips(blob, payload, content->upload, &content->mips);
     }

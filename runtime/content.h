@@ -7,6 +7,7 @@
 #include "formats/data_page.h"
 #include "formats/draw_list.h"
 #include "formats/play.h"
+#include "formats/splats.h"
 #include "formats/terrain.h"
 #include "formats/texture.h"
 
@@ -21,12 +22,13 @@ typedef enum cellar_entity_mark {
 } cellar_entity_mark;
 
 typedef struct cellar_content {
-    size_t bytes;        /* Of this struct with `kept`. */
-    void *upload;        /* What only the host needs: vertices, texels, data. May be NULL. */
+    size_t bytes; /* Of this struct with `kept`. */
+    void *upload; /* What only the host needs: vertices, splats, texels, data. May be NULL. */
     size_t upload_bytes; /* The views' pointers into it dangle once it is shed. */
     uint64_t ticket;     /* While the host is finishing an upload or a release. */
     union {
         cellar_mesh_view mesh; /* Of terrain too. */
+        cellar_splats_view splats;
         cellar_mips_view mips;
         cellar_page_view page;
         cellar_draw_list_view draw_list; /* Of colliders too. */

@@ -155,7 +155,8 @@ void cellar_cut_publish(cellar_cut *cut, bool fades) {
     for (uint32_t layer = 0; layer < cut->generation->catalog.manifest.layer_count; layer++) {
         choose_layer(cut, layer);
     }
-    const bool is_outdated = cut->has_moved || cut->edition != cut->generation->overrides.edition;
+    const bool is_outdated = cut->has_moved || cut->generation->is_rebanded ||
+                             cut->edition != cut->generation->overrides.edition;
     if (!is_outdated && cut->next.count == cut->shown.count &&
         memcmp(cut->next.cells, cut->shown.cells, cut->next.count * sizeof(uint32_t)) == 0) {
         return;
@@ -166,6 +167,7 @@ void cellar_cut_publish(cellar_cut *cut, bool fades) {
     sweep_fades(cut, is_outdated ? 1 : 0);
     cut->edition = cut->generation->overrides.edition;
     cut->has_moved = false;
+    cut->generation->is_rebanded = false;
     if (fades) {
         start_fades(cut);
     }

@@ -53,9 +53,13 @@ static void weigh(const cellar_generation *generation, cellar_range blobs,
     const cellar_catalog *catalog = &generation->catalog;
     for (uint32_t i = 0; i < blobs.count; i++) {
         const uint32_t blob = catalog->manifest.indices[blobs.first + i];
+        const cellar_blob_kind kind = catalog->manifest.blobs[blob].kind;
+        if (cellar_blob_kind_is_splats(kind) && cellar_splats_band(kind) >= catalog->band_count) {
+            continue;
+        }
         const uint32_t bytes = catalog->blobs[blob].cost_bytes;
         info->bytes += bytes;
-        if (catalog->manifest.blobs[blob].kind == CELLAR_BLOB_MIPS) {
+        if (kind == CELLAR_BLOB_MIPS) {
             info->texture_bytes += bytes;
         }
         if (generation->resources[blob]->state == CELLAR_RESOURCE_RESIDENT) {
@@ -75,6 +79,8 @@ cellar_result cellar_world_asset(const cellar_world *world, uint32_t index,
         .id = record->id,
         .name = manifest_of(world)->text + record->name,
         .triangles = record->triangles,
+        .splats = cellar_manifest_asset_splats(manifest_of(world), index),
+        .harmonic_degree = cellar_manifest_asset_degree(manifest_of(world), index),
         .placement_count = record->placements,
         .dynamic = (record->flags & CELLAR_ASSET_RECORD_DYNAMIC) != 0,
     };

@@ -2,6 +2,7 @@
 #include "runtime/batches.h"
 #include "runtime/colliders.h"
 #include "runtime/figure.h"
+#include "runtime/harmonics.h"
 #include "runtime/links.h"
 #include "runtime/requests.h"
 #include "runtime/world.h"
@@ -74,6 +75,7 @@ static void plan(cellar_world *world, double elapsed_s) {
         note_movement(world, news);
     }
     const bool at_rest = world->now_s >= world->rest_s;
+    cellar_harmonics_follow(world);
     cellar_succession_advance(world, at_rest);
     if (!world->needs_plan && at_rest == world->planned_at_rest) {
         return;

@@ -83,16 +83,27 @@ static bool make_tables(cellar_generation *generation) {
     return !arena->failed && make_resources(generation) && cellar_materials_make(generation);
 }
 
-bool cellar_generation_furnish(cellar_generation *generation) {
+void cellar_generation_price_base(cellar_generation *generation, uint32_t band_count) {
+    generation->catalog.band_count = band_count;
+    generation->base_bytes = generation->banded_base_bytes[band_count];
+    generation->min_memory_bytes =
+        generation->fixed_bytes + generation->catalog.load_bytes + generation->base_bytes;
+}
+
+bool cellar_generation_furnish(cellar_generation *generation, uint32_t band_count) {
     if (!make_tables(generation)) {
         return false;
     }
-    const cellar_catalog *catalog = &generation->catalog;
+    cellar_catalog *catalog = &generation->catalog;
     generation->fixed_bytes =
         generation->arena.bytes + catalog->manifest.blob_count * sizeof(cellar_resource);
-    generation->base_bytes = cellar_planner_base_bytes(&generation->planner);
-    generation->min_memory_bytes =
-        generation->fixed_bytes + catalog->load_bytes + generation->base_bytes;
+    for (uint32_t count = 0; count < CELLAR_BAND_COUNTS; count++) {
+        catalog->band_count = count;
+        generation->banded_base_bytes[count] = count == 0 || catalog->banded != NULL
+                                                   ? cellar_planner_base_bytes(&generation->planner)
+                                                   : generation->banded_base_bytes[0];
+    }
+    cellar_generation_price_base(generation, band_count);
     return true;
 }
 
@@ -131,6 +142,7 @@ void cellar_cell_let_go(cellar_generation *generation, uint32_t cell, cellar_sid
     }
     if (side == CELLAR_SIDE_DRAW) {
         cellar_batches_free(generation, cell);
+        generation->cells[cell].band_count = 0;
     }
     generation->residency->promised_bytes -=
         cellar_catalog_own_bytes(&generation->catalog, cell, side);
@@ -164,7 +176,7 @@ const cellar_plan *cellar_generation_replan(cellar_generation *generation,
     for (uint32_t i = 0; i < plan->cell_count; i++) {
         const uint32_t cell = plan->cells[i].cell;
         cellar_cell_hold(generation, cell, CELLAR_SIDE_DRAW, input->now_s);
-        if (generation->cells[cell].batches == NULL) {
+        if (generation->cells[cell].batches == NULL || cellar_cell_lacks_bands(generation, cell)) {
             generation->waiting.cells[generation->waiting.count++] = cell;
         }
     }
@@ -212,6 +224,22 @@ bool cellar_cell_has_arrived(cellar_generation *generation, uint32_t cell, cella
         }
     }
     return true;
+}
+
+bool cellar_cell_lacks_bands(const cellar_generation *generation, uint32_t cell) {
+    const cellar_catalog *catalog = &generation->catalog;
+    const cellar_banded *banded = cellar_catalog_banded(catalog, cell);
+    return banded != NULL && banded->blob_counts[generation->cells[cell].band_count] <
+                                 banded->blob_counts[catalog->band_count];
+}
+
+void cellar_cell_set_band_count(cellar_generation *generation, uint32_t cell, uint32_t band_count) {
+    cellar_cell_status *status = &generation->cells[cell];
+    status->band_count = (uint8_t)band_count;
+    if (status->batches != NULL) {
+        status->is_rebanded = true;
+        generation->is_rebanded = true;
+    }
 }
 
 uint32_t cellar_cell_failures(const cellar_generation *generation, uint32_t cell,

@@ -21,6 +21,8 @@ typedef struct cellar_cell_status {
     uint32_t offered_count; /* Of its entities, from the start, offered to the host. */
     uint32_t carried_end;   /* Those up to here may have come from the generation before. */
     uint32_t active_count;  /* Of those that the host has taken. */
+    uint8_t band_count;     /* With which all of it has arrived, while it is held and has splats. */
+    bool is_rebanded;       /* That has changed since its batches were written. */
     bool changed;
     bool drawn;
     bool fading;
@@ -49,20 +51,25 @@ typedef struct cellar_generation {
     cellar_planner planner;
     cellar_plan plans[2];
     cellar_plan *plan;        /* One of the two. */
-    cellar_cell_list waiting; /* Planned, and not ready to be drawn; in the plan's order. */
+    cellar_cell_list waiting; /* Planned, and not ready or short of bands; in the plan's order. */
     cellar_cell_list engaged; /* Activation has begun, and deactivation has not ended. */
 
     uint32_t changed_count; /* Of its cells. */
     uint64_t fixed_bytes;
-    uint64_t base_bytes;       /* What each of its plans holds. */
-    uint64_t min_memory_bytes; /* Without the world's own. */
+    uint64_t base_bytes;                            /* What each of its plans holds. */
+    uint64_t min_memory_bytes;                      /* Without the world's own. */
+    uint64_t banded_base_bytes[CELLAR_BAND_COUNTS]; /* What base_bytes is, by band count. */
+    bool is_rebanded;                               /* Some cell is, since the cut was listed. */
 } cellar_generation;
 
 /* A generation starts zeroed, with its number, residency and allocator, and must not move. It gets
  * its catalog, then the array `resources`, in which those that it shares with another are filled
  * in, and then the rest. Both return false when out of memory; close it even then. */
 bool cellar_generation_list_resources(cellar_generation *generation);
-bool cellar_generation_furnish(cellar_generation *generation);
+bool cellar_generation_furnish(cellar_generation *generation, uint32_t band_count);
+
+/* Sets the catalog's band count, and what follows from it. What is held is the caller's to mend. */
+void cellar_generation_price_base(cellar_generation *generation, uint32_t band_count);
 
 /* A resource is owned by the generation whose records it points to: the last that claimed it. */
 void cellar_generation_claim_all(cellar_generation *generation);
@@ -85,6 +92,10 @@ void cellar_cell_engage(cellar_generation *generation, uint32_t cell);
 
 /* Whether the whole closure of a held side is resident. */
 bool cellar_cell_has_arrived(cellar_generation *generation, uint32_t cell, cellar_side side);
+
+/* Whether a held entry has splats, and has not been found to have all the bands that are read. */
+bool cellar_cell_lacks_bands(const cellar_generation *generation, uint32_t cell);
+void cellar_cell_set_band_count(cellar_generation *generation, uint32_t cell, uint32_t band_count);
 
 /* The longest run of failures among what that side needs. */
 uint32_t cellar_cell_failures(const cellar_generation *generation, uint32_t cell, cellar_side side);

@@ -2,6 +2,8 @@
 
 #include "runtime/shapes.h"
 
+#include <string.h>
+
 enum {
     MAX_ATTRIBUTES = CELLAR_ATTRIBUTE_COLOR + 1,
     /* The largest texture there can be, uncompressed, in the cooker's bands of 1 MiB. */
@@ -71,6 +73,29 @@ static cellar_answer upload_mesh(const cellar_host *host, cellar_resource *resou
         .ticket = resource->content->ticket,
     };
     return host->upload_mesh(host->user, &upload, &resource->held.handle);
+}
+
+static cellar_answer upload_splats(const cellar_host *host, cellar_resource *resource) {
+    const cellar_splats_header *header = &resource->content->splats.header;
+    const uint32_t band = cellar_splats_band(resource->blob->kind);
+    cellar_splat_upload upload = {
+        .size = sizeof(upload),
+        .band = band,
+        .splat_count = header->count,
+        .stride = cellar_splats_stride(band),
+        .bytes = resource->content->splats.records,
+        .charged_bytes = cellar_content_cost(resource->blob),
+        .ticket = resource->content->ticket,
+        .position_step = header->position_step,
+        .log_scale_min = header->log_scale_min,
+        .log_scale_step = header->log_scale_step,
+        .opaque_code = header->opaque_code,
+        .antialiased = (header->flags & CELLAR_SPLATS_ANTIALIASED) != 0,
+    };
+    memcpy(upload.position_min, header->position_min, sizeof(upload.position_min));
+    memcpy(upload.color_min, header->color_min, sizeof(upload.color_min));
+    memcpy(upload.color_step, header->color_step, sizeof(upload.color_step));
+    return host->upload_splats(host->user, &upload, &resource->held.handle);
 }
 
 /* They are stored finest first, and given coarsest first. */
@@ -223,6 +248,9 @@ cellar_answer cellar_handover_upload(const cellar_host *host, const cellar_manif
     if (is_mesh(resource) && host->upload_mesh != NULL) {
         return upload_mesh(host, resource);
     }
+    if (cellar_blob_kind_is_splats(resource->blob->kind) && host->upload_splats != NULL) {
+        return upload_splats(host, resource);
+    }
     if (resource->blob->kind == CELLAR_BLOB_MIPS && host->upload_texture != NULL) {
         return upload_texture(host, resource);
     }
@@ -290,6 +318,8 @@ cellar_answer cellar_handover_release(const cellar_host *host, cellar_resource *
     cellar_answer (*callback)(void *, const cellar_release *) = NULL;
     if (is_mesh(resource)) {
         callback = host->release_mesh;
+    } else if (cellar_blob_kind_is_splats(resource->blob->kind)) {
+        callback = host->release_splats;
     } else if (resource->blob->kind == CELLAR_BLOB_DATA) {
         callback = host->release_data;
     } else if (resource->blob->kind == CELLAR_BLOB_MIPS) {

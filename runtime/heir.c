@@ -74,7 +74,7 @@ bool cellar_heir_prepare(cellar_heir *heir, cellar_generation *generation,
     }
 
     share_resources(heir, before);
-    if (!cellar_generation_furnish(generation)) {
+    if (!cellar_generation_furnish(generation, before->catalog.band_count)) {
         return false;
     }
     visit_base(&self, self.catalog, mark_in_base);

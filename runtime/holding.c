@@ -100,6 +100,9 @@ cellar_result cellar_asset_held(const cellar_world *world, const char *name,
         .batch_count = holding->batch_count,
         .batch_stride = sizeof(cellar_draw_batch),
         .batches = holding->batches,
+        .splat_batch_count = holding->splat_batch_count,
+        .splat_batch_stride = sizeof(cellar_splat_batch),
+        .splat_batches = holding->splat_batches,
     };
     if (held.state == CELLAR_HELD_READY && record->kind == CELLAR_ASSET_RECORD_DATA &&
         record->blobs.count > 0) {

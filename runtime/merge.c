@@ -277,7 +277,7 @@ static void add_shapes(merger *self, const placed_part *part) {
     for (uint32_t i = 0; i < part->manifest->part_count; i++) {
         cellar_part_record piece = part->manifest->parts[i];
         piece.mesh = part->blobs[piece.mesh];
-        piece.material += part->first_material;
+        piece.material += cellar_part_is_splats(&piece) ? 0 : part->first_material;
         self->parts[self->out->part_count++] = piece;
     }
     for (uint32_t i = 0; i < part->manifest->geometry_count; i++) {

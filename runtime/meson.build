@@ -2,6 +2,7 @@ cellar_include = include_directories('include')
 install_headers('include/cellar.h')
 
 runtime_sources = files(
+  'banding.c', 'harmonics.c',
   'batches.c', 'carry.c', 'catalog.c', 'catalog_load.c', 'changes.c', 'content.c', 'cut.c',
   'attachment.c', 'colliders.c', 'dependencies.c', 'shapes.c', 'sites.c',
   'error.c', 'expand.c', 'figure.c', 'folder.c',

@@ -58,7 +58,9 @@ typedef struct cellar_plan_layer {
 /* An asset as the game has acquired it. All but the count is for the stage to fill in. */
 typedef struct cellar_holding {
     const cellar_draw_batch *batches;
+    const cellar_splat_batch *splat_batches;
     uint32_t batch_count;
+    uint32_t splat_batch_count;
     uint32_t count;
     cellar_held_state state;
 } cellar_holding;

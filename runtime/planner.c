@@ -178,7 +178,7 @@ static draw_load weigh(const cellar_planner *planner, cellar_range cells) {
         const cellar_cell_record *cell = &manifest->cells[cells.first + i];
         if (manifest->layers[cell->layer].strategy != CELLAR_LAYER_RECORD_ALWAYS) {
             load.triangles += cell->triangles;
-            load.splats += cell->splats;
+            load.splats += cellar_catalog_splats(planner->catalog, cells.first + i);
         }
     }
     return load;

@@ -1,4 +1,5 @@
 /* The public functions that look into a world without changing what it does. */
+#include "runtime/harmonics.h"
 #include "runtime/world.h"
 
 #include <stdio.h>
@@ -38,7 +39,7 @@ cellar_result cellar_world_describe(const cellar_world *world, cellar_world_info
     cellar_world_info info = {
         .generation = world->generation->number,
         .name = manifest->text + manifest->world->name,
-        .min_memory_bytes = world->min_memory_bytes,
+        .min_memory_bytes = cellar_harmonics_min_memory(world, &world->settings),
         .layer_count = manifest->layer_count,
         .level_count = catalog->level_count,
         .cell_count = manifest->cell_count,
@@ -118,14 +119,14 @@ static cellar_cell_info describe_cell(const cellar_world *world, uint32_t cell) 
         .name_id = record->id,
         .error_m = record->error_m * world->placement.scale,
         .triangles = record->triangles,
-        .splats = record->splats,
+        .splats = cellar_catalog_splats(&generation->catalog, cell),
         .state = find_state(generation, cell),
         .entity_count = record->entities,
         .drawn = generation->cells[cell].drawn,
         .changed = generation->cells[cell].changed,
         .active_entity_count = generation->cells[cell].active_count,
         .proxy = (record->flags & CELLAR_CELL_RECORD_PROXY) != 0,
-        .sole_bytes = generation->catalog.cells[cell].sole_bytes[CELLAR_SIDE_DRAW],
+        .sole_bytes = cellar_catalog_sole_bytes(&generation->catalog, cell, CELLAR_SIDE_DRAW),
         .has_play = cellar_catalog_has_play(&generation->catalog, cell),
         .active = generation->cells[cell].active,
         .due = cellar_plan_activates(cellar_plan_find_play(generation->plan, cell)),
@@ -190,7 +191,8 @@ cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
         .frame = world->watchdog.frame,
         .memory_bytes = residency->charged_bytes,
         .fixed_bytes = residency->accounts[CELLAR_ACCOUNT_FIXED],
-        .mesh_bytes = residency->accounts[CELLAR_ACCOUNT_MESHES],
+        .mesh_bytes =
+            residency->accounts[CELLAR_ACCOUNT_MESHES] + residency->accounts[CELLAR_ACCOUNT_SPLATS],
         .texture_bytes = residency->accounts[CELLAR_ACCOUNT_TEXTURES],
         .data_bytes = residency->accounts[CELLAR_ACCOUNT_DATA],
         .in_flight_bytes = residency->accounts[CELLAR_ACCOUNT_ARRIVING] +
@@ -198,7 +200,8 @@ cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out) {
         .cached_bytes = residency->cached_bytes,
         .memory_peak_bytes = residency->peak_bytes,
         .triangles = world->cut.triangles + world->stage.triangles,
-        .splats = world->cut.splats,
+        .splats = world->cut.splats + world->stage.splats,
+        .splat_bytes = residency->accounts[CELLAR_ACCOUNT_SPLATS],
         .bytes_read = world->loader.bytes_read,
         .loads = world->loader.load_count,
         .reloads = world->loader.reload_count,
@@ -235,12 +238,12 @@ cellar_result cellar_world_level(const cellar_world *world, uint32_t level,
         stats.cells_planned++;
         if (generation->cells[cell].batches != NULL) {
             stats.cells_resident++;
-            stats.bytes += generation->catalog.cells[cell].sole_bytes[CELLAR_SIDE_DRAW];
+            stats.bytes += cellar_catalog_sole_bytes(&generation->catalog, cell, CELLAR_SIDE_DRAW);
         }
         if (generation->cells[cell].drawn) {
             stats.cells_drawn++;
             stats.triangles += record->triangles;
-            stats.splats += record->splats;
+            stats.splats += cellar_catalog_splats(&generation->catalog, cell);
         }
     }
     stats.cells_loading = stats.cells_planned - stats.cells_resident;

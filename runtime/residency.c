@@ -67,7 +67,8 @@ static cellar_account account_of(const cellar_resource *resource) {
     case CELLAR_BLOB_COLLIDERS:
         return CELLAR_ACCOUNT_DATA;
     default:
-        return CELLAR_ACCOUNT_MESHES;
+        return cellar_blob_kind_is_splats(resource->blob->kind) ? CELLAR_ACCOUNT_SPLATS
+                                                                : CELLAR_ACCOUNT_MESHES;
     }
 }
 

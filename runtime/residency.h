@@ -50,6 +50,7 @@ typedef struct cellar_resource_list {
 typedef enum cellar_account {
     CELLAR_ACCOUNT_FIXED,
     CELLAR_ACCOUNT_MESHES,
+    CELLAR_ACCOUNT_SPLATS,
     CELLAR_ACCOUNT_TEXTURES,
     CELLAR_ACCOUNT_DATA,
     CELLAR_ACCOUNT_ARRIVING,

@@ -18,6 +18,7 @@ typedef struct stagehand {
 
 /* What one entity or held asset draws. */
 typedef struct figure {
+    uint32_t asset;
     cellar_range nodes;
     bool is_bare; /* The nodes' own matrices are left out. */
     bool is_mirrored;
@@ -26,7 +27,8 @@ typedef struct figure {
 
 static figure figure_of(const cellar_manifest *manifest, const cellar_override_state *state) {
     const cellar_dynamic_record *record = state->record;
-    figure made = {.nodes = manifest->assets[record->asset].nodes,
+    figure made = {.asset = record->asset,
+                   .nodes = manifest->assets[record->asset].nodes,
                    .is_mirrored = cellar_transform_determinant(state->transform) < 0,
                    .entity = record->id};
     if (record->node != CELLAR_NO_INDEX) {
@@ -37,13 +39,29 @@ static figure figure_of(const cellar_manifest *manifest, const cellar_override_s
     return made;
 }
 
-static uint64_t count_bytes(const cellar_manifest *manifest, cellar_range nodes) {
-    uint64_t bytes = (uint64_t)nodes.count * sizeof(cellar_draw_instance);
+typedef struct batch_counts {
+    uint64_t meshes;
+    uint64_t pieces;
+} batch_counts;
+
+static batch_counts count_batches(const cellar_manifest *manifest, cellar_range nodes) {
+    batch_counts counts = {0};
     for (uint32_t i = 0; i < nodes.count; i++) {
         const uint32_t geometry = manifest->nodes[nodes.first + i].geometry;
-        bytes += (uint64_t)manifest->geometries[geometry].parts.count * sizeof(cellar_draw_batch);
+        const cellar_range parts = manifest->geometries[geometry].parts;
+        for (uint32_t k = 0; k < parts.count; k++) {
+            const cellar_part_record *part = &manifest->parts[parts.first + k];
+            counts.meshes += !cellar_part_is_splats(part);
+            counts.pieces += manifest->blobs[part->mesh].kind == CELLAR_BLOB_SPLATS;
+        }
     }
-    return bytes;
+    return counts;
+}
+
+static uint64_t count_bytes(const cellar_manifest *manifest, cellar_range nodes) {
+    const batch_counts counts = count_batches(manifest, nodes);
+    return (uint64_t)nodes.count * sizeof(cellar_draw_instance) +
+           counts.meshes * sizeof(cellar_draw_batch) + counts.pieces * sizeof(cellar_splat_batch);
 }
 
 uint64_t cellar_stage_held_bytes(const cellar_generation *generation) {
@@ -133,11 +151,18 @@ static cellar_held_state judge_side(const stagehand *self, uint32_t asset, cella
         return CELLAR_HELD_OVER_BUDGET;
     }
     if (cellar_cell_has_arrived(generation, entry, side)) {
+        if (side == CELLAR_SIDE_DRAW && cellar_cell_lacks_bands(generation, entry)) {
+            cellar_cell_set_band_count(generation, entry, generation->catalog.band_count);
+        }
         return CELLAR_HELD_READY;
     }
     const uint32_t failures = cellar_cell_failures(generation, entry, side);
     self->world->stage.is_incomplete = true;
     self->world->stage.is_waiting |= failures < CELLAR_HOPELESS_FAILURES;
+    /* What only waits for more harmonics does not blink. */
+    if (side == CELLAR_SIDE_DRAW && generation->cells[entry].band_count > 0) {
+        return CELLAR_HELD_READY;
+    }
     return failures > 0 ? CELLAR_HELD_FAILED : CELLAR_HELD_LOADING;
 }
 
@@ -169,7 +194,7 @@ static bool instance_mirrors(const cellar_draw_instance *instance) {
     return cellar_transform_determinant(transform) < 0;
 }
 
-/* Fills in the batches and triangles of `out`, unless that would leave less than `spare_bytes`. */
+/* Fills in the batches and counts of `out`, unless that would leave less than `spare_bytes`. */
 static bool write_figure(stagehand *self, const figure *what, size_t spare_bytes,
                          cellar_draw_cell *out) {
     const cellar_manifest *manifest = &self->generation->catalog.manifest;
@@ -180,7 +205,11 @@ static bool write_figure(stagehand *self, const figure *what, size_t spare_bytes
     self->back -= bytes;
     cellar_draw_instance *instances = (void *)self->back;
     cellar_draw_batch *batches = (void *)(instances + what->nodes.count);
+    cellar_splat_batch *splats = (void *)(batches + count_batches(manifest, what->nodes).meshes);
+    const uint32_t entry = cellar_catalog_asset_entry(&self->generation->catalog, what->asset);
+    const uint32_t band_count = self->generation->cells[entry].band_count;
     out->batches = batches;
+    out->splat_batches = splats;
     for (uint32_t i = 0; i < what->nodes.count; i++) {
         const cellar_node_record *node = &manifest->nodes[what->nodes.first + i];
         instances[i] = (cellar_draw_instance){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}, what->entity};
@@ -191,13 +220,20 @@ static bool write_figure(stagehand *self, const figure *what, size_t spare_bytes
         out->batch_count += cellar_batches_write(self->generation, node->geometry, &instances[i],
                                                  is_mirrored, batches + out->batch_count);
         out->triangles += manifest->geometries[node->geometry].triangles;
+        out->splat_batch_count +=
+            cellar_batches_write_splats(self->generation, node->geometry, &instances[i], band_count,
+                                        splats + out->splat_batch_count);
+    }
+    for (uint32_t i = 0; i < out->splat_batch_count; i++) {
+        out->splats += splats[i].splat_count;
     }
     return true;
 }
 
 static void stage_held(stagehand *self, uint32_t asset) {
     cellar_holding *holding = &self->generation->holdings.by_asset[asset];
-    const figure whole = {.nodes = self->generation->catalog.manifest.assets[asset].nodes};
+    const figure whole = {.asset = asset,
+                          .nodes = self->generation->catalog.manifest.assets[asset].nodes};
     cellar_draw_cell drawn = {0};
     holding->state = judge_held(self, asset);
     const bool is_drawn = self->world->viewers.draws && whole.nodes.count > 0;
@@ -207,6 +243,8 @@ static void stage_held(stagehand *self, uint32_t asset) {
     }
     holding->batches = drawn.batches;
     holding->batch_count = drawn.batch_count;
+    holding->splat_batches = drawn.splat_batches;
+    holding->splat_batch_count = drawn.splat_batch_count;
 }
 
 static bool is_in_sight(const stagehand *self, uint32_t layer, const cellar_bounds *bounds) {
@@ -225,10 +263,12 @@ static void stage_moved(stagehand *self, const cellar_override_state *state) {
     const figure what = figure_of(manifest, state);
     cellar_draw_cell drawn = {.layer = manifest->cells[state->record->cell].layer,
                               .opacity = 1,
-                              .batch_stride = sizeof(cellar_draw_batch)};
+                              .batch_stride = sizeof(cellar_draw_batch),
+                              .splat_batch_stride = sizeof(cellar_splat_batch)};
     if (judge_side(self, state->record->asset, CELLAR_SIDE_DRAW) != CELLAR_HELD_READY ||
         !is_in_sight(self, drawn.layer, &state->bounds) ||
-        !write_figure(self, &what, sizeof(drawn), &drawn) || drawn.batch_count == 0) {
+        !write_figure(self, &what, sizeof(drawn), &drawn) ||
+        drawn.batch_count + drawn.splat_batch_count == 0) {
         return;
     }
 
@@ -241,6 +281,7 @@ static void stage_moved(stagehand *self, const cellar_override_state *state) {
     self->front += sizeof(drawn);
     self->world->cut.draws.moved_count++;
     self->world->stage.triangles += drawn.triangles;
+    self->world->stage.splats += drawn.splats;
 }
 
 void cellar_stage_set(cellar_world *world) {
@@ -254,6 +295,7 @@ void cellar_stage_set(cellar_world *world) {
     world->cut.draws.moved = world->stage.buffer;
     world->cut.draws.moved_count = 0;
     world->stage.triangles = 0;
+    world->stage.splats = 0;
 
     for (uint32_t i = 0; i < manifest->asset_count && generation->holdings.held_count > 0; i++) {
         if (generation->holdings.by_asset[i].count > 0) {

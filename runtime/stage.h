@@ -11,9 +11,10 @@ typedef struct cellar_stage {
     uint64_t capacity_bytes;
     uint64_t promised_bytes; /* For a larger one, while room is being made. */
     uint64_t triangles;      /* Of the moved entities. */
-    bool is_incomplete;      /* Something is to be added once it has arrived... */
-    bool is_waiting;         /* ...and may yet do so. */
-    bool is_short;           /* The budget has no room for all of it. */
+    uint64_t splats;
+    bool is_incomplete; /* Something is to be added once it has arrived... */
+    bool is_waiting;    /* ...and may yet do so. */
+    bool is_short;      /* The budget has no room for all of it. */
 } cellar_stage;
 
 /* Sizes the buffer, or asks for the room. Call it before a plan, and the next one straight after.

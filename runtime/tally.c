@@ -54,7 +54,7 @@ bool cellar_tally_add(cellar_tally *tally, cellar_range cells, cellar_side side,
     for (uint32_t cell = cells.first; cell < end; cell++) {
         bytes += cellar_catalog_own_bytes(catalog, cell, side);
         bytes += tally->exact ? mark_new_blobs(tally, cellar_catalog_closure(catalog, cell, side))
-                              : catalog->cells[cell].sole_bytes[side];
+                              : cellar_catalog_sole_bytes(catalog, cell, side);
     }
     if (bytes <= limit_bytes && bytes - tally->paid_bytes <= tally->unpaid_limit_bytes) {
         tally->bytes = bytes;

@@ -1,6 +1,7 @@
 #include "runtime/world.h"
 
 #include "runtime/error.h"
+#include "runtime/harmonics.h"
 #include "runtime/links.h"
 #include "runtime/shapes.h"
 
@@ -35,7 +36,8 @@ static bool read_settings(const cellar_settings *given, cellar_settings *out,
     out->splats = out->splats != 0 ? out->splats : CELLAR_DEFAULT_SPLATS;
     out->pixel_error = out->pixel_error != 0 ? out->pixel_error : CELLAR_DEFAULT_PIXEL_ERROR;
     out->lod_distance_m = out->lod_distance_m != 0 ? out->lod_distance_m : CELLAR_DEFAULT_RANGE_M;
-    return (unsigned)out->detail <= CELLAR_DETAIL_RINGS && is_amount(out->pixel_error) &&
+    return (unsigned)out->detail <= CELLAR_DETAIL_RINGS &&
+           (unsigned)out->harmonics <= CELLAR_HARMONICS_DEGREE_3 && is_amount(out->pixel_error) &&
            is_amount(out->lod_distance_m) && is_amount(out->fade_s) &&
            is_amount(out->behind_penalty) && cellar_placement_make(out->placement, placement);
 }
@@ -84,6 +86,9 @@ static cellar_result start_recording(cellar_world *world, const cellar_world_des
     if (world->host.rgba_textures) {
         cellar_recorder_input(world->recorder, CELLAR_TRACE_RGBA_TEXTURES, 0, NULL);
     }
+    if (!cellar_host_takes_splats(&world->host)) {
+        cellar_recorder_input(world->recorder, CELLAR_TRACE_NO_SPLATS, 0, NULL);
+    }
     cellar_recorder_input(world->recorder, CELLAR_TRACE_SETTINGS, 0, &world->settings);
     return CELLAR_OK;
 }
@@ -128,7 +133,9 @@ static cellar_result open_generation(cellar_world *world, const cellar_world_des
 
     cellar_cut_init(&world->cut, generation, &world->placement, &generation->arena);
     uint64_t reserved_bytes = cellar_origins_bytes(&world->origins);
-    if (!cellar_generation_list_resources(generation) || !cellar_generation_furnish(generation) ||
+    const uint32_t band_count = cellar_harmonics_band_count(world, &world->settings);
+    if (!cellar_generation_list_resources(generation) ||
+        !cellar_generation_furnish(generation, band_count) ||
         (is_provided && !cellar_roaming_open(world, &reserved_bytes))) {
         return cellar_fail_for_memory(error, desc->path);
     }
@@ -372,7 +379,7 @@ cellar_result cellar_world_configure(cellar_world *world, const cellar_settings 
     if (!read_settings(settings, &copy, &placement)) {
         return CELLAR_ERROR_ARGUMENT;
     }
-    if (copy.memory_bytes < world->min_memory_bytes) {
+    if (copy.memory_bytes < cellar_harmonics_min_memory(world, &copy)) {
         return CELLAR_ERROR_BUDGET;
     }
     const bool has_moved = !cellar_placement_equals(&placement, &world->placement);

@@ -26,16 +26,16 @@ static const figure LEVELS[] = {
     {"bytes", BYTES}, {"error", METRES}, {NULL, COUNT},
 };
 static const figure LAYERS[] = {
-    {"stream", WORDS},    {"cells", COUNT}, {"levels", COUNT}, {"entities", COUNT},
-    {"triangles", COUNT}, {"name", WORDS},  {NULL, COUNT},
+    {"stream", WORDS},    {"cells", COUNT},  {"levels", COUNT}, {"entities", COUNT},
+    {"triangles", COUNT}, {"splats", COUNT}, {"name", WORDS},   {NULL, COUNT},
 };
 static const figure ASSETS[] = {
-    {"kind", WORDS},  {"placements", COUNT}, {"triangles", COUNT}, {"shapes", COUNT},
-    {"bytes", BYTES}, {"name", WORDS},       {NULL, COUNT},
+    {"kind", WORDS},   {"placements", COUNT}, {"triangles", COUNT}, {"splats", COUNT},
+    {"shapes", COUNT}, {"bytes", BYTES},      {"name", WORDS},      {NULL, COUNT},
 };
 static const figure CELLS[] = {
-    {"level", COUNT},  {"entities", COUNT}, {"triangles", COUNT}, {"bytes", BYTES},
-    {"error", METRES}, {"name", WORDS},     {NULL, COUNT},
+    {"level", COUNT}, {"entities", COUNT}, {"triangles", COUNT}, {"splats", COUNT},
+    {"bytes", BYTES}, {"error", METRES},   {"name", WORDS},      {NULL, COUNT},
 };
 
 static char *format_figure(const json_t *object, const figure *field) {

@@ -50,7 +50,7 @@ static void key_geometry(cellar_key *key, const cellar_manifest *manifest,
     for (uint32_t i = 0; i < geometry->parts.count; i++) {
         const cellar_part_record *part = &manifest->parts[geometry->parts.first + i];
         cellar_key_add_count(key, blob_hash(manifest, part->mesh));
-        cellar_key_add_count(key, manifest->materials[part->material].id);
+        cellar_key_add_count(key, cellar_manifest_material_id(manifest, part));
     }
 }
 

@@ -39,11 +39,13 @@ static json_t *describe_layer(const cellar_manifest *manifest, const cellar_laye
     uint32_t level_count = 0;
     uint64_t entities = 0;
     uint64_t triangles = 0;
+    uint64_t splats = 0;
     for (uint32_t i = 0; i < layer->cells.count; i++) {
         const cellar_cell_record *cell = &manifest->cells[layer->cells.first + i];
         level_count = MAX(level_count, cell->level + 1U);
         entities += cell->entities;
         triangles += cell->level == 0 ? cell->triangles : 0;
+        splats += cell->level == 0 ? cell->splats : 0;
     }
 
     json_t *item = json_pack("{s:o, s:s}", "name", describe_text(manifest, layer->name), "stream",
@@ -52,6 +54,7 @@ static json_t *describe_layer(const cellar_manifest *manifest, const cellar_laye
     set_count(item, "levels", level_count);
     set_count(item, "entities", entities);
     set_count(item, "triangles", triangles);
+    set_count(item, "splats", splats);
     return item;
 }
 
@@ -88,6 +91,9 @@ static json_t *describe_asset(const cellar_manifest *manifest, const cellar_asse
                              cellar_label_asset_kind(asset));
     set_count(item, "placements", asset->placements);
     set_count(item, "triangles", asset->triangles);
+    const uint32_t index = (uint32_t)(asset - manifest->assets);
+    set_count(item, "splats", cellar_manifest_asset_splats(manifest, index));
+    set_count(item, "harmonics", cellar_manifest_asset_degree(manifest, index));
     set_count(item, "bytes", cellar_closure_bytes(manifest, asset->blobs));
     set_collision(item, manifest, asset->blobs);
     json_object_set_new(item, "bounds", describe_bounds(&asset->bounds));

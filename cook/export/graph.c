@@ -165,7 +165,9 @@ static cellar_node *mesh_node(builder *self, const cellar_cell_record *cell, uin
     for (uint32_t i = 0; i < geometry->parts.count; i++) {
         const cellar_part_record *part = &manifest->parts[geometry->parts.first + i];
         node->bytes += manifest->blobs[part->mesh].decoded_bytes;
-        add_edge(self, node, self->nodes->pdata[self->first_material + part->material]);
+        if (!cellar_part_is_splats(part)) {
+            add_edge(self, node, self->nodes->pdata[self->first_material + part->material]);
+        }
     }
     return node;
 }

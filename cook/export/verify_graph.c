@@ -136,10 +136,13 @@ static bool check_needs(const verifier *self, GError **error) {
 static const char *find_drawing_fault(const verifier *self, const cellar_cell_record *cell) {
     const cellar_manifest *manifest = self->manifest;
     uint64_t triangles = 0;
+    uint64_t splats = 0;
     for (uint32_t i = 0; i < cell->geometries.count; i++) {
-        const cellar_geometry_record *own =
-            &manifest->geometries[item_at(self, cell->geometries, i)];
-        triangles += own->model_id == 0 ? own->triangles : 0;
+        const uint32_t own = item_at(self, cell->geometries, i);
+        if (manifest->geometries[own].model_id == 0) {
+            triangles += manifest->geometries[own].triangles;
+            splats += cellar_manifest_geometry_splats(manifest, own);
+        }
     }
 
     if (cell->draw_list != CELLAR_NO_INDEX) {
@@ -154,7 +157,11 @@ static const char *find_drawing_fault(const verifier *self, const cellar_cell_re
                 return "its draw list names a model that it has no geometry for";
             }
             triangles += (uint64_t)group->instance_count * manifest->geometries[model].triangles;
+            splats += group->instance_count * cellar_manifest_geometry_splats(manifest, model);
         }
+    }
+    if (splats != cell->splats) {
+        return "it does not draw the splats that it states";
     }
     return triangles == cell->triangles ? NULL : "it does not draw the triangles that it states";
 }
@@ -178,6 +185,9 @@ static const char *find_texture_fault(const verifier *self, const cellar_cell_re
     for (uint32_t i = 0; i < cell->geometries.count; i++) {
         const cellar_range parts = manifest->geometries[item_at(self, cell->geometries, i)].parts;
         for (uint32_t part = parts.first; part < parts.first + parts.count; part++) {
+            if (cellar_part_is_splats(&manifest->parts[part])) {
+                continue;
+            }
             const cellar_slot_record *slots =
                 manifest->materials[manifest->parts[part].material].slots;
             for (int slot = 0; slot < CELLAR_SLOT_RECORD_COUNT; slot++) {

@@ -1,5 +1,6 @@
 #include "runtime/port/survey.h"
 
+#include "runtime/harmonics.h"
 #include "runtime/world.h"
 
 #include <string.h>
@@ -59,6 +60,7 @@ static void add_budgets(cellar_survey *survey, const cellar_world *world, double
         [CELLAR_PORT_BUDGET_MEMORY_BYTES] = (double)settings->memory_bytes,
         [CELLAR_PORT_BUDGET_TRIANGLES] = (double)settings->triangles,
         [CELLAR_PORT_BUDGET_SPLATS] = (double)settings->splats,
+        [CELLAR_PORT_BUDGET_HARMONICS] = cellar_harmonics_degree(settings),
         [CELLAR_PORT_BUDGET_PIXEL_ERROR] = settings->pixel_error,
         [CELLAR_PORT_BUDGET_BYTES_PER_SECOND] = (double)settings->bytes_per_second,
         [CELLAR_PORT_BUDGET_UPDATE_MS] = budget_ms,

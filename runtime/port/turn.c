@@ -1,5 +1,6 @@
 /* The port's turns in the frame's update. They only ever try the lock: what cannot be handed over
  * now waits for the next update. */
+#include "runtime/harmonics.h"
 #include "runtime/port/state.h"
 #include "runtime/world.h"
 
@@ -42,7 +43,8 @@ static void set_ranges(cellar_world *world, double range_m) {
 }
 
 /* Through the game's own calls, which check it and record it. */
-static cellar_result apply(cellar_world *world, const cellar_port_change *change) {
+static cellar_result apply(cellar_world *world, cellar_port_errand *errand) {
+    const cellar_port_change *change = &errand->change;
     if (!is_sound(change)) {
         return CELLAR_ERROR_ARGUMENT;
     }
@@ -52,6 +54,14 @@ static cellar_result apply(cellar_world *world, const cellar_port_change *change
     take_count(change, CELLAR_PORT_BUDGET_SPLATS, &settings.splats);
     take_count(change, CELLAR_PORT_BUDGET_BYTES_PER_SECOND, &settings.bytes_per_second);
     take_amount(change, CELLAR_PORT_BUDGET_PIXEL_ERROR, &settings.pixel_error);
+    if (has_budget(change, CELLAR_PORT_BUDGET_HARMONICS)) {
+        const double degree = change->budgets.values[CELLAR_PORT_BUDGET_HARMONICS];
+        if (degree > CELLAR_MAX_HARMONIC_DEGREE) {
+            return CELLAR_ERROR_ARGUMENT;
+        }
+        settings.harmonics = CELLAR_HARMONICS_DEGREE_0 + (uint32_t)degree;
+    }
+    errand->min_memory_bytes = cellar_harmonics_min_memory(world, &settings);
     const cellar_result result = cellar_world_configure(world, &settings);
     if (result != CELLAR_OK) {
         return result;
@@ -71,8 +81,7 @@ static void run_errands(cellar_world *world) {
     for (int i = 0; i < CELLAR_PORT_MAX_PEERS; i++) {
         cellar_port_errand *errand = &port->errands[i];
         if (errand->state == CELLAR_PORT_ERRAND_ASKED) {
-            errand->result = apply(world, &errand->change);
-            errand->min_memory_bytes = world->min_memory_bytes;
+            errand->result = apply(world, errand);
             errand->state = CELLAR_PORT_ERRAND_ANSWERED;
         }
     }

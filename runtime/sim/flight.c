@@ -48,6 +48,9 @@ static bool open_world(flight *self, GError **error) {
         cellar_witness_take_collision(&host, &desc->recording->shape_allowance);
     }
     host.rgba_textures = desc->recording != NULL && desc->recording->has_rgba_textures;
+    if (desc->recording != NULL && desc->recording->has_no_splats) {
+        host.upload_splats = NULL;
+    }
     const cellar_clock clock = CELLAR_STRUCT(cellar_clock, .user = self, .now_s = now_s);
     const cellar_trace_sink sink = cellar_logbook_sink(self->logbook);
     cellar_settings settings = desc->options->settings;

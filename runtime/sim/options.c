@@ -145,6 +145,15 @@ static bool choose_detail(cellar_settings *settings, cellar_detail detail, GErro
     return true;
 }
 
+static bool parse_harmonics(const char *text, cellar_settings *settings, GError **error) {
+    uint64_t degree = 0;
+    if (!cellar_parse_count(text, 0, CELLAR_MAX_HARMONIC_DEGREE, &degree, error)) {
+        return false;
+    }
+    settings->harmonics = CELLAR_HARMONICS_DEGREE_0 + (uint32_t)degree;
+    return true;
+}
+
 static bool parse_rings(const char *text, cellar_settings *settings, GError **error) {
     return cellar_parse_number(text, MIN_POSITIVE, MAX_COORDINATE_M, &settings->lod_distance_m,
                                error) &&
@@ -179,6 +188,9 @@ static bool parse_value(const char *name, const char *text, cellar_stream_option
     }
     if (g_str_has_suffix(name, "splats")) {
         return cellar_parse_count(text, 1, (uint64_t)MAX_QUANTITY, &settings->splats, error);
+    }
+    if (g_str_has_suffix(name, "harmonics")) {
+        return parse_harmonics(text, settings, error);
     }
     if (g_str_has_suffix(name, "pixel-error")) {
         return cellar_parse_number(text, MIN_POSITIVE, 1e9, &settings->pixel_error, error);
@@ -222,6 +234,8 @@ GOptionGroup *cellar_stream_options_group(cellar_stream_options *options) {
         {"memory", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "The memory budget (512M)", "SIZE"},
         {"triangles", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "The triangle budget (5000000)", "N"},
         {"splats", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "The splat budget (3000000)", "N"},
+        {"harmonics", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
+         "The highest degree of a capture's harmonics to read, 0 to 3 (3)", "N"},
         {"pixel-error", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
          "Refine until no error looks bigger than this (4)", "PX"},
         {"range", 0, 0, G_OPTION_ARG_CALLBACK, on_value,

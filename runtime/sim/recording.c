@@ -171,6 +171,9 @@ static bool take_record(summary *sum, const cellar_trace_record *record) {
         return true;
     case CELLAR_TRACE_MANIFEST:
         return take_manifest(sum, record);
+    case CELLAR_TRACE_NO_SPLATS:
+        recording->has_no_splats = true;
+        return true;
     case CELLAR_TRACE_RGBA_TEXTURES:
         recording->has_rgba_textures = true;
         return true;

@@ -41,6 +41,7 @@ typedef struct cellar_recording {
     GPtrArray *layers;                      /* The names of the trigger layers that were on. */
 
     bool has_rgba_textures;
+    bool has_no_splats;
     bool is_modelled;       /* Its timings are a simulated flight's, and not real ones. */
     cellar_disk_model disk; /* A simulated flight's; otherwise the default. */
     cellar_route *route;    /* NULL unless it is the whole trace of a flight left alone. */

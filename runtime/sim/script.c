@@ -23,6 +23,7 @@ cellar_settings cellar_settings_changed(const cellar_settings *recorded,
     out.memory_bytes = count_or(changes->memory_bytes, out.memory_bytes);
     out.triangles = count_or(changes->triangles, out.triangles);
     out.splats = count_or(changes->splats, out.splats);
+    out.harmonics = changes->harmonics != CELLAR_HARMONICS_ALL ? changes->harmonics : out.harmonics;
     out.bytes_in_flight = count_or(changes->bytes_in_flight, out.bytes_in_flight);
     out.bytes_per_second = count_or(changes->bytes_per_second, out.bytes_per_second);
     out.pixel_error = amount_or(changes->pixel_error, out.pixel_error);
@@ -36,7 +37,8 @@ bool cellar_settings_change_anything(const cellar_settings *changes) {
     const uint64_t counts = changes->memory_bytes | changes->triangles | changes->splats |
                             changes->bytes_in_flight | changes->bytes_per_second;
     return counts != 0 || changes->detail != CELLAR_DETAIL_PIXEL_ERROR ||
-           changes->pixel_error != 0 || changes->behind_penalty != 0 || changes->fill_budgets;
+           changes->pixel_error != 0 || changes->behind_penalty != 0 || changes->fill_budgets ||
+           changes->harmonics != CELLAR_HARMONICS_ALL;
 }
 
 static bool give_settings(const cellar_script *script, const cellar_trace_record *record) {

@@ -29,7 +29,7 @@ struct cellar_witness {
     uint32_t layer_count;
     uint32_t generation; /* Of those cells. */
 
-    GByteArray *held_meshes; /* By handle. */
+    GByteArray *held_meshes; /* By handle. Splats and their bands count as meshes here. */
     GArray *free_handles;
     uint64_t held_bytes;
     uint64_t active_entities;
@@ -89,9 +89,7 @@ static cellar_answer take(cellar_witness *witness, uint64_t bytes) {
     return CELLAR_ANSWER_DONE;
 }
 
-static cellar_answer upload_mesh(void *user, const cellar_mesh_upload *mesh,
-                                 cellar_handle *handle) {
-    cellar_witness *witness = user;
+static cellar_answer take_and_name(cellar_witness *witness, uint64_t bytes, cellar_handle *handle) {
     GArray *spare = witness->free_handles;
     if (spare->len > 0) {
         *handle = g_array_index(spare, cellar_handle, spare->len - 1);
@@ -101,7 +99,17 @@ static cellar_answer upload_mesh(void *user, const cellar_mesh_upload *mesh,
         g_byte_array_set_size(witness->held_meshes, witness->held_meshes->len + 1);
     }
     witness->held_meshes->data[*handle] = true;
-    return take(witness, mesh->charged_bytes);
+    return take(witness, bytes);
+}
+
+static cellar_answer upload_mesh(void *user, const cellar_mesh_upload *mesh,
+                                 cellar_handle *handle) {
+    return take_and_name(user, mesh->charged_bytes, handle);
+}
+
+static cellar_answer upload_splats(void *user, const cellar_splat_upload *splats,
+                                   cellar_handle *handle) {
+    return take_and_name(user, splats->charged_bytes, handle);
 }
 
 static cellar_answer upload_texture(void *user, const cellar_texture_upload *texture,
@@ -163,7 +171,8 @@ static void deactivate(void *user, const cellar_entity *entity) {
 /* It keeps the bytes as a game would keep its copy, so that real memory shows the true cost. */
 cellar_host cellar_witness_host(cellar_witness *witness) {
     return CELLAR_HOST(.keep_bytes = true, .user = witness, .upload_mesh = upload_mesh,
-                       .release_mesh = release_mesh, .upload_texture = upload_texture,
+                       .release_mesh = release_mesh, .upload_splats = upload_splats,
+                       .release_splats = release_mesh, .upload_texture = upload_texture,
                        .release_texture = release_bytes, .upload_data = upload_data,
                        .release_data = release_bytes, .activate = activate,
                        .deactivate = deactivate);
@@ -241,15 +250,38 @@ static const cellar_draw_cell *drawn_cell(const cellar_draws *draws, uint32_t in
     return CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, index);
 }
 
+static bool holds(const cellar_witness *witness, cellar_handle handle) {
+    return handle < witness->held_meshes->len && witness->held_meshes->data[handle];
+}
+
+/* And whether the cell counts them all. A dry run draws no instances, so it may count more. */
+static bool holds_splats(const cellar_witness *witness, const cellar_draw_cell *cell) {
+    bool holds_all = true;
+    uint64_t splats = 0;
+    for (uint32_t i = 0; i < cell->splat_batch_count; i++) {
+        const cellar_splat_batch *batch =
+            CELLAR_AT(cellar_splat_batch, cell->splat_batches, cell->splat_batch_stride, i);
+        holds_all &= holds(witness, batch->splats);
+        for (uint32_t band = 0; band < batch->degree; band++) {
+            holds_all &= holds(witness, batch->bands[band]);
+        }
+        splats += (uint64_t)batch->splat_count * batch->instance_count;
+    }
+    return holds_all && splats <= cell->splats;
+}
+
 static bool holds_meshes(cellar_witness *witness, const cellar_draws *draws) {
     for (uint32_t i = 0; i < draws->cell_count && witness->sound_revision != draws->revision; i++) {
         const cellar_draw_cell *cell = drawn_cell(draws, i);
         for (uint32_t k = 0; k < cell->batch_count; k++) {
             const cellar_handle mesh =
                 CELLAR_AT(cellar_draw_batch, cell->batches, cell->batch_stride, k)->mesh;
-            if (mesh >= witness->held_meshes->len || !witness->held_meshes->data[mesh]) {
+            if (!holds(witness, mesh)) {
                 return false;
             }
+        }
+        if (!holds_splats(witness, cell)) {
+            return false;
         }
     }
     witness->sound_revision = draws->revision;

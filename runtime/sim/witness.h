@@ -31,8 +31,8 @@ void cellar_witness_survey(cellar_witness *witness, const cellar_world *world);
  * many entities each has kept. */
 void cellar_witness_keep_up(cellar_witness *witness);
 
-/* Whether some part of a streamed layer is drawn by no cell, by two, or with a mesh that the host
- * does not hold. `poses` are the viewers'. */
+/* Whether some part of a streamed layer is drawn by no cell, by two, or with a mesh or splats that
+ * the host does not hold. `poses` are the viewers'. */
 bool cellar_witness_sees_hole(cellar_witness *witness, const cellar_pose *poses, uint32_t count);
 
 /* Whether something within the viewer's range is not active. */
