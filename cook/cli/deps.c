@@ -9,13 +9,13 @@ enum { INDENT = 2 };
 
 static void print_node(const cellar_node *node, int depth) {
     g_autofree char *name = cellar_label_printable(node->name);
-    g_autofree char *triangles = cellar_label_count(node->triangles, "triangle");
+    g_autofree char *weight = cellar_node_weight_text(node);
     g_autofree char *cells = cellar_label_count(node->cells, "cell");
     g_autofree char *size = cellar_format_size(node->bytes);
 
-    printf("%*s%s %s", depth * INDENT, "", cellar_node_kind_name(node->kind), name);
+    printf("%*s%s %s", depth * INDENT, "", cellar_node_kind_name(node), name);
     if (node->kind == CELLAR_NODE_MESH) {
-        printf(" (%s, %s, in %s)", triangles, size, cells);
+        printf(" (%s, %s, in %s)", weight, size, cells);
     } else if (node->kind == CELLAR_NODE_CELL && node->cells > 1) {
         printf(" (%s)", cells);
     } else if (node->kind != CELLAR_NODE_CELL && node->bytes > 0) {

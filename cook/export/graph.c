@@ -1,6 +1,7 @@
 #include "cook/export/graph.h"
 
 #include "cook/export/cut.h"
+#include "cook/export/labels.h"
 #include "cook/world/report.h"
 #include "cook/world/suggest.h"
 
@@ -56,6 +57,7 @@ static void add_assets(builder *self) {
         const cellar_asset_record *asset = &manifest->assets[i];
         cellar_node *node = add_node(self, CELLAR_NODE_ASSET, manifest->text + asset->name);
         node->triangles = asset->triangles;
+        node->splats = cellar_manifest_asset_splats(manifest, i);
         if (asset->kind == CELLAR_ASSET_RECORD_DATA && asset->blobs.count > 0) {
             node->bytes = cellar_closure_bytes(manifest, asset->blobs);
             self->blob_owners[manifest->indices[asset->blobs.first]] = node;
@@ -159,6 +161,7 @@ static cellar_node *mesh_node(builder *self, const cellar_cell_record *cell, uin
     self->meshes[index] = node;
 
     node->triangles += geometry->triangles;
+    node->splats += cellar_manifest_geometry_splats(manifest, index);
     if (geometry->asset != CELLAR_NO_INDEX) {
         add_edge(self, node, self->nodes->pdata[geometry->asset]);
     }
@@ -177,6 +180,7 @@ static void add_cell(builder *self, const cellar_cell_record *cell) {
     cellar_node *node = cell_node(self, cell);
     node->cells++;
     node->triangles += cell->triangles;
+    node->splats += cell->splats;
     if (cell->draw_list != CELLAR_NO_INDEX) {
         node->bytes += manifest->blobs[cell->draw_list].decoded_bytes;
     }
@@ -276,11 +280,16 @@ GPtrArray *cellar_graph_users(const GPtrArray *graph, const cellar_node *node) {
     return found;
 }
 
-const char *cellar_node_kind_name(cellar_node_kind kind) {
+char *cellar_node_weight_text(const cellar_node *node) {
+    return node->splats > 0 ? cellar_label_count(node->splats, "splat")
+                            : cellar_label_count(node->triangles, "triangle");
+}
+
+const char *cellar_node_kind_name(const cellar_node *node) {
     static const char *const NAMES[] = {
         [CELLAR_NODE_ASSET] = "asset",     [CELLAR_NODE_MATERIAL] = "material",
         [CELLAR_NODE_TEXTURE] = "texture", [CELLAR_NODE_MESH] = "mesh",
         [CELLAR_NODE_CELL] = "cell",       [CELLAR_NODE_COLLISION] = "collision",
     };
-    return NAMES[kind];
+    return node->kind == CELLAR_NODE_MESH && node->splats > 0 ? "splats" : NAMES[node->kind];
 }

@@ -27,6 +27,7 @@ typedef struct cellar_node {
     char *name;
     uint64_t cells;     /* Of a cell node: how many it stands for. Else: how many name it. */
     uint64_t triangles; /* Of one instance. */
+    uint64_t splats;    /* Likewise. A capture's levels are nodes of the meshes' kind. */
     uint64_t bytes;     /* Decoded, and its own: without those of what it needs. */
     GPtrArray *needs;   /* cellar_node */
     GPtrArray *users;   /* cellar_node: the same edges, backwards. */
@@ -47,7 +48,11 @@ const cellar_node *cellar_graph_find(const GPtrArray *graph, const char *name, G
 /* `node`, then all that needs it, nearest first. The list borrows the nodes. */
 GPtrArray *cellar_graph_users(const GPtrArray *graph, const cellar_node *node);
 
-const char *cellar_node_kind_name(cellar_node_kind kind);
+/* "mesh", "splats", "texture" and so on. */
+const char *cellar_node_kind_name(const cellar_node *node);
+
+/* "12 triangles", or "12 splats". The caller owns it. */
+char *cellar_node_weight_text(const cellar_node *node);
 
 /* Some or all of a graph's nodes, with the edges among them. The caller owns the result. */
 json_t *cellar_graph_to_json(const GPtrArray *nodes);

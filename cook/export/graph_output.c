@@ -18,10 +18,10 @@ static json_t *node_to_json(const cellar_node *node, GHashTable *shown) {
             json_array_append_new(needs, json_integer(need->id));
         }
     }
-    return json_pack("{s:I, s:s, s:o, s:I, s:I, s:o}", "id", (json_int_t)node->id, "kind",
-                     cellar_node_kind_name(node->kind), "name", cellar_label_json(node->name),
-                     "triangles", (json_int_t)node->triangles, "bytes", (json_int_t)node->bytes,
-                     "needs", needs);
+    return json_pack("{s:I, s:s, s:o, s:I, s:I, s:I, s:o}", "id", (json_int_t)node->id, "kind",
+                     cellar_node_kind_name(node), "name", cellar_label_json(node->name),
+                     "triangles", (json_int_t)node->triangles, "splats", (json_int_t)node->splats,
+                     "bytes", (json_int_t)node->bytes, "needs", needs);
 }
 
 json_t *cellar_graph_to_json(const GPtrArray *nodes) {
@@ -54,9 +54,9 @@ static void append_node(GString *dot, const cellar_node *node) {
     if (node->kind == CELLAR_NODE_CELL) {
         detail = cellar_label_count(node->cells, "cell");
     } else if (node->kind == CELLAR_NODE_MESH) {
-        detail = cellar_label_count(node->triangles, "triangle");
+        detail = cellar_node_weight_text(node);
     } else {
-        detail = g_strdup(cellar_node_kind_name(node->kind));
+        detail = g_strdup(cellar_node_kind_name(node));
     }
     g_string_append_printf(dot, "  n%u [label=\"%s\\n%s\", fillcolor=\"%s\"];\n", node->id, name,
                            detail, COLORS[node->kind]);
