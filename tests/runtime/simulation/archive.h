@@ -3,6 +3,7 @@
 #define CELLAR_TESTS_SIMULATION_ARCHIVE_H
 
 #include "formats/manifest.h"
+#include "formats/splats.h"
 
 #include <glib.h>
 
@@ -11,10 +12,12 @@ typedef struct blob_fact {
     uint32_t owner; /* The texture, data asset or terrain cell. */
     uint32_t mip;   /* The finest that it has rows of. */
     uint32_t collider_count;
+    uint32_t degree; /* Of splats: so many bands follow them. */
 } blob_fact;
 
 typedef struct archive {
     uint32_t edition; /* How often it has been cooked again. */
+    bool has_splats;  /* Without them, its cells state numbers of splats all the same. */
     cellar_world_record world;
     GArray *layers; /* Each holds the manifest's records of that name. */
     GArray *cells;

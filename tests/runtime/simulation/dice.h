@@ -21,6 +21,8 @@ typedef enum dice_stream {
     DICE_HOST,
     DICE_COOK,
     DICE_PROPS,
+    DICE_SPLATS,
+    DICE_HARMONICS,
 } dice_stream;
 
 void dice_seed(dice *self, uint32_t seed, dice_stream stream);

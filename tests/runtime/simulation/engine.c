@@ -163,6 +163,33 @@ static cellar_answer upload_mesh(void *user, const cellar_mesh_upload *mesh,
     return accept(self, *handle, given, mesh->ticket);
 }
 
+static cellar_answer upload_splats(void *user, const cellar_splat_upload *splats,
+                                   cellar_handle *handle) {
+    engine *self = enter(user);
+    if (misbehaves(self, self->habits.refused_share)) {
+        return CELLAR_ANSWER_REFUSED;
+    }
+    const uint32_t last = splats->splat_count - 1;
+    cellar_splat splat;
+    float values[CELLAR_SPLATS_MAX_BAND_VALUES];
+    uint32_t revision = 0;
+    uint32_t blob = 0;
+    if (cellar_splats_unpack(splats, last, 1, &splat, 0)) {
+        g_assert_cmpfloat(splat.position[2], ==, last);
+        revision = (uint32_t)splat.position[0];
+        blob = (uint32_t)splat.position[1];
+    } else {
+        g_assert_true(cellar_harmonics_unpack(splats, last, 1, values, 0));
+        revision = (uint32_t)(values[0] / STOCK_BAND_STEP);
+        blob = (uint32_t)((values[1] * STOCK_BAND_BASE + values[2]) / STOCK_BAND_STEP);
+    }
+
+    const upload given = {.charged_bytes = splats->charged_bytes,
+                          .real_bytes = (uint64_t)splats->splat_count * splats->stride};
+    *handle = add_holding(self, HOLDING_MESH, revision << REVISION_SHIFT | blob);
+    return accept(self, *handle, given, splats->ticket);
+}
+
 /* Rows come from the coarsest mip up and from the top down, without a gap. */
 static void add_slice(upload *state, const cellar_texture_slice *slice) {
     const bool starts_mip = state->mip == state->whole_mip;
@@ -385,6 +412,10 @@ cellar_host engine_host(engine *self) {
                     .upload_texture = upload_texture, .release_texture = release_texture,
                     .upload_data = upload_data, .release_data = release_data, .activate = activate,
                     .deactivate = deactivate);
+    if (!self->habits.lacks_splats) {
+        host.upload_splats = upload_splats;
+        host.release_splats = release_mesh;
+    }
     if (self->habits.collides) {
         host.build_shape = build_shape;
         host.upload_shape = upload_shape;

@@ -13,6 +13,7 @@ typedef struct engine_habits {
     bool keep_bytes;
     bool whole_chains; /* Only with `keep_bytes`. */
     bool collides;
+    bool lacks_splats;
     uint32_t filter_stride; /* It passes over every so-manieth entity; 0: none. */
     double call_s;          /* What each callback costs. */
     double later_share;
@@ -22,7 +23,8 @@ typedef struct engine_habits {
 
 typedef enum holding_kind { HOLDING_MESH, HOLDING_TEXTURE, HOLDING_DATA } holding_kind;
 
-/* A mesh, texture or data asset. Its handle is its place in `holdings`, from 1. */
+/* A mesh, texture or data asset; splats count as a mesh. Its handle is its place in `holdings`,
+ * from 1. */
 typedef struct holding {
     holding_kind kind;
     uint32_t source; /* The mesh's blob and revision, the texture or the asset. */

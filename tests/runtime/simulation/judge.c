@@ -1,5 +1,7 @@
 #include "tests/runtime/simulation/judge.h"
 
+#include "tests/runtime/simulation/judge_splats.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -135,7 +137,10 @@ static void judge_prop_batches(const session *self, const cellar_draw_batch *bat
                                uint32_t count) {
     const cellar_manifest *manifest = manifest_of(self);
     const cellar_range parts = manifest->geometries[0].parts;
-    g_assert_cmpuint(count, ==, parts.count);
+    /* Splats come after the meshes. */
+    g_assert_true(
+        count == parts.count ||
+        (count < parts.count && cellar_part_is_splats(&manifest->parts[parts.first + count])));
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t blob = manifest->parts[parts.first + i].mesh;
         g_assert_cmpuint(engine_mesh_blob(&self->engine, batches[i].mesh), ==, blob);
@@ -274,7 +279,8 @@ static void judge_weight(const session *self) {
     }
     if (settings->detail != CELLAR_DETAIL_LEVEL) {
         g_assert_cmpuint(triangles, <=, MAX(settings->triangles, root_triangles));
-        g_assert_cmpuint(splats, <=, MAX(settings->splats, root_splats));
+        g_assert_true(splats <= MAX(settings->splats, root_splats) ||
+                      self->engine.habits.lacks_splats);
     }
 }
 
@@ -405,6 +411,7 @@ static void judge_ground(const session *self) {
 void judge_frame(session *self, const cellar_stats *before) {
     judge_memory(self, before);
     judge_draws(self);
+    judge_splats(self, false);
     judge_props(self);
     for (uint32_t layer = 0; layer < manifest_of(self)->layer_count; layer++) {
         judge_layer(self, layer);
@@ -439,7 +446,8 @@ static void judge_detail(const session *self, const cellar_cell_record *cell) {
     }
 }
 
-void judge_rest(const session *self) {
+void judge_rest(session *self) {
+    judge_splats(self, true);
     const cellar_manifest *manifest = manifest_of(self);
     const bool is_unlimited = !self->stats.over_budget;
     g_assert_cmpuint(self->stats.in_flight_bytes, ==, 0);

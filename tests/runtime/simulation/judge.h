@@ -11,6 +11,6 @@ void judge_time(const session *self, double update_s);
 void judge_frame(session *self, const cellar_stats *before);
 
 /* Of a settled world that could read everything: it is as fine and as alive as was asked for. */
-void judge_rest(const session *self);
+void judge_rest(session *self);
 
 #endif

@@ -1,7 +1,8 @@
 # Nothing of the cooker: a ThreadSanitizer build of test_threads compiles only the library.
 simulation_deps = [cellar_dep, formats_dep, glib_dep, threads_dep]
 simulation_lib = static_library('simulation',
-  'archive.c', 'dice.c', 'engine.c', 'judge.c', 'machine.c', 'realm.c', 'script.c', 'session.c',
+  'archive.c', 'dice.c', 'engine.c', 'judge.c', 'judge_splats.c',
+  'machine.c', 'realm.c', 'script.c', 'session.c',
   'space.c', 'stock.c', 'trial.c',
   dependencies: simulation_deps,
 )

@@ -9,9 +9,13 @@ enum { MAX_MODELS = 5, MAX_CHILDREN = 4, MAX_ROOTS = 3, NAME_BYTES = 16 };
 /* So many cells of a layer may have children, which keeps the world inside REALM_MAX_CELLS. */
 enum { MAX_BRANCHES = (REALM_MAX_CELLS / REALM_MAX_LAYERS - MAX_ROOTS) / MAX_CHILDREN };
 
+/* The last so many of every period of seeds have splats. */
+enum { SPLAT_SEEDS = 4, SPLAT_PERIOD = 13 };
+
 typedef struct maker {
     archive *world;
     dice chance;
+    dice splat_chance;
     uint32_t model_count;  /* Models are the first geometries. */
     uint32_t branch_count; /* In the layer at hand. */
     uint32_t first_shape;  /* The blobs of the solids follow one another from here. */
@@ -27,6 +31,14 @@ static void maybe_end_pak(maker *self) {
     if (dice_chance(&self->chance, self->pak_end_share)) {
         archive_end_pak(self->world);
     }
+}
+
+static uint32_t add_geometry(maker *self, uint64_t model_id) {
+    const uint32_t geometry = stock_add_geometry(self->world, &self->chance, model_id);
+    while (self->world->has_splats && dice_chance(&self->splat_chance, 0.45)) {
+        stock_add_splats(self->world, &self->splat_chance);
+    }
+    return geometry;
 }
 
 static void add_stock(maker *self) {
@@ -50,7 +62,7 @@ static void add_stock(maker *self) {
     }
     self->model_count = dice_int(chance, 0, MAX_MODELS);
     for (uint32_t model = 0; model < self->model_count; model++) {
-        stock_add_geometry(self->world, chance, model + 1);
+        add_geometry(self, model + 1);
     }
 }
 
@@ -88,9 +100,12 @@ static uint32_t gather_geometry(const archive *world, uint32_t index, uint32_t m
     for (uint32_t i = 0; i < geometry.parts.count; i++) {
         const cellar_part_record part =
             g_array_index(world->parts, cellar_part_record, geometry.parts.first + i);
+        g_array_append_val(blobs, part.mesh);
+        if (cellar_part_is_splats(&part)) {
+            continue;
+        }
         const cellar_slot_record *slots =
             g_array_index(world->materials, cellar_material_record, part.material).slots;
-        g_array_append_val(blobs, part.mesh);
         for (int slot = 0; slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
             if (slots[slot].texture != CELLAR_NO_INDEX) {
                 gather_texture(world, slots[slot].texture, mip, blobs);
@@ -98,6 +113,13 @@ static uint32_t gather_geometry(const archive *world, uint32_t index, uint32_t m
         }
     }
     return geometry.triangles;
+}
+
+static uint32_t count_splats(const archive *world, uint32_t geometry) {
+    const cellar_manifest so_far = {.geometries = (const void *)world->geometries->data,
+                                    .parts = (const void *)world->parts->data,
+                                    .blobs = (const void *)world->blobs->data};
+    return (uint32_t)cellar_manifest_geometry_splats(&so_far, geometry);
 }
 
 static void give_geometry(maker *self, uint32_t index, bool is_terrain) {
@@ -110,7 +132,7 @@ static void give_geometry(maker *self, uint32_t index, bool is_terrain) {
         uint32_t *ground = cell->level == 0 ? &cell->play : NULL;
         geometries[count++] = stock_add_terrain(self->world, chance, index, ground);
     } else if (dice_chance(chance, 0.5)) {
-        geometries[count++] = stock_add_geometry(self->world, chance, 0);
+        geometries[count++] = add_geometry(self, 0);
     }
 
     const uint32_t own_count = count;
@@ -130,8 +152,11 @@ static void give_geometry(maker *self, uint32_t index, bool is_terrain) {
     const uint32_t mip = cell->level + dice_int(chance, 0, 2);
     for (uint32_t i = 0; i < count; i++) {
         cell->triangles += counts[i] * gather_geometry(self->world, geometries[i], mip, blobs);
+        cell->splats += counts[i] * count_splats(self->world, geometries[i]);
     }
-    cell->splats = dice_chance(chance, 0.2) ? dice_int(chance, 1, 1000) : 0;
+    if (!self->world->has_splats && dice_chance(chance, 0.2)) {
+        cell->splats = dice_int(chance, 1, 1000);
+    }
     cell->geometries = archive_add_indices(self->world, geometries, count);
     cell->closure = add_closure(self->world, blobs);
 }
@@ -315,6 +340,10 @@ static void add_prop(maker *self) {
     }
 }
 
+bool realm_has_splats(uint32_t seed) {
+    return seed % SPLAT_PERIOD >= SPLAT_PERIOD - SPLAT_SEEDS;
+}
+
 archive *realm_make(uint32_t seed) {
     return realm_make_edition(seed, 0);
 }
@@ -326,6 +355,8 @@ archive *realm_make_edition(uint32_t seed, uint32_t edition) {
     self.world->edition = edition;
     self.world->world.name = archive_add_text(self.world, name);
     dice_seed(&self.chance, seed, DICE_WORLD);
+    dice_seed(&self.splat_chance, seed, DICE_SPLATS);
+    self.world->has_splats = realm_has_splats(seed);
     self.empty_share = dice_maybe(&self.chance, 0.5);
     self.pak_end_share = dice_real(&self.chance, 0, 0.5);
     self.world->world.bounds = (cellar_bounds){{-REALM_HALF_M, 0, -REALM_HALF_M},

@@ -18,6 +18,8 @@ enum {
 /* The last asset, in a world that has models: the first of them, and dynamic. */
 #define REALM_PROP "prop"
 
+bool realm_has_splats(uint32_t seed);
+
 /* The sealed world of this seed. A cell's name is its index; a layer's is "layer" and its index. */
 archive *realm_make(uint32_t seed);
 

@@ -10,6 +10,7 @@ typedef struct script {
     dice chance;
     dice cook_chance;
     dice prop_chance;
+    dice harmonics_chance;
     uint64_t world_bytes;
     uint64_t tables_bytes; /* Roughly, of one generation. */
     bool lockstep;
@@ -20,6 +21,7 @@ session script_calm_session(const archive *world, uint32_t seed) {
     calm.engine.habits.filter_stride = seed % 5;
     calm.engine.habits.finish_share = 1;
     calm.engine.habits.collides = seed % 4 != 0;
+    calm.engine.habits.lacks_splats = world->has_splats && seed % 17 == 10;
     calm.is_mounted = seed % 3 == 1;
     return calm;
 }
@@ -196,6 +198,19 @@ static void handle_props(script *self, double share) {
     }
 }
 
+/* At times with the least memory that the new degree allows. */
+static void maybe_change_harmonics(script *self, double share) {
+    dice *chance = &self->harmonics_chance;
+    if (!self->game->machine.world->has_splats || !dice_chance(chance, share)) {
+        return;
+    }
+    cellar_settings *settings = &self->game->wanted.settings;
+    settings->harmonics = dice_int(chance, CELLAR_HARMONICS_ALL, CELLAR_HARMONICS_DEGREE_3);
+    if (dice_chance(chance, 0.2) && settings->harmonics != self->game->told.settings.harmonics) {
+        settings->memory_bytes = 1;
+    }
+}
+
 /* A game that is not told finds out when it misses a pak. */
 static void maybe_recook(script *self, uint32_t seed) {
     if (dice_chance(&self->cook_chance, self->game->recook_share)) {
@@ -245,6 +260,8 @@ void script_play(session *game, uint32_t seed, bool lockstep, uint64_t *due_dige
     dice_seed(&self.cook_chance, seed, DICE_COOK);
     dice_seed(&self.prop_chance, seed, DICE_PROPS);
     const double prop_share = dice_maybe(&self.prop_chance, 0.5);
+    dice_seed(&self.harmonics_chance, seed, DICE_HARMONICS);
+    const double harmonics_share = dice_scale(&self.harmonics_chance, 0.01, 0.4);
     begin(&self);
 
     const uint32_t frame_count = dice_int(&self.chance, MIN_FRAMES, MAX_FRAMES);
@@ -258,6 +275,7 @@ void script_play(session *game, uint32_t seed, bool lockstep, uint64_t *due_dige
         }
         maybe_recook(&self, seed);
         handle_props(&self, prop_share);
+        maybe_change_harmonics(&self, harmonics_share);
         const bool is_paused = dice_chance(&self.chance, 0.02);
         const double elapsed_s = is_paused ? 0 : frame_s * dice_real(&self.chance, 0.5, 1.5);
         move_players(&game->wanted, elapsed_s);

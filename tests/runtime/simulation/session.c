@@ -95,6 +95,7 @@ void session_reset(session *self) {
     engine_end_emptying(&self->engine);
     const cellar_draws *draws = cellar_world_draws(self->world);
     g_assert_cmpuint(draws->cell_count + draws->fading_count, ==, 0);
+    memset(self->sightings, 0, sizeof(self->sightings));
     memset(self->layer_was_drawn, 0, sizeof(self->layer_was_drawn));
 }
 
@@ -191,10 +192,28 @@ static void tell_holding(session *self) {
     ASSERT_OK(cellar_world_configure(self->world, &self->wanted.settings));
 }
 
+/* Another degree has another least budget, to which a lower one is raised. */
+static void fit_budget_to_harmonics(session *self) {
+    cellar_settings settings = self->wanted.settings;
+    settings.memory_bytes = CELLAR_DEFAULT_MEMORY_BYTES;
+    ASSERT_OK(cellar_world_configure(self->world, &settings));
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    ASSERT_OK(cellar_world_describe(self->world, &info));
+    self->min_memory_bytes = info.min_memory_bytes;
+
+    settings.memory_bytes = info.min_memory_bytes - 1;
+    g_assert_cmpint(cellar_world_configure(self->world, &settings), ==, CELLAR_ERROR_BUDGET);
+    self->wanted.settings.memory_bytes =
+        MAX(self->wanted.settings.memory_bytes, info.min_memory_bytes);
+}
+
 /* Only what has changed, since each of these calls makes the runtime plan again. */
 static void tell_situation(session *self) {
     const cellar_manifest *manifest = &self->machine.world->manifest;
     const situation *wanted = &self->wanted;
+    if (wanted->settings.harmonics != self->told.settings.harmonics) {
+        fit_budget_to_harmonics(self);
+    }
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference does no harm. */
     if (memcmp(&wanted->settings, &self->told.settings, sizeof(wanted->settings)) != 0) {
         ASSERT_OK(cellar_world_configure(self->world, &wanted->settings));

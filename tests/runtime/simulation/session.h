@@ -28,6 +28,15 @@ typedef struct situation {
     bool holds_prop;
 } situation;
 
+/* A cell's splat batches, as they were last listed. */
+typedef struct splat_sighting {
+    uint64_t frame;
+    cellar_cell_id id;
+    uint64_t draws_revision;
+    uint64_t revision;
+    uint64_t digest;
+} splat_sighting;
+
 typedef struct session {
     machine machine; /* Set its first fields, and the engine's habits, before opening. */
     engine engine;
@@ -51,6 +60,7 @@ typedef struct session {
     bool drawn[REALM_MAX_CELLS];
     bool layer_was_drawn[REALM_MAX_LAYERS];
     uint64_t draws_revision;
+    splat_sighting sightings[REALM_MAX_CELLS];
     bool lost_pak_was_named;
 } session;
 

@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { MAX_TEXTURE_SIDE = 72, MAX_PAGES = 4, MAX_PAGE_BYTES = 6000, MAX_TILE_SPAN = 8 };
+enum { MAX_SPLATS = 150 };
 
 uint64_t stock_entity_id(uint32_t cell, uint32_t place) {
     return (uint64_t)(cell + 1) << 32 | place;
@@ -180,6 +181,41 @@ uint32_t stock_add_geometry(archive *world, dice *chance, uint64_t model_id) {
     } while (dice_chance(chance, 0.25));
     g_array_append_val(world->geometries, geometry);
     return world->geometries->len - 1;
+}
+
+static size_t encode_marked(const archive *world, uint32_t band, uint32_t count, void *out) {
+    const uint32_t blob = world->blobs->len;
+    const float revision = (float)archive_revision(world->edition, blob);
+    if (band == 0) {
+        g_autofree cellar_splat_values *splats = g_new(cellar_splat_values, count);
+        for (uint32_t i = 0; i < count; i++) {
+            splats[i] = (cellar_splat_values){.position = {revision, (float)blob, (float)i},
+                                              .rotation = {0, 0, 0, 1}};
+        }
+        return cellar_splats_encode(splats, count, 0, out);
+    }
+    const uint32_t quotient = blob / STOCK_BAND_BASE;
+    const float values[CELLAR_SPLATS_MAX_BAND_VALUES] = {
+        revision * STOCK_BAND_STEP, (float)quotient * STOCK_BAND_STEP,
+        (float)(blob % STOCK_BAND_BASE) * STOCK_BAND_STEP};
+    return cellar_splats_encode_band(band, values, 0, count, out);
+}
+
+void stock_add_splats(archive *world, dice *chance) {
+    const uint32_t count = (uint32_t)dice_scale(chance, 1, MAX_SPLATS);
+    const blob_fact fact = {.degree = dice_int(chance, 0, CELLAR_SPLATS_MAX_DEGREE)};
+    for (uint32_t band = 0; band <= fact.degree; band++) {
+        g_autofree void *payload = g_malloc(cellar_splats_encode_bound(band, count));
+        const size_t size = encode_marked(world, band, count, payload);
+        const cellar_part_record part = {
+            .mesh = archive_add_blob(world, cellar_splats_kind(band), payload, size,
+                                     cellar_splats_decoded_size(band, count), fact),
+            .material = CELLAR_NO_INDEX,
+        };
+        g_array_append_val(world->parts, part);
+        g_array_index(world->geometries, cellar_geometry_record, world->geometries->len - 1)
+            .parts.count++;
+    }
 }
 
 uint32_t stock_add_terrain(archive *world, dice *chance, uint32_t cell, uint32_t *ground_blob) {

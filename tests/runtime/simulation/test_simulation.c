@@ -118,6 +118,62 @@ static void test_a_hundred_laps_leave_memory_flat(void) {
     g_assert_cmpuint(reload_count, >, LAP_COUNT);
 }
 
+static uint64_t count_uploads(const session *game, cellar_blob_kind kind) {
+    const cellar_manifest *manifest = &game->machine.world->manifest;
+    uint64_t count = 0;
+    for (guint i = 0; i < game->engine.holdings->len; i++) {
+        const holding *held = &g_array_index(game->engine.holdings, holding, i);
+        if (held->kind == HOLDING_MESH && manifest->blobs[held->source].kind == kind) {
+            count++;
+        }
+    }
+    return count;
+}
+
+/* Returns how many blobs the new band has. */
+static uint64_t raise_degree(session *game, uint32_t degree) {
+    const cellar_stats before = game->stats;
+    g_assert_cmpuint(count_uploads(game, cellar_splats_kind(degree)), ==, 0);
+    game->wanted.settings.harmonics = CELLAR_HARMONICS_DEGREE_0 + degree;
+    do {
+        session_frame(game, 0.01);
+        cellar_held_asset held = CELLAR_EMPTY(cellar_held_asset);
+        cellar_asset_held(game->world, REALM_PROP, &held);
+        g_assert_true(held.state == CELLAR_HELD_READY || !game->wanted.holds_prop);
+        g_assert_cmpuint(game->stats.splats, ==, before.splats);
+        g_assert_false(game->stats.coarse);
+    } while (!game->stats.settled);
+    judge_rest(game);
+
+    const uint64_t band_blobs = count_uploads(game, cellar_splats_kind(degree));
+    g_assert_cmpuint(game->stats.loads - before.loads, ==, band_blobs);
+    g_assert_true((game->stats.splat_bytes > before.splat_bytes) == (band_blobs > 0));
+    return band_blobs;
+}
+
+static void test_a_higher_degree_reads_its_band_and_nothing_blinks(void) {
+    uint64_t band_blobs = 0;
+    for (uint32_t seed = 1; seed <= 2 * SAMPLE_COUNT; seed++) {
+        if (!realm_has_splats(seed)) {
+            continue;
+        }
+        g_autoptr(archive) world = realm_make(seed);
+        session game = script_calm_session(world, seed);
+        session_open(&game, seed);
+        game.wanted = script_plain_situation();
+        game.wanted.settings.harmonics = CELLAR_HARMONICS_DEGREE_0;
+        game.wanted.holds_prop = world->manifest.node_count > 0;
+        game.wanted.props[0].flags = world->manifest.dynamic_count > 0 ? CELLAR_OVERRIDE_MOVED : 0;
+        session_settle(&game);
+        g_assert_true(game.stats.splat_bytes == 0 || !game.engine.habits.lacks_splats);
+        for (uint32_t degree = 1; degree <= CELLAR_MAX_HARMONIC_DEGREE; degree++) {
+            band_blobs += raise_degree(&game, degree);
+        }
+        session_close(&game);
+    }
+    g_assert_cmpuint(band_blobs, >, 0);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/simulation/seeds", test_promises_hold_on_every_seed);
@@ -128,5 +184,7 @@ int main(int argc, char **argv) {
                     test_lost_pak_costs_only_its_detail);
     g_test_add_func("/simulation/a-hundred-laps-leave-memory-flat",
                     test_a_hundred_laps_leave_memory_flat);
+    g_test_add_func("/simulation/a-higher-degree-reads-its-band-and-nothing-blinks",
+                    test_a_higher_degree_reads_its_band_and_nothing_blinks);
     return g_test_run();
 }
