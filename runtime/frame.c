@@ -279,6 +279,7 @@ static void run_units(cellar_world *world, double elapsed_s) {
     /* A game that stops its clock to wait for a load must not stop that load's retries. */
     cellar_loader_collect(&world->loader, world->now_s + world->paused_s);
     cellar_colliders_follow(&world->play);
+    cellar_play_activate_zones(&world->play);
     cellar_play_deactivate(&world->play);
     cellar_succession_retire(world);
     cellar_play_follow_overrides(&world->play);

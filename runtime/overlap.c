@@ -78,7 +78,10 @@ static uint64_t count_changed(const cellar_heir *heir, const cellar_catalog *bef
 static uint64_t count_changed_play(const cellar_heir *heir, const cellar_generation *before) {
     const cellar_plan *plan = before->plan;
     uint64_t bytes = 0;
-    for (uint32_t i = 0; i < plan->play_count && cellar_plan_activates(&plan->plays[i]); i++) {
+    for (uint32_t i = 0; i < plan->play_count; i++) {
+        if (!cellar_plan_activates(&plan->plays[i])) {
+            continue;
+        }
         bytes += count_changed(heir, &before->catalog, plan->plays[i].cell, CELLAR_SIDE_PLAY);
     }
     for (uint32_t i = 0; i < plan->asset_count; i++) {

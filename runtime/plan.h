@@ -28,7 +28,7 @@ typedef struct cellar_plan_cell {
     bool culled;      /* Beyond its layer's draw distance. */
 } cellar_plan_cell;
 
-/* In the order in which they get memory and reads. */
+/* In the order in which they get memory and reads, but that AT_DOOR goes along with EARLY. */
 typedef enum cellar_play_need {
     CELLAR_PLAY_ALWAYS,   /* Of an always-layer. */
     CELLAR_PLAY_REQUIRED, /* Within a viewer's range. */
@@ -43,11 +43,13 @@ typedef struct cellar_plan_play {
     double due_s; /* When it was last EARLY or better. */
     uint32_t cell;
     float distance_m;
-    cellar_play_need need;
-    bool fits; /* If not, it is listed only to be reported late. */
+    float spare_m; /* What a viewer has yet to go until it is REQUIRED. */
+    uint8_t need;  /* cellar_play_need */
+    bool fits;     /* If not, it is listed only to be reported late. */
 } cellar_plan_play;
 
 typedef struct cellar_plan_layer {
+    float door_m;        /* From the nearest viewer to its zone. */
     bool wanted;         /* By its strategy. */
     bool entered;        /* Its entities may be active. */
     bool near;           /* A viewer is at its zone's door, so its play is loaded. */

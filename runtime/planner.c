@@ -42,9 +42,11 @@ uint64_t cellar_planner_base_bytes(cellar_planner *planner) {
 
 uint64_t cellar_planner_play_bytes(cellar_planner *planner, const cellar_plan *plan) {
     const uint64_t base_bytes = cellar_planner_base_bytes(planner);
-    for (uint32_t i = 0; i < plan->play_count && cellar_plan_activates(&plan->plays[i]); i++) {
-        cellar_tally_add(&planner->tally, (cellar_range){plan->plays[i].cell, 1}, CELLAR_SIDE_PLAY,
-                         UINT64_MAX);
+    for (uint32_t i = 0; i < plan->play_count; i++) {
+        if (cellar_plan_activates(&plan->plays[i])) {
+            cellar_tally_add(&planner->tally, (cellar_range){plan->plays[i].cell, 1},
+                             CELLAR_SIDE_PLAY, UINT64_MAX);
+        }
     }
     for (uint32_t i = 0; i < plan->asset_count; i++) {
         const cellar_range entry = {cellar_catalog_asset_entry(planner->catalog, plan->assets[i]),

@@ -52,9 +52,11 @@ static void count_asset(cellar_planner *planner, uint32_t asset, cellar_side sid
 uint64_t cellar_planner_held_bytes(cellar_planner *planner, const cellar_plan *plan,
                                    const cellar_holdings *holdings, bool draws) {
     const uint64_t base_bytes = cellar_planner_base_bytes(planner);
-    for (uint32_t i = 0; i < plan->play_count && cellar_plan_activates(&plan->plays[i]); i++) {
-        cellar_tally_add(&planner->tally, (cellar_range){plan->plays[i].cell, 1}, CELLAR_SIDE_PLAY,
-                         UINT64_MAX);
+    for (uint32_t i = 0; i < plan->play_count; i++) {
+        if (cellar_plan_activates(&plan->plays[i])) {
+            cellar_tally_add(&planner->tally, (cellar_range){plan->plays[i].cell, 1},
+                             CELLAR_SIDE_PLAY, UINT64_MAX);
+        }
     }
     visit_held(planner, holdings, draws, count_asset);
     return planner->tally.bytes - base_bytes;

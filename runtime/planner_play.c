@@ -28,12 +28,13 @@ static bool heads_into(const cellar_plan_viewer *viewer, const cellar_bounds *bo
 
 static cellar_plan_layer judge_zone(const cellar_plan_input *input, const cellar_bounds *volume,
                                     bool was_wanted) {
-    cellar_plan_layer layer = {0};
+    cellar_plan_layer layer = {.door_m = INFINITY};
     for (uint32_t i = 0; i < input->viewer_count; i++) {
         const cellar_plan_viewer *viewer = &input->viewers[i];
         const double distance_m = cellar_bounds_distance(volume, viewer->position);
         const bool is_near = distance_m <= viewer->range_m * CELLAR_EARLY_SHARE;
         const bool lingers = was_wanted && is_near;
+        layer.door_m = fminf(layer.door_m, (float)distance_m);
         layer.near |= is_near;
         layer.entered |= distance_m == 0;
         layer.wanted |= distance_m == 0 || lingers || heads_into(viewer, volume);
@@ -112,9 +113,12 @@ static void ask_viewers(const cellar_plan_input *input, const cellar_layer_recor
     for (uint32_t i = 0; i < asked->count; i++) {
         const cellar_plan_viewer *viewer = &input->viewers[asked->viewers[i]];
         const double distance_m = cellar_bounds_distance(bounds, viewer->position);
-        const cellar_play_need need =
-            need_of_viewer(viewer, bounds, range_in(layer, viewer), distance_m);
-        play->need = need < play->need ? need : play->need;
+        const double range_m = range_in(layer, viewer);
+        const cellar_play_need need = need_of_viewer(viewer, bounds, range_m, distance_m);
+        play->need = need < play->need ? (uint8_t)need : play->need;
+        if ((float)(distance_m - range_m) < play->spare_m) {
+            play->spare_m = (float)(distance_m - range_m);
+        }
         if ((float)distance_m < play->distance_m) {
             play->distance_m = (float)distance_m;
         }
@@ -133,14 +137,18 @@ static cellar_plan_play judge_by_distance(const cellar_planner *planner, uint32_
         return (cellar_plan_play){.cell = index, .need = CELLAR_PLAY_ALWAYS};
     }
 
-    cellar_plan_play play = {
-        .due_s = input->now_s, .cell = index, .distance_m = INFINITY, .need = CELLAR_PLAY_NONE};
+    cellar_plan_play play = {.due_s = input->now_s,
+                             .cell = index,
+                             .distance_m = INFINITY,
+                             .spare_m = INFINITY,
+                             .need = CELLAR_PLAY_NONE};
     if (state->wanted || state->near) {
         ask_viewers(input, layer, &cell->bounds, own, &play);
     }
     if (!state->entered && play.need != CELLAR_PLAY_NONE) {
         const bool is_at_door = state->near && play.need <= CELLAR_PLAY_EARLY;
         play.need = is_at_door ? CELLAR_PLAY_AT_DOOR : CELLAR_PLAY_AHEAD;
+        play.spare_m = fmaxf(play.spare_m, state->door_m);
     }
 
     /* Without this, a crate would die in the arms of a player who carried it out of range. */
@@ -173,14 +181,24 @@ static void put_play(cellar_plan *plan, uint32_t place, cellar_plan_play play) {
     plan->places[CELLAR_SIDE_PLAY][play.cell] = place;
 }
 
-/* Lists the cell if it is wanted, and queues it: by need, and within a need the nearest first. */
+/* By need, and within a need the nearest first. What is nearly required goes by how nearly: by
+ * distance, a layer with a long range would be the last to get memory, however soon it was due. */
+static double find_priority(const cellar_plan_play *play) {
+    const bool is_nearly = play->need == CELLAR_PLAY_EARLY || play->need == CELLAR_PLAY_AT_DOOR;
+    const double rank = is_nearly ? CELLAR_PLAY_EARLY : play->need;
+    /* It is negative inside the range of a viewer that preloads. */
+    const double way_m = is_nearly ? play->spare_m : play->distance_m;
+    const double nearness = isfinite(way_m) ? (1 - way_m / (2 + fabs(way_m))) / 2 : 0;
+    return nearness - rank;
+}
+
+/* Lists the cell if it is wanted, and queues it. */
 static void enlist(cellar_planner *planner, cellar_plan_play play) {
     if (play.need > CELLAR_PLAY_GRACE) {
         grant_grace(planner, &play);
     }
     if (play.need != CELLAR_PLAY_NONE && cellar_catalog_has_play(planner->catalog, play.cell)) {
-        const double nearness = 1 / (2 + (double)play.distance_m);
-        cellar_heap_push(&planner->heap, nearness - (double)play.need, play.cell);
+        cellar_heap_push(&planner->heap, find_priority(&play), play.cell);
         put_play(planner->plan, planner->plan->play_count++, play);
     }
 }

@@ -188,7 +188,14 @@ void cellar_play_deactivate(cellar_play *play) {
     engaged->count = kept;
 }
 
-void cellar_play_activate(cellar_play *play) {
+static bool is_due_in_zone(const cellar_generation *generation, const cellar_plan_play *entry) {
+    const cellar_manifest *manifest = &generation->catalog.manifest;
+    return entry->need == CELLAR_PLAY_REQUIRED &&
+           manifest->layers[manifest->cells[entry->cell].layer].strategy ==
+               CELLAR_LAYER_RECORD_ZONE;
+}
+
+static void activate(cellar_play *play, bool zones_only) {
     cellar_generation *generation = play->generation;
     const cellar_plan *plan = generation->plan;
     const bool is_lockstep = play->settings->lockstep;
@@ -196,7 +203,8 @@ void cellar_play_activate(cellar_play *play) {
     for (uint32_t i = 0; has_time && i < plan->play_count; i++) {
         const uint32_t cell = plan->plays[i].cell;
         cellar_cell_status *status = &generation->cells[cell];
-        if (status->active || !cellar_plan_activates(&plan->plays[i])) {
+        if (status->active || !cellar_plan_activates(&plan->plays[i]) ||
+            (zones_only && !is_due_in_zone(generation, &plan->plays[i]))) {
             continue;
         }
         if (!cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_PLAY)) {
@@ -213,6 +221,16 @@ void cellar_play_activate(cellar_play *play) {
         const uint32_t entity_count = count_entities(generation, cell);
         has_time = has_time && work_towards(play, cell, entity_count);
         status->active = status->offered_count == entity_count;
+    }
+}
+
+void cellar_play_activate(cellar_play *play) {
+    activate(play, false);
+}
+
+void cellar_play_activate_zones(cellar_play *play) {
+    if (!play->settings->lockstep && !play->is_renewing) {
+        activate(play, true);
     }
 }
 

@@ -29,6 +29,10 @@ void cellar_play_deactivate(cellar_play *play);
 /* In the plan's order, passing over the cells that have not arrived unless in lockstep. */
 void cellar_play_activate(cellar_play *play);
 
+/* Those in range in a zone. They cannot be activated early, so they come before all other work:
+ * a frame that went on deactivating would make them late at any speed. */
+void cellar_play_activate_zones(cellar_play *play);
+
 /* Only the colliders of those cells. Returns false if that ran out of time. */
 bool cellar_play_add_colliders(cellar_play *play);
 

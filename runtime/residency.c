@@ -53,23 +53,31 @@ static bool is_cached(const cellar_resource *resource) {
                                    resource->state == CELLAR_RESOURCE_RESIDENT);
 }
 
-static cellar_account account_of(const cellar_resource *resource) {
-    if (resource->state < CELLAR_RESOURCE_RESIDENT && !is_cached(resource)) {
-        return CELLAR_ACCOUNT_ARRIVING;
-    }
+bool cellar_resource_is_for_play(const cellar_resource *resource) {
     switch (resource->blob->kind) {
-    case CELLAR_BLOB_MIPS:
-        return CELLAR_ACCOUNT_TEXTURES;
     case CELLAR_BLOB_PLAY:
     case CELLAR_BLOB_GROUND:
     case CELLAR_BLOB_DATA:
     case CELLAR_BLOB_COLLISION:
     case CELLAR_BLOB_COLLIDERS:
-        return CELLAR_ACCOUNT_DATA;
+        return true;
     default:
-        return cellar_blob_kind_is_splats(resource->blob->kind) ? CELLAR_ACCOUNT_SPLATS
-                                                                : CELLAR_ACCOUNT_MESHES;
+        return false;
     }
+}
+
+static cellar_account account_of(const cellar_resource *resource) {
+    if (resource->state < CELLAR_RESOURCE_RESIDENT && !is_cached(resource)) {
+        return CELLAR_ACCOUNT_ARRIVING;
+    }
+    if (cellar_resource_is_for_play(resource)) {
+        return CELLAR_ACCOUNT_DATA;
+    }
+    if (cellar_blob_kind_is_splats(resource->blob->kind)) {
+        return CELLAR_ACCOUNT_SPLATS;
+    }
+    return resource->blob->kind == CELLAR_BLOB_MIPS ? CELLAR_ACCOUNT_TEXTURES
+                                                    : CELLAR_ACCOUNT_MESHES;
 }
 
 static cellar_resource_list *list_of(cellar_residency *residency, const cellar_resource *resource) {

@@ -88,6 +88,9 @@ bool cellar_residency_is_crowded(const cellar_residency *residency);
  * and then what the host has reported. */
 uint64_t cellar_resource_cost(const cellar_resource *resource);
 
+/* Entities, ground, data and collision, as against what is drawn. */
+bool cellar_resource_is_for_play(const cellar_resource *resource);
+
 void cellar_resource_pin(cellar_residency *residency, cellar_resource *resource);
 void cellar_resource_unpin(cellar_residency *residency, cellar_resource *resource);
 

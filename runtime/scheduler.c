@@ -88,19 +88,31 @@ static bool upload(cellar_scheduler *scheduler, const cellar_manifest *manifest,
     return cellar_scheduler_end_slice(scheduler, "take an upload");
 }
 
-void cellar_scheduler_upload(cellar_scheduler *scheduler, const cellar_manifest *manifest,
-                             const cellar_manifest *coming) {
+/* Returns whether time is left. */
+static bool upload_kind(cellar_scheduler *scheduler, const cellar_manifest *manifest,
+                        const cellar_manifest *coming, bool of_play) {
     cellar_resource *resource = scheduler->residency->decoded.oldest;
     bool has_time = true;
     while (resource != NULL && has_time) {
         cellar_resource *next = resource->newer;
         const cellar_resource *previous = resource->previous;
-        if (previous == NULL || previous->state == CELLAR_RESOURCE_RESIDENT) {
+        if (cellar_resource_is_for_play(resource) == of_play &&
+            (previous == NULL || previous->state == CELLAR_RESOURCE_RESIDENT)) {
             const bool is_coming =
                 coming != NULL && cellar_manifest_has_record(coming, resource->blob);
             has_time = upload(scheduler, is_coming ? coming : manifest, resource);
         }
         resource = next;
+    }
+    return has_time;
+}
+
+/* Play goes first, as it does on the disk. A fast disk can bring detail quicker than the host takes
+ * it, and would otherwise make entities later than a slow one. */
+void cellar_scheduler_upload(cellar_scheduler *scheduler, const cellar_manifest *manifest,
+                             const cellar_manifest *coming) {
+    if (upload_kind(scheduler, manifest, coming, true)) {
+        upload_kind(scheduler, manifest, coming, false);
     }
 }
 

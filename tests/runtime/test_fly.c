@@ -44,8 +44,8 @@ static void test_strict_fails_a_teleport_and_not_a_drive(void) {
     test_assert_contains(run.out, "late: cell");
 }
 
-static void test_a_large_texture_is_read_once_however_the_viewer_dithers(void) {
-    const char *folder = test_folder();
+/* Returns the model, whose texture is quick to read and slow to upload. */
+static const char *write_card(const char *folder) {
     g_autofree uint8_t *texels = g_malloc((size_t)LARGE_SIDE * LARGE_SIDE + sizeof(TGA_HEADER));
     memcpy(texels, TGA_HEADER, sizeof(TGA_HEADER));
     for (size_t i = 0; i < (size_t)LARGE_SIDE * LARGE_SIDE; i++) {
@@ -54,10 +54,15 @@ static void test_a_large_texture_is_read_once_however_the_viewer_dithers(void) {
     test_write(folder, "grey.tga", texels,
                (gssize)LARGE_SIDE * LARGE_SIDE + (gssize)sizeof(TGA_HEADER));
     test_write(folder, "card.mtl", "newmtl grey\nmap_Kd grey.tga\n", -1);
-    const char *card = test_write(folder, "card.obj",
-                                  "mtllib card.mtl\nusemtl grey\nv 0 0 0\nv 0 0 9\nv 9 0 0\n"
-                                  "vt 0 0\nvt 0 1\nvt 1 0\nf 1/1 2/2 3/3\n",
-                                  -1);
+    return test_write(folder, "card.obj",
+                      "mtllib card.mtl\nusemtl grey\nv 0 0 0\nv 0 0 9\nv 9 0 0\n"
+                      "vt 0 0\nvt 0 1\nvt 1 0\nf 1/1 2/2 3/3\n",
+                      -1);
+}
+
+static void test_a_large_texture_is_read_once_however_the_viewer_dithers(void) {
+    const char *folder = test_folder();
+    const char *card = write_card(folder);
     const char *path = test_path(folder, "out");
     json_decref(test_cellar_json("cook", card, "-o", path, "--no-cache", "--textures=rgba", NULL));
 
@@ -68,6 +73,27 @@ static void test_a_large_texture_is_read_once_however_the_viewer_dithers(void) {
     g_assert_cmpfloat(test_number(report, "loads"), >, 16);
     g_assert_cmpfloat(test_number(report, "reloads"), ==, 0);
     g_assert_cmpfloat(test_number(report, "ready_ms"), >=, test_number(report, "first_picture_ms"));
+}
+
+static void test_entities_do_not_wait_behind_uploads(void) {
+    const char *folder = test_folder();
+    write_card(folder);
+    test_write(folder, "card.csv", "asset,x,y,z\ncard,0,0,0\n", -1);
+    test_write(folder, "spawn.csv", "asset,x,y,z,id\n,3,2,0,spawn\n", -1);
+    test_write(folder, "world.json",
+               "{\"assets\": {\"card\": \"card.obj\"}, \"layers\": ["
+               "{\"name\": \"card\", \"entities\": false, \"placements\": [\"card.csv\"]},"
+               "{\"name\": \"spawn\", \"placements\": [\"spawn.csv\"]}]}",
+               -1);
+    const char *path = test_path(folder, "out");
+    json_decref(
+        test_cellar_json("cook", folder, "-o", path, "--no-cache", "--textures=rgba", NULL));
+
+    /* The second jump comes while the texture is being uploaded. Any load takes two frames. */
+    const char *jumps = route("t,x,y,z\n0,0,2,9000\n1,0,2,9000\n1,0,2,0\n1.04,0,2,0\n1.04,3,2,0\n");
+    g_autoptr(json_t) report = test_cellar_json("fly", path, "--route", jumps, "--range=1", NULL);
+    g_assert_cmpfloat(test_number(report, "late_frames"), >=, 2);
+    g_assert_cmpfloat(test_number(report, "late_frames"), <=, 3);
 }
 
 static void test_missing_paks_are_named_and_the_flight_ends(void) {
@@ -150,6 +176,8 @@ int main(int argc, char **argv) {
                     test_missing_paks_are_named_and_the_flight_ends);
     g_test_add_func("/fly/a-large-texture-is-read-once",
                     test_a_large_texture_is_read_once_however_the_viewer_dithers);
+    g_test_add_func("/fly/entities-do-not-wait-behind-uploads",
+                    test_entities_do_not_wait_behind_uploads);
     g_test_add_func("/fly/bad-input-is-named", test_bad_input_is_named);
     g_test_add_func("/fly/sizes-and-points-are-read-whole", test_sizes_and_points_are_read_whole);
     g_test_add_func("/fly/route-faults", test_each_fault_of_a_route_is_an_error_of_its_own);
