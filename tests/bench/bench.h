@@ -79,6 +79,7 @@ void bench_report(bench *self, bench_figure figure);
 
 /* The benchmarks, a file each. */
 void bench_update(bench *self);
+void bench_audit(bench *self);
 void bench_viewers(bench *self);
 void bench_crowd(bench *self);
 void bench_recook(bench *self);

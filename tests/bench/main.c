@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 /* bench_reload() edits the cities, and compares with the clean cook of bench_recook(). */
-static void (*const BENCHMARKS[])(bench *self) = {bench_update, bench_viewers, bench_crowd,
-                                                  bench_recook, bench_reload,  bench_placements,
-                                                  bench_serve};
+static void (*const BENCHMARKS[])(bench *self) = {bench_update,     bench_audit,  bench_viewers,
+                                                  bench_crowd,      bench_recook, bench_reload,
+                                                  bench_placements, bench_serve};
 
 static void add_city(bench *self, const char *name, unsigned placement_count) {
     g_autofree char *folder = g_build_filename(self->work_folder, name, NULL);

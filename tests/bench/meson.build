@@ -1,9 +1,9 @@
-executable('bench', 'bench.c', 'city.c', 'crowd.c', 'main.c', 'player.c', 'recook.c',
+executable('bench', 'audit.c', 'bench.c', 'city.c', 'crowd.c', 'main.c', 'player.c', 'recook.c',
   'placements.c', 'proxy.c', 'reload.c', 'scatter.c', 'serve.c', 'update.c', 'viewers.c',
   c_args: '-DBENCH_CELLAR_PROGRAM="@0@"'.format(cellar_program.full_path()),
   objects: cellar_program.extract_objects('cli.c', 'route_file.c'),
   link_with: raw_link_lib,
-  dependencies: [jansson_dep, cook_dep, serve_dep, sim_dep],
+  dependencies: [jansson_dep, audit_dep, cook_dep, serve_dep],
 )
 
 executable('bench-big-cooks', 'alps.c', 'bench.c', 'big_cooks.c', 'memory_meter.c', 'scan.c',

@@ -21,3 +21,6 @@ subdir('sources')
 if with_tools
   subdir('port')
 endif
+if with_tools
+  subdir('audit')
+endif

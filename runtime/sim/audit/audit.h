@@ -42,8 +42,8 @@ typedef enum cellar_audit_budget {
 typedef struct cellar_audit_spot {
     double position[3];
     uint64_t asked[CELLAR_AUDIT_BUDGET_COUNT];
-    uint64_t range_bytes;       /* The least memory budget that holds the range here. */
-    double share;               /* The greatest that it asks of a budget; above 1, detail is lost. */
+    uint64_t range_bytes; /* The least memory budget that holds the range here. */
+    double share;         /* The greatest that it asks of a budget; above 1, detail is lost. */
     cellar_audit_budget budget; /* That one. */
 } cellar_audit_spot;
 
@@ -70,12 +70,12 @@ typedef struct cellar_audit_map {
 
 /* What most of the wait for a late cell goes on. */
 typedef enum cellar_audit_cause {
-    CELLAR_AUDIT_CAUSE_NONE,       /* Nothing can be late. */
-    CELLAR_AUDIT_CAUSE_MEMORY,     /* There is no room for the cell until it is in range, or near. */
-    CELLAR_AUDIT_CAUSE_ZONE,       /* A zone has more entities than one frame can activate. */
-    CELLAR_AUDIT_CAUSE_PLAY,       /* Reading the play blobs and their data. */
-    CELLAR_AUDIT_CAUSE_DETAIL,     /* Reads and uploads of detail that are ahead of them. */
-    CELLAR_AUDIT_CAUSE_LATENCY,    /* The disk's, and the frames that any load takes. */
+    CELLAR_AUDIT_CAUSE_NONE,    /* Nothing can be late. */
+    CELLAR_AUDIT_CAUSE_MEMORY,  /* There is no room for the cell until it is in range, or near. */
+    CELLAR_AUDIT_CAUSE_ZONE,    /* A zone has more entities than one frame can activate. */
+    CELLAR_AUDIT_CAUSE_PLAY,    /* Reading the play blobs and their data. */
+    CELLAR_AUDIT_CAUSE_DETAIL,  /* Reads of detail that are ahead of them. */
+    CELLAR_AUDIT_CAUSE_LATENCY, /* The disk's, and the frames that any load takes. */
     CELLAR_AUDIT_CAUSE_ACTIVATION, /* Activating the entities. */
 } cellar_audit_cause;
 

@@ -38,7 +38,7 @@ static const cellar_geometry_record *geometry_of(const cellar_manifest *manifest
 
 static account *account_of(const ledger *self, const cellar_cell_record *cell,
                            const cellar_geometry_record *geometry) {
-    if (geometry != NULL && geometry->asset != CELLAR_NO_INDEX) {
+    if (geometry->asset != CELLAR_NO_INDEX) {
         return &self->accounts[geometry->asset];
     }
     return other(self, is_terrain(self, cell) ? TERRAIN : MERGED);
@@ -75,7 +75,9 @@ static void charge_models(const ledger *self, const cellar_cell_record *cell) {
         for (uint32_t k = 0; k < geometry->parts.count; k++) {
             const cellar_part_record *part = &manifest->parts[geometry->parts.first + k];
             charge_blob(self, payer, part->mesh);
-            charge_textures(self, payer, cell, &manifest->materials[part->material]);
+            if (!cellar_part_is_splats(part)) {
+                charge_textures(self, payer, cell, &manifest->materials[part->material]);
+            }
         }
     }
 }
@@ -123,12 +125,10 @@ static void charge_drawing(const ledger *self, const cellar_cell_record *cell) {
         }
         account *payer = account_of(self, cell, geometry);
         payer->asked[CELLAR_AUDIT_TRIANGLES] += count * geometry->triangles;
+        payer->asked[CELLAR_AUDIT_SPLATS] +=
+            count * cellar_manifest_geometry_splats(manifest,
+                                                    manifest->indices[cell->geometries.first + i]);
     }
-
-    /* Only the cell counts its splats. */
-    const cellar_geometry_record *first =
-        cell->geometries.count > 0 ? geometry_of(manifest, cell, 0) : NULL;
-    account_of(self, cell, first)->asked[CELLAR_AUDIT_SPLATS] += cell->splats;
 }
 
 static void charge_plan(const ledger *self, const cellar_plan *plan) {

@@ -14,7 +14,7 @@ static const double MIN_BOX_SHARE = 1e-3;
 
 typedef struct search {
     cellar_rig *rig;
-    double margin_share;
+    double margin_m;
     double min_box_m;
     uint64_t visited_cells;
     GArray *boxes;
@@ -49,15 +49,16 @@ static void count_near(search *self, cellar_range cells, const cellar_bounds *bo
 /* No viewer in the box needs more. For a box that is a point, it is exact. */
 static uint64_t bound_bytes(search *self, const cellar_bounds *box) {
     cellar_rig *rig = self->rig;
-    const double door_m = rig->planned_viewer.range_m * self->margin_share;
+    const double door_m = fmin(rig->planned_viewer.range_m * CELLAR_EARLY_SHARE, self->margin_m);
     cellar_planner_base_bytes(&rig->planner);
     for (uint32_t layer = 0; layer < rig->manifest->layer_count; layer++) {
         const cellar_layer_record *record = &rig->manifest->layers[layer];
         const bool is_outside = record->strategy == CELLAR_LAYER_RECORD_ZONE &&
                                 gap_between(&record->volume, box) > door_m;
         if (cellar_rig_layer_streams(rig, layer) && !is_outside) {
+            const double range_m = cellar_rig_layer_range_m(rig, layer);
             count_near(self, cellar_catalog_roots(rig->catalog, layer), box,
-                       cellar_rig_layer_range_m(rig, layer) * (1 + self->margin_share));
+                       range_m + fmin(range_m * CELLAR_EARLY_SHARE, self->margin_m));
         }
     }
     return rig->planner.tally.bytes;
@@ -111,11 +112,11 @@ static bool has_more_to_find(const search *self) {
            self->boxes->len + 2 <= MAX_BOXES && self->visited_cells < MAX_VISITED_CELLS;
 }
 
-bool cellar_crowding_find(cellar_rig *rig, double margin_share, double position[3]) {
+bool cellar_crowding_find(cellar_rig *rig, double margin_m, double position[3]) {
     g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(cellar_bounds));
     g_autofree cellar_heap_item *items = g_new(cellar_heap_item, MAX_BOXES);
     search self = {.rig = rig,
-                   .margin_share = margin_share,
+                   .margin_m = margin_m,
                    .min_box_m = INFINITY,
                    .boxes = boxes,
                    .open.items = items,

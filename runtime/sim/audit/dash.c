@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-/* A read is seen to have ended in one frame, and its blobs are decoded for the next. One more
- * passes before the planner sees that the viewer has moved. */
+/* After a read has been seen to end, one frame passes before its blobs are decoded, and one more
+ * if uploads leave no time to activate. Another passed before the planner saw the viewer move. */
 enum { PIPELINE_FRAMES = 3 };
 
 /* Of a frame's budget, the least that entities get while uploads wait. */
-static const double HOST_SHARE = 0.6;
+static const double PLAY_SHARE = 0.6;
 
 void cellar_dash_point(const cellar_dash *dash, double along_m, double out[3]) {
     for (int axis = 0; axis < 3; axis++) {
@@ -38,7 +38,7 @@ cellar_route *cellar_dash_route(const cellar_dash *dash, double speed_m_per_s) {
 }
 
 double cellar_dash_spread_s(double host_s) {
-    return host_s / (CELLAR_UPDATE_BUDGET_MS / 1000 * HOST_SHARE) * CELLAR_FRAME_S;
+    return host_s / (CELLAR_UPDATE_BUDGET_MS / 1000 * PLAY_SHARE) * CELLAR_FRAME_S;
 }
 
 double cellar_delay_total_s(const cellar_delay *delay) {
@@ -88,16 +88,13 @@ static void note_read(uint64_t *longest, uint32_t window, uint64_t bytes) {
     longest[place] = bytes;
 }
 
-/* The disk serves reads in order, so a play blob waits for a whole window of them. Uploads are in
- * order too, and pile up for as long as the disk is the faster. */
+/* The disk serves reads in order, so a play blob waits for a whole window of them. */
 double cellar_dash_bound_detail_s(cellar_rig *rig, const double position[3]) {
     const cellar_plan *plan = cellar_rig_plan(rig, position, CELLAR_RIG_BUDGETED);
     const uint32_t window = rig->world->loader.window;
     g_autofree uint64_t *longest = g_new0(uint64_t, window);
-    workload work = {0};
     uint64_t merged_bytes = 0;
     uint32_t merged_pak = CELLAR_NO_INDEX;
-    double longest_upload_s = 0;
     cellar_rig_forget_blobs(rig);
     for (uint32_t i = 0; i < plan->cell_count; i++) {
         const uint32_t cell = plan->cells[i].cell;
@@ -115,8 +112,6 @@ double cellar_dash_bound_detail_s(cellar_rig *rig, const double position[3]) {
                 merged_pak = blob->pak;
             }
             merged_bytes += blob->stored_bytes;
-            add_blob(rig, closure.blobs[k], &work);
-            longest_upload_s = fmax(longest_upload_s, cellar_witness_upload_s(blob->decoded_bytes));
         }
     }
     note_read(longest, window, merged_bytes);
@@ -125,9 +120,7 @@ double cellar_dash_bound_detail_s(cellar_rig *rig, const double position[3]) {
     for (uint32_t i = 0; i < window; i++) {
         queued_bytes += longest[i];
     }
-    const double piled_s = cellar_dash_spread_s(work.upload_s) - read_s(rig, work.stored_bytes);
-    return (queued_bytes > 0 ? turn_s(rig) : 0) + read_s(rig, queued_bytes) +
-           fmax(piled_s, cellar_dash_spread_s(longest_upload_s));
+    return queued_bytes > 0 ? turn_s(rig) + read_s(rig, queued_bytes) : 0;
 }
 
 /* What a viewer who rests at the start of a dash has. */
@@ -163,7 +156,8 @@ static double bound_new_roots_s(cellar_rig *rig, const cellar_plan *plan, const 
             add_closure(rig, roots.first + i, CELLAR_SIDE_DRAW, &work);
         }
     }
-    return read_s(rig, work.stored_bytes) + cellar_dash_spread_s(work.upload_s);
+    return read_s(rig, work.stored_bytes) +
+           ceil((double)work.read_count / rig->world->loader.window) * turn_s(rig);
 }
 
 void cellar_dash_bound(cellar_rig *rig, cellar_dash *dash, double detail_s) {

@@ -92,7 +92,9 @@ cellar_audit_spot cellar_demand_visit(cellar_rig *rig, cellar_audit *audit,
         tile->share = (float)spot.share;
         tile->height_m = (float)position[1];
     }
-    if (spot.share > audit->worst.share) {
+    const bool is_heavier =
+        spot.asked[CELLAR_AUDIT_MEMORY] > audit->worst.asked[CELLAR_AUDIT_MEMORY];
+    if (spot.share > audit->worst.share || (spot.share == audit->worst.share && is_heavier)) {
         audit->worst = spot;
     }
     if (spot.range_bytes > audit->fullest.range_bytes) {

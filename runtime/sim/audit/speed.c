@@ -15,12 +15,12 @@ enum {
     FLYING_FRAMES = 12000,
     MIN_TIMED = 8,
     MAX_SPEED_STEPS = 12,
-    MAX_CONFIRMATIONS = 8,
 };
 
-/* The safe speed is the lowest late one over this: the room for routes worse than any that was
- * tried. It must stay under CELLAR_AUDIT_ROUTE_FACTOR, or the route would not be late. */
-static const double SAFETY_FACTOR = 2.7;
+/* The safe speed is the lowest late one over the first of these, which is the room for routes worse
+ * than any that was tried. Where a frame is late only by a hair, a faster flight may not be, and
+ * the others are tried until the route is. */
+static const double SAFETY_FACTORS[] = {2.7, 2.85, 2.98, 2.55, 2.4, 2.25, 2.1, 1.95, 1.8};
 
 static const double SPEED_STEP = 1.2;
 
@@ -241,24 +241,34 @@ static bool confirm(cellar_rig *rig, cellar_audit *audit, const cellar_dash *das
 
 static bool settle_speed(cellar_rig *rig, cellar_audit *audit, const cellar_dash *dash,
                          GError **error) {
-    const bool is_crawl = dash->speed_m_per_s <= CRAWL_M_PER_S;
-    audit->late_speed_m_per_s = is_crawl ? 0 : dash->speed_m_per_s;
-    audit->safe_speed_m_per_s = is_crawl ? 0 : round_down(dash->speed_m_per_s / SAFETY_FACTOR);
-    const double usual_m_per_s =
-        is_crawl ? WALK_M_PER_S : audit->safe_speed_m_per_s * CELLAR_AUDIT_ROUTE_FACTOR;
-
-    /* The speed that was asked for makes the better route, if it shows the failure. */
-    const double asked_m_per_s = rig->desc->speed_m_per_s;
-    if (asked_m_per_s > 0 && asked_m_per_s >= audit->late_speed_m_per_s &&
-        !confirm(rig, audit, dash, asked_m_per_s, error)) {
-        return false;
+    if (dash->speed_m_per_s <= CRAWL_M_PER_S) {
+        audit->safe_speed_m_per_s = 0;
+        return confirm(rig, audit, dash, WALK_M_PER_S, error);
     }
-    for (int i = 0; i < MAX_CONFIRMATIONS && audit->route_late_frames == 0; i++) {
-        if (!confirm(rig, audit, dash, usual_m_per_s * pow(SPEED_STEP, i), error)) {
+
+    audit->late_speed_m_per_s = dash->speed_m_per_s;
+    for (size_t i = 0; i <= G_N_ELEMENTS(SAFETY_FACTORS) && audit->route_late_frames == 0; i++) {
+        /* If none is late, it ends on the first again. */
+        const double factor = SAFETY_FACTORS[i % G_N_ELEMENTS(SAFETY_FACTORS)];
+        audit->safe_speed_m_per_s = round_down(dash->speed_m_per_s / factor);
+        if (!confirm(rig, audit, dash, audit->safe_speed_m_per_s * CELLAR_AUDIT_ROUTE_FACTOR,
+                     error)) {
             return false;
         }
     }
     return true;
+}
+
+/* The speed that was asked for makes the better route, if it shows the failure. */
+static bool prefer_asked_speed(cellar_rig *rig, cellar_audit *audit, const cellar_dash *dash,
+                               GError **error) {
+    const double asked_m_per_s = rig->desc->speed_m_per_s;
+    const double usual_m_per_s = audit->route_speed_m_per_s;
+    if (asked_m_per_s < fmax(audit->late_speed_m_per_s, CRAWL_M_PER_S)) {
+        return true;
+    }
+    return confirm(rig, audit, dash, asked_m_per_s, error) &&
+           (audit->route_late_frames > 0 || confirm(rig, audit, dash, usual_m_per_s, error));
 }
 
 bool cellar_speed_find(cellar_rig *rig, cellar_audit *audit, const GArray *spots, GError **error) {
@@ -272,5 +282,6 @@ bool cellar_speed_find(cellar_rig *rig, cellar_audit *audit, const GArray *spots
     }
     audit->late_cell = g_strdup(cellar_cell_name_of(rig->world->generation, found.first.cell));
     memcpy(audit->late_position, found.first.position, sizeof(audit->late_position));
-    return settle_speed(rig, audit, &found.dash, error);
+    return settle_speed(rig, audit, &found.dash, error) &&
+           prefer_asked_speed(rig, audit, &found.dash, error);
 }

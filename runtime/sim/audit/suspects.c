@@ -11,7 +11,7 @@ enum {
     SPOTS_PER_KIND = 32,
     /* A dash is also tried this many times twice as long, to find where the disk cannot keep up. */
     DOUBLINGS = 3,
-    MARGIN_HALVINGS = 6,
+    MARGIN_BISECTIONS = 14,
     UNFIT_CELLS_PER_SPOT = 8,
     BISECTIONS = 24,
     /* The search stops short after so many, which only plans of a whole huge world come to. */
@@ -20,6 +20,8 @@ enum {
 
 /* How far a dash starts before a threshold, and ends past one, as a share of the way between. */
 static const double OVERSHOOT_SHARE = 1e-3;
+
+static const double CLOSE_ENOUGH_SHARE = 0.85;
 
 typedef struct lister {
     cellar_rig *rig;
@@ -288,15 +290,32 @@ static void add_unfit_at(lister *self, const double position[3]) {
     }
 }
 
-/* Where memory cannot hold what is activated early, a viewer has less than the usual margin. */
+/* Where memory cannot hold what is loaded early, a viewer has less than the usual margin. This
+ * bisects for the least. */
 static void add_crowded(lister *self, const cellar_audit *audit) {
     double position[3];
     memcpy(position, audit->fullest.position, sizeof(position));
-    for (int i = 0; i <= MARGIN_HALVINGS; i++) {
-        if (!cellar_crowding_find(self->rig, ldexp(CELLAR_EARLY_SHARE, -i), position)) {
-            return;
+    double held_m = 0;
+    double unheld_m = audit->range_m * CELLAR_EARLY_SHARE;
+    for (uint32_t layer = 0; layer < self->rig->manifest->layer_count; layer++) {
+        unheld_m = fmax(unheld_m, cellar_rig_layer_range_m(self->rig, layer) * CELLAR_EARLY_SHARE);
+    }
+    if (!cellar_crowding_find(self->rig, unheld_m, position)) {
+        return;
+    }
+
+    add_unfit_at(self, position);
+    for (int i = 0; i < MARGIN_BISECTIONS && held_m < unheld_m * CLOSE_ENOUGH_SHARE; i++) {
+        const double margin_m = (held_m + unheld_m) / 2;
+        double crowded[3];
+        memcpy(crowded, position, sizeof(crowded));
+        if (cellar_crowding_find(self->rig, margin_m, crowded)) {
+            unheld_m = margin_m;
+            memcpy(position, crowded, sizeof(position));
+            add_unfit_at(self, position);
+        } else {
+            held_m = margin_m;
         }
-        add_unfit_at(self, position);
     }
 }
 

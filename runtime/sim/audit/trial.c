@@ -60,28 +60,18 @@ static void fly_frame(trial *self) {
     self->frame++;
 }
 
-/* What a read that was asked for now would wait behind, on the disk and then for its upload. */
+/* What a read that was asked for now would wait behind. */
 static double measure_backlog_s(const cellar_rig *rig) {
     const cellar_loader *loader = &rig->world->loader;
     uint64_t unread_bytes = 0;
-    double upload_s = 0;
     for (uint32_t i = 0; i < loader->max_loads; i++) {
         const cellar_load *load = &loader->loads[i];
         if (load->stage == CELLAR_LOAD_WITH_SOURCE) {
             unread_bytes += load->job.read.byte_count - load->bytes_done;
         }
-        for (uint32_t k = 0; load->stage != CELLAR_LOAD_FREE && k < load->job.blob_count; k++) {
-            upload_s += cellar_witness_upload_s(load->job.blobs[k].record->decoded_bytes);
-        }
     }
-    for (const cellar_resource *resource = rig->world->residency.decoded.oldest; resource != NULL;
-         resource = resource->newer) {
-        upload_s += cellar_witness_upload_s(resource->blob->decoded_bytes);
-    }
-    const bool is_full = cellar_loader_is_full(loader);
-    return (is_full ? rig->flight.disk.latency_ms / 1000 : 0) +
-           fmax((double)unread_bytes / (double)rig->flight.disk.bytes_per_s,
-                cellar_dash_spread_s(upload_s));
+    return (cellar_loader_is_full(loader) ? rig->flight.disk.latency_ms / 1000 : 0) +
+           (double)unread_bytes / (double)rig->flight.disk.bytes_per_s;
 }
 
 void cellar_trial_find_wait(cellar_rig *rig, cellar_dash *dash) {

@@ -113,7 +113,7 @@ static guint64 parse_seed(const char *text) {
     return seed;
 }
 
-void trial_run_range(uint32_t count, bool threaded) {
+trial_seeds trial_choose_seeds(uint32_t count) {
     guint64 first = 1;
     guint64 last = count;
     const char *range = g_getenv("CELLAR_SEEDS");
@@ -123,7 +123,12 @@ void trial_run_range(uint32_t count, bool threaded) {
         last = ends[1] != NULL ? parse_seed(ends[1]) : first;
     }
     g_assert_cmpuint(first, <=, last);
-    for (guint64 seed = first; seed <= last; seed++) {
+    return (trial_seeds){first, last};
+}
+
+void trial_run_range(uint32_t count, bool threaded) {
+    const trial_seeds seeds = trial_choose_seeds(count);
+    for (uint64_t seed = seeds.first; seed <= seeds.last; seed++) {
         trial_run((uint32_t)seed, threaded);
     }
 }
