@@ -1,4 +1,4 @@
-/* The reader. The writer is splats_encode.c, which a game does not link. */
+/* The reader. The writer is splats_encode.c. */
 #include "formats/splats_codes.h"
 
 #include <float.h>

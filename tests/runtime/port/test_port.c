@@ -169,7 +169,7 @@ static void test_changes_are_checked_and_applied_in_an_update(void) {
 
     const double wrong_memories[] = {1, -1, NAN, INFINITY};
     const uint32_t all = (1U << CELLAR_PORT_BUDGET_COUNT) - 1;
-    cellar_port_budgets budgets = {{64 << 20, 3000, 77, 9, 1e9, 2.5, 40}};
+    cellar_port_budgets budgets = {{64 << 20, 3000, 77, 9, 1e9, 2.5, 40, 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(wrong_memories); i++) {
         cellar_port_budgets wrong = budgets;
         wrong.values[CELLAR_PORT_BUDGET_MEMORY_BYTES] = wrong_memories[i];
@@ -180,6 +180,11 @@ static void test_changes_are_checked_and_applied_in_an_update(void) {
         g_assert_cmpuint(settings_of(&game).triangles, ==, CELLAR_DEFAULT_TRIANGLES);
     }
 
+    watcher_change(&seen, CELLAR_PORT_BUDGET_HARMONICS, CELLAR_MAX_HARMONIC_DEGREE + 1);
+    stand_run_until(&game, seen.refusal != NULL);
+    test_assert_contains(seen.refusal, "too big");
+    g_clear_pointer(&seen.refusal, g_free);
+
     for (int triangles = 1; triangles < 1000; triangles++) {
         watcher_change(&seen, CELLAR_PORT_BUDGET_TRIANGLES, triangles);
     }
@@ -188,6 +193,7 @@ static void test_changes_are_checked_and_applied_in_an_update(void) {
                                seen.snapshot->stats.settled);
     g_assert_cmpmem(&seen.snapshot->budgets, sizeof(budgets), &budgets, sizeof(budgets));
     g_assert_cmpuint(settings_of(&game).memory_bytes, ==, 64 << 20);
+    g_assert_cmpint(settings_of(&game).harmonics, ==, CELLAR_HARMONICS_DEGREE_1);
     g_assert_cmpfloat(seen.snapshot->viewers[0].range_m, ==, 40);
     assert_shows(seen.snapshot, &game);
 
