@@ -50,7 +50,6 @@ static bool ranges_are_sound(const cellar_splats_header *header) {
         }
     }
     return header->opaque_code >= CELLAR_SPLAT_MIN_OPAQUE_CODE &&
-           header->opaque_code <= UINT8_MAX &&
            range_is_within(header->log_scale_min, header->log_scale_step, CELLAR_SPLAT_FIELD_MASK,
                            CELLAR_SPLAT_MAX_LOG_SCALE + 1);
 }
@@ -69,13 +68,16 @@ cellar_format_status cellar_splats_decode(uint32_t band, const void *payload, si
     if ((header.flags & ~CELLAR_SPLATS_ANTIALIASED) != 0) {
         return CELLAR_FORMAT_TOO_NEW;
     }
+    if (header.stream_bytes > stream_bytes) {
+        return CELLAR_FORMAT_TRUNCATED;
+    }
     if (header.band != band || header.count == 0 || header.count > CELLAR_SPLATS_MAX_COUNT ||
         decoded_bytes != cellar_splats_decoded_size(band, header.count) ||
         (band == 0 && !ranges_are_sound(&header))) {
         return CELLAR_FORMAT_MALFORMED;
     }
-    if (meshopt_decodeVertexBuffer(decoded, header.count, STRIDES[band], stream, stream_bytes) !=
-        0) {
+    if (meshopt_decodeVertexBuffer(decoded, header.count, STRIDES[band], stream,
+                                   header.stream_bytes) != 0) {
         return CELLAR_FORMAT_MALFORMED;
     }
 

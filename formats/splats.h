@@ -39,14 +39,15 @@ typedef struct cellar_splat_values {
 /* Trained with the opacity scaled down as the footprint is widened to a pixel. */
 enum { CELLAR_SPLATS_ANTIALIASED = 1 << 0 };
 
-/* A band's has only the first three fields. */
+/* A band's has only the first four fields. */
 typedef struct cellar_splats_header {
     uint32_t header_bytes; /* sizeof(cellar_splats_header) */
     uint32_t count;
-    uint16_t band; /* 0 for the splats themselves. */
-    uint16_t flags;
+    uint32_t stream_bytes; /* Of the encoded records. */
+    uint8_t band;          /* 0 for the splats themselves. */
     /* Opacity is code / opaque_code up to 1, and from there doubles with every 8 codes. */
-    uint32_t opaque_code;
+    uint8_t opaque_code;
+    uint16_t flags;
     float position_min[3]; /* position = position_min + code * position_step */
     float position_step;   /* A power of two, of which position_min is a multiple. */
     float log_scale_min;   /* scale = exp(log_scale_min + (code - 1) * log_scale_step), or 0 at 0 */

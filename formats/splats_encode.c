@@ -91,7 +91,7 @@ static cellar_splats_header make_header(const value_ranges *ranges, uint32_t cou
         .header_bytes = sizeof(header),
         .count = count,
         .flags = (uint16_t)flags,
-        .opaque_code = UINT8_MAX - (uint32_t)codes_above,
+        .opaque_code = (uint8_t)(UINT8_MAX - codes_above),
         .position_step = cellar_splats_position_step(ranges->position_min, ranges->position_max),
         .log_scale_min = logf(ranges->scale_min),
     };
@@ -198,12 +198,13 @@ size_t cellar_splats_encode_bound(uint32_t band, uint32_t count) {
     return payload_bound(band, count) + cellar_splats_decoded_size(band, count);
 }
 
-static size_t write_payload(const cellar_splats_header *header, uint8_t *out) {
-    const size_t bound = payload_bound(header->band, header->count);
-    memcpy(out, header, sizeof(*header));
-    return sizeof(*header) +
-           meshopt_encodeVertexBuffer(out + sizeof(*header), bound - sizeof(*header), out + bound,
-                                      header->count, cellar_splats_stride(header->band));
+static size_t write_payload(cellar_splats_header header, uint8_t *out) {
+    const size_t bound = payload_bound(header.band, header.count);
+    header.stream_bytes = (uint32_t)meshopt_encodeVertexBuffer(
+        out + sizeof(header), bound - sizeof(header), out + bound, header.count,
+        cellar_splats_stride(header.band));
+    memcpy(out, &header, sizeof(header));
+    return sizeof(header) + header.stream_bytes;
 }
 
 size_t cellar_splats_encode(const cellar_splat_values *splats, uint32_t count, uint32_t flags,
@@ -215,7 +216,7 @@ size_t cellar_splats_encode(const cellar_splat_values *splats, uint32_t count, u
     for (uint32_t i = 0; i < count; i++) {
         pack_splat(&header, &splats[i], words + (size_t)i * CELLAR_SPLATS_WORDS);
     }
-    return write_payload(&header, out);
+    return write_payload(header, out);
 }
 
 size_t cellar_splats_encode_band(uint32_t band, const float *values, size_t values_stride,
@@ -223,10 +224,10 @@ size_t cellar_splats_encode_band(uint32_t band, const float *values, size_t valu
     assert(band > 0 && band <= CELLAR_SPLATS_MAX_DEGREE);
     assert(count > 0 && count <= CELLAR_SPLATS_MAX_COUNT);
     const cellar_splats_header header = {
-        .header_bytes = sizeof(header), .count = count, .band = (uint16_t)band};
+        .header_bytes = sizeof(header), .count = count, .band = (uint8_t)band};
     uint8_t *records = (uint8_t *)out + payload_bound(band, count);
     for (uint32_t i = 0; i < count; i++) {
         pack_band(band, values + i * values_stride, records + cellar_splats_decoded_size(band, i));
     }
-    return write_payload(&header, out);
+    return write_payload(header, out);
 }

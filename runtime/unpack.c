@@ -124,7 +124,7 @@ bool cellar_splats_unpack(const cellar_splat_upload *splats, uint32_t first, uin
         return false;
     }
     cellar_splats_view view = {
-        .header = {.opaque_code = splats->opaque_code,
+        .header = {.opaque_code = (uint8_t)splats->opaque_code,
                    .position_step = splats->position_step,
                    .log_scale_min = splats->log_scale_min,
                    .log_scale_step = splats->log_scale_step},
@@ -147,7 +147,7 @@ bool cellar_harmonics_unpack(const cellar_splat_upload *band, uint32_t first, ui
     if (!has_splats(band, first, count) || band->band == 0 || out == NULL) {
         return false;
     }
-    const cellar_splats_view view = {.header.band = (uint16_t)band->band, .records = band->bytes};
+    const cellar_splats_view view = {.header.band = (uint8_t)band->band, .records = band->bytes};
     const size_t bytes = cellar_splats_band_values(band->band) * sizeof(*out);
     const size_t stride = out_stride != 0 ? out_stride : bytes;
     for (uint32_t i = 0; i < count; i++) {

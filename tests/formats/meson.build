@@ -6,7 +6,7 @@ format_fixtures_dep = declare_dependency(
 )
 
 foreach name : [
-  'amendment', 'link', 'manifest', 'mesh', 'pak', 'payloads', 'rice', 'terrain', 'trace',
+  'amendment', 'link', 'manifest', 'mesh', 'pak', 'payloads', 'rice', 'splats', 'terrain', 'trace',
 ]
   test('formats-' + name,
     executable('test-formats-' + name, 'test_@0@.c'.format(name), dependencies: format_fixtures_dep),
