@@ -29,7 +29,7 @@ static void note_conditions(const cellar_rig *rig, cellar_audit *audit) {
 static void check_range(cellar_rig *rig, cellar_audit *audit) {
     double position[3];
     memcpy(position, audit->fullest.position, sizeof(position));
-    if (cellar_crowding_find(rig, 0, position)) {
+    if (cellar_crowding_find(rig, 0, 0, position)) {
         cellar_demand_visit(rig, audit, position);
     }
     audit->holds_range = audit->fullest.range_bytes <= audit->budgets[CELLAR_AUDIT_MEMORY];

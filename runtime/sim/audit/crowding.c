@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    /* Only a world that comes within a hair of its budget nearly everywhere needs so many. */
+    /* Only a large world that is about equally full everywhere needs so many. */
     MAX_BOXES = 200000,
     MAX_VISITED_CELLS = 20000000,
 };
@@ -19,7 +19,7 @@ typedef struct search {
     uint64_t visited_cells;
     GArray *boxes;
     cellar_heap open;    /* Of those, by their bound. */
-    uint64_t most_bytes; /* At `position`; at first, what the budget holds. */
+    uint64_t most_bytes; /* At `position`; at first, what is to be passed. */
     double position[3];
 } search;
 
@@ -112,7 +112,8 @@ static bool has_more_to_find(const search *self) {
            self->boxes->len + 2 <= MAX_BOXES && self->visited_cells < MAX_VISITED_CELLS;
 }
 
-bool cellar_crowding_find(cellar_rig *rig, double margin_m, double position[3]) {
+bool cellar_crowding_find(cellar_rig *rig, double margin_m, uint64_t plan_bytes,
+                          double position[3]) {
     g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(cellar_bounds));
     g_autofree cellar_heap_item *items = g_new(cellar_heap_item, MAX_BOXES);
     search self = {.rig = rig,
@@ -120,7 +121,7 @@ bool cellar_crowding_find(cellar_rig *rig, double margin_m, double position[3]) 
                    .min_box_m = INFINITY,
                    .boxes = boxes,
                    .open.items = items,
-                   .most_bytes = rig->plan_bytes};
+                   .most_bytes = plan_bytes};
     for (uint32_t layer = 0; layer < rig->manifest->layer_count; layer++) {
         self.min_box_m = fmin(self.min_box_m, cellar_rig_layer_range_m(rig, layer) * MIN_BOX_SHARE);
     }
@@ -133,5 +134,5 @@ bool cellar_crowding_find(cellar_rig *rig, double margin_m, double position[3]) 
         split(&self, g_array_index(boxes, cellar_bounds, cellar_heap_pop(&self.open)));
     }
     memcpy(position, self.position, sizeof(self.position));
-    return self.most_bytes > rig->plan_bytes;
+    return self.most_bytes > plan_bytes;
 }

@@ -5,9 +5,9 @@
 
 #include "runtime/sim/audit/rig.h"
 
-/* Whether there is a spot where the play within the range, and up to `margin_m` of what is loaded
- * early, does not fit in the budget. `position` comes in as a guess; if so, it leaves as the
- * fullest found. */
-bool cellar_crowding_find(cellar_rig *rig, double margin_m, double position[3]);
+/* Whether there is a spot where the base, the play in range and that up to `margin_m` farther come
+ * to more than `plan_bytes`. `position` comes in as a guess; if so, it leaves as the fullest. */
+bool cellar_crowding_find(cellar_rig *rig, double margin_m, uint64_t plan_bytes,
+                          double position[3]);
 
 #endif

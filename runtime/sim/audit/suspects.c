@@ -300,7 +300,7 @@ static void add_crowded(lister *self, const cellar_audit *audit) {
     for (uint32_t layer = 0; layer < self->rig->manifest->layer_count; layer++) {
         unheld_m = fmax(unheld_m, cellar_rig_layer_range_m(self->rig, layer) * CELLAR_EARLY_SHARE);
     }
-    if (!cellar_crowding_find(self->rig, unheld_m, position)) {
+    if (!cellar_crowding_find(self->rig, unheld_m, self->rig->plan_bytes, position)) {
         return;
     }
 
@@ -309,7 +309,7 @@ static void add_crowded(lister *self, const cellar_audit *audit) {
         const double margin_m = (held_m + unheld_m) / 2;
         double crowded[3];
         memcpy(crowded, position, sizeof(crowded));
-        if (cellar_crowding_find(self->rig, margin_m, crowded)) {
+        if (cellar_crowding_find(self->rig, margin_m, self->rig->plan_bytes, crowded)) {
             unheld_m = margin_m;
             memcpy(position, crowded, sizeof(position));
             add_unfit_at(self, position);

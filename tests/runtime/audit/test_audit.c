@@ -105,6 +105,9 @@ static void test_the_one_spot_that_memory_cannot_hold_is_found(void) {
 
     g_autofree char *enough = g_strdup_printf("--memory=%.0f", test_number(range, "bytes"));
     g_assert_cmpint(test_cellar("audit", path, enough, NULL).status, ==, 0);
+    g_autoptr(json_t) roomy = test_cellar_json("audit", path, NULL);
+    g_assert_cmpfloat(test_number(json_object_get(roomy, "range"), "bytes"), ==,
+                      test_number(range, "bytes"));
     g_assert_cmpfloat(count_late(path, rest_at(range), enough), ==, 0);
 }
 
