@@ -20,11 +20,14 @@ typedef struct ground {
     const char *layer_name;
     const cellar_heightmap *map;
     const cellar_image *colormap; /* May be NULL. */
+    GArray *tiles;                /* Of tile_job, the coarsest first. */
 } ground;
 
 typedef struct tile_job {
     const ground *ground;
     cellar_tile_key key;
+    cellar_range children;         /* In the ground's tiles. */
+    const cellar_product *heights; /* NULL if they failed, or are another shard's. */
     cellar_cell *cell;
 } tile_job;
 
@@ -99,11 +102,7 @@ static bool add_colors(tile_job *job, cellar_cell *cell, GError **error) {
 
 static bool fill_tile(tile_job *job, cellar_cell *cell, GError **error) {
     const ground *self = job->ground;
-    cellar_key key = cellar_key_begin("tile");
-    cellar_key_add_hash(&key, cellar_tile_hash(self->map, job->key));
-    cellar_key_add_count(&key, self->colormap != NULL);
-    const cellar_product *product =
-        cellar_steps_run(self->context->steps, cellar_key_finish(&key), build_heights, job, error);
+    const cellar_product *product = job->heights;
     cellar_cell_note_product(cell, self->context, CELLAR_CELL_HEIGHTS, product);
     cell->own_material = g_new(cellar_cooked_material, 1);
     *cell->own_material = cellar_material_plain("terrain");
@@ -138,6 +137,38 @@ static bool is_left_to_others(const tile_job *job) {
     return !cellar_shard_is_dealt(job->ground->context->shard, key.z * columns + key.x + key.level);
 }
 
+static void list_tiles(const ground *self) {
+    const tile_job root = {.ground = self, .key = cellar_tile_root(self->map)};
+    g_array_append_val(self->tiles, root);
+    for (guint i = 0; i < self->tiles->len; i++) {
+        tile_job *job = &g_array_index(self->tiles, tile_job, i);
+        cellar_tile_key keys[4];
+        const uint32_t count = cellar_tile_children(self->map, job->key, keys);
+        job->children = (cellar_range){self->tiles->len, count};
+        for (uint32_t k = 0; k < count; k++) {
+            const tile_job child = {.ground = self, .key = keys[k]};
+            g_array_append_val(self->tiles, child);
+        }
+    }
+}
+
+/* A coarse tile is measured against every sample under it. Those are begun first, so that no thread
+ * is left with one at the end. */
+static void cook_heights(void *jobs, size_t index) {
+    tile_job *job = (tile_job *)jobs + index;
+    const cellar_context *context = job->ground->context;
+    if (!cellar_progress_is_cancelled(context->progress) && !is_left_to_others(job)) {
+        cellar_key key = cellar_key_begin("tile");
+        cellar_key_add_hash(&key, cellar_tile_hash(job->ground->map, job->key));
+        cellar_key_add_count(&key, job->ground->colormap != NULL);
+        g_autoptr(GError) error = NULL;
+        job->heights =
+            cellar_steps_run(context->steps, cellar_key_finish(&key), build_heights, job, &error);
+        cellar_context_fail(context, error);
+    }
+    cellar_progress_finish(context->progress, job->key.level == 0 ? CELLAR_WORK_PER_TILE / 2 : 0);
+}
+
 static void build_tile(void *jobs, size_t index) {
     tile_job *job = (tile_job *)jobs + index;
     const cellar_context *context = job->ground->context;
@@ -145,12 +176,8 @@ static void build_tile(void *jobs, size_t index) {
         return;
     }
 
-    cellar_tile_key keys[4];
-    tile_job children[4];
-    const uint32_t count = cellar_tile_children(job->ground->map, job->key, keys);
-    for (uint32_t i = 0; i < count; i++) {
-        children[i] = (tile_job){.ground = job->ground, .key = keys[i]};
-    }
+    const uint32_t count = job->children.count;
+    tile_job *children = (tile_job *)job->ground->tiles->data + job->children.first;
     cellar_jobs_for_each(context->jobs, count, build_tile, children);
 
     g_autoptr(cellar_cell) cell = cellar_cell_new(g_strdup_printf(
@@ -166,14 +193,14 @@ static void build_tile(void *jobs, size_t index) {
         job->cell = g_steal_pointer(&cell);
     }
     cellar_context_fail(context, error);
-    cellar_progress_finish(context->progress, count == 0 ? CELLAR_WORK_PER_TILE : 0);
+    cellar_progress_finish(context->progress, count == 0 ? CELLAR_WORK_PER_TILE / 2 : 0);
 }
 
 static cellar_heightmap *read_heightmap(const cellar_context *context, cellar_hash *hash) {
     const cellar_source_terrain *terrain = context->world->terrain;
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes =
-        cellar_sources_read(context->sources, terrain->heightmap, hash, &error);
+        cellar_sources_read_on(context->sources, context->jobs, terrain->heightmap, hash, &error);
     if (bytes == NULL) {
         cellar_context_fail(context, error);
         return NULL;
@@ -233,8 +260,10 @@ cellar_cell *cellar_ground_build(const cellar_context *context, const char *laye
     const uint64_t columns = (map->columns - 2) / CELLAR_TILE_QUADS + 1;
     const uint64_t rows = (map->rows - 2) / CELLAR_TILE_QUADS + 1;
     cellar_progress_expect(context->progress, columns * rows * CELLAR_WORK_PER_TILE);
-    const ground self = {context, layer_name, map, colormap};
-    tile_job root = {.ground = &self, .key = cellar_tile_root(map)};
-    build_tile(&root, 0);
-    return root.cell;
+    g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(tile_job));
+    const ground self = {context, layer_name, map, colormap, tiles};
+    list_tiles(&self);
+    cellar_jobs_for_each(context->jobs, tiles->len, cook_heights, tiles->data);
+    build_tile(tiles->data, 0);
+    return g_array_index(tiles, tile_job, 0).cell;
 }

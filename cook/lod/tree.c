@@ -6,20 +6,23 @@
 #include "cook/lod/loose.h"
 #include "cook/lod/simplify.h"
 
+#include <stdatomic.h>
+
 /* Giving up the materials must save at least this share of the triangles. */
 static const double BAKED_SHARE = 0.6;
 
 typedef struct tree_builder {
     const cellar_surface *surface;
     const cellar_palette *palette;
-    cellar_jobs *jobs;
     cellar_progress *progress;
 } tree_builder;
 
 typedef struct tree_node {
     const tree_builder *builder;
     const cellar_cut_node *cut;
+    struct tree_node *parent;
     struct tree_node *children;
+    _Atomic uint32_t unbuilt_count; /* Of its children. */
     cellar_branch branch;
     cellar_encoded encoded;
     /* Kept only until the parent is built. */
@@ -212,19 +215,9 @@ static void build_parent(tree_node *node) {
         fmaxf(node->branch.error, fmaxf(measured, width / CELLAR_WIDTHS_PER_ERROR_FLOOR));
 }
 
-static void build_node(void *nodes, size_t index) {
-    tree_node *node = (tree_node *)nodes + index;
+static void build_node(tree_node *node) {
     const tree_builder *builder = node->builder;
     const cellar_cut_node *cut = node->cut;
-    node->children = g_new0(tree_node, cut->child_count);
-    for (uint32_t i = 0; i < cut->child_count; i++) {
-        node->children[i] = (tree_node){.builder = builder, .cut = cut->children[i]};
-    }
-    cellar_jobs_for_each(builder->jobs, cut->child_count, build_node, node->children);
-    if (cellar_progress_is_cancelled(builder->progress)) {
-        return;
-    }
-
     node->probes = g_new(cellar_probes, 1);
     if (cut->child_count > 0) {
         build_parent(node);
@@ -236,6 +229,36 @@ static void build_node(void *nodes, size_t index) {
     }
     node->branch.triangles = node->mesh->triangle_count;
     node->encoded = cellar_encode(node->mesh, builder->palette);
+}
+
+/* Makes the nodes below this one, and lists the leaves depth first. */
+static void grow_below(tree_node *node, GPtrArray *leaves) {
+    const uint32_t count = node->cut->child_count;
+    node->children = g_new0(tree_node, count);
+    node->unbuilt_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        tree_node *child = &node->children[i];
+        child->builder = node->builder;
+        child->cut = node->cut->children[i];
+        child->parent = node;
+        grow_below(child, leaves);
+    }
+    if (count == 0) {
+        g_ptr_array_add(leaves, node);
+    }
+}
+
+/* Whichever thread builds a node's last child builds the node too. With a loop for each node's
+ * children instead, a thread would stand idle while another built the last of them. */
+static void build_from_leaf(void *leaves, size_t index) {
+    tree_node *node = ((GPtrArray *)leaves)->pdata[index];
+    while (!cellar_progress_is_cancelled(node->builder->progress)) {
+        build_node(node);
+        node = node->parent;
+        if (node == NULL || atomic_fetch_sub(&node->unbuilt_count, 1) > 1) {
+            return;
+        }
+    }
 }
 
 /* Siblings stream together, and then their subtrees: the blobs are stored in that order. */
@@ -265,10 +288,12 @@ static void commit_branches(tree_node *top, cellar_draft *draft) {
 bool cellar_tree_build(const cellar_surface *surface, const cellar_cut_node *root,
                        const cellar_palette *palette, cellar_jobs *jobs, cellar_progress *progress,
                        cellar_draft *draft, cellar_tree_top *top) {
-    const tree_builder builder = {surface, palette, jobs, progress};
+    const tree_builder builder = {surface, palette, progress};
     g_auto(tree_node) node = {.builder = &builder, .cut = root};
     cellar_progress_expect(progress, root->triangle_count);
-    build_node(&node, 0);
+    g_autoptr(GPtrArray) leaves = g_ptr_array_new();
+    grow_below(&node, leaves);
+    cellar_jobs_for_each(jobs, leaves->len, build_from_leaf, leaves);
     if (node.mesh == NULL) {
         return false;
     }

@@ -2,7 +2,6 @@
 
 #include "cook/lod/limits.h"
 #include "cook/lod/probes.h"
-#include "cook/steps/memory.h"
 
 enum {
     /* Cutting something lighter for its width alone would cost more draws than it saves. */
@@ -230,7 +229,6 @@ static cellar_cut_node *cut_span(const cutter *self, speck_span span,
 cellar_cut_node *cellar_cut(const cellar_surface *surface, double max_width, cellar_jobs *jobs) {
     const uint32_t count = cellar_surface_triangle_count(surface);
     g_autofree speck *specks = g_new(speck, count);
-    cellar_memory_use_large_pages(specks, count * sizeof(*specks));
     cutter self = {
         .surface = surface,
         .jobs = jobs,

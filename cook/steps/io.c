@@ -1,6 +1,5 @@
 #include "cook/steps/io.h"
 
-#include "cook/steps/memory.h"
 #include "cook/world/report.h"
 
 #include <errno.h>
@@ -9,7 +8,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { HASHED_CHUNK_BYTES = 256 << 10 };
+enum { HASHED_CHUNK_BYTES = 256 << 10, PART_BYTES = 4 << 20 };
 
 bool cellar_io_read_at(int fd, void *bytes, size_t size, uint64_t offset) {
     size_t done = 0;
@@ -87,11 +86,32 @@ static int open_regular_file(const char *path, const char *name, size_t *size, G
     return fd;
 }
 
-static GBytes *read_all(int fd, size_t size, const char *name, GError **error) {
+typedef struct parted_read {
+    int fd;
+    uint8_t *bytes;
+    size_t size;
+    _Atomic int cause; /* Of a failure, or 0. */
+} parted_read;
+
+static void read_part(void *data, size_t index) {
+    parted_read *job = data;
+    const size_t start = index * PART_BYTES;
+    if (!cellar_io_read_at(job->fd, job->bytes + start, MIN(job->size - start, PART_BYTES),
+                           start)) {
+        job->cause = errno;
+    }
+}
+
+static GBytes *read_all(int fd, size_t size, const char *name, cellar_jobs *jobs, GError **error) {
     g_autofree uint8_t *bytes = g_try_malloc(size + 1);
-    cellar_memory_use_large_pages(bytes, size);
-    if (bytes == NULL || !cellar_io_read_at(fd, bytes, size, 0)) {
-        cellar_io_set_error(error, name, "read", bytes == NULL ? ENOMEM : errno);
+    parted_read job = {fd, bytes, size, bytes == NULL ? ENOMEM : 0};
+    if (bytes != NULL && jobs != NULL) {
+        cellar_jobs_for_each(jobs, size / PART_BYTES + 1, read_part, &job);
+    } else if (bytes != NULL && !cellar_io_read_at(fd, bytes, size, 0)) {
+        job.cause = errno;
+    }
+    if (job.cause != 0) {
+        cellar_io_set_error(error, name, "read", job.cause);
         return NULL;
     }
     return g_bytes_new_take(g_steal_pointer(&bytes), size);
@@ -99,6 +119,11 @@ static GBytes *read_all(int fd, size_t size, const char *name, GError **error) {
 
 GBytes *cellar_io_read_file(const char *path, const char *name, uint64_t max_bytes,
                             GError **error) {
+    return cellar_io_read_file_on(NULL, path, name, max_bytes, error);
+}
+
+GBytes *cellar_io_read_file_on(cellar_jobs *jobs, const char *path, const char *name,
+                               uint64_t max_bytes, GError **error) {
     size_t size = 0;
     const int fd = open_regular_file(path, name, &size, error);
     if (fd < 0) {
@@ -107,7 +132,7 @@ GBytes *cellar_io_read_file(const char *path, const char *name, uint64_t max_byt
 
     GBytes *bytes = NULL;
     if (size <= max_bytes) {
-        bytes = read_all(fd, size, name, error);
+        bytes = read_all(fd, size, name, jobs, error);
     } else {
         g_autofree char *limit = g_format_size_full(max_bytes, G_FORMAT_SIZE_IEC_UNITS);
         g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_LIMIT,

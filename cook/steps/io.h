@@ -2,6 +2,7 @@
 #ifndef CELLAR_COOK_STEPS_IO_H
 #define CELLAR_COOK_STEPS_IO_H
 
+#include "cook/steps/jobs.h"
 #include "formats/hash.h"
 
 #include <glib.h>
@@ -18,6 +19,10 @@ void cellar_io_set_error(GError **error, const char *name, const char *verb, int
 /* A regular file's bytes. It is copied and not mapped, since an editor may shorten it meanwhile.
  * Messages call it `name`. */
 GBytes *cellar_io_read_file(const char *path, const char *name, uint64_t max_bytes, GError **error);
+
+/* The same in parts, on all threads. `jobs` may be NULL. */
+GBytes *cellar_io_read_file_on(cellar_jobs *jobs, const char *path, const char *name,
+                               uint64_t max_bytes, GError **error);
 
 /* cellar_hash_bytes() of a regular file of any length. */
 bool cellar_io_hash_file(const char *path, const char *name, cellar_hash *hash, GError **error);

@@ -129,16 +129,26 @@ bool cellar_sources_hash(cellar_sources *sources, cellar_source_file file, cella
     return true;
 }
 
-GBytes *cellar_sources_read_at_most(cellar_sources *sources, cellar_source_file file,
-                                    uint64_t max_bytes, cellar_hash *hash, GError **error) {
+static GBytes *read_source(cellar_sources *sources, cellar_jobs *jobs, cellar_source_file file,
+                           uint64_t max_bytes, cellar_hash *hash, GError **error) {
     g_autofree char *path = locate(sources, file.path);
     const sighting before = sight(sources, path);
-    GBytes *bytes = cellar_io_read_file(path, file.name, max_bytes, error);
+    GBytes *bytes = cellar_io_read_file_on(jobs, path, file.name, max_bytes, error);
     if (bytes != NULL && hash != NULL) {
         *hash = cellar_hash_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
         remember(sources, path, &before, *hash);
     }
     return bytes;
+}
+
+GBytes *cellar_sources_read_at_most(cellar_sources *sources, cellar_source_file file,
+                                    uint64_t max_bytes, cellar_hash *hash, GError **error) {
+    return read_source(sources, NULL, file, max_bytes, hash, error);
+}
+
+GBytes *cellar_sources_read_on(cellar_sources *sources, cellar_jobs *jobs, cellar_source_file file,
+                               cellar_hash *hash, GError **error) {
+    return read_source(sources, jobs, file, CELLAR_SOURCE_MAX_BYTES, hash, error);
 }
 
 GBytes *cellar_sources_read(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,

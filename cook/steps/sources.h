@@ -3,6 +3,7 @@
 #define CELLAR_COOK_STEPS_SOURCES_H
 
 #include "cook/steps/inputs.h"
+#include "cook/steps/jobs.h"
 #include "cook/world/world.h"
 #include "formats/hash.h"
 
@@ -35,6 +36,10 @@ bool cellar_sources_hash(cellar_sources *sources, cellar_source_file file, cella
 /* `hash` may be NULL. */
 GBytes *cellar_sources_read(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,
                             GError **error);
+
+/* The same on all threads, for a large file that they would otherwise wait for. */
+GBytes *cellar_sources_read_on(cellar_sources *sources, cellar_jobs *jobs, cellar_source_file file,
+                               cellar_hash *hash, GError **error);
 
 /* The same, with a lower limit. */
 GBytes *cellar_sources_read_at_most(cellar_sources *sources, cellar_source_file file,
