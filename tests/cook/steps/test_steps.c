@@ -1,3 +1,4 @@
+#include "cook/steps/io.h"
 #include "cook/steps/jobs.h"
 #include "cook/steps/steps.h"
 #include "tests/support/support.h"
@@ -104,10 +105,26 @@ static void test_a_cache_that_cannot_be_written_costs_only_a_complaint(void) {
     close_kitchen(&self);
 }
 
+/* Sizes with no part, with whole parts only, and with a last part of one byte. */
+static void test_a_file_read_in_parts_is_whole(void) {
+    const size_t sizes[] = {0, 8 << 20, (8 << 20) + 1};
+    g_autoptr(cellar_jobs) jobs = cellar_jobs_new(3);
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        g_autofree uint8_t *bytes = g_malloc(sizes[i] + 1);
+        for (size_t k = 0; k < sizes[i]; k++) {
+            bytes[k] = (uint8_t)(k % 251);
+        }
+        const char *path = test_write(test_folder(), "heights", bytes, (gssize)sizes[i]);
+        g_autoptr(GBytes) found = cellar_io_read_file_on(jobs, path, "heights", UINT32_MAX, NULL);
+        g_assert_cmpmem(g_bytes_get_data(found, NULL), g_bytes_get_size(found), bytes, sizes[i]);
+    }
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/steps/once", test_a_step_is_built_once_however_many_threads_ask);
     g_test_add_func("/steps/damage", test_a_damaged_entry_is_built_again);
     g_test_add_func("/steps/no-cache", test_a_cache_that_cannot_be_written_costs_only_a_complaint);
+    g_test_add_func("/steps/read-in-parts", test_a_file_read_in_parts_is_whole);
     return g_test_run();
 }
