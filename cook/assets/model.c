@@ -161,6 +161,7 @@ static bool build_levels(const model_step *step, const cellar_scene *scene,
         .palette = palette,
         .hand_made = (cellar_trimesh *const *)hand_made->pdata,
         .hand_made_count = hand_made->len,
+        .jobs = context->jobs,
     };
     cellar_levels_build(&chain, draft);
     add_summary(&top, cellar_surface_triangle_count(surface), palette, draft);

@@ -228,6 +228,25 @@ static void offer_baked_whole(chain_builder *builder) {
     }
 }
 
+static void offer_one_kind(void *builders, size_t index) {
+    chain_builder *builder = (chain_builder *)builders + index;
+    if (index == 1) {
+        offer_baked_levels(builder);
+        offer_hulls(builder);
+    } else if (builder->desc->hand_made_count == 0) {
+        offer_textured_levels(builder);
+    }
+}
+
+/* The textured and the baked ones need nothing of each other. */
+static void offer_levels(chain_builder *builder) {
+    g_autoptr(GArray) baked = g_array_new(FALSE, FALSE, sizeof(offer));
+    chain_builder builders[2] = {*builder, *builder};
+    builders[1].offers = baked;
+    cellar_jobs_for_each(builder->desc->jobs, G_N_ELEMENTS(builders), offer_one_kind, builders);
+    g_array_append_vals(builder->offers, baked->data, baked->len);
+}
+
 static gint compare_offers(gconstpointer a, gconstpointer b) {
     const cellar_level *first = &((const offer *)a)->level;
     const cellar_level *second = &((const offer *)b)->level;
@@ -305,11 +324,7 @@ GArray *cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft,
         add_offer(&builder, cellar_trimesh_join(&desc->hand_made[i], 1), CELLAR_LEVEL_FOR_INSTANCES,
                   OFFER_FITTED);
     }
-    if (desc->hand_made_count == 0) {
-        offer_textured_levels(&builder);
-    }
-    offer_baked_levels(&builder);
-    offer_hulls(&builder);
+    offer_levels(&builder);
     offer_baked_whole(&builder);
 
     cellar_numbering_clear(&builder.pins);

@@ -4,6 +4,7 @@
 
 #include "cook/lod/encode.h"
 #include "cook/lod/probes.h"
+#include "cook/steps/jobs.h"
 
 enum {
     CELLAR_LEVEL_FOR_INSTANCES = 1 << 0,
@@ -39,6 +40,7 @@ typedef struct cellar_chain_desc {
     /* If there are any, instances use these and no generated level. */
     cellar_trimesh *const *hand_made;
     uint32_t hand_made_count;
+    cellar_jobs *jobs;
 } cellar_chain_desc;
 
 /* Adds the meshes to the draft, and returns their cellar_level by rising error: for instances, the

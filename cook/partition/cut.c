@@ -173,20 +173,24 @@ static cellar_numbering quarter(const cutter *self, speck_span span, speck_span 
 static uint32_t *list_triangles(speck_span span) {
     uint32_t *triangles = g_new(uint32_t, span.count);
     g_autofree uint32_t *spare = g_new(uint32_t, span.count);
+    uint32_t lowest = UINT32_MAX;
+    uint32_t highest = 0;
     for (uint32_t i = 0; i < span.count; i++) {
         triangles[i] = span.specks[i].triangle;
+        lowest = MIN(lowest, triangles[i]);
+        highest = MAX(highest, triangles[i]);
     }
 
-    for (uint32_t shift = 0; shift < 32; shift += RADIX_BITS) {
+    for (uint32_t shift = 0; shift < 32 && (highest - lowest) >> shift != 0; shift += RADIX_BITS) {
         uint32_t starts[RADIX + 1] = {0};
         for (uint32_t i = 0; i < span.count; i++) {
-            starts[(triangles[i] >> shift) % RADIX + 1]++;
+            starts[((triangles[i] - lowest) >> shift) % RADIX + 1]++;
         }
         for (uint32_t digit = 1; digit < RADIX; digit++) {
             starts[digit] += starts[digit - 1];
         }
         for (uint32_t i = 0; i < span.count; i++) {
-            spare[starts[(triangles[i] >> shift) % RADIX]++] = triangles[i];
+            spare[starts[((triangles[i] - lowest) >> shift) % RADIX]++] = triangles[i];
         }
         uint32_t *sorted = spare;
         spare = triangles;
