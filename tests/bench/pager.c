@@ -61,6 +61,7 @@ static const condition WARM = {"warm", "teleport", false};
 static const condition COLD = {"cold", "teleport", true};
 static const condition RUSHED = {"unpaced", "rush", false};
 static const condition ROUTE = {"route", "route", false};
+static const condition FRUGAL = {"frugal", "frugal", false};
 
 static char *run_driver(const char *const *arguments) {
     char *output = NULL;
@@ -239,26 +240,30 @@ static void report_pair(const comparison *self, const char *name, const char *un
            (bench_figure){.what = ratio_name, .value = own / peer, .unit = "x", .at_most = 1});
 }
 
-/* The pager drops all that it does not draw, and Cellar must make do with the memory that it took.
- */
-static void compare_routes(const comparison *self) {
+/* On a FRUGAL route the pager drops all that it does not draw, and Cellar must make do with the
+ * memory that it took. On any other, both keep all. */
+static void compare_routes(const comparison *self, const condition *how) {
     g_autoptr(GArray) peer = g_array_new(FALSE, FALSE, sizeof(trip));
     g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(trip));
     for (int round = 0; round < ROUTE_ROUND_COUNT; round++) {
-        const trip paged = make_trip(self, &self->contenders[SIDE_PLAIN], &ROUTE);
-        const contender confined = {.amount = (guint64)(paged.peak_bytes * BUDGET_SHARE)};
-        const trip streamed = make_trip(self, &confined, &ROUTE);
+        const trip paged = make_trip(self, &self->contenders[SIDE_PLAIN], how);
+        const double budget_bytes = how == &FRUGAL ? paged.peak_bytes * BUDGET_SHARE : 0;
+        const trip streamed = make_trip(self, &(contender){.amount = (guint64)budget_bytes}, how);
         g_array_append_val(peer, paged);
         g_array_append_val(own, streamed);
     }
 
     const size_t p99 = offsetof(trip, p99_ms);
+    g_autofree char *name = g_strdup_printf("%s, main thread p99", how->name);
+    report_pair(self, name, "ms", find_median(own, p99), find_median(peer, p99));
+    if (how != &FRUGAL) {
+        return;
+    }
     const size_t peak = offsetof(trip, peak_bytes);
     const size_t triangles = offsetof(trip, triangles);
-    report_pair(self, "main thread, p99", "ms", find_median(own, p99), find_median(peer, p99));
-    report_pair(self, "peak memory", "MB", find_median(own, peak) / 1e6,
+    report_pair(self, "frugal, peak memory", "MB", find_median(own, peak) / 1e6,
                 find_median(peer, peak) / 1e6);
-    report(self, (bench_figure){.what = "triangles in it: ours to its",
+    report(self, (bench_figure){.what = "frugal, triangles: ours to its",
                                 .value = find_median(own, triangles) / find_median(peer, triangles),
                                 .unit = "x",
                                 .at_least = 1});
@@ -319,6 +324,7 @@ void pager_compare(bench *self, const bench_world *world, bool has_targets) {
     compare_teleports(&both, &WARM);
     compare_teleports(&both, &COLD);
     compare_teleports(&both, &RUSHED);
-    compare_routes(&both);
+    compare_routes(&both, &ROUTE);
+    compare_routes(&both, &FRUGAL);
     bench_remove(folder);
 }

@@ -18,7 +18,7 @@ namespace {
 constexpr char USAGE[] = "usage: bench-pager convert COOKED FOLDER\n"
                          "       bench-pager TRIP EYES cellar COOKED MEMORY_BYTES\n"
                          "       bench-pager TRIP EYES osg ROOT_FILE THREADS\n"
-                         "TRIP is teleport, rush or route; EYES has `x y z` for each frame";
+                         "TRIP is teleport, rush, route or frugal; EYES has x y z a frame";
 
 constexpr double FRAME_MS = 1000.0 / 60;
 constexpr double PATIENCE_MS = 120e3;
@@ -110,9 +110,11 @@ class traveller {
     double frame_start_ms = 0;
 };
 
-/* Opens at the route's end and teleports to its start; on the trip `route`, then flies it. */
+/* Opens at the route's end and teleports to its start; on the trips `route` and `frugal`, then
+ * flies it. */
 void travel(streamer &side, const std::string &trip, const std::vector<point> &eyes) {
     traveller viewer(side, trip == "teleport");
+    /* So that these pages count as idle memory. */
     viewer.frames_ms.resize(eyes.size());
     viewer.frames_ms.clear();
     const double idle_bytes = read_memory_bytes("VmRSS:");
@@ -131,7 +133,7 @@ void travel(streamer &side, const std::string &trip, const std::vector<point> &e
     const double teleport_cpu_ms = read_clock_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_start_ms;
     viewer.stop(eyes.front());
 
-    if (trip == "route") {
+    if (trip == "route" || trip == "frugal") {
         viewer.frames_ms.clear();
         for (const point &eye : eyes) {
             viewer.step(eye, false);
@@ -160,7 +162,7 @@ void run(const std::vector<std::string> &words) {
     const std::string &trip = words[0];
     const std::unique_ptr<streamer> side =
         words[2] == "cellar" ? make_cellar_streamer(words[3], std::stoull(words[4]))
-                             : make_osg_streamer(words[3], std::stoul(words[4]), trip == "route");
+                             : make_osg_streamer(words[3], std::stoul(words[4]), trip == "frugal");
     travel(*side, trip, read_eyes(words[1]));
 }
 
