@@ -283,9 +283,11 @@ static void tend_worker_load(cellar_loader *loader, cellar_load *load, double cl
     }
 }
 
+/* Only loads that are left over show that the queue is too long. A lull keeps it for a teleport. */
 static void choose_depth(cellar_loader *loader, uint32_t finished_count) {
     const uint32_t useful = DEPTH_PER_FINISHED_LOAD * finished_count;
-    const uint32_t depth = useful > loader->min_depth ? useful : loader->min_depth;
+    const uint32_t least = loader->busy_count > 0 ? loader->min_depth : loader->depth;
+    const uint32_t depth = useful > least ? useful : least;
     loader->depth = depth < loader->max_loads ? depth : loader->max_loads;
 }
 
@@ -296,7 +298,6 @@ void cellar_loader_collect(cellar_loader *loader, double now_s) {
     loader->now_s = now_s;
     const uint32_t busy_count = loader->busy_count;
     if (busy_count == 0) {
-        choose_depth(loader, 0);
         return;
     }
 
