@@ -4,10 +4,21 @@
 
 #include <stdio.h>
 
-/* bench_reload() edits the cities, and compares with the clean cook of bench_recook(). */
-static void (*const BENCHMARKS[])(bench *self) = {bench_update,     bench_audit,  bench_viewers,
-                                                  bench_crowd,      bench_recook, bench_reload,
-                                                  bench_placements, bench_serve};
+typedef struct benchmark {
+    const char *name;
+    void (*run)(bench *self);
+} benchmark;
+
+static void bench_saves(bench *self) {
+    bench_recook(self);
+    bench_reload(self); /* It compares with that one's clean cook, and edits the cities. */
+}
+
+static const benchmark BENCHMARKS[] = {
+    {"update", bench_update}, {"audit", bench_audit}, {"viewers", bench_viewers},
+    {"crowd", bench_crowd},   {"saves", bench_saves}, {"placements", bench_placements},
+    {"serve", bench_serve},
+};
 
 static void add_city(bench *self, const char *name, unsigned placement_count) {
     g_autofree char *folder = g_build_filename(self->work_folder, name, NULL);
@@ -47,8 +58,11 @@ int main(int argc, char **argv) {
         add_city(&self, "city-x10", 10 * CITY_PLACEMENTS);
     }
 
+    const char *chosen = g_getenv("CELLAR_BENCH");
     for (size_t i = 0; i < G_N_ELEMENTS(BENCHMARKS); i++) {
-        BENCHMARKS[i](&self);
+        if (chosen == NULL || g_str_equal(chosen, BENCHMARKS[i].name)) {
+            BENCHMARKS[i].run(&self);
+        }
     }
     bench_clear_scratch(&self);
     printf("%u missed\n", self.missed_count);
