@@ -1,3 +1,11 @@
+jobs_dep = declare_dependency(
+  link_with: static_library('cellar-jobs', 'steps/jobs.c',
+    c_args: strict_args,
+    include_directories: root_include,
+    dependencies: glib_dep,
+  ),
+)
+
 subdir('world')
 subdir('image')
 subdir('terrain')
@@ -89,7 +97,6 @@ cook_dep = declare_dependency(
     'steps/draft.c',
     'steps/inputs.c',
     'steps/io.c',
-    'steps/jobs.c',
     'steps/key.c',
     'steps/memory.c',
     'steps/product.c',

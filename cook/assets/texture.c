@@ -22,6 +22,7 @@ typedef struct thumbnail_record {
 typedef struct texture_step {
     const cellar_texture_request *request;
     cellar_hash key;
+    cellar_jobs *jobs;
 } texture_step;
 
 static void add_slice(cellar_draft *draft, const cellar_mips_header *header, const void *texels) {
@@ -66,10 +67,10 @@ static void add_bands(cellar_draft *draft, const cellar_mips *mips, uint32_t ind
     }
 }
 
-static void add_thumbnail(cellar_draft *draft, const cellar_image *image,
-                          cellar_image_usage usage) {
-    g_autoptr(cellar_image) small = cellar_image_resample(
-        image, usage, MIN(image->width, THUMBNAIL_SIDE), MIN(image->height, THUMBNAIL_SIDE));
+static void add_thumbnail(cellar_draft *draft, const cellar_image *image, cellar_image_usage usage,
+                          cellar_jobs *jobs) {
+    g_autoptr(cellar_image) small = cellar_image_resample_on(
+        jobs, image, usage, MIN(image->width, THUMBNAIL_SIDE), MIN(image->height, THUMBNAIL_SIDE));
     const size_t size = cellar_image_size(small);
     const thumbnail_record record = {
         .blob = cellar_draft_add_blob(
@@ -90,7 +91,9 @@ static bool build_texture(void *data, cellar_draft *draft, GError **error) {
     }
     cellar_draft_add_text(draft, complaint != NULL ? complaint : "");
 
-    g_autoptr(cellar_mips) mips = cellar_mips_build(image, &request->mips);
+    cellar_mips_desc desc = request->mips;
+    desc.jobs = step->jobs;
+    g_autoptr(cellar_mips) mips = cellar_mips_build(image, &desc);
     const cellar_image_usage usage = request->mips.usage;
     const bool is_color = usage == CELLAR_IMAGE_COLOR || usage == CELLAR_IMAGE_COLOR_ALPHA;
     const cellar_mips_header header = {
@@ -107,7 +110,7 @@ static bool build_texture(void *data, cellar_draft *draft, GError **error) {
     }
 
     if (request->keep_thumbnail) {
-        add_thumbnail(draft, image, usage);
+        add_thumbnail(draft, image, usage, step->jobs);
     }
     return true;
 }
@@ -121,7 +124,7 @@ bool cellar_texture_cook(const cellar_context *context, const cellar_texture_req
     cellar_key_add_count(&key, request->mips.uncompressed);
     cellar_key_add_count(&key, request->keep_thumbnail);
 
-    texture_step step = {request, cellar_key_finish(&key)};
+    texture_step step = {request, cellar_key_finish(&key), context->jobs};
     out->name = request->name;
     out->product = cellar_steps_run(context->steps, step.key, build_texture, &step, error);
     if (out->product == NULL) {

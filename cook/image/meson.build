@@ -1,4 +1,6 @@
-image_deps = [table_dep, stb_dep, dependency('libwebp', include_type: 'system'), dependency('zlib')]
+image_deps = [
+  table_dep, jobs_dep, stb_dep, dependency('libwebp', include_type: 'system'), dependency('zlib'),
+]
 
 image_dep = declare_dependency(
   link_with: static_library('cellar-image',

@@ -7,6 +7,9 @@
 
 enum { BLOCK_SIDE = CELLAR_TEXELS_BLOCK_SIDE, BLOCK_TEXELS = BLOCK_SIDE * BLOCK_SIDE };
 
+/* Of one thread's turn: whole rows of blocks. */
+enum { STRIP_ROWS = 16 * BLOCK_SIDE };
+
 G_STATIC_ASSERT((int)CELLAR_IMAGE_MAX_SIDE <= (int)CELLAR_TEXELS_MAX_SIDE);
 
 typedef struct block {
@@ -85,9 +88,21 @@ static void compress_block(const block *source, cellar_texel_format format, uint
     stb_compress_bc5_block(out, (const uint8_t *)pairs);
 }
 
-static void compress_image(const cellar_image *image, cellar_texel_format format, uint8_t *out) {
-    size_t block_bytes = cellar_texels_size(format, BLOCK_SIDE, BLOCK_SIDE);
-    for (uint32_t top = 0; top < image->height; top += BLOCK_SIDE) {
+typedef struct compression {
+    const cellar_image *image;
+    cellar_texel_format format;
+    uint8_t *bytes;
+} compression;
+
+static void compress_strip(void *data, size_t strip) {
+    const compression *self = data;
+    const cellar_image *image = self->image;
+    const cellar_texel_format format = self->format;
+    const uint32_t first_row = (uint32_t)strip * STRIP_ROWS;
+    const uint32_t end_row = MIN(first_row + STRIP_ROWS, image->height);
+    const size_t block_bytes = cellar_texels_size(format, BLOCK_SIDE, BLOCK_SIDE);
+    uint8_t *out = self->bytes + cellar_texels_size(format, image->width, first_row);
+    for (uint32_t top = first_row; top < end_row; top += BLOCK_SIDE) {
         for (uint32_t left = 0; left < image->width; left += BLOCK_SIDE) {
             block source = gather_block(image, left, top);
             compress_block(&source, format, out);
@@ -97,14 +112,16 @@ static void compress_image(const cellar_image *image, cellar_texel_format format
 }
 
 /* Frees the image. */
-static cellar_mip encode_mip(cellar_image *image, cellar_texel_format format) {
+static cellar_mip encode_mip(cellar_image *image, cellar_texel_format format, cellar_jobs *jobs) {
     cellar_mip mip = {.width = image->width, .height = image->height};
     mip.size = cellar_texels_size(format, mip.width, mip.height);
     if (format == CELLAR_TEXELS_RGBA8) {
         mip.bytes = g_steal_pointer(&image->pixels);
     } else {
         mip.bytes = g_malloc(mip.size);
-        compress_image(image, format, mip.bytes);
+        compression work = {image, format, mip.bytes};
+        cellar_jobs_for_each(jobs, (mip.height + STRIP_ROWS - 1) / STRIP_ROWS, compress_strip,
+                             &work);
     }
     cellar_image_free(image);
     return mip;
@@ -119,16 +136,16 @@ cellar_mips *cellar_mips_build(const cellar_image *image, const cellar_mips_desc
 
     cellar_image *chain[CELLAR_TEXELS_MAX_MIPS] = {copy_image(image, has_alpha)};
     for (uint32_t i = 1; i < mips->count; i++) {
-        chain[i] =
-            cellar_image_resample(chain[i - 1], desc->usage, cellar_mip_side(image->width, i),
-                                  cellar_mip_side(image->height, i));
+        chain[i] = cellar_image_resample_on(desc->jobs, chain[i - 1], desc->usage,
+                                            cellar_mip_side(image->width, i),
+                                            cellar_mip_side(image->height, i));
     }
     if (has_alpha) {
         mend_alpha(chain, mips->count, desc->alpha_cutoff);
     }
 
     for (uint32_t i = 0; i < mips->count; i++) {
-        mips->mips[i] = encode_mip(chain[i], mips->format);
+        mips->mips[i] = encode_mip(chain[i], mips->format, desc->jobs);
     }
     return mips;
 }

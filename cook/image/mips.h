@@ -3,6 +3,7 @@
 #define CELLAR_COOK_IMAGE_MIPS_H
 
 #include "cook/image/resample.h"
+#include "cook/steps/jobs.h"
 #include "formats/texture.h"
 
 typedef struct cellar_mips_desc {
@@ -11,6 +12,7 @@ typedef struct cellar_mips_desc {
     /* Above 0 for a mask: every mip then keeps the share of texels at or above this alpha. */
     float alpha_cutoff;
     bool uncompressed;
+    cellar_jobs *jobs; /* Optional. A big image then takes all cores, and gives the same bytes. */
 } cellar_mips_desc;
 
 /* Rows of texels, or of 4x4 blocks, top first and tightly packed. */

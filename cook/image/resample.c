@@ -8,6 +8,7 @@ enum {
     LINEAR_STEPS = 1 << 14,
     CHANNELS = CELLAR_IMAGE_PIXEL_BYTES,
     ALPHA = CELLAR_IMAGE_ALPHA,
+    STRIP_ROWS = 64, /* Of one thread's turn. */
 };
 
 /* What a transparent pixel's colour weighs, so that a wholly transparent area still has one. */
@@ -188,30 +189,59 @@ static void store_row(const color *sums, const filter *across, cellar_image_usag
     }
 }
 
-cellar_image *cellar_image_resample_region(const cellar_image *image, cellar_image_usage usage,
-                                           cellar_image_region region, uint32_t width,
-                                           uint32_t height) {
+typedef struct resampling {
+    const cellar_image *image;
+    cellar_image_usage usage;
+    const filter *across;
+    const filter *down;
+    cellar_image *out;
+} resampling;
+
+static void resample_strip(void *data, size_t strip) {
+    const resampling *self = data;
+    const filter *across = self->across;
+    const filter *down = self->down;
+    const uint32_t last = self->out->width - 1;
+    const uint32_t first_column = across->firsts[0];
+    const size_t columns = across->firsts[last] + across->counts[last] - first_column;
+    g_autofree color *sums = g_new(color, columns);
+
+    const uint32_t first_row = (uint32_t)strip * STRIP_ROWS;
+    for (uint32_t y = first_row; y < MIN(first_row + STRIP_ROWS, self->out->height); y++) {
+        memset(sums, 0, columns * sizeof *sums);
+        for (uint32_t tap = 0; tap < down->counts[y]; tap++) {
+            const uint8_t *row =
+                cellar_image_pixel(self->image, first_column, down->firsts[y] + tap);
+            add_row(row, columns, self->usage, down->weights[y * down->stride + tap], sums);
+        }
+        store_row(sums, across, self->usage, self->out, y);
+    }
+}
+
+static cellar_image *resample(cellar_jobs *jobs, const cellar_image *image,
+                              cellar_image_usage usage, cellar_image_region region, uint32_t width,
+                              uint32_t height) {
     g_assert(width > 0 && height > 0);
     g_auto(filter) across = filter_make(region.left, region.width, width, image->width);
     g_auto(filter) down = filter_make(region.top, region.height, height, image->height);
-    uint32_t first_column = across.firsts[0];
-    size_t columns = across.firsts[width - 1] + across.counts[width - 1] - first_column;
-    g_autofree color *sums = g_new(color, columns);
+    resampling work = {image, usage, &across, &down, cellar_image_new(width, height)};
+    cellar_jobs_for_each(jobs, (height + STRIP_ROWS - 1) / STRIP_ROWS, resample_strip, &work);
+    return work.out;
+}
 
-    cellar_image *resampled = cellar_image_new(width, height);
-    for (uint32_t y = 0; y < height; y++) {
-        memset(sums, 0, columns * sizeof *sums);
-        for (uint32_t tap = 0; tap < down.counts[y]; tap++) {
-            const uint8_t *row = cellar_image_pixel(image, first_column, down.firsts[y] + tap);
-            add_row(row, columns, usage, down.weights[y * down.stride + tap], sums);
-        }
-        store_row(sums, &across, usage, resampled, y);
-    }
-    return resampled;
+cellar_image *cellar_image_resample_region(const cellar_image *image, cellar_image_usage usage,
+                                           cellar_image_region region, uint32_t width,
+                                           uint32_t height) {
+    return resample(NULL, image, usage, region, width, height);
+}
+
+cellar_image *cellar_image_resample_on(cellar_jobs *jobs, const cellar_image *image,
+                                       cellar_image_usage usage, uint32_t width, uint32_t height) {
+    cellar_image_region whole = {0, 0, image->width, image->height};
+    return resample(jobs, image, usage, whole, width, height);
 }
 
 cellar_image *cellar_image_resample(const cellar_image *image, cellar_image_usage usage,
                                     uint32_t width, uint32_t height) {
-    cellar_image_region whole = {0, 0, image->width, image->height};
-    return cellar_image_resample_region(image, usage, whole, width, height);
+    return cellar_image_resample_on(NULL, image, usage, width, height);
 }

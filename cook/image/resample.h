@@ -3,6 +3,7 @@
 #define CELLAR_COOK_IMAGE_RESAMPLE_H
 
 #include "cook/image/image.h"
+#include "cook/steps/jobs.h"
 
 /* What the channels mean, and so how they are averaged. */
 typedef enum cellar_image_usage {
@@ -24,6 +25,8 @@ typedef struct cellar_image_region {
 /* Each new pixel is the average of the area that it covers; enlarging is bilinear. */
 cellar_image *cellar_image_resample(const cellar_image *image, cellar_image_usage usage,
                                     uint32_t width, uint32_t height);
+cellar_image *cellar_image_resample_on(cellar_jobs *jobs, const cellar_image *image,
+                                       cellar_image_usage usage, uint32_t width, uint32_t height);
 cellar_image *cellar_image_resample_region(const cellar_image *image, cellar_image_usage usage,
                                            cellar_image_region region, uint32_t width,
                                            uint32_t height);

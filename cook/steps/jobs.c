@@ -119,7 +119,7 @@ void cellar_jobs_free(cellar_jobs *jobs) {
 
 static void run_loop(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data,
                      bool is_branching) {
-    if (count <= 1 || jobs->threads->len == 0) {
+    if (count <= 1 || jobs == NULL || jobs->threads->len == 0) {
         for (size_t i = 0; i < count; i++) {
             func(data, i);
         }

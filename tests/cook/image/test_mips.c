@@ -86,6 +86,27 @@ static void test_the_format_follows_usage_and_alpha(void) {
     assert_compresses(CELLAR_IMAGE_NORMAL, 255, CELLAR_TEXELS_BC5, CELLAR_BLOCK_BC5, opaque);
 }
 
+static void test_threads_give_the_same_bytes(void) {
+    g_autoptr(cellar_image) image = cellar_image_new(37, 301);
+    for (size_t i = 0; i < cellar_image_size(image); i++) {
+        image->pixels[i] = (uint8_t)(i / (4 * image->width) / 2 + i % 4);
+    }
+    g_autoptr(cellar_jobs) jobs = cellar_jobs_new(3);
+    g_autoptr(cellar_mips) alone = cellar_mips_build(image, &(cellar_mips_desc){0});
+    g_autoptr(cellar_mips) shared = cellar_mips_build(image, &(cellar_mips_desc){.jobs = jobs});
+    for (uint32_t i = 0; i < alone->count; i++) {
+        const cellar_mip *mip = &shared->mips[i];
+        g_assert_cmpmem(mip->bytes, mip->size, alone->mips[i].bytes, alone->mips[i].size);
+
+        /* The ramp shows a strip that is missing or out of place. */
+        g_autoptr(cellar_image) decoded =
+            cellar_blocks_decode(CELLAR_BLOCK_BC1, mip->bytes, mip->width, mip->height);
+        for (uint32_t y = 0; i < 2 && y < mip->height; y++) {
+            g_assert_cmpint(ABS(cellar_image_pixel(decoded, 0, y)[0] - (int)(y << i) / 2), <=, 8);
+        }
+    }
+}
+
 static void test_thin_leaves_keep_their_cover_and_colour(void) {
     const uint8_t leaf_and_air[2][4] = {{0, 200, 0, 255}, {0, 0, 0, 0}};
     cellar_mips_desc desc = {.usage = CELLAR_IMAGE_COLOR_ALPHA, .alpha_cutoff = 0.5f};
@@ -110,6 +131,7 @@ static void test_thin_leaves_keep_their_cover_and_colour(void) {
 
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
+    g_test_add_func("/mips/threads", test_threads_give_the_same_bytes);
     g_test_add_func("/mips/averages", test_each_usage_is_averaged_in_its_own_way);
     g_test_add_func("/mips/flat", test_a_flat_colour_survives_a_chain_of_any_size);
     g_test_add_func("/mips/odd", test_an_odd_last_column_is_not_lost);
