@@ -211,6 +211,11 @@ const cellar_banded *cellar_catalog_banded(const cellar_catalog *catalog, uint32
     return catalog->banded != NULL ? catalog->banded[cell] : NULL;
 }
 
+bool cellar_catalog_reads(const cellar_catalog *catalog, uint32_t blob) {
+    const cellar_blob_kind kind = catalog->manifest.blobs[blob].kind;
+    return !cellar_blob_kind_is_splats(kind) || cellar_splats_band(kind) < catalog->band_count;
+}
+
 uint64_t cellar_catalog_sole_bytes(const cellar_catalog *catalog, uint32_t cell, cellar_side side) {
     const cellar_banded *banded = cellar_catalog_banded(catalog, cell);
     if (side == CELLAR_SIDE_DRAW && banded != NULL) {

@@ -96,6 +96,9 @@ cellar_closure cellar_catalog_closure(const cellar_catalog *catalog, uint32_t ce
 /* NULL for an entry that draws no splats. */
 const cellar_banded *cellar_catalog_banded(const cellar_catalog *catalog, uint32_t cell);
 
+/* False for splats, or a band of them, past the band count. */
+bool cellar_catalog_reads(const cellar_catalog *catalog, uint32_t blob);
+
 /* These two are for the band count: without one, no cell has splats. */
 uint64_t cellar_catalog_sole_bytes(const cellar_catalog *catalog, uint32_t cell, cellar_side side);
 uint32_t cellar_catalog_splats(const cellar_catalog *catalog, uint32_t cell);

@@ -53,13 +53,12 @@ static void weigh(const cellar_generation *generation, cellar_range blobs,
     const cellar_catalog *catalog = &generation->catalog;
     for (uint32_t i = 0; i < blobs.count; i++) {
         const uint32_t blob = catalog->manifest.indices[blobs.first + i];
-        const cellar_blob_kind kind = catalog->manifest.blobs[blob].kind;
-        if (cellar_blob_kind_is_splats(kind) && cellar_splats_band(kind) >= catalog->band_count) {
+        if (!cellar_catalog_reads(catalog, blob)) {
             continue;
         }
         const uint32_t bytes = catalog->blobs[blob].cost_bytes;
         info->bytes += bytes;
-        if (kind == CELLAR_BLOB_MIPS) {
+        if (catalog->manifest.blobs[blob].kind == CELLAR_BLOB_MIPS) {
             info->texture_bytes += bytes;
         }
         if (generation->resources[blob]->state == CELLAR_RESOURCE_RESIDENT) {

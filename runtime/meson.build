@@ -35,9 +35,13 @@ formats_objects = formats_lib.extract_all_objects(recursive: true)
 
 cellar_shared = shared_library('cellar', runtime_sources,
   c_args: [strict_args, '-DCELLAR_BUILDING_SHARED'],
-  objects: formats_objects,
-  # So that a game has one DLL to ship, not MinGW's as well.
-  link_args: for_windows ? cc.get_supported_link_arguments('-static-libgcc') : [],
+  # As an archive, from which the linker leaves out the files that only a cooker needs.
+  link_with: formats_lib,
+  link_args: [
+    cc.get_supported_link_arguments('-Wl,--gc-sections'),
+    # So that a game has one DLL to ship, not MinGW's as well.
+    for_windows ? cc.get_supported_link_arguments('-static-libgcc') : [],
+  ],
   version: meson.project_version(),
   install_rpath: library_rpath,
   kwargs: runtime_options,

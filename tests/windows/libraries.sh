@@ -48,7 +48,7 @@ TEXT
 build() {
     local name=$1
     mkdir "objects-$name"
-    (cd "objects-$name" && "$target-gcc" -O1 -w -c "${@:2}")
+    (cd "objects-$name" && "$target-gcc" -Os -w -c "${@:2}")
     "$target-ar" rcs "$prefix/lib/lib${name#lib}.a" "objects-$name"/*.o
     describe "$name" 0 "-l${name#lib}"
 }

@@ -74,7 +74,9 @@ static void charge_models(const ledger *self, const cellar_cell_record *cell) {
         account *payer = account_of(self, cell, geometry);
         for (uint32_t k = 0; k < geometry->parts.count; k++) {
             const cellar_part_record *part = &manifest->parts[geometry->parts.first + k];
-            charge_blob(self, payer, part->mesh);
+            if (cellar_catalog_reads(self->rig->catalog, part->mesh)) {
+                charge_blob(self, payer, part->mesh);
+            }
             if (!cellar_part_is_splats(part)) {
                 charge_textures(self, payer, cell, &manifest->materials[part->material]);
             }
