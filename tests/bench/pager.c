@@ -240,6 +240,16 @@ static void report_pair(const comparison *self, const char *name, const char *un
            (bench_figure){.what = ratio_name, .value = own / peer, .unit = "x", .at_most = 1});
 }
 
+/* The pager may hold a tiny world in less than Cellar can open it in. */
+static double choose_budget_bytes(const comparison *self, const trip *paged) {
+    player game;
+    player_open(&game, self->world);
+    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(game.world, &info);
+    player_close(&game);
+    return fmax(paged->peak_bytes * BUDGET_SHARE, (double)info.min_memory_bytes);
+}
+
 /* On a FRUGAL route the pager drops all that it does not draw, and Cellar must make do with the
  * memory that it took. On any other, both keep all. */
 static void compare_routes(const comparison *self, const condition *how) {
@@ -247,7 +257,7 @@ static void compare_routes(const comparison *self, const condition *how) {
     g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(trip));
     for (int round = 0; round < ROUTE_ROUND_COUNT; round++) {
         const trip paged = make_trip(self, &self->contenders[SIDE_PLAIN], how);
-        const double budget_bytes = how == &FRUGAL ? paged.peak_bytes * BUDGET_SHARE : 0;
+        const double budget_bytes = how == &FRUGAL ? choose_budget_bytes(self, &paged) : 0;
         const trip streamed = make_trip(self, &(contender){.amount = (guint64)budget_bytes}, how);
         g_array_append_val(peer, paged);
         g_array_append_val(own, streamed);

@@ -7,8 +7,9 @@ namespace {
 
 constexpr double UPDATE_BUDGET_MS = 1;
 
+/* The handle is the mesh's triangles. A batch's own count leaves out the terrain's skirts. */
 cellar_answer take_mesh(void *, const cellar_mesh_upload *mesh, cellar_handle *handle) {
-    *handle = mesh->ticket;
+    *handle = mesh->index_count / 3;
     return CELLAR_ANSWER_DONE;
 }
 
@@ -57,7 +58,7 @@ class cellar_streamer : public streamer {
             for (uint32_t k = 0; k < cell->batch_count; k++) {
                 const auto *batch =
                     CELLAR_AT(cellar_draw_batch, cell->batches, cell->batch_stride, k);
-                cut.triangles += uint64_t{batch->triangles} * batch->instance_count;
+                cut.triangles += batch->mesh * batch->instance_count;
             }
         }
         return cut;
