@@ -57,7 +57,7 @@ static knot_key key_of(const cellar_vertex *vertex, bool keeps_seams) {
         return key;
     }
     key.paint = vertex->paint;
-    key.handedness = vertex->packed.tangent[3];
+    key.handedness = (uint8_t)vertex->packed.tangent[3];
     memcpy(key.color, vertex->packed.color, sizeof(key.color));
     memcpy(key.uv0, vertex->packed.uv0, sizeof(key.uv0));
     memcpy(key.uv1, vertex->packed.uv1, sizeof(key.uv1));
