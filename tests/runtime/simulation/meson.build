@@ -27,3 +27,14 @@ if not for_windows
     kwargs: test_options,
   )
 endif
+
+if with_tools
+  test('runtime-splat-commands',
+    executable('test_splat_commands', 'test_splat_commands.c',
+      link_with: simulation_lib,
+      dependencies: [simulation_deps, support_dep],
+    ),
+    kwargs: test_options,
+    depends: cellar_program,
+  )
+endif
