@@ -67,7 +67,7 @@ void cellar_io_set_error(GError **error, const char *name, const char *verb, int
                 name, verb, text, remedy_for(cause));
 }
 
-static int open_regular_file(const char *path, const char *name, size_t *size, GError **error) {
+int cellar_io_open_file(const char *path, const char *name, size_t *size, GError **error) {
     /* Without O_NONBLOCK, opening a named pipe would wait for ever. */
     const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0) {
@@ -125,7 +125,7 @@ GBytes *cellar_io_read_file(const char *path, const char *name, uint64_t max_byt
 GBytes *cellar_io_read_file_on(cellar_jobs *jobs, const char *path, const char *name,
                                uint64_t max_bytes, GError **error) {
     size_t size = 0;
-    const int fd = open_regular_file(path, name, &size, error);
+    const int fd = cellar_io_open_file(path, name, &size, error);
     if (fd < 0) {
         return NULL;
     }
@@ -144,7 +144,7 @@ GBytes *cellar_io_read_file_on(cellar_jobs *jobs, const char *path, const char *
 
 bool cellar_io_hash_file(const char *path, const char *name, cellar_hash *hash, GError **error) {
     size_t size = 0;
-    const int fd = open_regular_file(path, name, &size, error);
+    const int fd = cellar_io_open_file(path, name, &size, error);
     if (fd < 0) {
         return false;
     }

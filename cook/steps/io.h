@@ -16,6 +16,9 @@ bool cellar_io_write_at(int fd, const void *bytes, size_t size, uint64_t offset)
 /* "NAME: cannot be VERB: cause; remedy", for an errno value. */
 void cellar_io_set_error(GError **error, const char *name, const char *verb, int cause);
 
+/* Opens a regular file for reading. The caller closes it. On failure it is -1. */
+int cellar_io_open_file(const char *path, const char *name, size_t *size, GError **error);
+
 /* A regular file's bytes. It is copied and not mapped, since an editor may shorten it meanwhile.
  * Messages call it `name`. */
 GBytes *cellar_io_read_file(const char *path, const char *name, uint64_t max_bytes, GError **error);
