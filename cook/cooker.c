@@ -136,6 +136,7 @@ static void count_cells(const GPtrArray *roots, cellar_cook_outcome *outcome) {
         outcome->cells += 1 + (root->level > 0 ? root->descendants : 0);
         outcome->levels = MAX(outcome->levels, root->level + 1);
         outcome->triangles += root->level == 0 ? root->triangles : root->leaf_triangles;
+        outcome->splats += root->level == 0 ? root->splats : root->leaf_splats;
     }
     outcome->built = count_built(roots);
 }

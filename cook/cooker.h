@@ -13,6 +13,7 @@ typedef struct cellar_cook_outcome {
     uint32_t levels;
     uint64_t placements;
     uint64_t triangles;
+    uint64_t splats;
     uint64_t bytes;
     uint64_t built;        /* Cells; the others were reused. */
     uint64_t built_assets; /* Only of a shard, whose cells are those of its share. */

@@ -120,6 +120,7 @@ void cellar_receipt_finish(cellar_receipt *receipt, const cellar_cook_outcome *o
     receipt->summary.levels = outcome->levels;
     receipt->summary.placements = outcome->placements;
     receipt->summary.triangles = outcome->triangles;
+    receipt->summary.splats = outcome->splats;
     g_autofree char **lines = cellar_report_lines(report, CELLAR_SEVERITY_WARNING);
     for (char **line = lines; *line != NULL; line++) {
         g_ptr_array_add(receipt->warnings, *line);
@@ -131,6 +132,7 @@ void cellar_receipt_recall(const cellar_receipt *receipt, cellar_cook_outcome *o
     outcome->levels = (uint32_t)receipt->summary.levels;
     outcome->placements = receipt->summary.placements;
     outcome->triangles = receipt->summary.triangles;
+    outcome->splats = receipt->summary.splats;
     outcome->bytes = receipt->summary.publication.bytes;
     outcome->warnings = g_new0(char *, receipt->warnings->len + 1);
     for (guint i = 0; i < receipt->warnings->len; i++) {

@@ -16,6 +16,7 @@ typedef struct cellar_receipt_summary {
     uint64_t levels;
     uint64_t placements;
     uint64_t triangles;
+    uint64_t splats;
 } cellar_receipt_summary;
 
 typedef struct cellar_receipt {

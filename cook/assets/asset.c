@@ -1,5 +1,6 @@
 #include "cook/assets/asset.h"
 
+#include "cook/assets/capture_asset.h"
 #include "cook/assets/materials.h"
 #include "cook/import/import.h"
 #include "formats/data_page.h"
@@ -130,10 +131,7 @@ static bool cook_by_kind(const cellar_context *context, cellar_asset *asset, GEr
     case CELLAR_SOURCE_SPLATS:
         break;
     }
-    g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_UNSUPPORTED,
-                "%s: this version of Cellar does not cook splats; give it a mesh",
-                asset->source->file.name);
-    return false;
+    return cellar_capture_asset_cook(context, asset, error);
 }
 
 static void cook_asset(const cellar_context *context, cellar_asset *asset) {
@@ -224,6 +222,7 @@ GPtrArray *cellar_asset_list_files(const cellar_asset *asset) {
     }
 
     cellar_recipe_list_files(recipe, paths);
+    cellar_capture_asset_list_files(recipe, paths);
     for (uint32_t i = 0; i < recipe->material_count * CELLAR_SLOT_RECORD_COUNT; i++) {
         const cellar_material_record *material = &recipe->materials[i / CELLAR_SLOT_RECORD_COUNT];
         const uint32_t image = material->slots[i % CELLAR_SLOT_RECORD_COUNT].texture;

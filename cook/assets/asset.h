@@ -10,7 +10,7 @@ typedef struct cellar_asset {
     bool is_cooked; /* If not, the report says why and the asset holds nothing. */
     uint64_t placements;
 
-    /* A model or scene. */
+    /* A model, scene or capture. */
     cellar_recipe recipe;
     cellar_cooked_material *materials;
     cellar_model **models; /* As many as the recipe has. */

@@ -218,6 +218,14 @@ static const cellar_product *run_step(model_step *step, GError **error) {
     return cellar_stand_ins_run(step->context->stand_ins, &slow, error);
 }
 
+static void read_levels(cellar_model *model) {
+    const cellar_product *product = model->product;
+    model->levels =
+        CELLAR_PRODUCT_ARRAY(product, CELLAR_LEVELS_TAG, cellar_level, &model->level_count);
+    model->branches =
+        CELLAR_PRODUCT_ARRAY(product, CELLAR_BRANCHES_TAG, cellar_branch, &model->branch_count);
+}
+
 static void read_product(cellar_model *model) {
     const cellar_product *product = model->product;
     const model_summary *summary = CELLAR_PRODUCT_ARRAY(product, SUMMARY_TAG, model_summary, NULL);
@@ -226,10 +234,7 @@ static void read_product(cellar_model *model) {
     model->area = summary->area;
     model->outline = CELLAR_PRODUCT_ARRAY(product, CELLAR_OUTLINE_TAG, cellar_outline, NULL);
     model->probes = CELLAR_PRODUCT_ARRAY(product, PROBES_TAG, cellar_vec, &model->probe_count);
-    model->levels =
-        CELLAR_PRODUCT_ARRAY(product, CELLAR_LEVELS_TAG, cellar_level, &model->level_count);
-    model->branches =
-        CELLAR_PRODUCT_ARRAY(product, CELLAR_BRANCHES_TAG, cellar_branch, &model->branch_count);
+    read_levels(model);
 
     uint32_t uses = 0;
     for (uint32_t i = 0; i < model->level_count; i++) {
@@ -254,8 +259,8 @@ static const cellar_cooked_material *find_baked_material(const cellar_model *mod
     return cellar_material_baked(&finish);
 }
 
-static void make_shapes(cellar_model *model, const model_step *step, uint64_t asset_id) {
-    model->baked_material = find_baked_material(model, step);
+static void make_shapes(cellar_model *model, const cellar_cooked_material *const *materials,
+                        uint64_t asset_id) {
     const cellar_cooked_material *baked = model->baked_material;
 
     model->level_meshes = g_new0(cellar_trimesh *, model->level_count);
@@ -263,16 +268,27 @@ static void make_shapes(cellar_model *model, const model_step *step, uint64_t as
     for (uint32_t i = 0; i < model->level_count; i++) {
         const cellar_range ranges[] = {model->levels[i].pieces, model->levels[i].kept_pieces};
         model->level_shapes[i] = cellar_shape_of_pieces(
-            model->product, ranges, G_N_ELEMENTS(ranges), step->materials, baked);
+            model->product, ranges, G_N_ELEMENTS(ranges), materials, baked);
         model->level_shapes[i]->model_id = model->id;
         model->level_shapes[i]->asset_id = asset_id;
     }
     model->branch_shapes = g_new(cellar_shape *, model->branch_count);
     for (uint32_t i = 0; i < model->branch_count; i++) {
         model->branch_shapes[i] = cellar_shape_of_pieces(model->product, &model->branches[i].pieces,
-                                                         1, step->materials, baked);
+                                                         1, materials, baked);
         model->branch_shapes[i]->asset_id = asset_id;
     }
+}
+
+static cellar_model *begin_model(const cellar_context *context, const cellar_source_asset *asset,
+                                 uint64_t id, const cellar_product *product) {
+    cellar_model *model = g_new0(cellar_model, 1);
+    model->id = id;
+    model->product = product;
+    model->was_built = cellar_steps_built(context->steps, product);
+    model->is_dynamic = asset->dynamic;
+    g_mutex_init(&model->lock);
+    return model;
 }
 
 cellar_model *cellar_model_cook(const cellar_context *context, const cellar_source_asset *asset,
@@ -300,16 +316,25 @@ cellar_model *cellar_model_cook(const cellar_context *context, const cellar_sour
         return NULL;
     }
 
-    cellar_model *model = g_new0(cellar_model, 1);
-    model->id = source->id;
-    model->product = product;
+    cellar_model *model = begin_model(context, asset, source->id, product);
     model->unpainted = role_of(&step);
-    model->was_built = cellar_steps_built(context->steps, product);
-    model->is_dynamic = asset->dynamic;
     model->lattice_log2 = source->lattice_log2;
-    g_mutex_init(&model->lock);
     read_product(model);
-    make_shapes(model, &step, asset->id);
+    model->baked_material = find_baked_material(model, &step);
+    make_shapes(model, by_paint, asset->id);
+    return model;
+}
+
+cellar_model *cellar_model_of_splats(const cellar_context *context,
+                                     const cellar_source_asset *asset,
+                                     const cellar_product *product, const cellar_bounds *bounds) {
+    cellar_model *model = begin_model(context, asset, asset->id, product);
+    model->unpainted = product->key;
+    model->is_capture = true;
+    model->stands_beside_proxies = true;
+    model->bounds = *bounds;
+    read_levels(model);
+    make_shapes(model, NULL, asset->id);
     return model;
 }
 

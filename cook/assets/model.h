@@ -12,6 +12,7 @@ typedef struct cellar_model {
     cellar_hash unpainted; /* Stands for all but its looks. */
     bool was_built;
     bool is_dynamic;
+    bool is_capture;            /* It has splats, and no triangles. */
     bool can_merge;             /* A proxy takes some of it in. */
     bool stands_beside_proxies; /* Some of it stays an instance: it is dynamic, or kept. */
     const cellar_cooked_material *baked_material;
@@ -41,6 +42,12 @@ typedef struct cellar_model {
 cellar_model *cellar_model_cook(const cellar_context *context, const cellar_source_asset *asset,
                                 cellar_model_file *file, uint32_t index,
                                 const cellar_cooked_material *materials, GError **error);
+
+/* From a product of cellar_splat_levels_build(). */
+cellar_model *cellar_model_of_splats(const cellar_context *context,
+                                     const cellar_source_asset *asset,
+                                     const cellar_product *product, const cellar_bounds *bounds);
+
 void cellar_model_free(cellar_model *model);
 
 /* Whether two cooks of a model differ in nothing that a leaf is made from. */

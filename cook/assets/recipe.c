@@ -356,6 +356,12 @@ bool cellar_recipe_write(const cellar_scene *scene, const cellar_source_asset *a
     return is_ok && (merged->len == 0 || add_merged_model(&writer, merged, error));
 }
 
+void cellar_recipe_write_lone_model(const cellar_source_asset *asset, cellar_draft *draft) {
+    const cellar_recipe_model model = {.id = asset->id, .scale = 1};
+    CELLAR_DRAFT_ADD(draft, MODELS_TAG, model);
+    add_node(&(recipe_writer){.draft = draft}, &CELLAR_AFFINE_IDENTITY, 0, NULL);
+}
+
 cellar_recipe cellar_recipe_read(const cellar_product *product) {
     cellar_recipe recipe = {.product = product};
     recipe.images =

@@ -76,6 +76,9 @@ bool cellar_recipe_write(const cellar_scene *scene, const cellar_source_asset *a
 /* The images and materials alone: the part of the above that concerns looks. */
 void cellar_recipe_write_looks(const cellar_scene *scene, cellar_draft *draft);
 
+/* For an asset that is one model at its origin, and has no scene. */
+void cellar_recipe_write_lone_model(const cellar_source_asset *asset, cellar_draft *draft);
+
 cellar_recipe cellar_recipe_read(const cellar_product *product);
 
 #endif

@@ -1,5 +1,7 @@
 #include "cook/assets/shape.h"
 
+#include "formats/splats.h"
+
 #include <string.h>
 
 enum { FINISH_STEPS = 10 };
@@ -98,6 +100,12 @@ cellar_shape *cellar_shape_of_pieces(const cellar_product *product, const cellar
     for (const cellar_range *range = ranges; range < ranges + range_count; range++) {
         for (uint32_t i = 0; i < range->count; i++) {
             const cellar_piece *piece = &all[range->first + i];
+            const cellar_blob_record *blob = &product->blobs[piece->blob];
+            if (cellar_blob_kind_is_splats(blob->kind)) {
+                *part++ = (cellar_shape_part){.mesh = {product, piece->blob}};
+                shape->splats += blob->kind == CELLAR_BLOB_SPLATS ? cellar_splats_count(blob) : 0;
+                continue;
+            }
             *part++ = (cellar_shape_part){
                 .mesh = {product, piece->blob},
                 .material = piece->paint == CELLAR_PAINT_BAKED ? baked : materials[piece->paint],

@@ -1,4 +1,4 @@
-/* What a cell draws: mesh blobs with their materials. */
+/* What a cell draws: mesh blobs with their materials, and splats. */
 #ifndef CELLAR_COOK_ASSETS_SHAPE_H
 #define CELLAR_COOK_ASSETS_SHAPE_H
 
@@ -40,7 +40,7 @@ const cellar_cooked_material *cellar_material_baked(const cellar_finish *finish)
 
 typedef struct cellar_shape_part {
     cellar_blob_ref mesh;
-    const cellar_cooked_material *material;
+    const cellar_cooked_material *material; /* NULL for splats and their bands. */
     uint32_t triangles;
     float length_per_uv[2];
 } cellar_shape_part;
@@ -49,6 +49,7 @@ typedef struct cellar_shape {
     uint64_t model_id; /* 0 if a cell draws it once, and not by its draw list. */
     uint64_t asset_id; /* 0 for terrain and proxies. */
     uint32_t triangles;
+    uint32_t splats;
     uint32_t part_count;
     cellar_shape_part parts[];
 } cellar_shape;

@@ -40,6 +40,7 @@ void cellar_cell_adopt(cellar_cell *cell, cellar_cell *child) {
     cell->level = MAX(cell->level, child->level + 1);
     cell->descendants += 1 + child->descendants;
     cell->leaf_triangles += child->level == 0 ? child->triangles : child->leaf_triangles;
+    cell->leaf_splats += child->level == 0 ? child->splats : child->leaf_splats;
     cell->item_count += child->item_count;
     cell->has_dynamic = cell->has_dynamic || child->has_dynamic;
     cell->is_provisional = cell->is_provisional || child->is_provisional;
@@ -63,6 +64,7 @@ void cellar_cell_draw(cellar_cell *cell, const cellar_shape *shape, uint64_t cou
     const cellar_shape_use use = {shape, greatest_scale};
     g_array_append_val(cell->shapes, use);
     cell->triangles += count * shape->triangles;
+    cell->splats += count * shape->splats;
 }
 
 void cellar_cell_collide(cellar_cell *cell, const cellar_item *item, const cellar_solid *solid) {

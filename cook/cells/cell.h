@@ -37,6 +37,7 @@ typedef struct cellar_cell {
     double origin[3];
     float error_m;
     uint64_t triangles;
+    uint64_t splats;
     uint32_t level;
     bool is_proxy;
     bool is_provisional; /* A stand-in is here or below. */
@@ -67,7 +68,8 @@ typedef struct cellar_cell {
     GArray *tallies;     /* Of cellar_tally, by rising model id. */
     cellar_items items;  /* The list is owned. Only of a leaf, and of a big model's top. */
     uint64_t descendants;
-    uint64_t leaf_triangles; /* Of those. */
+    uint64_t leaf_triangles; /* Of those, like the next. */
+    uint64_t leaf_splats;
     size_t item_count;       /* Here and below. */
     bool has_dynamic;        /* Among those. */
 } cellar_cell;

@@ -6,7 +6,7 @@
 
 /* Roots are resident for as long as the world is open. One that is still authored content, and
  * heavier than this, gets a parent although it has no sibling. */
-enum { LIGHT_ROOT_TRIANGLES = 2048, LIGHT_ROOT_TEXTURE_SIDE = 256 };
+enum { LIGHT_ROOT_TRIANGLES = 2048, LIGHT_ROOT_SPLATS = 4096, LIGHT_ROOT_TEXTURE_SIDE = 256 };
 
 typedef struct region_job {
     const cellar_context *context;
@@ -157,7 +157,7 @@ static void build_region(void *data, size_t index) {
 
 static bool has_large_texture(const cellar_shape *shape) {
     for (uint32_t i = 0; i < shape->part_count; i++) {
-        for (int slot = 0; slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
+        for (int slot = 0; shape->parts[i].material != NULL && slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
             const cellar_cooked_texture *texture = &shape->parts[i].material->textures[slot];
             if (texture->product != NULL &&
                 MAX(texture->slices->width, texture->slices->height) > LIGHT_ROOT_TEXTURE_SIDE) {
@@ -168,12 +168,13 @@ static bool has_large_texture(const cellar_shape *shape) {
     return false;
 }
 
-static bool is_heavy_leaf(const cellar_cell *cell) {
+static bool is_heavy_root(const cellar_cell *cell) {
     bool is_heavy = cell->triangles > LIGHT_ROOT_TRIANGLES;
     for (guint i = 0; i < cell->shapes->len && !is_heavy; i++) {
         is_heavy = has_large_texture(g_array_index(cell->shapes, cellar_shape_use, i).shape);
     }
-    return cell->level == 0 && is_heavy;
+    const bool is_one_top = cell->level == 0 || cell->frame != NULL;
+    return (cell->level == 0 && is_heavy) || (is_one_top && cell->splats > LIGHT_ROOT_SPLATS);
 }
 
 /* Takes the cell. A big model's top stays for its entity, but no longer draws. */
@@ -182,6 +183,7 @@ static void add_leaves(GPtrArray *roots, cellar_cell *cell) {
     if (children != NULL) {
         g_array_set_size(cell->shapes, 0);
         cell->triangles = 0;
+        cell->splats = 0;
         cell->level = 0;
         cell->error_m = 0;
     }
@@ -209,7 +211,7 @@ static GPtrArray *finish_tops(const region_job *job, uint32_t count, bool are_ro
             add_leaves(roots, root);
             continue;
         }
-        if (are_roots && is_heavy_leaf(root)) {
+        if (are_roots && is_heavy_root(root)) {
             g_autoptr(GError) error = NULL;
             cellar_cell *parent = begin_parent(job, &job->regions[i], "/far");
             cellar_cell_adopt(parent, root);

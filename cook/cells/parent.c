@@ -9,7 +9,7 @@
 enum { MAX_DRAWS = 256 };
 
 /* Fewer than this would save next to nothing, and turn a lone windmill into a box. */
-enum { LIGHT_TRIANGLES = 1024 };
+enum { LIGHT_TRIANGLES = 1024, LIGHT_SPLATS = 1024 };
 
 /* A cell's width counts for at most this many times its content's. Otherwise a teacup, alone in a
  * cell of 128 m, would be allowed an error larger than itself. */
@@ -48,6 +48,30 @@ static uint64_t instanced_cost(const void *tallies, double error_m) {
     return weigh(tallies, error_m).triangles;
 }
 
+static uint64_t splat_cost(const void *data, double error_m) {
+    const GArray *tallies = data;
+    uint64_t splats = 0;
+    for (guint i = 0; i < tallies->len; i++) {
+        const cellar_tally *tally = &g_array_index(tallies, cellar_tally, i);
+        if (tally->model->is_capture) {
+            const uint32_t index = level_of(tally, CELLAR_LEVEL_FOR_INSTANCES, error_m);
+            splats += tally->count * tally->model->level_shapes[index]->splats;
+        }
+    }
+    return splats;
+}
+
+/* Splats have a budget of their own, and so an aim of their own. */
+static double find_splat_error(const cellar_cell *cell, cellar_aim aim) {
+    uint64_t splats = 0;
+    for (guint i = 0; i < cell->children->len; i++) {
+        splats += ((const cellar_cell *)cell->children->pdata[i])->splats;
+    }
+    aim.count = MAX(splats / CELLAR_PARENT_REDUCTION, MIN(splats, LIGHT_SPLATS));
+    aim.max_count = CELLAR_CELL_MAX_SPLATS;
+    return splats > 0 ? cellar_aim_find_error(&aim, splat_cost, cell->tallies) : 0;
+}
+
 static cellar_aim take_over_children(cellar_cell *cell, double width_m) {
     cell->tallies = g_array_new(FALSE, FALSE, sizeof(cellar_tally));
     cellar_key key = cellar_key_begin("content");
@@ -67,7 +91,8 @@ static cellar_aim take_over_children(cellar_cell *cell, double width_m) {
         .least_error_m = span_m / CELLAR_WIDTHS_PER_ERROR_FLOOR,
         .error_limit_m = span_m / CELLAR_WIDTHS_PER_ERROR_LIMIT,
         .width_m = span_m,
-        .triangles = MAX(triangles / CELLAR_PARENT_REDUCTION, MIN(triangles, LIGHT_TRIANGLES)),
+        .count = MAX(triangles / CELLAR_PARENT_REDUCTION, MIN(triangles, LIGHT_TRIANGLES)),
+        .max_count = CELLAR_CELL_MAX_TRIANGLES,
     };
 }
 
@@ -105,16 +130,26 @@ static cellar_hash instances_key(const cellar_cell *cell) {
     return cellar_key_finish(&key);
 }
 
-static bool add_instances(cellar_cell *cell, const cellar_context *context, double error_m,
-                          GError **error) {
+static void grow_bounds(cellar_bounds *bounds, double margin_m) {
+    for (int axis = 0; axis < 3; axis++) {
+        bounds->min[axis] -= margin_m;
+        bounds->max[axis] += margin_m;
+    }
+}
+
+static bool add_instances(cellar_cell *cell, const cellar_context *context, double mesh_error_m,
+                          double splat_error_m, GError **error) {
     bool has_instances = false;
+    double overhang_m = 0;
     for (guint i = 0; i < cell->tallies->len; i++) {
         const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
         if (!cell->is_proxy || tally->model->stands_beside_proxies) {
-            const bool is_whole = !cell->is_proxy || tally->model->is_dynamic;
+            const bool is_whole = !cell->is_proxy || tally->model->is_dynamic || tally->model->is_capture;
             const uint32_t use =
                 is_whole ? CELLAR_LEVEL_FOR_INSTANCES : CELLAR_LEVEL_BESIDE_PROXIES;
+            const double error_m = tally->model->is_capture ? splat_error_m : mesh_error_m;
             const uint32_t level = level_of(tally, use, error_m);
+            overhang_m = fmax(overhang_m, tally->model->levels[level].overhang * tally->greatest_scale);
             const double reached_m = tally->model->levels[level].error * tally->greatest_scale;
             cell->error_m = fmaxf(cell->error_m, (float)reached_m);
             cellar_cell_draw(cell, tally->model->level_shapes[level], tally->count,
@@ -122,6 +157,7 @@ static bool add_instances(cellar_cell *cell, const cellar_context *context, doub
             has_instances = true;
         }
     }
+    grow_bounds(&cell->bounds, overhang_m);
     if (!has_instances) {
         return true;
     }
@@ -149,5 +185,6 @@ bool cellar_parent_build(cellar_cell *cell, const cellar_context *context, doubl
         }
         error_m = cell->error_m;
     }
-    return add_instances(cell, context, error_m, error);
+    const double splat_error_m = fmax(find_splat_error(cell, aim), cell->error_m);
+    return add_instances(cell, context, error_m, splat_error_m, error);
 }

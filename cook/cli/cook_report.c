@@ -40,7 +40,7 @@ static void print_json(const cellar_cook_outcome *outcome, const cellar_cook_sty
     set_count(object, "levels", outcome->levels);
     set_count(object, "placements", outcome->placements);
     set_count(object, "triangles", outcome->triangles);
-    set_count(object, "splats", 0);
+    set_count(object, "splats", outcome->splats);
     set_count(object, "bytes", outcome->bytes);
     set_count(object, "built", outcome->built);
     set_count(object, "reused", outcome->cells - outcome->built);
@@ -56,11 +56,23 @@ static void print_json(const cellar_cook_outcome *outcome, const cellar_cook_sty
     cellar_cli_print_json(object);
 }
 
+static char *describe_drawn(const cellar_cook_outcome *outcome) {
+    if (outcome->splats == 0) {
+        return g_strdup_printf(" and %" PRIu64 " triangles", outcome->triangles);
+    }
+    if (outcome->triangles == 0) {
+        return g_strdup_printf(" and %" PRIu64 " splats", outcome->splats);
+    }
+    return g_strdup_printf(", %" PRIu64 " triangles and %" PRIu64 " splats", outcome->triangles,
+                           outcome->splats);
+}
+
 static void print_summary(const cellar_cook_outcome *outcome, const char *output) {
     g_autofree char *size = cellar_format_size(outcome->bytes);
-    printf("%s: %" PRIu64 " placements and %" PRIu64 " triangles in %" PRIu64
+    g_autofree char *drawn = describe_drawn(outcome);
+    printf("%s: %" PRIu64 " placements%s in %" PRIu64
            " cells on %u levels, %s (%" PRIu64 " built, %" PRIu64 " reused, %.2f s)%s\n",
-           output, outcome->placements, outcome->triangles, outcome->cells, outcome->levels, size,
+           output, outcome->placements, drawn, outcome->cells, outcome->levels, size,
            outcome->built, outcome->cells - outcome->built, outcome->seconds,
            is_ok(outcome) ? "" : "; what had errors is left out");
 }

@@ -18,6 +18,11 @@ bool cellar_asset_collision_cook(const cellar_context *context, const cellar_sou
                                  cellar_model_file *file, cellar_model *const *models,
                                  cellar_asset_collision *out, GError **error);
 
+/* A capture has no surface, so only a collision file gives it any. */
+bool cellar_capture_collision_cook(const cellar_context *context, const cellar_source_asset *asset,
+                                   const cellar_recipe *recipe, cellar_model *const *models,
+                                   cellar_asset_collision *out, GError **error);
+
 /* The solid of one of the recipe's nodes, or NULL. That of a big model is the first of an array,
  * with one for each branch. */
 const cellar_solid *cellar_asset_collision_of_node(const cellar_asset_collision *collision,

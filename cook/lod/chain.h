@@ -19,6 +19,7 @@ typedef struct cellar_level {
     float error; /* In the model's units. */
     uint32_t uses;
     cellar_range kept_pieces; /* Drawn with `pieces`, and counted in `triangles`. */
+    float overhang;           /* How far merged splats reach past the model's bounds. */
 } cellar_level;
 
 /* All that is left of a model in a crowd. */

@@ -8,7 +8,7 @@
 
 #define CELLAR_PIECES_TAG "PIEC"
 
-/* A mesh blob in a step's product. */
+/* A mesh blob in a step's product. One of splats has only the first field. */
 typedef struct cellar_piece {
     uint32_t blob;
     uint32_t paint;

@@ -6,6 +6,7 @@ enum {
     /* A cell is read, decoded and shown in one go, and these keep that to a few milliseconds. */
     CELLAR_CELL_MAX_TRIANGLES = 32768,
     CELLAR_CELL_MAX_PLACEMENTS = 4096,
+    CELLAR_CELL_MAX_SPLATS = 65536,
 
     /* A parent covers four times a child's ground, so at a quarter of its children's triangles
      * every level costs the same for each cell drawn. */

@@ -47,7 +47,7 @@ static void add_shape(const cellar_layout *layout, const cellar_shape *shape, do
     for (const cellar_shape_part *part = shape->parts; part < shape->parts + shape->part_count;
          part++) {
         add_blob(layout, part->mesh, blobs);
-        for (int slot = 0; slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
+        for (int slot = 0; part->material != NULL && slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
             const cellar_cooked_texture *texture = &part->material->textures[slot];
             if (texture->product != NULL) {
                 add_texture(layout, texture, finest_mip(part, slot, error), &last[slot], blobs);

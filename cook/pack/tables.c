@@ -111,6 +111,9 @@ static uint32_t add_texture(cellar_tables *tables, const cellar_cooked_texture *
 }
 
 static uint32_t add_material(cellar_tables *tables, const cellar_cooked_material *material) {
+    if (material == NULL) {
+        return CELLAR_NO_INDEX;
+    }
     const uint32_t number = cellar_numbering_add(&tables->material_numbers, &material->record.id);
     if (number < tables->materials->len) {
         return number;

@@ -52,6 +52,11 @@ static bool add_branches(cellar_bounds *bounds, const cellar_model *model,
 
 static bool add_model(cellar_bounds *bounds, const cellar_item *item, GError **error) {
     const cellar_affine matrix = cellar_item_matrix(item);
+    if (item->kind->model->is_capture) {
+        const cellar_bounds box = cellar_item_bounds(item);
+        cellar_bounds_add(bounds, &box);
+        return true;
+    }
     if (item->kind->model->branch_count > 0) {
         return add_branches(bounds, item->kind->model, &matrix, error);
     }

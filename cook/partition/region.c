@@ -24,7 +24,8 @@ void cellar_region_clear(cellar_region *region) {
 
 static bool is_too_much(const cellar_census *census) {
     return census->items > CELLAR_CELL_MAX_PLACEMENTS ||
-           (census->drawn > 1 && census->triangles > CELLAR_CELL_MAX_TRIANGLES);
+           (census->drawn > 1 && census->triangles > CELLAR_CELL_MAX_TRIANGLES) ||
+           (census->captures > 1 && census->splats > CELLAR_CELL_MAX_SPLATS);
 }
 
 static bool is_on_one_line(const cellar_bounds *anchors, int axis, double size_m) {

@@ -5,8 +5,12 @@ cellar_strand cellar_strand_make(cellar_items items, uint64_t edition) {
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
         cellar_bounds_add_point(&census.anchors, item->anchor);
-        if (item->kind->model != NULL && item->kind->model->branch_count == 0) {
-            census.triangles += item->kind->model->triangles;
+        const cellar_model *model = item->kind->model;
+        if (model != NULL && model->is_capture) {
+            census.splats += model->level_shapes[0]->splats;
+            census.captures++;
+        } else if (model != NULL && model->branch_count == 0) {
+            census.triangles += model->triangles;
             census.drawn++;
         }
     }
@@ -24,6 +28,8 @@ cellar_census cellar_strands_census(const GArray *strands) {
         cellar_bounds_add(&sum.anchors, &part->anchors);
         sum.triangles += part->triangles;
         sum.drawn += part->drawn;
+        sum.splats += part->splats;
+        sum.captures += part->captures;
         sum.items += part->items;
     }
     return sum;

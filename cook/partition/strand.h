@@ -9,6 +9,8 @@ typedef struct cellar_census {
     cellar_bounds anchors;
     uint64_t triangles; /* A big model's are in its own cells, and count in neither. */
     size_t drawn;
+    uint64_t splats; /* Of a big capture its top's, since sibling tops load together. */
+    size_t captures;
     size_t items;
 } cellar_census;
 

@@ -49,6 +49,25 @@ void cellar_builder_set_assets(cellar_builder *builder, cellar_source_asset *ass
     }
 }
 
+static bool read_corner(const cellar_fields *box, const char *key, double corner[3]) {
+    return cellar_fields_require(box, key, "[0, 0, 0]") &&
+           cellar_fields_numbers(box, key, CELLAR_COORDINATE_RANGE, corner, 3);
+}
+
+bool cellar_builder_read_box(const cellar_fields *box, double min[3], double max[3]) {
+    bool has_min = read_corner(box, "min", min);
+    bool has_max = read_corner(box, "max", max);
+    bool is_sound = has_min && has_max;
+    for (int axis = 0; has_min && has_max && axis < 3; axis++) {
+        if (min[axis] > max[axis]) {
+            cellar_fields_error(box, NULL, "\"min\" is above \"max\" in %c; swap the two",
+                                "XYZ"[axis]);
+            is_sound = false;
+        }
+    }
+    return is_sound;
+}
+
 bool cellar_builder_check_name(const cellar_fields *fields, const char *key, const char *name) {
     const cellar_fields at_key = cellar_fields_point_at(fields, key);
     size_t length = strlen(name);

@@ -50,6 +50,13 @@ typedef enum cellar_source_collision {
     CELLAR_SOURCE_COLLISION_FILE,
 } cellar_source_collision;
 
+/* Which side of a box a capture's splats are kept on. */
+typedef enum cellar_source_crop {
+    CELLAR_SOURCE_CROP_NONE,
+    CELLAR_SOURCE_CROP_INSIDE,
+    CELLAR_SOURCE_CROP_OUTSIDE,
+} cellar_source_crop;
+
 typedef struct cellar_source_asset {
     const char *name;
     uint64_t id;             /* cellar_hash_name() of the name. */
@@ -63,6 +70,9 @@ typedef struct cellar_source_asset {
     bool scene;
     const uint32_t *needs; /* Indices of assets, ascending. They never form a cycle. */
     uint32_t need_count;
+    cellar_source_crop crop;
+    double crop_min[3]; /* After `up` and `scale`. */
+    double crop_max[3];
 } cellar_source_asset;
 
 typedef enum cellar_source_stream {

@@ -8,12 +8,14 @@
 #include "cook/world/world_builder.h"
 
 static const char *const ASSET_KEYS[] = {"source", "kind",    "scale", "up", "collision",
-                                         "needs",  "dynamic", "scene", NULL};
+                                         "needs",  "dynamic", "scene", "crop", NULL};
+static const char *const CROP_KEYS[] = {"min", "max", "keep", NULL};
 
 /* In the order of their enums, from the value named beside them. */
 static const char *const KINDS[] = {"model", "splats", "data", NULL};
 static const char *const UP_AXES[] = {"y", "-y", "z", NULL};              /* UP_Y */
 static const char *const COLLISIONS[] = {"none", "mesh", "convex", NULL}; /* COLLISION_NONE */
+static const char *const CROP_SIDES[] = {"inside", "outside", NULL};       /* CROP_INSIDE */
 
 static int find_word(const char *const *words, const char *text) {
     for (int i = 0; words[i] != NULL; i++) {
@@ -96,6 +98,26 @@ static void read_collision(cellar_builder *builder, const cellar_fields *fields,
     }
 }
 
+static void read_crop(const cellar_fields *fields, cellar_source_asset *asset) {
+    json_t *object = NULL;
+    if (!cellar_fields_object(fields, "crop", &object)) {
+        return;
+    }
+    if (asset->kind != CELLAR_SOURCE_SPLATS) {
+        cellar_fields_error(fields, "crop", "only splats can be cropped; remove this key");
+        return;
+    }
+
+    g_autofree char *place = g_strconcat(fields->place, ".crop", NULL);
+    const cellar_fields crop = cellar_fields_enter(fields, "crop", place);
+    cellar_fields_check_keys(&crop, CROP_KEYS);
+    int side = 0;
+    cellar_fields_choice(&crop, "keep", CROP_SIDES, &side);
+    if (cellar_builder_read_box(&crop, asset->crop_min, asset->crop_max)) {
+        asset->crop = (cellar_source_crop)(CELLAR_SOURCE_CROP_INSIDE + side);
+    }
+}
+
 static int compare_indices(const void *a, const void *b) {
     uint32_t first = *(const uint32_t *)a;
     uint32_t second = *(const uint32_t *)b;
@@ -151,6 +173,7 @@ static void read_asset_fields(cellar_builder *builder, const cellar_fields *fiel
 
     read_kind_and_axes(fields, asset);
     read_collision(builder, fields, asset);
+    read_crop(fields, asset);
     read_needs(builder, fields, asset);
     cellar_fields_flag(fields, "dynamic", &asset->dynamic);
     cellar_fields_flag(fields, "scene", &asset->scene);

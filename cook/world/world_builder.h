@@ -28,6 +28,9 @@ void cellar_builder_set_assets(cellar_builder *builder, cellar_source_asset *ass
 /* Reports a name that is too long or that no CSV cell could match, on the line of `key`. */
 bool cellar_builder_check_name(const cellar_fields *fields, const char *key, const char *name);
 
+/* Reads the "min" and "max" that the object must have. False if it reported a fault. */
+bool cellar_builder_read_box(const cellar_fields *box, double min[3], double max[3]);
+
 /* One part of world.json each; `top` is its outermost object. */
 void cellar_builder_read_assets(cellar_builder *builder, const cellar_fields *top);
 void cellar_builder_read_layers(cellar_builder *builder, const cellar_fields *top);

@@ -115,11 +115,6 @@ static void read_files(layer_reader *reader, const cellar_fields *fields,
     layer->files = files;
 }
 
-static bool read_corner(const cellar_fields *volume, const char *key, double corner[3]) {
-    return cellar_fields_require(volume, key, "[0, 0, 0]") &&
-           cellar_fields_numbers(volume, key, CELLAR_COORDINATE_RANGE, corner, 3);
-}
-
 static void read_volume(const cellar_fields *fields, cellar_source_layer *layer) {
     json_t *object = NULL;
     if (!cellar_fields_require(fields, "volume", "{\"min\": [0, 0, 0], \"max\": [80, 30, 80]}") ||
@@ -130,14 +125,7 @@ static void read_volume(const cellar_fields *fields, cellar_source_layer *layer)
     g_autofree char *place = g_strconcat(fields->place, ".volume", NULL);
     cellar_fields volume = cellar_fields_enter(fields, "volume", place);
     cellar_fields_check_keys(&volume, VOLUME_KEYS);
-    bool has_min = read_corner(&volume, "min", layer->volume_min);
-    bool has_max = read_corner(&volume, "max", layer->volume_max);
-    for (int axis = 0; has_min && has_max && axis < 3; axis++) {
-        if (layer->volume_min[axis] > layer->volume_max[axis]) {
-            cellar_fields_error(&volume, NULL, "\"min\" is above \"max\" in %c; swap the two",
-                                "XYZ"[axis]);
-        }
-    }
+    cellar_builder_read_box(&volume, layer->volume_min, layer->volume_max);
 }
 
 static void read_streaming(const cellar_fields *fields, cellar_source_layer *layer) {

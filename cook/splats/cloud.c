@@ -1,0 +1,129 @@
+#include "cook/splats/cloud.h"
+
+#include "cook/splats/moments.h"
+#include "cook/splats/quantile.h"
+#include "cook/steps/memory.h"
+
+#include <string.h>
+
+enum { SPLATS_AHEAD = 12, FLOATS_PER_CACHE_LINE = 16 };
+
+/* The rest are mostly faint, since merging moves a splat the farther the less it shows. */
+static const double SHARE_WITHIN_ERROR = 0.9;
+
+cellar_cloud *cellar_cloud_new(uint32_t count, uint32_t degree, uint32_t flags) {
+    cellar_cloud *cloud = g_new(cellar_cloud, 1);
+    *cloud = (cellar_cloud){
+        .splats = g_new(cellar_splat_values, count),
+        .harmonics = g_new(float, (size_t)count * cellar_capture_harmonics_stride(degree)),
+        .smears = g_new(float, count),
+        .count = count,
+        .degree = degree,
+        .flags = flags,
+    };
+    return cloud;
+}
+
+void cellar_cloud_free(cellar_cloud *cloud) {
+    g_free(cloud->splats);
+    g_free(cloud->harmonics);
+    g_free(cloud->smears);
+    g_free(cloud);
+}
+
+cellar_cloud cellar_cloud_of_capture(const cellar_capture *capture) {
+    return (cellar_cloud){
+        .splats = capture->splats,
+        .harmonics = capture->harmonics,
+        .count = capture->count,
+        .degree = capture->degree,
+        .flags = capture->flags,
+    };
+}
+
+/* Neighbours in space may lie anywhere in a file. */
+static void prefetch_splat(const cellar_cloud *cloud, size_t stride, uint32_t index) {
+    __builtin_prefetch(cloud->splats[index].position);
+    __builtin_prefetch(&cloud->splats[index].opacity);
+    for (size_t k = 0; k < stride; k += FLOATS_PER_CACHE_LINE) {
+        __builtin_prefetch(&cloud->harmonics[index * stride + k]);
+    }
+    if (stride > 0) {
+        __builtin_prefetch(&cloud->harmonics[index * stride + stride - 1]);
+    }
+}
+
+cellar_cloud *cellar_cloud_select(const cellar_cloud *cloud, cellar_spots spots) {
+    cellar_cloud *part = cellar_cloud_new(spots.count, cloud->degree, cloud->flags);
+    const size_t stride = cellar_capture_harmonics_stride(cloud->degree);
+    for (uint32_t i = 0; i < spots.count; i++) {
+        if (i + SPLATS_AHEAD < spots.count) {
+            prefetch_splat(cloud, stride, spots.at[i + SPLATS_AHEAD].index);
+        }
+        const uint32_t index = spots.at[i].index;
+        part->splats[i] = cloud->splats[index];
+        part->smears[i] = cloud->smears != NULL ? cloud->smears[index] : 0;
+        if (stride > 0) {
+            memcpy(&part->harmonics[i * stride], &cloud->harmonics[index * stride],
+                   stride * sizeof(float));
+        }
+    }
+    return part;
+}
+
+cellar_spots cellar_cloud_spots(const cellar_cloud *cloud) {
+    const cellar_spots spots = {g_new(cellar_spot, cloud->count), cloud->count};
+    cellar_memory_use_large_pages(spots.at, spots.count * sizeof(cellar_spot));
+    for (uint32_t i = 0; i < cloud->count; i++) {
+        spots.at[i] = cellar_spot_of(&cloud->splats[i], i);
+    }
+    return spots;
+}
+
+static bool may_reach_past(const cellar_bounds *bounds, cellar_spot spot) {
+    bool may = false;
+    for (int axis = 0; axis < 3; axis++) {
+        may |= spot.position[axis] - spot.reach < bounds->min[axis];
+        may |= spot.position[axis] + spot.reach > bounds->max[axis];
+    }
+    return may;
+}
+
+cellar_bounds cellar_cloud_bounds(const cellar_cloud *cloud) {
+    cellar_bounds bounds = CELLAR_BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < cloud->count; i++) {
+        const cellar_splat_values *splat = &cloud->splats[i];
+        if (!may_reach_past(&bounds, cellar_spot_of(splat, i))) {
+            continue;
+        }
+        const cellar_covariance covariance = cellar_splat_covariance(splat);
+        for (int axis = 0; axis < 3; axis++) {
+            const double reach = CELLAR_SPLAT_SIGMAS * sqrtf(covariance.diagonal[axis]);
+            bounds.min[axis] = MIN(bounds.min[axis], splat->position[axis] - reach);
+            bounds.max[axis] = MAX(bounds.max[axis], splat->position[axis] + reach);
+        }
+    }
+    return bounds;
+}
+
+float cellar_cloud_error(const cellar_cloud *cloud) {
+    g_autofree float *smears = g_new(float, cloud->count);
+    uint32_t merged_count = 0;
+    for (uint32_t i = 0; i < cloud->count; i++) {
+        smears[merged_count] = cloud->smears[i];
+        merged_count += cloud->smears[i] > 0;
+    }
+    if (merged_count == 0) {
+        return 0;
+    }
+    return CELLAR_SPLAT_SIGMAS * sqrtf(cellar_quantile(smears, merged_count, SHARE_WITHIN_ERROR));
+}
+
+cellar_bounds cellar_spots_bounds(cellar_spots spots) {
+    cellar_bounds bounds = CELLAR_BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < spots.count; i++) {
+        const float *at = spots.at[i].position;
+        cellar_bounds_add_vec(&bounds, (cellar_vec){{at[0], at[1], at[2]}});
+    }
+    return bounds;
+}

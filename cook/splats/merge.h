@@ -1,0 +1,11 @@
+/* Fewer splats that look the same from afar. */
+#ifndef CELLAR_COOK_SPLATS_MERGE_H
+#define CELLAR_COOK_SPLATS_MERGE_H
+
+#include "cook/splats/cloud.h"
+
+/* The clouds have one degree, and at least `splat_count` splats together, which is not 0. */
+cellar_cloud *cellar_clouds_merge(cellar_cloud *const *clouds, uint32_t cloud_count,
+                                  uint32_t splat_count);
+
+#endif

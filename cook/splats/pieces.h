@@ -1,0 +1,11 @@
+/* Turns a cloud into blobs, and back. */
+#ifndef CELLAR_COOK_SPLATS_PIECES_H
+#define CELLAR_COOK_SPLATS_PIECES_H
+
+#include "cook/lod/encode.h"
+#include "cook/splats/cloud.h"
+
+/* It has at most CELLAR_SPLATS_MAX_COUNT. Each blob is a cellar_piece with no paint or triangles. */
+cellar_encoded cellar_cloud_encode(const cellar_cloud *cloud);
+
+#endif
