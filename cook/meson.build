@@ -46,6 +46,7 @@ cook_dep = declare_dependency(
     'cells/parent.c',
     'cells/proxy.c',
     'cells/shelf.c',
+    'cells/swarm.c',
     'collision/collision.c',
     'collision/convex.c',
     'collision/plan.c',

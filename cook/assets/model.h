@@ -14,7 +14,7 @@ typedef struct cellar_model {
     bool is_dynamic;
     bool is_capture;            /* It has splats, and no triangles. */
     bool can_merge;             /* A proxy takes some of it in. */
-    bool stands_beside_proxies; /* Some of it stays an instance: it is dynamic, or kept. */
+    bool stands_beside_proxies; /* Some of it stays an instance: it is dynamic, kept or splats. */
     const cellar_cooked_material *baked_material;
     int32_t lattice_log2;
     cellar_bounds bounds;
@@ -49,6 +49,10 @@ cellar_model *cellar_model_of_splats(const cellar_context *context,
                                      const cellar_product *product, const cellar_bounds *bounds);
 
 void cellar_model_free(cellar_model *model);
+
+static inline bool cellar_model_can_swarm(const cellar_model *model) {
+    return model->is_capture && !model->is_dynamic;
+}
 
 /* Whether two cooks of a model differ in nothing that a leaf is made from. */
 bool cellar_model_can_repaint(const cellar_model *kept, const cellar_model *fresh);

@@ -118,6 +118,16 @@ cellar_shape *cellar_shape_of_pieces(const cellar_product *product, const cellar
     return shape;
 }
 
+cellar_shape *cellar_shape_join(const cellar_shape *first, const cellar_shape *second) {
+    cellar_shape *shape = cellar_shape_new(first->part_count + second->part_count);
+    shape->triangles = first->triangles + second->triangles;
+    shape->splats = first->splats + second->splats;
+    memcpy(shape->parts, first->parts, first->part_count * sizeof(*shape->parts));
+    memcpy(shape->parts + first->part_count, second->parts,
+           second->part_count * sizeof(*shape->parts));
+    return shape;
+}
+
 static cellar_trimesh *requantise(const cellar_mesh_view *view, int32_t lattice_log2) {
     cellar_trimesh *mesh = g_new(cellar_trimesh, 1);
     *mesh = (cellar_trimesh){

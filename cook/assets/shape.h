@@ -63,6 +63,9 @@ cellar_shape *cellar_shape_of_pieces(const cellar_product *product, const cellar
                                      const cellar_cooked_material *const *materials,
                                      const cellar_cooked_material *baked);
 
+/* A cell's own shape, with the parts of both. */
+cellar_shape *cellar_shape_join(const cellar_shape *first, const cellar_shape *second);
+
 /* Its positions, normals and colours, as they were stored, all with CELLAR_PAINT_BAKED. */
 cellar_trimesh *cellar_shape_decode(const cellar_shape *shape, int32_t lattice_log2,
                                     GError **error);

@@ -40,6 +40,7 @@ typedef struct cellar_cell {
     uint64_t splats;
     uint32_t level;
     bool is_proxy;
+    bool has_swarm;
     bool is_provisional; /* A stand-in is here or below. */
     uint32_t built;      /* The cellar_cell_work that was done anew for it. */
     uint32_t mark;       /* See cellar_carryover_settle(). */
@@ -49,7 +50,7 @@ typedef struct cellar_cell {
     GArray *shapes; /* Of cellar_shape_use, by rising model id. */
     cellar_blob_ref draw_list;
     cellar_frame_record *frame; /* A counted box, shared by a big model's cells. */
-    cellar_shape *own_shape;    /* A proxy or terrain, which is packed with the cell. */
+    cellar_shape *own_shape;    /* A proxy, swarm or terrain, which is packed with the cell. */
     cellar_cooked_material *own_material;
 
     /* Playing. */
@@ -85,6 +86,15 @@ void cellar_cell_adopt(cellar_cell *cell, cellar_cell *child);
 
 static inline guint cellar_cell_child_count(const cellar_cell *cell) {
     return cell->children != NULL ? cell->children->len : 0;
+}
+
+/* Whether any of the model is left out of the cell's proxy and swarm. */
+static inline bool cellar_cell_has_instances_of(const cellar_cell *cell,
+                                                const cellar_model *model) {
+    if (cellar_model_can_swarm(model)) {
+        return !cell->has_swarm;
+    }
+    return !cell->is_proxy || model->stands_beside_proxies;
 }
 
 /* The items here and below, leaf after leaf, in a list to be freed with g_free(). */

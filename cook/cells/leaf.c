@@ -128,7 +128,7 @@ cellar_cell *cellar_leaf_build(const cellar_context *context, const cellar_sourc
                                GError **error) {
     g_autoptr(cellar_cell) cell = cellar_cell_new(name);
     memcpy(cell->origin, origin, sizeof(cell->origin));
-    g_autoptr(GBytes) instances = cellar_list_instances(items, origin, false, error);
+    g_autoptr(GBytes) instances = cellar_list_instances(items, cell, error);
     if (instances == NULL || !add_blobs(cell, context, layer, items, instances, error)) {
         return NULL;
     }

@@ -68,15 +68,13 @@ static void set_error_at(GError **error, const cellar_item *item, const char *me
                 item->kind->file->name, item->row->line, message);
 }
 
-GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool beside_proxy,
-                              GError **error) {
+GBytes *cellar_list_instances(cellar_items items, const cellar_cell *cell, GError **error) {
     g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(sorted_instance));
     const cellar_item *last = NULL;
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = cellar_items_fetch(items, i);
-        if (item->kind->model != NULL &&
-            (!beside_proxy || item->kind->model->stands_beside_proxies)) {
-            const sorted_instance instance = instance_of(item, item->kind->model->id, origin);
+        if (item->kind->model != NULL && cellar_cell_has_instances_of(cell, item->kind->model)) {
+            const sorted_instance instance = instance_of(item, item->kind->model->id, cell->origin);
             g_array_append_val(sorted, instance);
             last = item;
         }

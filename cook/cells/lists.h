@@ -2,12 +2,10 @@
 #ifndef CELLAR_COOK_CELLS_LISTS_H
 #define CELLAR_COOK_CELLS_LISTS_H
 
-#include "cook/partition/items.h"
+#include "cook/cells/cell.h"
 
-/* Of those that have a model, and with `beside_proxy` one that stands there. Empty if there are
- * none. */
-GBytes *cellar_list_instances(cellar_items items, const double origin[3], bool beside_proxy,
-                              GError **error);
+/* Of those that have a model which is an instance in that cell. Empty if there are none. */
+GBytes *cellar_list_instances(cellar_items items, const cellar_cell *cell, GError **error);
 
 /* Of those that have a solid that is not a big model's. Empty if there are none. */
 GBytes *cellar_list_colliders(cellar_items items, const double origin[3]);

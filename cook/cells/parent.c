@@ -3,6 +3,7 @@
 #include "cook/cells/leaf.h"
 #include "cook/cells/lists.h"
 #include "cook/cells/proxy.h"
+#include "cook/cells/swarm.h"
 #include "cook/lod/limits.h"
 
 /* More draws, and reads, than this make a cell a proxy even if its triangles would fit. */
@@ -48,30 +49,6 @@ static uint64_t instanced_cost(const void *tallies, double error_m) {
     return weigh(tallies, error_m).triangles;
 }
 
-static uint64_t splat_cost(const void *data, double error_m) {
-    const GArray *tallies = data;
-    uint64_t splats = 0;
-    for (guint i = 0; i < tallies->len; i++) {
-        const cellar_tally *tally = &g_array_index(tallies, cellar_tally, i);
-        if (tally->model->is_capture) {
-            const uint32_t index = level_of(tally, CELLAR_LEVEL_FOR_INSTANCES, error_m);
-            splats += tally->count * tally->model->level_shapes[index]->splats;
-        }
-    }
-    return splats;
-}
-
-/* Splats have a budget of their own, and so an aim of their own. */
-static double find_splat_error(const cellar_cell *cell, cellar_aim aim) {
-    uint64_t splats = 0;
-    for (guint i = 0; i < cell->children->len; i++) {
-        splats += ((const cellar_cell *)cell->children->pdata[i])->splats;
-    }
-    aim.count = MAX(splats / CELLAR_PARENT_REDUCTION, MIN(splats, LIGHT_SPLATS));
-    aim.max_count = CELLAR_CELL_MAX_SPLATS;
-    return splats > 0 ? cellar_aim_find_error(&aim, splat_cost, cell->tallies) : 0;
-}
-
 static cellar_aim take_over_children(cellar_cell *cell, double width_m) {
     cell->tallies = g_array_new(FALSE, FALSE, sizeof(cellar_tally));
     cellar_key key = cellar_key_begin("content");
@@ -110,7 +87,7 @@ static bool needs_proxy(const cellar_cell *cell, double error_m) {
 static bool build_instances(void *data, cellar_draft *draft, GError **error) {
     const cellar_cell *cell = data;
     g_auto(cellar_items) items = cellar_cell_list_items(cell);
-    g_autoptr(GBytes) payload = cellar_list_instances(items, cell->origin, cell->is_proxy, error);
+    g_autoptr(GBytes) payload = cellar_list_instances(items, cell, error);
     if (payload != NULL) {
         cellar_list_add_blob(draft, CELLAR_BLOB_DRAW_LIST, payload);
     }
@@ -143,7 +120,7 @@ static bool add_instances(cellar_cell *cell, const cellar_context *context, doub
     double overhang_m = 0;
     for (guint i = 0; i < cell->tallies->len; i++) {
         const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
-        if (!cell->is_proxy || tally->model->stands_beside_proxies) {
+        if (cellar_cell_has_instances_of(cell, tally->model)) {
             const bool is_whole = !cell->is_proxy || tally->model->is_dynamic || tally->model->is_capture;
             const uint32_t use =
                 is_whole ? CELLAR_LEVEL_FOR_INSTANCES : CELLAR_LEVEL_BESIDE_PROXIES;
@@ -171,6 +148,53 @@ static bool add_instances(cellar_cell *cell, const cellar_context *context, doub
     return product != NULL;
 }
 
+static uint64_t splat_cost(const void *data, double error_m) {
+    const GArray *tallies = data;
+    uint64_t splats = 0;
+    for (guint i = 0; i < tallies->len; i++) {
+        const cellar_tally *tally = &g_array_index(tallies, cellar_tally, i);
+        if (tally->model->is_capture) {
+            const uint32_t index = level_of(tally, CELLAR_LEVEL_FOR_INSTANCES, error_m);
+            splats += tally->count * tally->model->level_shapes[index]->splats;
+        }
+    }
+    return splats;
+}
+
+static bool needs_swarm(const cellar_cell *cell) {
+    uint64_t instances = 0;
+    uint64_t draws = 0;
+    for (guint i = 0; i < cell->tallies->len; i++) {
+        const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
+        if (cellar_model_can_swarm(tally->model)) {
+            instances += tally->count;
+            draws++;
+        }
+    }
+    return instances > CELLAR_CELL_MAX_PLACEMENTS || draws > MAX_DRAWS;
+}
+
+/* Splats have a budget of their own, and so an aim of their own. Builds the swarm if one is needed,
+ * and sets the error for the captures that stay instances. */
+static bool plan_splats(cellar_cell *cell, const cellar_context *context, cellar_aim aim,
+                        double *error_m, GError **error) {
+    uint64_t splats = 0;
+    for (guint i = 0; i < cell->children->len; i++) {
+        splats += ((const cellar_cell *)cell->children->pdata[i])->splats;
+    }
+    if (splats == 0) {
+        return true;
+    }
+    aim.count = MAX(splats / CELLAR_PARENT_REDUCTION, MIN(splats, LIGHT_SPLATS));
+    aim.max_count = CELLAR_CELL_MAX_SPLATS;
+    *error_m = fmax(cellar_aim_find_error(&aim, splat_cost, cell->tallies), cell->error_m);
+    if (!needs_swarm(cell)) {
+        return true;
+    }
+    const uint64_t wanted = MIN(aim.count, CELLAR_CELL_MAX_SPLATS);
+    return cellar_swarm_build(cell, context, *error_m, (uint32_t)wanted, error);
+}
+
 bool cellar_parent_build(cellar_cell *cell, const cellar_context *context, double width_m,
                          GError **error) {
     const cellar_aim aim = take_over_children(cell, width_m);
@@ -185,6 +209,6 @@ bool cellar_parent_build(cellar_cell *cell, const cellar_context *context, doubl
         }
         error_m = cell->error_m;
     }
-    const double splat_error_m = fmax(find_splat_error(cell, aim), cell->error_m);
-    return add_instances(cell, context, error_m, splat_error_m, error);
+    double splat_error_m = 0;
+    return plan_splats(cell, context, aim, &splat_error_m, error) && add_instances(cell, context, error_m, splat_error_m, error);
 }

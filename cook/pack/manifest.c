@@ -122,7 +122,7 @@ static cellar_cell_record describe_cell(const describer *self, const cellar_cell
         .name = cellar_tables_add_text(tables, cell->name),
         .frame = cellar_tables_add_frame(tables, cell->frame),
         .level = (uint8_t)cell->level,
-        .flags = cell->is_proxy ? CELLAR_CELL_RECORD_PROXY : 0,
+        .flags = cell->is_proxy || cell->has_swarm ? CELLAR_CELL_RECORD_PROXY : 0,
         .error_m = cell->error_m,
         .triangles = (uint32_t)MIN(cell->triangles, UINT32_MAX),
         .splats = (uint32_t)MIN(cell->splats, UINT32_MAX),

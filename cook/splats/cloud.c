@@ -2,7 +2,6 @@
 
 #include "cook/splats/moments.h"
 #include "cook/splats/quantile.h"
-#include "cook/steps/memory.h"
 
 #include <string.h>
 
@@ -73,7 +72,6 @@ cellar_cloud *cellar_cloud_select(const cellar_cloud *cloud, cellar_spots spots)
 
 cellar_spots cellar_cloud_spots(const cellar_cloud *cloud) {
     const cellar_spots spots = {g_new(cellar_spot, cloud->count), cloud->count};
-    cellar_memory_use_large_pages(spots.at, spots.count * sizeof(cellar_spot));
     for (uint32_t i = 0; i < cloud->count; i++) {
         spots.at[i] = cellar_spot_of(&cloud->splats[i], i);
     }

@@ -99,6 +99,34 @@ void cellar_splat_set_covariance(cellar_splat_values *splat, const cellar_covari
     }
 }
 
+/* The covariance between two directions. */
+static float between(const cellar_covariance *covariance, const double *a, const double *b) {
+    double sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int p = (axis + 1) % 3;
+        const int q = (axis + 2) % 3;
+        sum += covariance->diagonal[axis] * a[axis] * b[axis];
+        sum += covariance->across[axis] * (a[p] * b[q] + a[q] * b[p]);
+    }
+    return (float)sum;
+}
+
+cellar_splat_values cellar_splat_transform(const cellar_splat_values *splat,
+                                           const cellar_affine *matrix) {
+    const cellar_covariance before = cellar_splat_covariance(splat);
+    const cellar_vec position = cellar_affine_apply_vec(
+        matrix, (cellar_vec){{splat->position[0], splat->position[1], splat->position[2]}});
+    cellar_splat_values moved = *splat;
+    cellar_covariance after;
+    for (int axis = 0; axis < 3; axis++) {
+        moved.position[axis] = position.at[axis];
+        after.diagonal[axis] = between(&before, matrix->m[axis], matrix->m[axis]);
+        after.across[axis] = between(&before, matrix->m[(axis + 1) % 3], matrix->m[(axis + 2) % 3]);
+    }
+    cellar_splat_set_covariance(&moved, &after);
+    return moved;
+}
+
 /* Thomsen's formula for an ellipsoid's surface, with an exponent of 2 in place of 1.6075: that is
  * within 16% for every shape, and needs no powers. */
 float cellar_splat_area(const cellar_splat_values *splat) {

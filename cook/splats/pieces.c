@@ -59,3 +59,45 @@ cellar_encoded cellar_cloud_encode(const cellar_cloud *cloud) {
     add_pieces(cloud, &encoded);
     return encoded;
 }
+
+/* The cloud has room. */
+static bool append_blob(cellar_cloud *cloud, cellar_blob_ref blob, GError **error) {
+    const cellar_blob_record *record = cellar_blob_ref_record(blob);
+    g_autofree void *payload = cellar_blob_ref_read_payload(blob, error);
+    if (payload == NULL) {
+        return false;
+    }
+    g_autofree void *decoded = g_malloc(record->decoded_bytes);
+    cellar_splats_view view;
+    const cellar_format_status status = cellar_splats_decode(0, payload, record->payload_bytes,
+                                                             decoded, record->decoded_bytes, &view);
+    g_assert(status == CELLAR_FORMAT_OK);
+
+    cloud->flags = view.header.flags;
+    for (uint32_t i = 0; i < view.header.count; i++) {
+        cloud->splats[cloud->count] = cellar_splats_value(&view, i);
+        cloud->smears[cloud->count++] = 0;
+    }
+    return true;
+}
+
+cellar_cloud *cellar_cloud_decode(const cellar_product *product, cellar_range pieces,
+                                  GError **error) {
+    const cellar_piece *first =
+        CELLAR_PRODUCT_ARRAY(product, CELLAR_PIECES_TAG, cellar_piece, NULL) + pieces.first;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        const cellar_blob_record *blob = &product->blobs[first[i].blob];
+        count += blob->kind == CELLAR_BLOB_SPLATS ? cellar_splats_count(blob) : 0;
+    }
+
+    g_autoptr(cellar_cloud) cloud = cellar_cloud_new(count, 0, 0);
+    cloud->count = 0;
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        if (product->blobs[first[i].blob].kind == CELLAR_BLOB_SPLATS &&
+            !append_blob(cloud, (cellar_blob_ref){product, first[i].blob}, error)) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&cloud);
+}
