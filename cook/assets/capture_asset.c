@@ -2,7 +2,6 @@
 
 #include "cook/splats/crop.h"
 #include "cook/splats/levels.h"
-#include "cook/steps/io.h"
 
 #define BOUNDS_TAG "BNDS"
 #define WARNINGS_TAG "WARN"
@@ -20,8 +19,9 @@ typedef struct capture_step {
 static bool add_file(const capture_step *step, cellar_source_file file, bool anew, cellar_key *key,
                      GError **error) {
     cellar_hash hash = {0};
-    const bool is_read = anew ? cellar_io_hash_file(file.path, file.name, &hash, error)
-                              : cellar_sources_hash(step->context->sources, file, &hash, error);
+    cellar_sources *sources = step->context->sources;
+    const bool is_read = anew ? cellar_sources_hash_anew(sources, file, &hash, error)
+                              : cellar_sources_hash(sources, file, &hash, error);
     cellar_key_add_hash(key, is_read ? hash : (cellar_hash){0});
     return is_read;
 }

@@ -267,15 +267,15 @@ static void make_shapes(cellar_model *model, const cellar_cooked_material *const
     model->level_shapes = g_new(cellar_shape *, model->level_count);
     for (uint32_t i = 0; i < model->level_count; i++) {
         const cellar_range ranges[] = {model->levels[i].pieces, model->levels[i].kept_pieces};
-        model->level_shapes[i] = cellar_shape_of_pieces(
-            model->product, ranges, G_N_ELEMENTS(ranges), materials, baked);
+        model->level_shapes[i] =
+            cellar_shape_of_pieces(model->product, ranges, G_N_ELEMENTS(ranges), materials, baked);
         model->level_shapes[i]->model_id = model->id;
         model->level_shapes[i]->asset_id = asset_id;
     }
     model->branch_shapes = g_new(cellar_shape *, model->branch_count);
     for (uint32_t i = 0; i < model->branch_count; i++) {
-        model->branch_shapes[i] = cellar_shape_of_pieces(model->product, &model->branches[i].pieces,
-                                                         1, materials, baked);
+        model->branch_shapes[i] =
+            cellar_shape_of_pieces(model->product, &model->branches[i].pieces, 1, materials, baked);
         model->branch_shapes[i]->asset_id = asset_id;
     }
 }

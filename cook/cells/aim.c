@@ -18,8 +18,7 @@ static double bisect(double too_fine_m, double enough_m, uint64_t count, cellar_
 }
 
 double cellar_aim_find_error(const cellar_aim *aim, cellar_cost_func cost, const void *data) {
-    const uint64_t wanted =
-        aim->count < aim->max_count ? aim->count : aim->max_count;
+    const uint64_t wanted = aim->count < aim->max_count ? aim->count : aim->max_count;
     double error_m = aim->error_limit_m;
     const uint64_t at_limit = cost(data, error_m);
     if (at_limit <= wanted) {

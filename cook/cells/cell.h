@@ -71,8 +71,8 @@ typedef struct cellar_cell {
     uint64_t descendants;
     uint64_t leaf_triangles; /* Of those, like the next. */
     uint64_t leaf_splats;
-    size_t item_count;       /* Here and below. */
-    bool has_dynamic;        /* Among those. */
+    size_t item_count; /* Here and below. */
+    bool has_dynamic;  /* Among those. */
 } cellar_cell;
 
 /* Takes the name. */

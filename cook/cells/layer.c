@@ -157,7 +157,8 @@ static void build_region(void *data, size_t index) {
 
 static bool has_large_texture(const cellar_shape *shape) {
     for (uint32_t i = 0; i < shape->part_count; i++) {
-        for (int slot = 0; shape->parts[i].material != NULL && slot < CELLAR_SLOT_RECORD_COUNT; slot++) {
+        for (int slot = 0; shape->parts[i].material != NULL && slot < CELLAR_SLOT_RECORD_COUNT;
+             slot++) {
             const cellar_cooked_texture *texture = &shape->parts[i].material->textures[slot];
             if (texture->product != NULL &&
                 MAX(texture->slices->width, texture->slices->height) > LIGHT_ROOT_TEXTURE_SIDE) {

@@ -121,12 +121,14 @@ static bool add_instances(cellar_cell *cell, const cellar_context *context, doub
     for (guint i = 0; i < cell->tallies->len; i++) {
         const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
         if (cellar_cell_has_instances_of(cell, tally->model)) {
-            const bool is_whole = !cell->is_proxy || tally->model->is_dynamic || tally->model->is_capture;
+            const bool is_whole =
+                !cell->is_proxy || tally->model->is_dynamic || tally->model->is_capture;
             const uint32_t use =
                 is_whole ? CELLAR_LEVEL_FOR_INSTANCES : CELLAR_LEVEL_BESIDE_PROXIES;
             const double error_m = tally->model->is_capture ? splat_error_m : mesh_error_m;
             const uint32_t level = level_of(tally, use, error_m);
-            overhang_m = fmax(overhang_m, tally->model->levels[level].overhang * tally->greatest_scale);
+            overhang_m =
+                fmax(overhang_m, tally->model->levels[level].overhang * tally->greatest_scale);
             const double reached_m = tally->model->levels[level].error * tally->greatest_scale;
             cell->error_m = fmaxf(cell->error_m, (float)reached_m);
             cellar_cell_draw(cell, tally->model->level_shapes[level], tally->count,
@@ -210,5 +212,6 @@ bool cellar_parent_build(cellar_cell *cell, const cellar_context *context, doubl
         error_m = cell->error_m;
     }
     double splat_error_m = 0;
-    return plan_splats(cell, context, aim, &splat_error_m, error) && add_instances(cell, context, error_m, splat_error_m, error);
+    return plan_splats(cell, context, aim, &splat_error_m, error) &&
+           add_instances(cell, context, error_m, splat_error_m, error);
 }

@@ -54,7 +54,8 @@ static void add_instance(cellar_cloud *swarm, const specimen *taken, const cella
     for (int axis = 0; axis < 3; axis++) {
         matrix.m[axis][3] -= origin[axis];
     }
-    const float moved_m = taken->error * (float)cellar_affine_stretch(&matrix) / CELLAR_SPLAT_SIGMAS;
+    const float moved_m =
+        taken->error * (float)cellar_affine_stretch(&matrix) / CELLAR_SPLAT_SIGMAS;
     for (uint32_t i = 0; i < taken->cloud->count; i++) {
         swarm->splats[swarm->count] = cellar_splat_transform(&taken->cloud->splats[i], &matrix);
         swarm->smears[swarm->count++] = moved_m * moved_m;
@@ -88,7 +89,8 @@ static bool build_swarm(void *data, cellar_draft *draft, GError **error) {
     if (all == NULL) {
         return false;
     }
-    g_autoptr(cellar_cloud) merged = cellar_clouds_merge(&all, 1, MIN(all->count, step->splat_count));
+    g_autoptr(cellar_cloud) merged =
+        cellar_clouds_merge(&all, 1, MIN(all->count, step->splat_count));
     const float error_m = cellar_cloud_error(merged);
     CELLAR_DRAFT_ADD(draft, ERROR_TAG, error_m);
 

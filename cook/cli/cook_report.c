@@ -70,8 +70,8 @@ static char *describe_drawn(const cellar_cook_outcome *outcome) {
 static void print_summary(const cellar_cook_outcome *outcome, const char *output) {
     g_autofree char *size = cellar_format_size(outcome->bytes);
     g_autofree char *drawn = describe_drawn(outcome);
-    printf("%s: %" PRIu64 " placements%s in %" PRIu64
-           " cells on %u levels, %s (%" PRIu64 " built, %" PRIu64 " reused, %.2f s)%s\n",
+    printf("%s: %" PRIu64 " placements%s in %" PRIu64 " cells on %u levels, %s (%" PRIu64
+           " built, %" PRIu64 " reused, %.2f s)%s\n",
            output, outcome->placements, drawn, outcome->cells, outcome->levels, size,
            outcome->built, outcome->cells - outcome->built, outcome->seconds,
            is_ok(outcome) ? "" : "; what had errors is left out");

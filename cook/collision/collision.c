@@ -30,8 +30,8 @@ static cellar_hash key_of(const collision_step *step) {
     return cellar_key_finish(&key);
 }
 
-static bool run_step(const cellar_context *context, collision_step *step, cellar_asset_collision *out,
-                     GError **error) {
+static bool run_step(const cellar_context *context, collision_step *step,
+                     cellar_asset_collision *out, GError **error) {
     const cellar_product *product =
         cellar_steps_run(context->steps, key_of(step), build_collision, step, error);
     if (product == NULL) {
@@ -72,7 +72,8 @@ bool cellar_asset_collision_cook(const cellar_context *context, const cellar_sou
                                  cellar_model_file *file, cellar_model *const *models,
                                  cellar_asset_collision *out, GError **error) {
     const cellar_recipe *recipe = cellar_model_file_recipe(file);
-    collision_step step = {{asset, recipe, models, NULL, context->cell_size_m}, file, cellar_model_file_hash(file)};
+    collision_step step = {
+        {asset, recipe, models, NULL, context->cell_size_m}, file, cellar_model_file_hash(file)};
     switch (asset->collision) {
     case CELLAR_SOURCE_COLLISION_NONE:
         return true;

@@ -18,8 +18,9 @@ typedef struct cellar_extent {
 
 cellar_extent cellar_extent_of_items(cellar_items items);
 
-/* Grows the bounds to hold every vertex and capture of the items, whose extent is given. It decodes only the
- * meshes whose boxes reach past the bounds, so first add all the inner bounds that are known. */
+/* Grows the bounds to hold every vertex and capture of the items, whose extent is given. It decodes
+ * only the meshes whose boxes reach past the bounds, so first add all the inner bounds that are
+ * known. */
 bool cellar_extent_refine(cellar_bounds *bounds, cellar_extent *extent, cellar_items items,
                           GError **error);
 

@@ -14,7 +14,7 @@ cellar_cloud *cellar_cloud_new(uint32_t count, uint32_t degree, uint32_t flags) 
     cellar_cloud *cloud = g_new(cellar_cloud, 1);
     *cloud = (cellar_cloud){
         .splats = g_new(cellar_splat_values, count),
-        .harmonics = g_new(float, (size_t)count * cellar_capture_harmonics_stride(degree)),
+        .harmonics = g_new(float, (size_t)count *cellar_capture_harmonics_stride(degree)),
         .smears = g_new(float, count),
         .count = count,
         .degree = degree,

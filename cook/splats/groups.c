@@ -185,7 +185,7 @@ static void describe(const clustering *self, const cellar_member *members) {
 void cellar_members_group(const cellar_member *members, uint32_t count, uint32_t group_count,
                           uint32_t *groups) {
     const size_t room = (size_t)count + WINDOW + LANES;
-    g_autofree float *traits = g_new(float, TRAIT_COUNT * room);
+    g_autofree float *traits = g_new(float, TRAIT_COUNT *room);
     g_autofree uint32_t *leaders = g_new(uint32_t, room);
     g_autofree uint32_t *offers = g_new(uint32_t, room);
     g_autofree uint32_t *by_cost = g_new(uint32_t, room);

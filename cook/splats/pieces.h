@@ -6,7 +6,8 @@
 #include "cook/splats/cloud.h"
 #include "cook/steps/product.h"
 
-/* It has at most CELLAR_SPLATS_MAX_COUNT. Each blob is a cellar_piece with no paint or triangles. */
+/* It has at most CELLAR_SPLATS_MAX_COUNT. Each blob is a cellar_piece with no paint or triangles.
+ */
 cellar_encoded cellar_cloud_encode(const cellar_cloud *cloud);
 
 /* Some of a product's pieces, without their harmonics and smears. */

@@ -111,12 +111,8 @@ static cellar_hash agree_on_answer(cellar_sources *sources, const char *path, ce
     return hash;
 }
 
-bool cellar_sources_hash(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,
-                         GError **error) {
-    if (find_answer(sources, file.path, hash)) {
-        return true;
-    }
-
+bool cellar_sources_hash_anew(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,
+                              GError **error) {
     g_autofree char *path = locate(sources, file.path);
     const sighting before = sight(sources, path);
     if (!cellar_stamp_index_find(sources->index, path, &before.stamp, hash)) {
@@ -124,6 +120,17 @@ bool cellar_sources_hash(cellar_sources *sources, cellar_source_file file, cella
             return false;
         }
         remember(sources, path, &before, *hash);
+    }
+    return true;
+}
+
+bool cellar_sources_hash(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,
+                         GError **error) {
+    if (find_answer(sources, file.path, hash)) {
+        return true;
+    }
+    if (!cellar_sources_hash_anew(sources, file, hash, error)) {
+        return false;
     }
     *hash = agree_on_answer(sources, file.path, *hash);
     return true;

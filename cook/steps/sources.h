@@ -33,6 +33,10 @@ cellar_inputs *cellar_sources_inputs(const cellar_sources *sources);
 bool cellar_sources_hash(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,
                          GError **error);
 
+/* As the file stands now, for a step that has read it by other means and must know which bytes. */
+bool cellar_sources_hash_anew(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,
+                              GError **error);
+
 /* `hash` may be NULL. */
 GBytes *cellar_sources_read(cellar_sources *sources, cellar_source_file file, cellar_hash *hash,
                             GError **error);

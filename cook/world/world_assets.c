@@ -7,7 +7,7 @@
 #include "cook/world/suggest.h"
 #include "cook/world/world_builder.h"
 
-static const char *const ASSET_KEYS[] = {"source", "kind",    "scale", "up", "collision",
+static const char *const ASSET_KEYS[] = {"source", "kind",    "scale", "up",   "collision",
                                          "needs",  "dynamic", "scene", "crop", NULL};
 static const char *const CROP_KEYS[] = {"min", "max", "keep", NULL};
 
@@ -15,7 +15,7 @@ static const char *const CROP_KEYS[] = {"min", "max", "keep", NULL};
 static const char *const KINDS[] = {"model", "splats", "data", NULL};
 static const char *const UP_AXES[] = {"y", "-y", "z", NULL};              /* UP_Y */
 static const char *const COLLISIONS[] = {"none", "mesh", "convex", NULL}; /* COLLISION_NONE */
-static const char *const CROP_SIDES[] = {"inside", "outside", NULL};       /* CROP_INSIDE */
+static const char *const CROP_SIDES[] = {"inside", "outside", NULL};      /* CROP_INSIDE */
 
 static int find_word(const char *const *words, const char *text) {
     for (int i = 0; words[i] != NULL; i++) {

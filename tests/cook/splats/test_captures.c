@@ -156,8 +156,10 @@ static void test_threads_and_shards_change_no_byte(void) {
     const char *many = test_path(scratch, "many");
     const char *cache = test_path(scratch, "cache");
     json_decref(test_cellar_json("cook", folder, "-o", one, "-j", "1", "--no-cache", NULL));
-    json_decref(test_cellar_json("cook", folder, "--shard", "1/2", "-j", "5", "--cache", cache, NULL));
-    json_decref(test_cellar_json("cook", folder, "--shard", "2/2", "-j", "5", "--cache", cache, NULL));
+    json_decref(
+        test_cellar_json("cook", folder, "--shard", "1/2", "-j", "5", "--cache", cache, NULL));
+    json_decref(
+        test_cellar_json("cook", folder, "--shard", "2/2", "-j", "5", "--cache", cache, NULL));
     g_autoptr(json_t) report = test_cellar_json("cook", folder, "-o", many, "--cache", cache, NULL);
     g_assert_cmpfloat(test_number(report, "splats"), ==, 2 * (100 * 100 + FLOATERS));
     g_assert_cmpfloat(test_number(report, "built"), <, test_number(report, "reused") / 4);

@@ -144,8 +144,11 @@ static cellar_cloud *make_wall(uint32_t side, uint32_t first_white) {
     for (uint32_t i = 0; i < wall->count; i++) {
         const uint32_t row = i / side;
         const float shade = i % side >= first_white;
-        wall->splats[i] = (cellar_splat_values){
-            {(float)(i % side), (float)row, 0}, {0.7f, 0.7f, 0}, {0, 0, 0, 1}, {shade, shade, shade}, 1};
+        wall->splats[i] = (cellar_splat_values){{(float)(i % side), (float)row, 0},
+                                                {0.7f, 0.7f, 0},
+                                                {0, 0, 0, 1},
+                                                {shade, shade, shade},
+                                                1};
         wall->smears[i] = 0;
     }
     return wall;
