@@ -79,11 +79,12 @@ static cellar_cut_totals measure_level(const cellar_cooked *cooked, uint32_t lev
 }
 
 /* Each splat must be the floor's, with its own harmonics, and none may come twice. */
-static void find_on_floor(const cellar_cooked *cooked, uint32_t blob, int side, GHashTable *found) {
+static void find_on_floor(const cellar_cooked *cooked, const cellar_part_record *parts, int side,
+                          GHashTable *found) {
     g_auto(cellar_decoded) piece = {0};
     g_auto(cellar_decoded) band = {0};
-    g_assert_true(cellar_cooked_read_blob(cooked, blob, &piece, NULL));
-    g_assert_true(cellar_cooked_read_blob(cooked, blob + 1, &band, NULL));
+    g_assert_true(cellar_cooked_read_blob(cooked, parts[0].mesh, &piece, NULL));
+    g_assert_true(cellar_cooked_read_blob(cooked, parts[1].mesh, &band, NULL));
     for (uint32_t i = 0; i < piece.splats.header.count; i++) {
         const cellar_splat_values splat = cellar_splats_value(&piece.splats, i);
         const int index = (int)(lroundf(splat.position[2] * (float)side / 4) * side +
@@ -102,9 +103,11 @@ static void assert_level_0_is_the_floor(const cellar_cooked *cooked, int side, i
     g_autoptr(GArray) cut = cellar_cut_at_level(&cooked->manifest, 0);
     g_autofree bool *needed = cellar_cut_blobs(&cooked->manifest, cut);
     g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
-    for (uint32_t i = 0; i < cooked->manifest.blob_count; i++) {
-        if (needed[i] && cooked->manifest.blobs[i].kind == CELLAR_BLOB_SPLATS) {
-            find_on_floor(cooked, i, side, found);
+    for (uint32_t i = 0; i < cooked->manifest.part_count; i++) {
+        const cellar_part_record *part = &cooked->manifest.parts[i];
+        if (needed[part->mesh] && cooked->manifest.blobs[part->mesh].kind == CELLAR_BLOB_SPLATS) {
+            needed[part->mesh] = false;
+            find_on_floor(cooked, part, side, found);
         }
     }
     g_assert_cmpuint(g_hash_table_size(found), ==, side * side + floaters);
