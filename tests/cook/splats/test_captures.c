@@ -125,7 +125,7 @@ static void test_a_big_capture_is_cut_and_each_level_is_a_quarter(void) {
     g_assert_cmpfloat_with_epsilon(cooked->manifest.world->bounds.max[1], 0.75 * SPLAT_M, 1e-5);
 
     const uint32_t last = cellar_cut_level_count(&cooked->manifest) - 1;
-    g_assert_cmpuint(measure_level(cooked, last).splats, <=, 4096);
+    g_assert_cmpuint(measure_level(cooked, last).splats, <=, SIDE * SIDE / 16);
     for (uint32_t level = 1; level <= 2; level++) {
         const cellar_cut_totals finer = measure_level(cooked, level - 1);
         const cellar_cut_totals coarser = measure_level(cooked, level);
@@ -202,7 +202,7 @@ static void test_a_hundred_captures_are_few_splats_from_afar(void) {
 }
 
 static void test_thousands_of_captures_merge_across_placements(void) {
-    check_far_cells(2, 5000, 4000);
+    check_far_cells(1, 5000, 1250);
 }
 
 static void test_floaters_are_named_and_cost_no_precision(void) {
