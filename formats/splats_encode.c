@@ -9,6 +9,8 @@ static const float MIN_SCALE = 2.06e-9f; /* e^-20, where compressed PLY stops to
 static const float MAX_SCALE = 1e30f;
 static const float MAX_POSITION = 1e30f;
 
+enum { MAX_BAND_STRIDE = 24, BATCH_SPLATS = 64, LANES = 4 };
+
 /* For a piece with no extent. */
 static const double MIN_POSITION_STEP = 0x1p-40;
 
@@ -35,7 +37,7 @@ static float clamp(float value, float min, float max) {
 }
 
 static uint32_t to_code(float steps, uint32_t max) {
-    return (uint32_t)(clamp(steps, 0, (float)max) + 0.5f);
+    return (uint32_t)(int32_t)(clamp(steps, 0, (float)max) + 0.5f);
 }
 
 static float per_step(float step) {
@@ -118,12 +120,10 @@ static uint32_t pack_rotation(const float rotation[4]) {
     const double step = sqrt(squares) * CELLAR_SPLAT_ROTATION_STEP;
     const double factor = step > 0 ? copysign(1 / step, rotation[largest]) : 0;
     uint32_t word = largest;
-    int field = 0;
-    for (uint32_t i = 0; i < 4; i++) {
-        if (i != largest) {
-            const float steps = (float)(rotation[i] * factor) + CELLAR_SPLAT_ROTATION_ZERO;
-            word |= to_code(steps, CELLAR_SPLAT_FIELD_MASK) << cellar_splat_field_shift(field++);
-        }
+    for (uint32_t field = 0; field < 3; field++) {
+        const float part = rotation[field + (field >= largest)];
+        const float steps = (float)(part * factor) + CELLAR_SPLAT_ROTATION_ZERO;
+        word |= to_code(steps, CELLAR_SPLAT_FIELD_MASK) << cellar_splat_field_shift((int)field);
     }
     return word;
 }
@@ -149,10 +149,9 @@ static void pack_splat(const cellar_splats_header *header, const cellar_splat_va
     words[CELLAR_SPLAT_COLOR_WORD] = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double offset = (double)splat->position[axis] - header->position_min[axis];
-        const double steps = rint(offset / header->position_step);
+        const float steps = (float)rint(offset / header->position_step);
         words[axis] =
-            to_code((float)fmin(steps, CELLAR_SPLATS_POSITION_STEPS), CELLAR_SPLATS_POSITION_STEPS)
-                << CELLAR_SPLAT_POSITION_SHIFT |
+            to_code(steps, CELLAR_SPLATS_POSITION_STEPS) << CELLAR_SPLAT_POSITION_SHIFT |
             pack_scale(header, splat->scale[axis]) << CELLAR_SPLAT_LOW_BITS;
 
         const float color = splat->color[axis] - header->color_min[axis];
@@ -168,23 +167,56 @@ static void pack_splat(const cellar_splats_header *header, const cellar_splat_va
     }
 }
 
-/* The least factor that holds them all, so that a stray value coarsens no other splat's. */
-static void pack_band(uint32_t band, const float *values, uint8_t *record) {
-    const uint32_t count = cellar_splats_band_values(band);
-    float reach = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        reach = greatest(reach, fabsf(values[i]));
+/* The least factor that holds them all, so that a stray value coarsens no other splat's. Values
+ * that none holds are clamped. */
+static uint8_t fit_factor(float *values, uint32_t stride) {
+    float reaches[LANES] = {0};
+    for (const float *word = values; word < values + stride; word += LANES) {
+        for (size_t i = 0; i < LANES; i++) {
+            reaches[i] = greatest(fabsf(word[i]), reaches[i]);
+        }
     }
-    const float factor = clamp(ceilf(reach * CELLAR_SPLAT_BAND_DIVISOR / INT8_MAX), 1, UINT8_MAX);
+    const float reach =
+        greatest(greatest(reaches[0], reaches[1]), greatest(reaches[2], reaches[3]));
+    const float wanted = reach * CELLAR_SPLAT_BAND_DIVISOR / INT8_MAX;
+    if (wanted <= UINT8_MAX) {
+        const int whole = (int)wanted;
+        return (uint8_t)(whole + (whole == 0 || (float)whole < wanted));
+    }
+    const float limit = (float)(INT8_MAX * UINT8_MAX) / CELLAR_SPLAT_BAND_DIVISOR;
+    for (uint32_t i = 0; i < stride; i++) {
+        values[i] = clamp(values[i], -limit, limit);
+    }
+    return UINT8_MAX;
+}
 
-    const uint32_t stride = cellar_splats_stride(band);
-    const float steps_per_unit = CELLAR_SPLAT_BAND_DIVISOR / factor;
-    memset(record, 0, stride);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t raised = to_code(values[i] * steps_per_unit + INT8_MAX, 2 * INT8_MAX);
-        record[i] = (uint8_t)(raised - INT8_MAX);
+/* Each step is done for a batch of splats, and a word at a time, so that compilers make vectors of
+ * it and no splat waits for the last. `padded` has zeros past each splat's values. */
+static void pack_batch(float *padded, size_t count, uint32_t stride, uint8_t *restrict records) {
+    uint8_t factors[BATCH_SPLATS];
+    for (size_t i = 0; i < count; i++) {
+        factors[i] = fit_factor(padded + i * stride, stride);
     }
-    record[stride - 1] = (uint8_t)factor;
+    for (size_t i = 0; i < count; i++) {
+        const float steps_per_unit = CELLAR_SPLAT_BAND_DIVISOR / (float)factors[i];
+        for (float *word = padded + i * stride; word < padded + (i + 1) * stride; word += LANES) {
+            for (size_t k = 0; k < LANES; k++) {
+                word[k] *= steps_per_unit;
+            }
+        }
+    }
+
+    uint8_t codes[BATCH_SPLATS * MAX_BAND_STRIDE];
+    for (size_t first = 0; first < count * stride; first += BATCH_SPLATS) {
+        for (size_t i = 0; i < BATCH_SPLATS; i++) {
+            const float raised = padded[first + i] + (INT8_MAX + 0.5f);
+            codes[first + i] = (uint8_t)((int32_t)raised - INT8_MAX);
+        }
+    }
+    memcpy(records, codes, count * stride);
+    for (size_t i = 0; i < count; i++) {
+        records[(i + 1) * stride - 1] = factors[i];
+    }
 }
 
 /* Where the scratch space starts. */
@@ -226,8 +258,15 @@ size_t cellar_splats_encode_band(uint32_t band, const float *values, size_t valu
     const cellar_splats_header header = {
         .header_bytes = sizeof(header), .count = count, .band = (uint8_t)band};
     uint8_t *records = (uint8_t *)out + payload_bound(band, count);
-    for (uint32_t i = 0; i < count; i++) {
-        pack_band(band, values + i * values_stride, records + cellar_splats_decoded_size(band, i));
+    const uint32_t stride = cellar_splats_stride(band);
+    const size_t value_bytes = cellar_splats_band_values(band) * sizeof(float);
+    float padded[BATCH_SPLATS * MAX_BAND_STRIDE] = {0};
+    for (size_t first = 0; first < count; first += BATCH_SPLATS) {
+        const size_t batch = count - first < BATCH_SPLATS ? count - first : BATCH_SPLATS;
+        for (size_t i = 0; i < batch; i++) {
+            memcpy(padded + i * stride, values + (first + i) * values_stride, value_bytes);
+        }
+        pack_batch(padded, batch, stride, records + first * stride);
     }
     return write_payload(header, out);
 }

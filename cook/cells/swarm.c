@@ -90,7 +90,7 @@ static bool build_swarm(void *data, cellar_draft *draft, GError **error) {
         return false;
     }
     g_autoptr(cellar_cloud) merged =
-        cellar_clouds_merge(&all, 1, MIN(all->count, step->splat_count));
+        cellar_clouds_merge(&all, 1, MIN(all->count, step->splat_count), false);
     const float error_m = cellar_cloud_error(merged);
     CELLAR_DRAFT_ADD(draft, ERROR_TAG, error_m);
 

@@ -6,6 +6,7 @@
 #include "cook/splats/merge.h"
 #include "cook/splats/order.h"
 #include "cook/splats/pieces.h"
+#include "cook/steps/memory.h"
 
 enum {
     MAX_CHILDREN = 5, /* Four quarters, and the strays. */
@@ -87,7 +88,7 @@ static void build_parent(splat_node *node) {
     }
 
     const uint32_t wanted = CLAMP(count / CELLAR_PARENT_REDUCTION, 1, CELLAR_CELL_MAX_SPLATS);
-    node->cloud = cellar_clouds_merge(clouds, node->child_count, wanted);
+    node->cloud = cellar_clouds_merge(clouds, node->child_count, wanted, node->height == 1);
     const cellar_bounds own = cellar_cloud_bounds(node->cloud);
     cellar_bounds_add(&node->bounds, &own);
     node->error = error_of(node->cloud, node->error, &node->authored);
@@ -197,7 +198,7 @@ static void add_chain(splat_node *top, cellar_draft *draft) {
     float error = top->error;
     for (uint32_t reduction = CELLAR_PARENT_REDUCTION; top->cloud->count > 1; reduction = 2) {
         g_autoptr(cellar_cloud) finer = top->cloud;
-        top->cloud = cellar_clouds_merge(&finer, 1, MAX(finer->count / reduction, 1));
+        top->cloud = cellar_clouds_merge(&finer, 1, MAX(finer->count / reduction, 1), false);
         error = error_of(top->cloud, error, &top->authored);
 
         const cellar_bounds drawn = cellar_cloud_bounds(top->cloud);
@@ -214,6 +215,7 @@ static void add_chain(splat_node *top, cellar_draft *draft) {
 
 bool cellar_splat_levels_build(const cellar_splat_levels_desc *desc, cellar_draft *draft,
                                cellar_bounds *bounds) {
+    cellar_memory_keep_more();
     cellar_progress_expect(desc->progress, desc->spots.count);
     g_auto(splat_node) top = {.desc = desc, .spots = desc->spots};
     build_node(&top, 0);

@@ -33,6 +33,18 @@ static cellar_member member_of(const cellar_cloud *cloud, uint32_t index) {
 
 static cellar_member *list_members(cellar_cloud *const *clouds, uint32_t cloud_count,
                                    uint32_t count) {
+    cellar_member *members = g_new(cellar_member, count);
+    cellar_member *next = members;
+    for (uint32_t i = 0; i < cloud_count; i++) {
+        for (uint32_t k = 0; k < clouds[i]->count; k++) {
+            *next++ = member_of(clouds[i], k);
+        }
+    }
+    return members;
+}
+
+static cellar_member *sort_members(cellar_cloud *const *clouds, uint32_t cloud_count,
+                                   uint32_t count) {
     g_autofree cellar_spot *spots = g_new(cellar_spot, count);
     uint32_t listed = 0;
     for (uint32_t i = 0; i < cloud_count; i++) {
@@ -131,13 +143,13 @@ static cellar_cloud *make_blank(const cellar_cloud *like, uint32_t count) {
 }
 
 cellar_cloud *cellar_clouds_merge(cellar_cloud *const *clouds, uint32_t cloud_count,
-                                  uint32_t splat_count) {
+uint32_t splat_count, bool are_sorted) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < cloud_count; i++) {
         count += clouds[i]->count;
     }
     g_assert(splat_count > 0 && splat_count <= count);
-    g_autofree cellar_member *members = list_members(clouds, cloud_count, count);
+    g_autofree cellar_member *members = are_sorted ? list_members(clouds, cloud_count, count) : sort_members(clouds, cloud_count, count);
     g_autofree uint32_t *groups = g_new(uint32_t, count);
     cellar_members_group(members, count, splat_count, groups);
 

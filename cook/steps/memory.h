@@ -6,4 +6,7 @@
  * of the cook's time. It holds for the whole process. */
 void cellar_memory_keep_freed(void);
 
+/* The same for the far larger arrays that merging splats goes through. */
+void cellar_memory_keep_more(void);
+
 #endif

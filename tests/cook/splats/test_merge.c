@@ -128,7 +128,7 @@ static void test_every_level_keeps_cover_moments_and_colour(void) {
 
     while (cloud->count > 1) {
         g_autoptr(cellar_cloud) finer = cloud;
-        cloud = cellar_clouds_merge(&finer, 1, MAX(finer->count / 4, 1));
+        cloud = cellar_clouds_merge(&finer, 1, MAX(finer->count / 4, 1), false);
         g_assert_cmpfloat(cellar_cloud_error(cloud), >, cellar_cloud_error(finer));
         double merged[TOTAL_COUNT] = {0};
         add_up(cloud, merged);
@@ -156,7 +156,7 @@ static cellar_cloud *make_wall(uint32_t side, uint32_t first_white) {
 
 static void test_a_wall_stays_flat_opaque_and_keeps_its_edge(void) {
     g_autoptr(cellar_cloud) wall = make_wall(64, 21);
-    g_autoptr(cellar_cloud) merged = cellar_clouds_merge(&wall, 1, wall->count / 4);
+    g_autoptr(cellar_cloud) merged = cellar_clouds_merge(&wall, 1, wall->count / 4, false);
     for (uint32_t i = 0; i < merged->count; i++) {
         const cellar_splat_values *splat = &merged->splats[i];
         g_assert_cmpfloat(cellar_splat_covariance(splat).diagonal[2], ==, 0);
@@ -174,7 +174,7 @@ static void test_points_that_hide_nothing_still_merge(void) {
         points->splats[i] = (cellar_splat_values){.position = {7, 8, 9}, .rotation = {0, 0, 0, 1}};
         points->smears[i] = 0;
     }
-    g_autoptr(cellar_cloud) merged = cellar_clouds_merge(&points, 1, 1);
+    g_autoptr(cellar_cloud) merged = cellar_clouds_merge(&points, 1, 1, false);
     g_assert_cmpfloat(merged->splats[0].position[1], ==, 8);
     g_assert_cmpfloat(merged->splats[0].scale[0], ==, 0);
     g_assert_true(isfinite(merged->splats[0].opacity));
