@@ -150,9 +150,8 @@ static void pack_splat(const cellar_splats_header *header, const cellar_splat_va
     for (int axis = 0; axis < 3; axis++) {
         const double offset = (double)splat->position[axis] - header->position_min[axis];
         const float steps = (float)rint(offset / header->position_step);
-        words[axis] =
-            to_code(steps, CELLAR_SPLATS_POSITION_STEPS) << CELLAR_SPLAT_POSITION_SHIFT |
-            pack_scale(header, splat->scale[axis]) << CELLAR_SPLAT_LOW_BITS;
+        words[axis] = to_code(steps, CELLAR_SPLATS_POSITION_STEPS) << CELLAR_SPLAT_POSITION_SHIFT |
+                      pack_scale(header, splat->scale[axis]) << CELLAR_SPLAT_LOW_BITS;
 
         const float color = splat->color[axis] - header->color_min[axis];
         words[CELLAR_SPLAT_COLOR_WORD] |=

@@ -143,13 +143,14 @@ static cellar_cloud *make_blank(const cellar_cloud *like, uint32_t count) {
 }
 
 cellar_cloud *cellar_clouds_merge(cellar_cloud *const *clouds, uint32_t cloud_count,
-uint32_t splat_count, bool are_sorted) {
+                                  uint32_t splat_count, bool are_sorted) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < cloud_count; i++) {
         count += clouds[i]->count;
     }
     g_assert(splat_count > 0 && splat_count <= count);
-    g_autofree cellar_member *members = are_sorted ? list_members(clouds, cloud_count, count) : sort_members(clouds, cloud_count, count);
+    g_autofree cellar_member *members = are_sorted ? list_members(clouds, cloud_count, count)
+                                                   : sort_members(clouds, cloud_count, count);
     g_autofree uint32_t *groups = g_new(uint32_t, count);
     cellar_members_group(members, count, splat_count, groups);
 

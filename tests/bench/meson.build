@@ -11,6 +11,11 @@ executable('bench-big-cooks', 'alps.c', 'bench.c', 'big_cooks.c', 'memory_meter.
   dependencies: [cook_dep, export_dep, sample_dep],
 )
 
+executable('bench-splats', 'bench.c', 'splats.c',
+  c_args: '-DBENCH_CELLAR_PROGRAM="@0@"'.format(cellar_program.full_path()),
+  dependencies: cook_dep,
+)
+
 executable('bench-streaming', 'alps.c', 'bench.c', 'city.c', 'first_picture.c', 'pager.c', 'player.c',
   'scan.c', 'streaming.c',
   c_args: [
