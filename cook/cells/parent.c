@@ -189,6 +189,10 @@ static bool plan_splats(cellar_cell *cell, const cellar_context *context, cellar
     }
     aim.count = MAX(splats / CELLAR_PARENT_REDUCTION, MIN(splats, LIGHT_SPLATS));
     aim.max_count = CELLAR_CELL_MAX_SPLATS;
+    /* The parent of a lone root is there only to be lighter. */
+    if (cell->children->len == 1) {
+        aim.error_limit_m = aim.width_m;
+    }
     *error_m = fmax(cellar_aim_find_error(&aim, splat_cost, cell->tallies), cell->error_m);
     if (!needs_swarm(cell)) {
         return true;
