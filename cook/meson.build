@@ -84,6 +84,7 @@ cook_dep = declare_dependency(
     'lod/probes.c',
     'lod/silhouette.c',
     'lod/simplify.c',
+    'lod/sweep.c',
     'lod/tree.c',
     'pack/amender.c',
     'pack/closure.c',

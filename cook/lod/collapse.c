@@ -65,6 +65,10 @@ static size_t simplify(const cellar_collapse *job, unsigned options, float max_e
 
 #endif
 
+float cellar_collapse_extent(const cellar_collapse *job) {
+    return meshopt_simplifyScale(job->positions->at, job->vertex_count, sizeof(cellar_vec));
+}
+
 size_t cellar_collapse_run(const cellar_collapse *job, uint32_t *out, float *error) {
     *error = 0;
     if (job->index_count <= job->target_index_count) {
@@ -72,8 +76,7 @@ size_t cellar_collapse_run(const cellar_collapse *job, uint32_t *out, float *err
         return job->index_count;
     }
 
-    const float scale =
-        meshopt_simplifyScale(job->positions->at, job->vertex_count, sizeof(cellar_vec));
+    const float scale = cellar_collapse_extent(job);
     const unsigned options = job->lock_borders ? meshopt_SimplifyLockBorder : 0;
     const size_t count = simplify(job, options, MIN(job->max_error / scale, 1), out, error);
     *error *= scale;

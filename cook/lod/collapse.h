@@ -21,6 +21,9 @@ typedef struct cellar_collapse {
  * positions' units. */
 size_t cellar_collapse_run(const cellar_collapse *job, uint32_t *out, float *error);
 
+/* The longest side of the box round its positions. */
+float cellar_collapse_extent(const cellar_collapse *job);
+
 /* Such as "meshoptimizer 1.0". The caller frees it. */
 char *cellar_collapse_library_version(void);
 

@@ -5,6 +5,7 @@
 
 #include "cook/geometry/tangents.h"
 #include "cook/lod/collapse.h"
+#include "cook/lod/sweep.h"
 
 #include <string.h>
 
@@ -16,6 +17,10 @@ enum {
     MIN_TRIANGLES_PER_BORDER = 4,
     /* Bounds the choice at a pole where thousands of faces meet. */
     MAX_CANDIDATES = 32,
+    /* A sweep saves nothing worth having on fewer triangles than this. */
+    MIN_SWEPT_TRIANGLES = 16384,
+    /* It leaves seams and the last of each island, so it needs this many knots for each. */
+    KNOTS_PER_FLAW = 128,
 };
 
 typedef struct knot_key {
@@ -290,6 +295,38 @@ static uint32_t count_border_triangles(const knots *tied) {
     return (uint32_t)MIN(open_count, tied->index_count / 3 / MIN_TRIANGLES_PER_BORDER);
 }
 
+/* By Euler's formula, twice the places less the triangles and open edges is twice the islands. */
+static bool suits_a_sweep(const knots *tied, const cellar_collapse *job, uint32_t open_count) {
+    const int64_t triangles = (int64_t)tied->index_count / 3;
+    const int64_t islands = (2 * (int64_t)tied->place_count - triangles - open_count) / 2;
+    const int64_t flaws = MAX(islands, 0) + (tied->count - tied->place_count);
+    return job->lock_borders && !job->may_prune && !job->must_not_fold &&
+           triangles >= MIN_SWEPT_TRIANGLES && flaws <= tied->count / KNOTS_PER_FLAW;
+}
+
+/* Knots in one place must stay together, even if each has a closed fan of its own. */
+static size_t sweep_knots(const knots *tied, cellar_collapse job, uint32_t *out, float *error) {
+    g_autofree uint32_t *knot_counts = g_new0(uint32_t, tied->place_count);
+    for (uint32_t i = 0; i < tied->count; i++) {
+        knot_counts[tied->place_of[i]]++;
+    }
+    g_autofree uint8_t *locks = g_new(uint8_t, tied->count);
+    for (uint32_t i = 0; i < tied->count; i++) {
+        locks[i] = knot_counts[tied->place_of[i]] > 1 || (job.locks != NULL && job.locks[i]);
+    }
+    job.locks = locks;
+    return cellar_sweep_run(&job, out, error);
+}
+
+static size_t collapse_knots(const knots *tied, const cellar_collapse *job, uint32_t *out,
+                             cellar_simplified *result) {
+    size_t count = 0;
+    if (suits_a_sweep(tied, job, result->border_triangles)) {
+        count = sweep_knots(tied, *job, out, &result->error);
+    }
+    return count > 0 ? count : cellar_collapse_run(job, out, &result->error);
+}
+
 cellar_simplified cellar_simplify(const cellar_trimesh *mesh, const cellar_simplify_desc *desc) {
     g_auto(knots) tied = tie_knots(mesh, desc);
     cellar_simplified result = {
@@ -311,7 +348,7 @@ cellar_simplified cellar_simplify(const cellar_trimesh *mesh, const cellar_simpl
     g_autofree uint32_t *indices = g_new(uint32_t, tied.index_count + 1);
     size_t index_count = 0;
     if (desc->method != CELLAR_SIMPLIFY_ON_GRID) {
-        index_count = cellar_collapse_run(&job, indices, &result.error);
+        index_count = collapse_knots(&tied, &job, indices, &result);
     } else if (tied.index_count > 0) {
         const cellar_bounds bounds = cellar_trimesh_bounds(mesh);
         const float extent = (float)cellar_bounds_extent(&bounds);

@@ -16,7 +16,8 @@ worlds_dep = declare_dependency(
 )
 
 foreach source : [
-  'geometry/test_geometry.c', 'partition/test_region.c', 'steps/test_steps.c',
+  'geometry/test_geometry.c', 'geometry/test_sweep.c',
+  'partition/test_region.c', 'steps/test_steps.c',
   'steps/test_cache.c', 'whole/test_mishaps.c',
   'whole/test_artists.c', 'whole/test_cook.c', 'whole/test_diff.c', 'whole/test_levels.c',
   'whole/test_collision.c', 'splats/test_captures.c', 'splats/test_merge.c',
