@@ -148,7 +148,7 @@ bool cellar_colliders_are_gone(const cellar_generation *generation, uint32_t cel
     return generation->cells[cell].colliders == NULL;
 }
 
-bool cellar_colliders_add(cellar_play *play, uint32_t cell) {
+bool cellar_colliders_add_cell(cellar_play *play, uint32_t cell) {
     cellar_generation *generation = play->generation;
     if (cellar_colliders_are_in(generation, cell) ||
         (generation->cells[cell].colliders == NULL && !make_list(generation, cell))) {
@@ -172,7 +172,7 @@ bool cellar_colliders_add(cellar_play *play, uint32_t cell) {
     return has_time;
 }
 
-bool cellar_colliders_remove(cellar_play *play, uint32_t cell) {
+bool cellar_colliders_remove_cell(cellar_play *play, uint32_t cell) {
     cellar_colliders *list = play->generation->cells[cell].colliders;
     if (list == NULL) {
         return true;

@@ -8,8 +8,8 @@
 uint32_t cellar_colliders_bytes(const cellar_catalog *catalog, uint32_t cell);
 
 /* Of an engaged cell whose play has arrived. These two return whether time is left. */
-bool cellar_colliders_add(cellar_play *play, uint32_t cell);
-bool cellar_colliders_remove(cellar_play *play, uint32_t cell);
+bool cellar_colliders_add_cell(cellar_play *play, uint32_t cell);
+bool cellar_colliders_remove_cell(cellar_play *play, uint32_t cell);
 
 bool cellar_colliders_are_in(const cellar_generation *generation, uint32_t cell);
 bool cellar_colliders_are_gone(const cellar_generation *generation, uint32_t cell);

@@ -159,7 +159,7 @@ static bool work_towards(cellar_play *play, uint32_t cell, uint32_t goal) {
 
 /* The entities go first, so that none is left standing on nothing. Returns whether time is left. */
 static bool withdraw_all(cellar_play *play, uint32_t cell) {
-    return work_towards(play, cell, 0) && cellar_colliders_remove(play, cell);
+    return work_towards(play, cell, 0) && cellar_colliders_remove_cell(play, cell);
 }
 
 void cellar_play_deactivate(cellar_play *play) {
@@ -213,7 +213,7 @@ static void activate(cellar_play *play, bool zones_only) {
         }
 
         cellar_cell_engage(generation, cell);
-        has_time = cellar_colliders_add(play, cell);
+        has_time = cellar_colliders_add_cell(play, cell);
         if (!cellar_colliders_are_in(generation, cell)) {
             has_time = has_time && !is_lockstep;
             continue;
@@ -242,7 +242,7 @@ bool cellar_play_add_colliders(cellar_play *play) {
         if (cellar_plan_activates(&plan->plays[i]) && !cellar_colliders_are_in(generation, cell) &&
             cellar_cell_has_arrived(generation, cell, CELLAR_SIDE_PLAY)) {
             cellar_cell_engage(generation, cell);
-            if (!cellar_colliders_add(play, cell)) {
+            if (!cellar_colliders_add_cell(play, cell)) {
                 return false;
             }
         }
