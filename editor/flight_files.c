@@ -8,12 +8,16 @@ typedef struct errand {
     const char *title;
     const char *suggested_name; /* NULL to open. */
     cellar_flight_file kind;
+    bool is_of_audit; /* It saves the audit's route, and not the take. */
 } errand;
 
 static const errand ERRANDS[] = {
     {"open-flight", "open-flight-path", .title = "Open a Route or a Trace"},
-    {"save-route", "save-route-path", "Save as a Route", "route.csv", CELLAR_FLIGHT_ROUTE},
-    {"save-trace", "save-trace-path", "Save as a Trace", "flight.trace", CELLAR_FLIGHT_TRACE},
+    {"save-route", "save-route-path", "Save as a Route", "route.csv", .kind = CELLAR_FLIGHT_ROUTE},
+    {"save-trace", "save-trace-path", "Save as a Trace", "flight.trace",
+     .kind = CELLAR_FLIGHT_TRACE},
+    {"save-audit-route", "save-audit-route-path", "Save the Late Route", "late.csv",
+     .is_of_audit = true},
 };
 
 /* The viewport holds the dialog under this key while it is open. */
@@ -27,10 +31,16 @@ static CellarPlayback *playback_of(CellarViewport *viewport) {
     return cellar_workspace_get_playback(cellar_viewport_get_workspace(viewport));
 }
 
+static CellarAuditor *auditor_of(CellarViewport *viewport) {
+    return cellar_workspace_get_auditor(cellar_viewport_get_workspace(viewport));
+}
+
 static void on_path(GSimpleAction *action, GVariant *value, CellarViewport *viewport) {
     const errand *asked = errand_of(action);
     const char *path = g_variant_get_bytestring(value);
-    if (asked->suggested_name != NULL) {
+    if (asked->is_of_audit) {
+        cellar_auditor_save_route(auditor_of(viewport), path);
+    } else if (asked->suggested_name != NULL) {
         cellar_playback_save(playback_of(viewport), asked->kind, path);
     } else if (!cellar_flight_guard_holds(viewport, action, value)) {
         cellar_playback_open(playback_of(viewport), path);
@@ -90,8 +100,10 @@ static void enable_actions(CellarViewport *viewport) {
         cellar_workspace_get_world(workspace) != NULL &&
         cellar_playback_get_transport(playback_of(viewport)) != CELLAR_TRANSPORT_RECORDING;
     const bool has_take = cellar_playback_get_take(playback_of(viewport)) != NULL;
+    const bool has_late_route = cellar_auditor_has_route(auditor_of(viewport));
     for (size_t i = 0; i < G_N_ELEMENTS(ERRANDS); i++) {
-        const bool enabled = ERRANDS[i].suggested_name != NULL ? has_take : can_open;
+        const bool can_save = ERRANDS[i].is_of_audit ? has_late_route : has_take;
+        const bool enabled = ERRANDS[i].suggested_name != NULL ? can_save : can_open;
         cellar_workspace_enable_action(workspace, ERRANDS[i].action, enabled);
         cellar_workspace_enable_action(workspace, ERRANDS[i].path_action, enabled);
     }
@@ -113,6 +125,8 @@ void cellar_flight_files_install(CellarViewport *viewport) {
                    G_CALLBACK(on_path));
     }
     g_signal_connect_object(playback_of(viewport), "changed", G_CALLBACK(enable_actions), viewport,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(auditor_of(viewport), "found", G_CALLBACK(enable_actions), viewport,
                             G_CONNECT_SWAPPED);
     enable_actions(viewport);
 }

@@ -13,8 +13,7 @@ typedef struct job {
 
 static void free_job(gpointer data) {
     job *self = data;
-    g_free(self->venue.cooked_path);
-    cellar_stream_options_clear(&self->venue.options);
+    cellar_venue_clear(&self->venue);
     g_free(self->text);
     cellar_route_free(self->route);
     g_clear_pointer(&self->take, cellar_take_unref);
@@ -38,43 +37,20 @@ static void start(GTask *task, job described) {
     g_task_run_in_thread(task, run);
 }
 
-static GStrv list_triggered_layers(const cellar_world *world) {
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    cellar_layer_info layer = CELLAR_EMPTY(cellar_layer_info);
-    for (uint32_t i = 0; cellar_world_layer(world, i, &layer) == CELLAR_OK; i++) {
-        if (layer.strategy == CELLAR_STRATEGY_TRIGGER && layer.triggered) {
-            g_strv_builder_add(names, layer.name);
-        }
-    }
-    return g_strv_builder_end(names);
-}
-
-static cellar_venue copy_venue(CellarSession *session) {
-    cellar_stream_options options = {
-        .settings = cellar_session_get_settings(session),
-        .range_m = cellar_session_get_range_m(session),
-        .layers = list_triggered_layers(cellar_session_get_world(session)),
-        .mounts = g_strdupv(cellar_session_get_options(session)->mounts),
-    };
-    cellar_stream_options_copy_link(cellar_session_get_options(session), &options);
-    return (cellar_venue){g_strdup(cellar_session_get_cooked_path(session)), options};
-}
-
 static cellar_take *fly(const job *self, GCancellable *cancellable, GError **error) {
     return cellar_take_fly(self->route, self->text, &self->venue, cancellable, error);
 }
 
-void cellar_flight_job_fly(GTask *task, CellarSession *session, cellar_route *route,
-                           const char *name) {
-    start(task, (job){fly, copy_venue(session), .text = g_strdup(name), .route = route});
+void cellar_flight_job_fly(GTask *task, cellar_venue venue, cellar_route *route, const char *name) {
+    start(task, (job){fly, venue, .text = g_strdup(name), .route = route});
 }
 
 static cellar_take *open_file(const job *self, GCancellable *cancellable, GError **error) {
     return cellar_take_open(self->text, &self->venue, cancellable, error);
 }
 
-void cellar_flight_job_open(GTask *task, CellarSession *session, const char *path) {
-    start(task, (job){open_file, copy_venue(session), .text = g_strdup(path)});
+void cellar_flight_job_open(GTask *task, cellar_venue venue, const char *path) {
+    start(task, (job){open_file, venue, .text = g_strdup(path)});
 }
 
 static cellar_take *replay(const job *self, GCancellable *cancellable, GError **error) {

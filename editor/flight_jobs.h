@@ -3,15 +3,13 @@
 #define CELLAR_EDITOR_FLIGHT_JOBS_H
 
 #include "editor/flight_take.h"
-#include "editor/session.h"
 
 typedef enum cellar_flight_file { CELLAR_FLIGHT_ROUTE, CELLAR_FLIGHT_TRACE } cellar_flight_file;
 
 /* Each sets a task to work, which then returns a cellar_take: for a save, the one that it saved.
- * Routes are flown in a session that is streaming, as it is set up now. Flying takes the route. */
-void cellar_flight_job_fly(GTask *task, CellarSession *session, cellar_route *route,
-                           const char *name);
-void cellar_flight_job_open(GTask *task, CellarSession *session, const char *path);
+ * They take the venue and the route. */
+void cellar_flight_job_fly(GTask *task, cellar_venue venue, cellar_route *route, const char *name);
+void cellar_flight_job_open(GTask *task, cellar_venue venue, const char *path);
 void cellar_flight_job_replay(GTask *task, cellar_take *take, const cellar_what_if *changes);
 void cellar_flight_job_save(GTask *task, cellar_take *take, cellar_flight_file kind,
                             const char *path);

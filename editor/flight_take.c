@@ -82,22 +82,13 @@ static cellar_take *run_flight(cellar_flight_desc desc, const char *name, GCance
 
 cellar_take *cellar_take_fly(const cellar_route *route, const char *name, const cellar_venue *venue,
                              GCancellable *cancellable, GError **error) {
-    /* A throttle stands for a slow disk, so it becomes the model's rate, which a replay can lift.
-     */
-    cellar_stream_options options = venue->options;
-    cellar_disk_model disk = CELLAR_DISK_DEFAULT_MODEL;
-    if (options.settings.bytes_per_second != 0) {
-        disk.bytes_per_s = MAX(options.settings.bytes_per_second, CELLAR_DISK_MIN_BYTES_PER_S);
-        options.settings.bytes_per_second = 0;
-    }
-    options.settings.frozen = false;
-
     const cellar_flight_desc desc = {
         .path = venue->cooked_path,
-        .options = &options,
+        .options = &venue->options,
         .route = route,
-        .disk = disk,
-        .realtime = cellar_stream_options_use_link(&options, venue->cooked_path)};
+        .disk = venue->disk,
+        .realtime = cellar_stream_options_use_link(&venue->options, venue->cooked_path),
+    };
     return run_flight(desc, name, cancellable, error);
 }
 

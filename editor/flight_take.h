@@ -3,7 +3,7 @@
 #ifndef CELLAR_EDITOR_FLIGHT_TAKE_H
 #define CELLAR_EDITOR_FLIGHT_TAKE_H
 
-#include "runtime/sim/options.h"
+#include "editor/venue.h"
 #include "runtime/sim/review.h"
 
 #include <gio/gio.h>
@@ -18,12 +18,6 @@ typedef struct cellar_take {
     GPtrArray *warnings; /* Of texts, ended by NULL. */
 } cellar_take;
 
-/* The world that a route is flown in. */
-typedef struct cellar_venue {
-    char *cooked_path;
-    cellar_stream_options options;
-} cellar_venue;
-
 /* What a replay changes. A field left zero stays as it was. */
 typedef struct cellar_what_if {
     uint64_t memory_bytes;
@@ -32,7 +26,7 @@ typedef struct cellar_what_if {
     double range_m;
 } cellar_what_if;
 
-/* Flies a route on the modelled disk. */
+/* Flies a route on the venue's modelled disk. */
 cellar_take *cellar_take_fly(const cellar_route *route, const char *name, const cellar_venue *venue,
                              GCancellable *cancellable, GError **error);
 

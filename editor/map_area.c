@@ -1,5 +1,6 @@
 #include "editor/map_area.h"
 
+#include "editor/audit/heat.h"
 #include "editor/map_painter.h"
 #include "editor/paint.h"
 #include "editor/quantity.h"
@@ -14,6 +15,7 @@ struct _CellarMapArea {
     GtkDrawingArea parent_instance;
     CellarWorkspace *workspace;
     cellar_map_query query;
+    bool shows_heat;
     bool is_fitted;
     bool was_following;
 
@@ -81,6 +83,24 @@ void cellar_map_area_set_coloring(CellarMapArea *self, cellar_map_coloring color
     cellar_map_area_refresh(self);
 }
 
+void cellar_map_area_set_heat(CellarMapArea *self, bool shows_heat) {
+    self->shows_heat = shows_heat;
+    cellar_map_area_refresh(self);
+}
+
+/* NULL while the cells are shown. */
+static const cellar_audit *get_shown_audit(CellarMapArea *self) {
+    const cellar_findings *findings =
+        cellar_auditor_get_findings(cellar_workspace_get_auditor(self->workspace));
+    return self->shows_heat && findings != NULL ? findings->audit : NULL;
+}
+
+bool cellar_map_area_is_heat_stale(CellarMapArea *self) {
+    const cellar_staleness staleness =
+        cellar_auditor_get_staleness(cellar_workspace_get_auditor(self->workspace));
+    return staleness != CELLAR_FRESH && staleness != CELLAR_STALE_QUESTION;
+}
+
 void cellar_map_area_set_layer(CellarMapArea *self, uint32_t layer) {
     self->query.layer = layer;
     cellar_map_area_refresh(self);
@@ -113,7 +133,13 @@ static void paint_picture(CellarMapArea *self, cellar_map_painter painter, const
     self->picture_paper_color = painter.paper_color;
 
     painter.cairo = cairo_create(self->picture);
-    cellar_map_paint_tiles(&painter, tiles);
+    cellar_map_paint_paper(&painter);
+    const cellar_audit *audit = get_shown_audit(self);
+    if (audit != NULL) {
+        cellar_heat_paint(&painter, audit, cellar_map_area_is_heat_stale(self));
+    } else {
+        cellar_map_paint_tiles(&painter, tiles);
+    }
     const cellar_route *route =
         cellar_playback_get_route(cellar_workspace_get_playback(self->workspace));
     if (route != NULL) {
@@ -219,22 +245,33 @@ static char *explain_cell(cellar_readout readout, const cellar_cell_info *cell) 
     return g_strdup(why);
 }
 
+/* NULL if nothing is there. */
+static char *describe_pixel(CellarMapArea *self, cellar_map_point pixel) {
+    const cellar_map_point place = cellar_map_view_unproject(&self->query.view, pixel);
+    const cellar_audit *audit = get_shown_audit(self);
+    if (audit != NULL) {
+        return cellar_heat_describe(audit, place);
+    }
+
+    cellar_cell_info cell = CELLAR_EMPTY(cellar_cell_info);
+    if (!cellar_map_area_find_cell(self, pixel, &cell)) {
+        return NULL;
+    }
+    g_autofree char *why = explain_cell(cellar_workspace_get_readout(self->workspace), &cell);
+    g_autofree char *triangles = cellar_format_count(cell.triangles);
+    g_autofree char *size = cellar_format_size(cell.bytes);
+    return g_strdup_printf("%s\nLevel %u · %s triangles · %s\nX %.0f, Z %.0f\n\n%s", cell.name,
+                           cell.level, triangles, size, place.x, place.y, why);
+}
+
 static gboolean cellar_map_area_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
                                               GtkTooltip *tooltip) {
-    CellarMapArea *self = CELLAR_MAP_AREA(widget);
-    const cellar_map_point pixel = {x, y};
-    cellar_cell_info cell = CELLAR_EMPTY(cellar_cell_info);
-    if (by_keyboard || !cellar_map_area_find_cell(self, pixel, &cell)) {
+    g_autofree char *text =
+        by_keyboard ? NULL : describe_pixel(CELLAR_MAP_AREA(widget), (cellar_map_point){x, y});
+    if (text == NULL) {
         return FALSE;
     }
 
-    g_autofree char *why = explain_cell(cellar_workspace_get_readout(self->workspace), &cell);
-    const cellar_map_point place = cellar_map_view_unproject(&self->query.view, pixel);
-    g_autofree char *triangles = cellar_format_count(cell.triangles);
-    g_autofree char *size = cellar_format_size(cell.bytes);
-    g_autofree char *text =
-        g_strdup_printf("%s\nLevel %u · %s triangles · %s\nX %.0f, Z %.0f\n\n%s", cell.name,
-                        cell.level, triangles, size, place.x, place.y, why);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     gtk_tooltip_set_text(tooltip, valid);
     /* It stands beside this area, and goes once the pointer leaves that, so no click lands on it.
@@ -277,6 +314,8 @@ void cellar_map_area_attach(CellarMapArea *self, CellarWorkspace *workspace) {
     g_signal_connect_object(cellar_workspace_get_playback(workspace), "sought",
                             G_CALLBACK(on_sought), self, swapped);
     g_signal_connect_object(cellar_workspace_get_playback(workspace), "changed",
+                            G_CALLBACK(cellar_map_area_refresh), self, swapped);
+    g_signal_connect_object(cellar_workspace_get_auditor(workspace), "changed",
                             G_CALLBACK(cellar_map_area_refresh), self, swapped);
     g_signal_connect_object(workspace, "configured", redraw, self, swapped);
     g_signal_connect_object(cellar_workspace_get_viewpoint(workspace), "moved", redraw, self,

@@ -16,6 +16,13 @@ CellarWorkspace *cellar_map_area_get_workspace(CellarMapArea *self);
 void cellar_map_area_refresh(CellarMapArea *self);
 
 void cellar_map_area_set_coloring(CellarMapArea *self, cellar_map_coloring coloring);
+
+/* Shows the audit's heat map in place of the cells, if there is one. */
+void cellar_map_area_set_heat(CellarMapArea *self, bool shows_heat);
+
+/* Whether the heat map is of other budgets, layers or cells than those in use. */
+bool cellar_map_area_is_heat_stale(CellarMapArea *self);
+
 void cellar_map_area_set_layer(CellarMapArea *self, uint32_t layer);
 
 /* It keeps the whole world in view, whatever its size, from a fit until a view is set. While

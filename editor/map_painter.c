@@ -15,6 +15,7 @@ static const double PLATE_ALPHA = 0.85;
 
 static const double MIN_EDGED_PX = 5; /* A smaller tile would be all edge. */
 static const double DOT_RADIUS_PX = 5;
+static const double CROSS_PX = 6;
 static const double SIGHT_PX = 24;
 static const double SIGHT_RADIANS = 0.6;
 static const double MARGIN_PX = 8;
@@ -66,16 +67,26 @@ static void paint_tile(const cellar_map_painter *painter, const cellar_map_tile 
     }
 }
 
-void cellar_map_paint_tiles(const cellar_map_painter *painter, const GArray *tiles) {
+void cellar_map_paint_paper(const cellar_map_painter *painter) {
     cellar_paint_use(painter->cairo, painter->paper_color, 1);
     cairo_paint(painter->cairo);
     cellar_paint_use(painter->cairo, painter->ink_color, PAPER_TINT);
     cairo_paint(painter->cairo);
+}
 
+void cellar_map_paint_tiles(const cellar_map_painter *painter, const GArray *tiles) {
     cairo_set_line_width(painter->cairo, 1);
     for (guint i = 0; i < tiles->len; i++) {
         paint_tile(painter, &g_array_index(tiles, cellar_map_tile, i));
     }
+}
+
+void cellar_map_paint_patch(const cellar_map_painter *painter, cellar_map_point min,
+                            cellar_map_point max, uint32_t color) {
+    const cairo_rectangle_t box = to_rectangle(&painter->view, min, max);
+    cellar_paint_use(painter->cairo, color, 1);
+    cairo_rectangle(painter->cairo, box.x, box.y, box.width, box.height);
+    cairo_fill(painter->cairo);
 }
 
 /* A white rim keeps a line readable on cells of any colour, and on dark paper. */
@@ -86,6 +97,18 @@ static void stroke_with_rim(cairo_t *cairo, uint32_t color, double width_px) {
     cellar_paint_use(cairo, color, 1);
     cairo_set_line_width(cairo, width_px);
     cairo_stroke(cairo);
+}
+
+void cellar_map_paint_cross(const cellar_map_painter *painter, const double position[3]) {
+    const cellar_map_point center = cellar_map_view_project(&painter->view, position);
+    if (hypot(center.x, center.y) > REACH_PX) {
+        return;
+    }
+    for (int slope = -1; slope <= 1; slope += 2) {
+        cairo_move_to(painter->cairo, center.x - CROSS_PX, center.y - slope * CROSS_PX);
+        cairo_line_to(painter->cairo, center.x + CROSS_PX, center.y + slope * CROSS_PX);
+    }
+    stroke_with_rim(painter->cairo, BLACK, 2);
 }
 
 static void trace_keys(const cellar_map_painter *painter, const cellar_route_key *keys,

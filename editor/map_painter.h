@@ -23,9 +23,16 @@ typedef struct cellar_map_painter {
     uint32_t ink_color;
 } cellar_map_painter;
 
-/* The paper, and an array of cellar_map_tile on it. */
+void cellar_map_paint_paper(const cellar_map_painter *painter);
+
+/* An array of cellar_map_tile. */
 void cellar_map_paint_tiles(const cellar_map_painter *painter, const GArray *tiles);
 
+/* A rectangle in pixels, which leaves no seam beside its neighbours. */
+void cellar_map_paint_patch(const cellar_map_painter *painter, cellar_map_point min,
+                            cellar_map_point max, uint32_t color);
+
+void cellar_map_paint_cross(const cellar_map_painter *painter, const double position[3]);
 void cellar_map_paint_route(const cellar_map_painter *painter, const cellar_route *route);
 void cellar_map_paint_selection(const cellar_map_painter *painter, const double min[3],
                                 const double max[3]);

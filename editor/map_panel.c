@@ -1,14 +1,17 @@
 #include "editor/map_panel.h"
 
+#include "editor/audit/heat.h"
 #include "editor/chip.h"
 #include "editor/map_commands.h"
 #include "editor/map_painter.h"
 #include "editor/map_pointer.h"
+#include "editor/world_page.h"
 #include "preview/overlay.h"
 
 struct _CellarMapPanel {
     CellarPanel parent_instance;
     CellarMapArea *area;
+    GtkWidget *heat_button;
     GtkDropDown *layers;
     GtkStringList *layer_names; /* "All Layers", and then the world's. */
     GtkLabel *legend;
@@ -17,6 +20,7 @@ struct _CellarMapPanel {
     GtkWidget *remove_button;
 
     cellar_map_coloring coloring;
+    bool shows_heat;
     uint32_t generation; /* Whose layers are listed; 0 before any. */
 };
 
@@ -47,9 +51,18 @@ static void list_states(GString *markup) {
     }
 }
 
+static const cellar_findings *findings_of(CellarMapPanel *self) {
+    return cellar_auditor_get_findings(
+        cellar_workspace_get_auditor(cellar_panel_get_workspace(self)));
+}
+
 static void show_legend(CellarMapPanel *self, cellar_readout readout) {
     g_autoptr(GString) markup = g_string_new(NULL);
-    if (self->coloring == CELLAR_MAP_BY_STATE) {
+    if (self->shows_heat && findings_of(self) != NULL) {
+        g_autofree char *heat = cellar_heat_legend_markup(
+            findings_of(self)->audit, cellar_map_area_is_heat_stale(self->area));
+        g_string_append(markup, heat);
+    } else if (self->coloring == CELLAR_MAP_BY_STATE) {
         list_states(markup);
     } else if (!cellar_readout_is_empty(readout)) {
         list_levels(markup, readout);
@@ -141,13 +154,38 @@ static CellarMapArea *area_of(gpointer panel) {
     return CELLAR_MAP_PANEL(panel)->area;
 }
 
-static void set_coloring(GSimpleAction *action, GVariant *name, gpointer panel) {
-    CellarMapPanel *self = panel;
-    const bool by_state = g_str_equal(g_variant_get_string(name, NULL), "state");
-    self->coloring = by_state ? CELLAR_MAP_BY_STATE : CELLAR_MAP_BY_LEVEL;
-    g_simple_action_set_state(action, g_variant_new_string(by_state ? "state" : "level"));
-    cellar_map_area_set_coloring(self->area, self->coloring);
+static void follow_audit(CellarMapPanel *self) {
     show_legend(self, cellar_workspace_get_readout(cellar_panel_get_workspace(self)));
+}
+
+static const char *name_coloring(cellar_map_coloring coloring) {
+    return coloring == CELLAR_MAP_BY_STATE ? "state" : "level";
+}
+
+/* The cells keep their colouring under the heat map, for when that goes. */
+static void set_coloring(GSimpleAction *action, GVariant *value, gpointer panel) {
+    CellarMapPanel *self = panel;
+    const char *name = g_variant_get_string(value, NULL);
+    const bool asks_heat = g_str_equal(name, "heat");
+    self->shows_heat = asks_heat && findings_of(self) != NULL;
+    if (!asks_heat) {
+        self->coloring = g_str_equal(name, "state") ? CELLAR_MAP_BY_STATE : CELLAR_MAP_BY_LEVEL;
+    }
+    g_simple_action_set_state(
+        action, g_variant_new_string(self->shows_heat ? "heat" : name_coloring(self->coloring)));
+    gtk_widget_set_visible(GTK_WIDGET(self->layers), !self->shows_heat);
+    cellar_map_area_set_coloring(self->area, self->coloring);
+    cellar_map_area_set_heat(self->area, self->shows_heat);
+    follow_audit(self);
+}
+
+static void follow_findings(CellarMapPanel *self) {
+    const bool has_findings = findings_of(self) != NULL;
+    gtk_widget_set_visible(self->heat_button, has_findings);
+    gtk_widget_activate_action(GTK_WIDGET(self), "map.coloring", "s", "heat");
+    if (has_findings && gtk_widget_get_ancestor(GTK_WIDGET(self), GTK_TYPE_NOTEBOOK) != NULL) {
+        cellar_world_page_reveal(CELLAR_PANEL(self));
+    }
 }
 
 static void fit(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED, gpointer panel) {
@@ -196,6 +234,9 @@ static void cellar_map_panel_attach(CellarPanel *panel, CellarWorkspace *workspa
     cellar_panel_follow(panel, "configured", G_CALLBACK(follow_viewers));
     cellar_panel_follow(panel, "state-changed", G_CALLBACK(follow_subject));
     cellar_panel_follow(panel, "game-changed", G_CALLBACK(follow_subject));
+    CellarAuditor *auditor = cellar_workspace_get_auditor(workspace);
+    g_signal_connect_object(auditor, "found", G_CALLBACK(follow_findings), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(auditor, "changed", G_CALLBACK(follow_audit), self, G_CONNECT_SWAPPED);
 
     g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
     g_action_map_add_action_entries(G_ACTION_MAP(actions), ACTIONS, G_N_ELEMENTS(ACTIONS), self);
@@ -211,6 +252,7 @@ static void cellar_map_panel_class_init(CellarMapPanelClass *class) {
     gtk_widget_class_set_css_name(widget_class, "mappanel");
     gtk_widget_class_set_template_from_resource(widget_class, "/cellar/editor/map_panel.ui");
     gtk_widget_class_bind_template_child(widget_class, CellarMapPanel, area);
+    gtk_widget_class_bind_template_child(widget_class, CellarMapPanel, heat_button);
     gtk_widget_class_bind_template_child(widget_class, CellarMapPanel, layers);
     gtk_widget_class_bind_template_child(widget_class, CellarMapPanel, layer_names);
     gtk_widget_class_bind_template_child(widget_class, CellarMapPanel, legend);

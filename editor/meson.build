@@ -26,6 +26,10 @@ editor_dep = declare_dependency(
     'application.c',
     'asset_finder.c',
     'assets_panel.c',
+    'audit/audit_panel.c',
+    'audit/auditor.c',
+    'audit/findings_view.c',
+    'audit/heat.c',
     'budget_actions.c',
     'budget_row.c',
     'budgets.c',
@@ -107,6 +111,7 @@ editor_dep = declare_dependency(
     'timeline_paint.c',
     'timeline_panel.c',
     'usage.c',
+    'venue.c',
     'view_controls.c',
     'viewpoint.c',
     'viewport.c',
@@ -119,7 +124,8 @@ editor_dep = declare_dependency(
     c_args: strict_args,
     dependencies: editor_deps,
   ),
-  dependencies: editor_deps,
+  # Only here: the library above would take in a second copy of the runtime that it links whole.
+  dependencies: [editor_deps, audit_dep],
 )
 
 editor_program = executable('cellar-editor', 'main.c',

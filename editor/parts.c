@@ -3,6 +3,7 @@
 #include "editor/alerts_panel.h"
 #include "editor/asset_finder.h"
 #include "editor/assets_panel.h"
+#include "editor/audit/audit_panel.h"
 #include "editor/budgets_panel.h"
 #include "editor/camera_controller.h"
 #include "editor/camera_controls.h"
@@ -54,6 +55,7 @@ static const struct {
     {cellar_assets_panel_get_type, CELLAR_DOCK_LEFT, "Assets"},
     {cellar_budgets_panel_get_type, CELLAR_DOCK_RIGHT, "Budgets"},
     {cellar_inspector_get_type, CELLAR_DOCK_RIGHT, "Inspector"},
+    {cellar_audit_panel_get_type, CELLAR_DOCK_RIGHT, "Audit"},
     {cellar_timeline_panel_get_type, CELLAR_DOCK_BOTTOM, "Timeline"},
     {cellar_alerts_panel_get_type, CELLAR_DOCK_BOTTOM, "Alerts"},
     {cellar_problems_panel_get_type, CELLAR_DOCK_BOTTOM, "Problems"},

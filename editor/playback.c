@@ -1,6 +1,7 @@
 #include "editor/playback.h"
 
 #include "editor/live_history.h"
+#include "editor/quantity.h"
 #include "editor/workspace.h"
 #include "runtime/sim/flight.h"
 #include "runtime/sim/tracker.h"
@@ -297,12 +298,29 @@ static void on_taken(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoint
 
 void cellar_playback_open(CellarPlayback *self, const char *path) {
     g_autoptr(GTask) task = begin_work(self, on_taken);
-    cellar_flight_job_open(task, session_of(self), path);
+    cellar_flight_job_open(task, cellar_session_copy_venue(session_of(self)), path);
 }
 
 void cellar_playback_fly(CellarPlayback *self, cellar_route *route, const char *name) {
     g_autoptr(GTask) task = begin_work(self, on_taken);
-    cellar_flight_job_fly(task, session_of(self), route, name);
+    cellar_flight_job_fly(task, cellar_session_copy_venue(session_of(self)), route, name);
+}
+
+static void on_demonstrated(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer self) {
+    cellar_take *take = finish_work(self, result);
+    if (take != NULL) {
+        replace_take(self, take);
+        cellar_playback_play(self);
+        g_autofree char *count = cellar_format_count(take->review.totals[CELLAR_TOTAL_LATE_FRAMES]);
+        g_autofree char *text = g_strconcat("Late frames on this route: ", count, NULL);
+        cellar_workspace_announce(CELLAR_PLAYBACK(self)->workspace, text);
+    }
+}
+
+void cellar_playback_demonstrate(CellarPlayback *self, cellar_route *route, const char *name,
+                                 const cellar_venue *venue) {
+    g_autoptr(GTask) task = begin_work(self, on_demonstrated);
+    cellar_flight_job_fly(task, cellar_venue_copy(venue), route, name);
 }
 
 static void on_recorded(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer self) {
@@ -317,7 +335,8 @@ void cellar_playback_stop(CellarPlayback *self) {
     if (self->transport == CELLAR_TRANSPORT_RECORDING) {
         cellar_route *route = cellar_tracker_finish(g_steal_pointer(&self->tracker));
         g_autoptr(GTask) task = begin_work(self, on_recorded);
-        cellar_flight_job_fly(task, session_of(self), route, "Recording");
+        cellar_flight_job_fly(task, cellar_session_copy_venue(session_of(self)), route,
+                              "Recording");
     } else {
         set_transport(self, CELLAR_TRANSPORT_STILL);
     }

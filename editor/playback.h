@@ -76,6 +76,10 @@ void cellar_playback_fly(CellarPlayback *self, cellar_route *route, const char *
 void cellar_playback_replay(CellarPlayback *self, const cellar_what_if *changes);
 void cellar_playback_save(CellarPlayback *self, cellar_flight_file kind, const char *path);
 
+/* As cellar_playback_fly(), but with the venue's budgets and disk; and then it plays the take. */
+void cellar_playback_demonstrate(CellarPlayback *self, cellar_route *route, const char *name,
+                                 const cellar_venue *venue);
+
 /* Forgets the take. */
 void cellar_playback_close(CellarPlayback *self);
 

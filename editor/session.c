@@ -398,6 +398,38 @@ void cellar_session_set_range_m(CellarSession *self, double range_m) {
     }
 }
 
+static GStrv list_triggered_layers(const cellar_world *world) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    cellar_layer_info layer = CELLAR_EMPTY(cellar_layer_info);
+    for (uint32_t i = 0; cellar_world_layer(world, i, &layer) == CELLAR_OK; i++) {
+        if (layer.strategy == CELLAR_STRATEGY_TRIGGER && layer.triggered) {
+            g_strv_builder_add(names, layer.name);
+        }
+    }
+    return g_strv_builder_end(names);
+}
+
+cellar_venue cellar_session_copy_venue(CellarSession *self) {
+    cellar_venue venue = {
+        .cooked_path = g_strdup(self->location->cooked_path),
+        .options.settings = cellar_session_get_settings(self),
+        .options.range_m = cellar_session_get_range_m(self),
+        .options.layers = list_triggered_layers(self->stage->world),
+        .options.mounts = g_strdupv(self->options.mounts),
+        .disk = CELLAR_DISK_DEFAULT_MODEL,
+    };
+    cellar_stream_options_copy_link(&self->options, &venue.options);
+
+    /* A throttle stands for a slow disk: it becomes the model's rate, which a replay can lift. */
+    cellar_settings *settings = &venue.options.settings;
+    if (settings->bytes_per_second != 0) {
+        venue.disk.bytes_per_s = MAX(settings->bytes_per_second, CELLAR_DISK_MIN_BYTES_PER_S);
+        settings->bytes_per_second = 0;
+    }
+    settings->frozen = false;
+    return venue;
+}
+
 uint32_t cellar_session_get_viewers(CellarSession *self, cellar_pose *out, uint32_t limit) {
     uint32_t count = 0;
     if (count < limit) {

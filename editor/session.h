@@ -11,8 +11,8 @@
 #ifndef CELLAR_EDITOR_SESSION_H
 #define CELLAR_EDITOR_SESSION_H
 
+#include "editor/venue.h"
 #include "preview/stage.h"
-#include "runtime/sim/options.h"
 
 #include <gtk/gtk.h>
 
@@ -101,6 +101,9 @@ void cellar_session_set_update_budget_ms(CellarSession *self, double budget_ms);
 /* Of every viewer. */
 double cellar_session_get_range_m(CellarSession *self);
 void cellar_session_set_range_m(CellarSession *self, double range_m);
+
+/* Its world as it is set up now, for a simulation. The caller clears it. */
+cellar_venue cellar_session_copy_venue(CellarSession *self);
 
 enum { CELLAR_SESSION_MAX_VIEWERS = 2 };
 

@@ -16,6 +16,8 @@ static const shortcut WORLDS[] = {
     {"Open a link", .keys = "<Control>l", .action = "win.open-link"},
     {"Attach to a game", .keys = "<Control><Shift>a", .action = "win.attach-game"},
     {"Open the world again", .keys = "<Control>r", .action = "win.reopen"},
+    {"Audit the world", .keys = "<Control>b", .action = "win.audit"},
+    {"Fly the audit’s late route", .keys = "<Control><Shift>b", .action = "win.fly-audit-route"},
     {"Close the world", .keys = "<Control>w", .action = "win.close-world"},
 };
 

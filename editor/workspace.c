@@ -11,6 +11,7 @@ struct _CellarWorkspace {
     CellarViewpoint *viewpoint;
     CellarSelection *selection;
     CellarPlayback *playback;
+    CellarAuditor *auditor;
     CellarProblems *problems;
 };
 
@@ -170,6 +171,10 @@ CellarPlayback *cellar_workspace_get_playback(CellarWorkspace *self) {
     return self->playback;
 }
 
+CellarAuditor *cellar_workspace_get_auditor(CellarWorkspace *self) {
+    return self->auditor;
+}
+
 CellarProblems *cellar_workspace_get_problems(CellarWorkspace *self) {
     return self->problems;
 }
@@ -199,6 +204,7 @@ static void cellar_workspace_finalize(GObject *object) {
     g_object_unref(self->viewpoint);
     g_object_unref(self->selection);
     g_object_unref(self->playback);
+    g_object_unref(self->auditor);
     g_object_unref(self->problems);
     G_OBJECT_CLASS(cellar_workspace_parent_class)->finalize(object);
 }
@@ -239,6 +245,7 @@ static void cellar_workspace_init(CellarWorkspace *self) {
     self->selection = cellar_selection_new();
     self->problems = cellar_problems_new(self);
     self->playback = cellar_playback_new(self);
+    self->auditor = cellar_auditor_new(self);
     g_signal_connect(self, "state-changed", G_CALLBACK(follow_state), NULL);
     g_signal_connect(self, "subject-changed", G_CALLBACK(clear_selection), NULL);
 }

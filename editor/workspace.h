@@ -11,6 +11,7 @@
 #ifndef CELLAR_EDITOR_WORKSPACE_H
 #define CELLAR_EDITOR_WORKSPACE_H
 
+#include "editor/audit/auditor.h"
 #include "editor/departure.h"
 #include "editor/edit/document.h"
 #include "editor/game.h"
@@ -55,6 +56,7 @@ CellarDocument *cellar_workspace_get_document(CellarWorkspace *self);
 CellarViewpoint *cellar_workspace_get_viewpoint(CellarWorkspace *self);
 CellarSelection *cellar_workspace_get_selection(CellarWorkspace *self);
 CellarPlayback *cellar_workspace_get_playback(CellarWorkspace *self);
+CellarAuditor *cellar_workspace_get_auditor(CellarWorkspace *self);
 CellarProblems *cellar_workspace_get_problems(CellarWorkspace *self);
 
 CellarDeparture *cellar_workspace_get_departure(CellarWorkspace *self);

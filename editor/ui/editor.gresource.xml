@@ -5,6 +5,7 @@
     <file>alert_row.ui</file>
     <file>alerts_panel.ui</file>
     <file>asset_row.ui</file>
+    <file>audit_panel.ui</file>
     <file>budget_row.ui</file>
     <file>budgets_panel.ui</file>
     <file>camera_controls.ui</file>
@@ -13,6 +14,7 @@
     <file>dossier_row.ui</file>
     <file>dossier_section.ui</file>
     <file>edit_tools.ui</file>
+    <file>findings_view.ui</file>
     <file>game_bar.ui</file>
     <file>game_page.ui</file>
     <file>history_controls.ui</file>

@@ -6,6 +6,7 @@ int main(int argc, char **argv) {
     driver_start_gtk();
     test_init(&argc, &argv);
     add_attach_tests();
+    add_audit_tests();
     add_budgets_tests();
     add_inspector_tests();
     add_journey_tests();

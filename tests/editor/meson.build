@@ -7,6 +7,7 @@ if get_option('editor')
       'labels.c',
       'main.c',
       'test_attach.c',
+      'test_audit.c',
       'test_budgets.c',
       'test_editing.c',
       'test_gizmo.c',

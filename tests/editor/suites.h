@@ -3,6 +3,7 @@
 #define CELLAR_TESTS_EDITOR_SUITES_H
 
 void add_attach_tests(void);
+void add_audit_tests(void);
 void add_budgets_tests(void);
 void add_editing_tests(void);
 void add_gizmo_tests(void);

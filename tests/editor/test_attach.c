@@ -244,6 +244,8 @@ static void test_a_link_opens_with_its_token(void) {
     fill_dialog(url, token_path);
     driver_wait_until(driver_world(window) != NULL);
     g_assert_true(driver_shows(window, "From a server"));
+    driver_act(window, "audit", NULL);
+    driver_wait_until(driver_shows(window, "a link cannot be audited"));
     driver_close(window);
     g_subprocess_force_exit(server);
     g_subprocess_wait(server, NULL, NULL);
