@@ -105,6 +105,7 @@ cook_dep = declare_dependency(
     'splats/cloud.c',
     'splats/crop.c',
     'splats/divide.c',
+    'splats/exposure.c',
     'splats/groups.c',
     'splats/levels.c',
     'splats/merge.c',

@@ -27,6 +27,7 @@ void cellar_cloud_free(cellar_cloud *cloud) {
     g_free(cloud->splats);
     g_free(cloud->harmonics);
     g_free(cloud->smears);
+    g_free(cloud->exposures);
     g_free(cloud);
 }
 
@@ -118,10 +119,14 @@ float cellar_cloud_error(const cellar_cloud *cloud) {
 }
 
 cellar_bounds cellar_spots_bounds(cellar_spots spots) {
-    cellar_bounds bounds = CELLAR_BOUNDS_EMPTY;
+    float min[3] = {INFINITY, INFINITY, INFINITY};
+    float max[3] = {-INFINITY, -INFINITY, -INFINITY};
     for (uint32_t i = 0; i < spots.count; i++) {
-        const float *at = spots.at[i].position;
-        cellar_bounds_add_vec(&bounds, (cellar_vec){{at[0], at[1], at[2]}});
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            min[axis] = MIN(min[axis], spots.at[i].position[axis]);
+            max[axis] = MAX(max[axis], spots.at[i].position[axis]);
+        }
     }
-    return bounds;
+    return (cellar_bounds){{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
 }

@@ -14,6 +14,7 @@ typedef struct cellar_cloud {
     /* For each splat, the mean square of the distances by which merging has moved the authored
      * splats that it stands for. */
     float *smears;
+    float *exposures; /* For each splat, the share of it that shows. NULL if that is unknown. */
     uint32_t count;
     uint32_t degree;
     uint32_t flags;

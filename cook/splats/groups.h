@@ -9,7 +9,8 @@ typedef struct cellar_member {
     const cellar_splat_values *splat;
     const float *harmonics;
     cellar_covariance covariance;
-    float weight; /* How much it hides: its opacity times its area. Above 0. */
+    float cover;  /* How much it hides: its opacity times its area. Above 0. */
+    float weight; /* The part of that which shows. Above 0. */
     float smear;
 } cellar_member;
 

@@ -3,6 +3,7 @@
 #include "cook/lod/levels.h"
 #include "cook/lod/limits.h"
 #include "cook/splats/divide.h"
+#include "cook/splats/exposure.h"
 #include "cook/splats/merge.h"
 #include "cook/splats/order.h"
 #include "cook/splats/pieces.h"
@@ -12,6 +13,8 @@ enum {
     MAX_CHILDREN = 5, /* Four quarters, and the strays. */
     /* So few are not worth cutting, however far apart they are. */
     MAX_UNCUT_SPLATS = 1024,
+    /* Levels below this are drawn from well outside the capture. */
+    MAX_EXPOSED_SPLATS = 4096,
 };
 
 typedef struct splat_node {
@@ -198,6 +201,9 @@ static void add_chain(splat_node *top, cellar_draft *draft) {
     float error = top->error;
     for (uint32_t reduction = CELLAR_PARENT_REDUCTION; top->cloud->count > 1; reduction = 2) {
         g_autoptr(cellar_cloud) finer = top->cloud;
+        if (finer->count <= MAX_EXPOSED_SPLATS) {
+            cellar_cloud_expose(finer);
+        }
         top->cloud = cellar_clouds_merge(&finer, 1, MAX(finer->count / reduction, 1), false);
         error = error_of(top->cloud, error, &top->authored);
 

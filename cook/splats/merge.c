@@ -14,6 +14,7 @@ static const float LEAST_OPACITY = 1e-4f;
 typedef struct group_sums {
     cellar_covariance covariance;
     float offset[3]; /* Of its mean from `first`. Far from the origin, positions would not add. */
+    float cover;
     float weight;
     uint32_t count;
     const cellar_splat_values *first;
@@ -22,11 +23,13 @@ typedef struct group_sums {
 static cellar_member member_of(const cellar_cloud *cloud, uint32_t index) {
     const cellar_splat_values *splat = &cloud->splats[index];
     const size_t stride = cellar_capture_harmonics_stride(cloud->degree);
+    const float cover = MAX(splat->opacity, LEAST_OPACITY) * cellar_splat_area(splat);
     return (cellar_member){
         .splat = splat,
         .harmonics = stride > 0 ? &cloud->harmonics[index * stride] : NULL,
         .covariance = cellar_splat_covariance(splat),
-        .weight = MAX(splat->opacity, LEAST_OPACITY) * cellar_splat_area(splat),
+        .cover = cover,
+        .weight = cloud->exposures != NULL ? cover * cloud->exposures[index] : cover,
         .smear = cloud->smears[index],
     };
 }
@@ -68,6 +71,7 @@ static cellar_member *sort_members(cellar_cloud *const *clouds, uint32_t cloud_c
 
 static void add_to_mean(group_sums *sums, const cellar_member *member) {
     sums->first = sums->first != NULL ? sums->first : member->splat;
+    sums->cover += member->cover;
     sums->weight += member->weight;
     sums->count++;
     for (int axis = 0; axis < 3; axis++) {
@@ -127,7 +131,7 @@ static void finish_splat(cellar_splat_values *splat, const group_sums *sums) {
         splat->position[axis] = sums->first->position[axis] + sums->offset[axis];
     }
     cellar_splat_set_covariance(splat, &sums->covariance);
-    const float opacity = sums->weight / cellar_splat_area(splat);
+    const float opacity = sums->cover / cellar_splat_area(splat);
     splat->opacity = MIN(opacity, CELLAR_SPLATS_MAX_OPACITY);
 }
 

@@ -1,3 +1,4 @@
+#include "cook/splats/exposure.h"
 #include "cook/splats/merge.h"
 #include "cook/splats/moments.h"
 #include "cook/splats/order.h"
@@ -168,12 +169,34 @@ static void test_a_wall_stays_flat_opaque_and_keeps_its_edge(void) {
     g_assert_cmpfloat(cellar_cloud_error(merged), <, 4);
 }
 
+static void test_a_dark_inside_does_not_darken_the_whole(void) {
+    /* Opaque balls of 1 m, of which only those on the cube's faces are white. */
+    enum { SIDE = 12 };
+    g_autoptr(cellar_cloud) cube = cellar_cloud_new(SIDE * SIDE * SIDE, 0, 0);
+    for (uint32_t i = 0; i < cube->count; i++) {
+        const uint32_t at[3] = {i % SIDE, i / SIDE % SIDE, i / SIDE / SIDE};
+        cube->splats[i] = (cellar_splat_values){
+            .scale = {0.5f, 0.5f, 0.5f}, .rotation = {0, 0, 0, 1}, .opacity = 1};
+        cube->smears[i] = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            cube->splats[i].position[axis] = (float)at[axis];
+            cube->splats[i].color[0] = MAX(cube->splats[i].color[0], at[axis] % (SIDE - 1) == 0);
+        }
+    }
+    g_autoptr(cellar_cloud) blind = cellar_clouds_merge(&cube, 1, 1, false);
+    g_assert_cmpfloat(blind->splats[0].color[0], <, 0.5);
+    cellar_cloud_expose(cube);
+    g_autoptr(cellar_cloud) seen = cellar_clouds_merge(&cube, 1, 1, false);
+    g_assert_cmpfloat(seen->splats[0].color[0], >, 0.75);
+}
+
 static void test_points_that_hide_nothing_still_merge(void) {
     g_autoptr(cellar_cloud) points = cellar_cloud_new(500, 0, 0);
     for (uint32_t i = 0; i < points->count; i++) {
         points->splats[i] = (cellar_splat_values){.position = {7, 8, 9}, .rotation = {0, 0, 0, 1}};
         points->smears[i] = 0;
     }
+    cellar_cloud_expose(points);
     g_autoptr(cellar_cloud) merged = cellar_clouds_merge(&points, 1, 1, false);
     g_assert_cmpfloat(merged->splats[0].position[1], ==, 8);
     g_assert_cmpfloat(merged->splats[0].scale[0], ==, 0);
@@ -188,6 +211,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/quantile/rank", test_a_quantile_has_its_rank);
     g_test_add_func("/merge/keeps-totals", test_every_level_keeps_cover_moments_and_colour);
     g_test_add_func("/merge/wall", test_a_wall_stays_flat_opaque_and_keeps_its_edge);
+    g_test_add_func("/merge/dark-inside", test_a_dark_inside_does_not_darken_the_whole);
     g_test_add_func("/merge/points", test_points_that_hide_nothing_still_merge);
     return g_test_run();
 }
