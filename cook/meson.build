@@ -16,6 +16,7 @@ subdir('sample')
 cook_deps = [
   glib_dep, formats_dep, world_dep, image_dep, terrain_dep, import_dep,
   dependency('qhull_r', include_type: 'system'),
+  dependency('libzstd'), dependency('minizip', include_type: 'system'),
 ]
 
 cook_dep = declare_dependency(
@@ -71,6 +72,11 @@ cook_dep = declare_dependency(
     'import/splats/ply_header.c',
     'import/splats/ply_rows.c',
     'import/splats/reading.c',
+    'import/splats/records.c',
+    'import/splats/sog.c',
+    'import/splats/sog_meta.c',
+    'import/splats/spz.c',
+    'import/splats/zip_archive.c',
     'lod/bake.c',
     'lod/chain.c',
     'lod/collapse.c',

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The header of a capture with every harmonic takes about 1.5 KB. */
-enum { PLY_HEADER_BYTES = 8192 };
+/* A capture's PLY header takes about 1.5 KB, and a SOG's meta.json 15 to 30 KB. */
+enum { START_BYTES = 64 << 10 };
 
 /* With formats that no importer reads, so that they get its advice instead of passing for data. */
 static const char *const MODEL_EXTENSIONS[] = {
@@ -34,24 +34,49 @@ static bool has_any_extension(const char *path, const char *const *extensions) {
     return false;
 }
 
-static bool is_splat_ply(const char *path) {
-    if (!cellar_path_has_extension(path, "ply") || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        return false;
+/* The file's first bytes as text, which is empty if it cannot be read. The caller frees it. */
+static char *read_start(const char *path) {
+    char *start = g_malloc0(START_BYTES + 1);
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    if (file != NULL) {
+        start[fread(start, 1, START_BYTES, file)] = '\0';
+        fclose(file);
     }
-    FILE *file = fopen(path, "rb");
-    if (file == NULL) {
-        return false;
-    }
+    return start;
+}
 
-    char header[PLY_HEADER_BYTES];
-    size_t size = fread(header, 1, sizeof header - 1, file);
-    fclose(file);
-    header[size] = '\0';
-    return strstr(header, " rot_0") != NULL || strstr(header, " packed_rotation") != NULL;
+static bool has_property(const char *header, const char *name) {
+    g_autofree char *pattern = g_strdup_printf("^property\\s+\\w+\\s+%s\\s", name);
+    return g_regex_match_simple(pattern, header, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+/* One that lacks some of a splat's properties still counts, to be told which. */
+static bool is_splat_ply(const char *path) {
+    if (!cellar_path_has_extension(path, "ply")) {
+        return false;
+    }
+    g_autofree char *header = read_start(path);
+    if (strstr(header, "f_dc_0") == NULL && strstr(header, "packed_position") == NULL) {
+        return false;
+    }
+    const bool has_faces = has_property(header, "\\w+\\s+\\w+\\s+vertex_ind(ex|ices)") &&
+                           !has_property(header, "rot_0");
+    return has_property(header, "packed_position") ||
+           (has_property(header, "f_dc_0") && !has_faces);
+}
+
+bool cellar_path_is_sog_meta(const char *path) {
+    if (!cellar_path_has_extension(path, "json")) {
+        return false;
+    }
+    g_autofree char *text = read_start(path);
+    const bool has_means = strstr(text, "\"means\"") != NULL && strstr(text, "\"mins\"") != NULL;
+    return has_means && (strstr(text, "\"quats\"") != NULL || g_str_has_suffix(path, "meta.json"));
 }
 
 bool cellar_asset_kind_guess(const char *path, cellar_source_kind *kind) {
-    if (has_any_extension(path, SPLAT_EXTENSIONS) || is_splat_ply(path)) {
+    if (has_any_extension(path, SPLAT_EXTENSIONS) || is_splat_ply(path) ||
+        cellar_path_is_sog_meta(path)) {
         *kind = CELLAR_SOURCE_SPLATS;
         return true;
     }

@@ -4,8 +4,11 @@
 
 #include "cook/world/world.h"
 
-/* Goes by the extension, and looks into a .ply. An unknown one gives data, and false. */
+/* Goes by the extension, and looks into a .ply or .json. An unknown one gives data, and false. */
 bool cellar_asset_kind_guess(const char *path, cellar_source_kind *kind);
+
+/* Whether it is the meta.json of a splat capture in the SOG format. */
+bool cellar_path_is_sog_meta(const char *path);
 
 /* The up axis of an asset that names none. */
 cellar_source_up cellar_asset_kind_up(cellar_source_kind kind, const char *path);

@@ -274,7 +274,8 @@ static char *find_stem(const char *base_name) {
 
 bool cellar_source_is_world(const char *source) {
     g_autofree char *lower = g_ascii_strdown(source, -1);
-    return g_file_test(source, G_FILE_TEST_IS_DIR) || g_str_has_suffix(lower, ".json");
+    return g_file_test(source, G_FILE_TEST_IS_DIR) ||
+           (g_str_has_suffix(lower, ".json") && !cellar_path_is_sog_meta(source));
 }
 
 cellar_source_world *cellar_source_world_of_file(const char *path, cellar_source_up up,
