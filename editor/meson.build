@@ -5,11 +5,14 @@ endif
 toolkit_dep = declare_dependency(
   dependencies: [dependency('gtk4', version: '>=4.6', include_type: 'system'),
                  dependency('libadwaita-1', version: '>=1.1', include_type: 'system')],
+  # For clang-tidy, which cannot use gcc's precompiled form.
+  include_directories: 'pch',
   compile_args: ['-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_6',
                  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_6',
                  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_1',
                  '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_1'],
 )
+toolkit_pch = meson.current_source_dir() / 'pch/toolkit.h'
 editor_deps = [preview_dep, sim_dep, port_client_dep, world_dep, jansson_dep, toolkit_dep]
 
 editor_resources = gnome.compile_resources('editor_resources', 'ui/editor.gresource.xml',
@@ -122,6 +125,7 @@ editor_dep = declare_dependency(
     'world_page.c',
     editor_resources,
     c_args: strict_args,
+    c_pch: toolkit_pch,
     dependencies: editor_deps,
   ),
   # Only here: the library above would take in a second copy of the runtime that it links whole.

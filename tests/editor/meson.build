@@ -23,6 +23,7 @@ if get_option('editor')
       'test_view.c',
       'test_window.c',
       c_args: '-DTEST_EDITOR_CACHE="@0@"'.format(meson.current_build_dir() / 'cache'),
+      c_pch: toolkit_pch,
       dependencies: [picture_fixtures_dep, editor_dep],
     ),
     kwargs: test_options,
