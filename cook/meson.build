@@ -6,6 +6,13 @@ jobs_dep = declare_dependency(
   ),
 )
 
+space_dep = declare_dependency(
+  link_with: static_library('cellar-space', 'geometry/harmonics.c', 'geometry/space.c',
+    c_args: strict_args,
+    dependencies: [glib_dep, formats_dep],
+  ),
+)
+
 subdir('world')
 subdir('image')
 subdir('terrain')
@@ -14,7 +21,7 @@ subdir('export')
 subdir('sample')
 
 cook_deps = [
-  glib_dep, formats_dep, world_dep, image_dep, terrain_dep, import_dep,
+  glib_dep, formats_dep, world_dep, image_dep, terrain_dep, import_dep, space_dep,
   dependency('qhull_r', include_type: 'system'),
   dependency('libzstd'), dependency('minizip', include_type: 'system'),
 ]
@@ -59,10 +66,8 @@ cook_dep = declare_dependency(
     'farm/share_cells.c',
     'geometry/bvh.c',
     'geometry/fans.c',
-    'geometry/harmonics.c',
     'geometry/islands.c',
     'geometry/numbering.c',
-    'geometry/space.c',
     'geometry/surface.c',
     'geometry/tangents.c',
     'geometry/trimesh.c',
@@ -143,6 +148,7 @@ cook_dep = declare_dependency(
 )
 
 subdir('diff')
+subdir('export/tiles')
 subdir('farm')
 subdir('serve')
 subdir('cli')

@@ -1,5 +1,6 @@
 #include "cook/cli/cli.h"
 #include "cook/cli/commands.h"
+#include "cook/cli/export_tiles.h"
 #include "cook/export/cut.h"
 #include "cook/export/export_glb.h"
 #include "cook/export/labels.h"
@@ -155,6 +156,14 @@ static bool export_cut(const char *folder, const cellar_stream_options *options,
     return true;
 }
 
+static bool is_streamed(const cellar_stream_options *options) {
+    const cellar_settings *settings = &options->settings;
+    return settings->memory_bytes != 0 || settings->triangles != 0 || settings->splats != 0 ||
+           settings->pixel_error != 0 || options->range_m != 0 || options->layers != NULL ||
+           settings->fill_budgets || settings->detail == CELLAR_DETAIL_RINGS ||
+           settings->behind_penalty != 0;
+}
+
 /* NULL if the options make sense together. */
 static const char *find_misuse(const char *path, bool has_eye, bool has_list,
                                const cellar_stream_options *options) {
@@ -163,11 +172,11 @@ static const char *find_misuse(const char *path, bool has_eye, bool has_list,
                "itself";
     }
     if (path == NULL) {
-        return "it needs -o FILE.glb";
+        return "it needs -o FILE.glb or -o DIR/tileset.json";
     }
     g_autofree char *lower_case = g_ascii_strdown(path, -1);
     if (!g_str_has_suffix(lower_case, ".glb")) {
-        return "-o: the file's name must end in .glb";
+        return "-o: the file's name must end in .glb, or in .json for 3D Tiles";
     }
 
     const cellar_settings *settings = &options->settings;
@@ -177,12 +186,8 @@ static const char *find_misuse(const char *path, bool has_eye, bool has_list,
     if (has_eye) {
         return settings->detail == CELLAR_DETAIL_LEVEL ? "give --level or --eye, not both" : NULL;
     }
-    const bool is_streamed = settings->memory_bytes != 0 || settings->triangles != 0 ||
-                             settings->splats != 0 || settings->pixel_error != 0 ||
-                             options->range_m != 0 || options->layers != NULL ||
-                             settings->fill_budgets || settings->detail == CELLAR_DETAIL_RINGS ||
-                             settings->behind_penalty != 0;
-    return is_streamed ? "budgets, --pixel-error, --rings, --range and --layer need --eye" : NULL;
+    return is_streamed(options) ? "budgets, --pixel-error, --rings, --range and --layer need --eye"
+                                : NULL;
 }
 
 int cellar_command_export(int argc, char **argv) {
@@ -190,19 +195,27 @@ int cellar_command_export(int argc, char **argv) {
     g_autofree char *path = NULL;
     g_autofree char *eye_text = NULL;
     g_autofree char *list_path = NULL;
+    g_auto(cellar_tiles_options) tiles = {0};
     const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The file to write", "FILE.glb"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The file to write", "FILE"},
         {"eye", 0, 0, G_OPTION_ARG_STRING, &eye_text, "Export the cut that is drawn from here",
          "X,Y,Z"},
         {"cells", 0, 0, G_OPTION_ARG_FILENAME, &list_path,
          "Export the cells that it names, one a line; - is standard input", "FILE"},
+        {"globe", 0, 0, G_OPTION_ARG_STRING, &tiles.globe,
+         "3D Tiles: put the world on the Earth (degrees, and metres)", "LON,LAT,HEIGHT"},
+        {"anchor", 0, 0, G_OPTION_ARG_STRING, &tiles.anchor,
+         "3D Tiles: the world's point that goes there (default: 0,0,0)", "X,Y,Z"},
+        {"gpu-instancing", 0, 0, G_OPTION_ARG_NONE, &tiles.gpu_instancing,
+         "3D Tiles: use EXT_mesh_gpu_instancing, for far fewer draw calls", NULL},
         G_OPTION_ENTRY_NULL,
     };
     const cellar_cli_usage usage = {
         .command = "export",
         .arguments = "COOKED",
         .summary = "Write a cooked world as plain glTF: level 0, another --level, what is drawn\n"
-                   "from an --eye within the budgets, or a list of --cells.",
+                   "from an --eye within the budgets, or a list of --cells.\n"
+                   "With -o DIR/tileset.json, write all of it as OGC 3D Tiles 1.1.",
         .example = "cellar export valley.cooked --level 2 -o valley.glb",
         .min_arguments = 1,
         .max_arguments = 1,
@@ -211,6 +224,12 @@ int cellar_command_export(int argc, char **argv) {
     };
     if (!cellar_cli_parse(&usage, &argc, &argv)) {
         return CELLAR_EXIT_USAGE;
+    }
+    if (cellar_tiles_are_meant(path, &tiles)) {
+        const bool has_cut = eye_text != NULL || list_path != NULL || streaming.mounts != NULL ||
+                             streaming.settings.detail == CELLAR_DETAIL_LEVEL ||
+                             is_streamed(&streaming);
+        return cellar_tiles_command(argv[1], path, &tiles, has_cut);
     }
     const char *misuse = find_misuse(path, eye_text != NULL, list_path != NULL, &streaming);
     if (misuse != NULL) {

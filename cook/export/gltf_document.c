@@ -21,6 +21,8 @@ enum {
     NODE_DIGITS = 14,
 };
 
+static const uint8_t ZEROS[GLB_ALIGNMENT] = {0};
+
 static const struct {
     const char *opening;
     const char *closing;
@@ -35,6 +37,8 @@ static const struct {
     [CELLAR_GLTF_LIST_ACCESSORS] = {",\"accessors\":[", "]"},
     [CELLAR_GLTF_LIST_VIEWS] = {",\"bufferViews\":[", "]"},
     [CELLAR_GLTF_LIST_EXTENSIONS] = {",\"extensionsUsed\":[", "]"},
+    [CELLAR_GLTF_LIST_REQUIRED_EXTENSIONS] = {",\"extensionsRequired\":[", "]"},
+    [CELLAR_GLTF_LIST_LINKED_BUFFERS] = {",", ""},
 };
 
 cellar_gltf *cellar_gltf_new(uint32_t max_bytes) {
@@ -94,20 +98,46 @@ uint32_t cellar_gltf_share(cellar_gltf *gltf, cellar_gltf_list list, json_t *ite
     return index;
 }
 
-static size_t padding_after(uint64_t size) {
+size_t cellar_gltf_padding(uint64_t size) {
     return (GLB_ALIGNMENT - size % GLB_ALIGNMENT) % GLB_ALIGNMENT;
+}
+
+static uint32_t append_view(cellar_gltf *gltf, uint32_t buffer, uint64_t offset, size_t size,
+                            cellar_gltf_target target) {
+    json_t *view = json_pack("{s:I, s:I, s:I}", "buffer", (json_int_t)buffer, "byteOffset",
+                             (json_int_t)offset, "byteLength", (json_int_t)size);
+    if (target != CELLAR_GLTF_TARGET_NONE) {
+        json_object_set_new(view, "target", json_integer(target));
+    }
+    return cellar_gltf_append(gltf, CELLAR_GLTF_LIST_VIEWS, view);
 }
 
 uint32_t cellar_gltf_add_view(cellar_gltf *gltf, GBytes *bytes, cellar_gltf_target target) {
     const size_t size = g_bytes_get_size(bytes);
-    json_t *view = json_pack("{s:i, s:I, s:I}", "buffer", 0, "byteOffset",
-                             (json_int_t)gltf->binary_bytes, "byteLength", (json_int_t)size);
-    if (target != CELLAR_GLTF_TARGET_NONE) {
-        json_object_set_new(view, "target", json_integer(target));
-    }
+    const uint64_t offset = gltf->binary_bytes;
     g_ptr_array_add(gltf->views, bytes);
-    gltf->binary_bytes += size + padding_after(size);
-    return cellar_gltf_append(gltf, CELLAR_GLTF_LIST_VIEWS, view);
+    gltf->binary_bytes += size + cellar_gltf_padding(size);
+    return append_view(gltf, 0, offset, size, target);
+}
+
+uint32_t cellar_gltf_link_view(cellar_gltf *gltf, const char *uri, size_t buffer_bytes,
+                               size_t offset, size_t size, cellar_gltf_target target) {
+    /* Buffer 0 must then exist, and glTF has no empty ones. */
+    if (gltf->binary_bytes == 0) {
+        g_ptr_array_add(gltf->views, g_bytes_new_static(ZEROS, sizeof(ZEROS)));
+        gltf->binary_bytes = sizeof(ZEROS);
+    }
+    json_t *buffer = json_pack("{s:s, s:I}", "uri", uri, "byteLength", (json_int_t)buffer_bytes);
+    const uint32_t linked = cellar_gltf_share(gltf, CELLAR_GLTF_LIST_LINKED_BUFFERS, buffer);
+    return append_view(gltf, 1 + linked, offset, size, target);
+}
+
+void cellar_gltf_extend(cellar_gltf *gltf, json_t *item, const char *extension, json_t *fields) {
+    cellar_gltf_share(gltf, CELLAR_GLTF_LIST_EXTENSIONS, json_string(extension));
+    if (json_object_get(item, "extensions") == NULL) {
+        json_object_set_new(item, "extensions", json_object());
+    }
+    json_object_set_new(json_object_get(item, "extensions"), extension, fields);
 }
 
 void cellar_gltf_set_name(json_t *item, const char *name) {
@@ -129,60 +159,88 @@ static void add_text(GPtrArray *pieces, const char *text) {
     g_ptr_array_add(pieces, g_bytes_new_static(text, strlen(text)));
 }
 
-/* The JSON in order, as GBytes that borrow the lists. glTF allows no empty list. */
-static GPtrArray *json_pieces(const cellar_gltf *gltf) {
-    GPtrArray *pieces = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+/* glTF allows no empty list. */
+static void add_list(GPtrArray *pieces, const cellar_gltf *gltf, cellar_gltf_list list) {
+    if (gltf->counts[list] > 0) {
+        add_text(pieces, LIST_FRAMES[list].opening);
+        add_text(pieces, gltf->lists[list]->str);
+        add_text(pieces, LIST_FRAMES[list].closing);
+    }
+}
+
+static void add_json(GPtrArray *pieces, const cellar_gltf *gltf) {
     add_text(pieces, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Cellar\"}");
     if (gltf->counts[CELLAR_GLTF_LIST_ROOTS] == 0) {
         add_text(pieces, ",\"scene\":0,\"scenes\":[{}]");
     }
-    for (int list = 0; list < CELLAR_GLTF_LIST_COUNT; list++) {
-        if (gltf->counts[list] > 0) {
-            add_text(pieces, LIST_FRAMES[list].opening);
-            add_text(pieces, gltf->lists[list]->str);
-            add_text(pieces, LIST_FRAMES[list].closing);
-        }
+    for (cellar_gltf_list list = 0; list < CELLAR_GLTF_LIST_LINKED_BUFFERS; list++) {
+        add_list(pieces, gltf, list);
     }
     if (gltf->binary_bytes > 0) {
-        char *buffers = g_strdup_printf(",\"buffers\":[{\"byteLength\":%" G_GUINT64_FORMAT "}]",
+        char *buffers = g_strdup_printf(",\"buffers\":[{\"byteLength\":%" G_GUINT64_FORMAT "}",
                                         gltf->binary_bytes);
         g_ptr_array_add(pieces, g_bytes_new_take(buffers, strlen(buffers)));
+        add_list(pieces, gltf, CELLAR_GLTF_LIST_LINKED_BUFFERS);
+        add_text(pieces, "]");
     }
     add_text(pieces, "}");
+}
+
+static size_t total_bytes(const GPtrArray *pieces) {
+    size_t total = 0;
+    for (guint i = 0; i < pieces->len; i++) {
+        total += g_bytes_get_size(pieces->pdata[i]);
+    }
+    return total;
+}
+
+static void add_binary_chunk(GPtrArray *pieces, const cellar_gltf *gltf) {
+    const uint32_t opening[] = {(uint32_t)gltf->binary_bytes, GLB_BINARY_CHUNK};
+    g_ptr_array_add(pieces, g_bytes_new(opening, sizeof(opening)));
+    for (guint i = 0; i < gltf->views->len; i++) {
+        GBytes *view = gltf->views->pdata[i];
+        g_ptr_array_add(pieces, g_bytes_ref(view));
+        g_ptr_array_add(pieces,
+                        g_bytes_new_static(ZEROS, cellar_gltf_padding(g_bytes_get_size(view))));
+    }
+}
+
+/* The file in order, as GBytes that borrow the lists. */
+static GPtrArray *file_pieces(const cellar_gltf *gltf) {
+    GPtrArray *pieces = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    add_json(pieces, gltf);
+    g_ptr_array_add(pieces, g_bytes_new_static("   ", cellar_gltf_padding(total_bytes(pieces))));
+    const uint32_t json_bytes = (uint32_t)total_bytes(pieces);
+    if (gltf->binary_bytes > 0) {
+        add_binary_chunk(pieces, gltf);
+    }
+
+    const uint32_t file_bytes =
+        GLB_HEADER_BYTES + GLB_CHUNK_HEADER_BYTES + (uint32_t)total_bytes(pieces);
+    const uint32_t opening[] = {GLB_MAGIC, GLB_VERSION, file_bytes, json_bytes, GLB_JSON_CHUNK};
+    g_ptr_array_insert(pieces, 0, g_bytes_new(opening, sizeof(opening)));
     return pieces;
 }
 
-static size_t write_bytes(FILE *file, GBytes *bytes) {
-    return fwrite(g_bytes_get_data(bytes, NULL), 1, g_bytes_get_size(bytes), file);
+GBytes *cellar_gltf_to_bytes(const cellar_gltf *gltf) {
+    g_assert(!cellar_gltf_is_too_big(gltf));
+    g_autoptr(GPtrArray) pieces = file_pieces(gltf);
+    GByteArray *file = g_byte_array_sized_new((guint)total_bytes(pieces));
+    for (guint i = 0; i < pieces->len; i++) {
+        GBytes *piece = pieces->pdata[i];
+        g_byte_array_append(file, g_bytes_get_data(piece, NULL), (guint)g_bytes_get_size(piece));
+    }
+    return g_byte_array_free_to_bytes(file);
 }
 
 /* A failure shows in ferror(). */
-static void write_chunks(const cellar_gltf *gltf, FILE *file) {
-    g_autoptr(GPtrArray) pieces = json_pieces(gltf);
-    size_t text_bytes = 0;
+static void write_pieces(const cellar_gltf *gltf, FILE *file) {
+    g_autoptr(GPtrArray) pieces = file_pieces(gltf);
     for (guint i = 0; i < pieces->len; i++) {
-        text_bytes += g_bytes_get_size(pieces->pdata[i]);
-    }
-    const uint32_t json_bytes = (uint32_t)(text_bytes + padding_after(text_bytes));
-    const uint32_t binary_bytes = (uint32_t)gltf->binary_bytes;
-    const uint32_t file_bytes = GLB_HEADER_BYTES + GLB_CHUNK_HEADER_BYTES + json_bytes +
-                                (binary_bytes > 0 ? GLB_CHUNK_HEADER_BYTES + binary_bytes : 0);
-
-    const uint32_t opening[] = {GLB_MAGIC, GLB_VERSION, file_bytes, json_bytes, GLB_JSON_CHUNK};
-    fwrite(opening, sizeof(opening), 1, file);
-    for (guint i = 0; i < pieces->len; i++) {
-        write_bytes(file, pieces->pdata[i]);
-    }
-    fwrite("   ", 1, padding_after(text_bytes), file);
-    if (binary_bytes == 0) {
-        return;
-    }
-
-    const uint32_t binary_opening[] = {binary_bytes, GLB_BINARY_CHUNK};
-    fwrite(binary_opening, sizeof(binary_opening), 1, file);
-    for (guint i = 0; i < gltf->views->len; i++) {
-        const size_t size = write_bytes(file, gltf->views->pdata[i]);
-        fwrite("\0\0\0", 1, padding_after(size), file);
+        GBytes *piece = pieces->pdata[i];
+        if (g_bytes_get_size(piece) > 0) {
+            fwrite(g_bytes_get_data(piece, NULL), 1, g_bytes_get_size(piece), file);
+        }
     }
 }
 
@@ -194,7 +252,7 @@ static int write_and_close(const cellar_gltf *gltf, int descriptor) {
         close(descriptor);
         return cause;
     }
-    write_chunks(gltf, file);
+    write_pieces(gltf, file);
     const int cause = fflush(file) != 0 || ferror(file) ? errno : 0;
     return fclose(file) != 0 && cause == 0 ? errno : cause;
 }

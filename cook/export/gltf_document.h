@@ -18,6 +18,8 @@ typedef enum cellar_gltf_list {
     CELLAR_GLTF_LIST_ACCESSORS,
     CELLAR_GLTF_LIST_VIEWS,
     CELLAR_GLTF_LIST_EXTENSIONS,
+    CELLAR_GLTF_LIST_REQUIRED_EXTENSIONS,
+    CELLAR_GLTF_LIST_LINKED_BUFFERS, /* They follow the file's own, which is buffer 0. */
     CELLAR_GLTF_LIST_COUNT,
 } cellar_gltf_list;
 
@@ -43,6 +45,20 @@ uint32_t cellar_gltf_share(cellar_gltf *gltf, cellar_gltf_list list, json_t *ite
 
 /* Takes `bytes` over, and returns the buffer view's index. */
 uint32_t cellar_gltf_add_view(cellar_gltf *gltf, GBytes *bytes, cellar_gltf_target target);
+
+/* A view of a buffer in another file, which is `buffer_bytes` long. */
+uint32_t cellar_gltf_link_view(cellar_gltf *gltf, const char *uri, size_t buffer_bytes,
+                               size_t offset, size_t size, cellar_gltf_target target);
+
+/* Stores floats that belong to no vertex, and returns their accessor's index. */
+uint32_t cellar_gltf_add_floats(cellar_gltf *gltf, const float *values, uint32_t count,
+                                uint16_t width);
+
+/* Gives `item` an extension, and takes `fields` over. */
+void cellar_gltf_extend(cellar_gltf *gltf, json_t *item, const char *extension, json_t *fields);
+
+/* The bytes that bring `size` to glTF's alignment. */
+size_t cellar_gltf_padding(uint64_t size);
 
 /* Does nothing for a NULL or empty name. */
 void cellar_gltf_set_name(json_t *item, const char *name);

@@ -13,19 +13,31 @@ static void append_png_bytes(void *png, void *bytes, int size) {
     g_byte_array_append(png, bytes, (guint)size);
 }
 
-uint32_t cellar_gltf_add_image(cellar_gltf *gltf, const char *name, uint32_t width, uint32_t height,
-                               const uint8_t *pixels) {
+GBytes *cellar_gltf_encode_png(uint32_t width, uint32_t height, const uint8_t *pixels) {
     GByteArray *png = g_byte_array_new();
     if (!stbi_write_png_to_func(append_png_bytes, png, (int)width, (int)height, RGBA_BYTES, pixels,
                                 (int)width * RGBA_BYTES)) {
         g_error("out of memory for a PNG of %u by %u pixels", width, height);
     }
-    const uint32_t view =
-        cellar_gltf_add_view(gltf, g_byte_array_free_to_bytes(png), CELLAR_GLTF_TARGET_NONE);
+    return g_byte_array_free_to_bytes(png);
+}
 
-    json_t *image = json_pack("{s:i, s:s}", "bufferView", (int)view, "mimeType", "image/png");
+uint32_t cellar_gltf_add_png(cellar_gltf *gltf, const char *name, GBytes *png, const char *uri) {
+    json_t *image = NULL;
+    if (uri != NULL) {
+        image = json_pack("{s:s}", "uri", uri);
+    } else {
+        const uint32_t view = cellar_gltf_add_view(gltf, g_bytes_ref(png), CELLAR_GLTF_TARGET_NONE);
+        image = json_pack("{s:i, s:s}", "bufferView", (int)view, "mimeType", "image/png");
+    }
     cellar_gltf_set_name(image, name);
     return cellar_gltf_append(gltf, CELLAR_GLTF_LIST_IMAGES, image);
+}
+
+uint32_t cellar_gltf_add_image(cellar_gltf *gltf, const char *name, uint32_t width, uint32_t height,
+                               const uint8_t *pixels) {
+    g_autoptr(GBytes) png = cellar_gltf_encode_png(width, height, pixels);
+    return cellar_gltf_add_png(gltf, name, png, NULL);
 }
 
 cellar_gltf_map cellar_gltf_map_of(uint32_t image) {
@@ -48,14 +60,6 @@ static double unit(float factor) {
     return CLAMP(factor, 0, 1);
 }
 
-static void extend(cellar_gltf *gltf, json_t *item, const char *extension, json_t *fields) {
-    cellar_gltf_share(gltf, CELLAR_GLTF_LIST_EXTENSIONS, json_string(extension));
-    if (json_object_get(item, "extensions") == NULL) {
-        json_object_set_new(item, "extensions", json_object());
-    }
-    json_object_set_new(json_object_get(item, "extensions"), extension, fields);
-}
-
 static uint32_t share_texture(cellar_gltf *gltf, const cellar_gltf_map *map) {
     json_t *sampler =
         json_pack("{s:i, s:i, s:i, s:i}", "magFilter", FILTER_LINEAR, "minFilter", FILTER_TRILINEAR,
@@ -75,9 +79,10 @@ static json_t *set_map(cellar_gltf *gltf, json_t *owner, const char *key,
                             (int)map->uv_set);
     if (map->offset[0] != 0 || map->offset[1] != 0 || map->scale[0] != 1 || map->scale[1] != 1 ||
         map->rotation_rad != 0) {
-        extend(gltf, use, "KHR_texture_transform",
-               json_pack("{s:[f,f], s:f, s:[f,f]}", "offset", map->offset[0], map->offset[1],
-                         "rotation", map->rotation_rad, "scale", map->scale[0], map->scale[1]));
+        cellar_gltf_extend(gltf, use, "KHR_texture_transform",
+                           json_pack("{s:[f,f], s:f, s:[f,f]}", "offset", map->offset[0],
+                                     map->offset[1], "rotation", map->rotation_rad, "scale",
+                                     map->scale[0], map->scale[1]));
     }
     json_object_set_new(owner, key, use);
     return use;
@@ -119,10 +124,10 @@ static void set_glow(cellar_gltf *gltf, json_t *item, const cellar_gltf_material
                                       unit(color[1] / strength), unit(color[2] / strength)));
     }
     if (material->is_unlit) {
-        extend(gltf, item, "KHR_materials_unlit", json_object());
+        cellar_gltf_extend(gltf, item, "KHR_materials_unlit", json_object());
     } else if (strength > 1) {
-        extend(gltf, item, "KHR_materials_emissive_strength",
-               json_pack("{s:f}", "emissiveStrength", strength));
+        cellar_gltf_extend(gltf, item, "KHR_materials_emissive_strength",
+                           json_pack("{s:f}", "emissiveStrength", strength));
     }
 }
 

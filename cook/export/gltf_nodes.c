@@ -10,6 +10,8 @@ static const double SQUARE_COSINE = 4e-7;
 /* Three axes converge in four or five sweeps. */
 enum { MAX_SWEEPS = 20 };
 
+static const char INSTANCING[] = "EXT_mesh_gpu_instancing";
+
 /* A matrix by its columns. */
 typedef struct basis {
     double axes[3][3];
@@ -139,46 +141,129 @@ static void set_vector(json_t *node, const char *key, const double value[3], dou
     }
 }
 
-static void set_rotation_and_scale(json_t *node, const basis *square) {
+/* Returns the rotation that follows the scale. */
+static basis factor(const basis *square, double scale[3]) {
     const basis rotation = rotation_along(square);
-    double scale[3];
     for (int axis = 0; axis < 3; axis++) {
         scale[axis] = dot(rotation.axes[axis], square->axes[axis]);
     }
-    set_rotation(node, &rotation, false);
-    set_vector(node, "scale", scale, 1);
+    return rotation;
 }
 
-/* Returns the node to put in the scene: `node` itself, or a new parent of it. */
-static json_t *place(cellar_gltf *gltf, json_t *node, const cellar_gltf_transform *transform) {
+static basis split_off_translation(const cellar_gltf_transform *transform, double translation[3]) {
     basis linear;
-    double translation[3];
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
             linear.axes[column][row] = transform->matrix[row][column];
         }
         translation[row] = transform->matrix[row][3];
     }
+    return linear;
+}
 
+/* Returns the node to put in the scene: `node` itself, or a new parent of it. */
+static json_t *place(cellar_gltf *gltf, json_t *node, const cellar_gltf_transform *transform) {
+    double translation[3];
+    basis linear = split_off_translation(transform, translation);
     basis turn = IDENTITY;
     if (remove_shear(&linear, &turn)) {
         set_rotation(node, &turn, true);
         const uint32_t child = cellar_gltf_append(gltf, CELLAR_GLTF_LIST_NODES, node);
         node = json_pack("{s:[I]}", "children", (json_int_t)child);
     }
+
+    double scale[3];
+    const basis rotation = factor(&linear, scale);
     set_vector(node, "translation", translation, 0);
-    set_rotation_and_scale(node, &linear);
+    set_rotation(node, &rotation, false);
+    set_vector(node, "scale", scale, 1);
     return node;
+}
+
+static json_t *new_node(const char *name, uint32_t mesh) {
+    json_t *node = json_object();
+    cellar_gltf_set_name(node, name);
+    json_object_set_new(node, "mesh", json_integer(mesh));
+    return node;
+}
+
+static void add_root(cellar_gltf *gltf, json_t *node) {
+    const uint32_t index = cellar_gltf_append(gltf, CELLAR_GLTF_LIST_NODES, node);
+    cellar_gltf_append(gltf, CELLAR_GLTF_LIST_ROOTS, json_integer(index));
 }
 
 void cellar_gltf_add_node(cellar_gltf *gltf, const char *name, uint32_t mesh,
                           const cellar_gltf_transform *transform) {
-    json_t *node = json_object();
-    cellar_gltf_set_name(node, name);
-    json_object_set_new(node, "mesh", json_integer(mesh));
-    if (transform != NULL) {
-        node = place(gltf, node, transform);
+    json_t *node = new_node(name, mesh);
+    add_root(gltf, transform != NULL ? place(gltf, node, transform) : node);
+}
+
+/* The translations are floats, so they count from the first instance. */
+typedef struct instance_arrays {
+    double origin[3];
+    uint32_t count;
+    float *translations;
+    float *rotations;
+    float *scales;
+} instance_arrays;
+
+/* False for a transform that shears, or that mirrors: one draw call has one winding. */
+static bool gather_instance(instance_arrays *arrays, const cellar_gltf_transform *transform) {
+    double translation[3];
+    basis linear = split_off_translation(transform, translation);
+    basis turn = IDENTITY;
+    if (remove_shear(&linear, &turn)) {
+        return false;
     }
-    const uint32_t index = cellar_gltf_append(gltf, CELLAR_GLTF_LIST_NODES, node);
-    cellar_gltf_append(gltf, CELLAR_GLTF_LIST_ROOTS, json_integer(index));
+    double scale[3];
+    const basis rotation = factor(&linear, scale);
+    if (scale[0] * scale[1] * scale[2] <= 0) {
+        return false;
+    }
+
+    double quaternion[4];
+    to_quaternion(&rotation, quaternion);
+    const size_t index = arrays->count++;
+    for (size_t axis = 0; axis < 3; axis++) {
+        arrays->translations[index * 3 + axis] = (float)(translation[axis] - arrays->origin[axis]);
+        arrays->scales[index * 3 + axis] = (float)scale[axis];
+    }
+    for (size_t i = 0; i < 4; i++) {
+        arrays->rotations[index * 4 + i] = (float)quaternion[i];
+    }
+    return true;
+}
+
+static void set_instances(cellar_gltf *gltf, json_t *node, const instance_arrays *arrays) {
+    const int translations =
+        (int)cellar_gltf_add_floats(gltf, arrays->translations, arrays->count, 3);
+    const int rotations = (int)cellar_gltf_add_floats(gltf, arrays->rotations, arrays->count, 4);
+    const int scales = (int)cellar_gltf_add_floats(gltf, arrays->scales, arrays->count, 3);
+    set_vector(node, "translation", arrays->origin, 0);
+    cellar_gltf_extend(gltf, node, INSTANCING,
+                       json_pack("{s:{s:i, s:i, s:i}}", "attributes", "TRANSLATION", translations,
+                                 "ROTATION", rotations, "SCALE", scales));
+    cellar_gltf_share(gltf, CELLAR_GLTF_LIST_REQUIRED_EXTENSIONS, json_string(INSTANCING));
+}
+
+void cellar_gltf_add_instances(cellar_gltf *gltf, const char *name, uint32_t mesh,
+                               const cellar_gltf_transform *transforms, uint32_t count) {
+    g_assert(count > 0);
+    g_autofree float *translations = g_new(float, (size_t)count * 3);
+    g_autofree float *rotations = g_new(float, (size_t)count * 4);
+    g_autofree float *scales = g_new(float, (size_t)count * 3);
+    instance_arrays arrays = {
+        .translations = translations, .rotations = rotations, .scales = scales};
+    split_off_translation(&transforms[0], arrays.origin);
+
+    for (uint32_t i = 0; i < count; i++) {
+        if (!gather_instance(&arrays, &transforms[i])) {
+            cellar_gltf_add_node(gltf, name, mesh, &transforms[i]);
+        }
+    }
+    if (arrays.count > 0) {
+        json_t *node = new_node(name, mesh);
+        set_instances(gltf, node, &arrays);
+        add_root(gltf, node);
+    }
 }

@@ -1,4 +1,5 @@
-/* Builds one plain .glb file: float attributes, PNG images and no required extension.
+/* Builds one .glb file, with float attributes and PNG images. Only cellar_gltf_add_instances()
+ * makes it require an extension.
  *
  * Each cellar_gltf_add_*() copies what it is given and returns an index for later calls. All
  * numbers must be finite. The same calls give the same bytes. Threads: one at a time. */
@@ -22,6 +23,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_gltf, cellar_gltf_free)
 /* RGBA8 with straight alpha, top row first. */
 uint32_t cellar_gltf_add_image(cellar_gltf *gltf, const char *name, uint32_t width, uint32_t height,
                                const uint8_t *pixels);
+
+/* The same in two steps, so that many files can use one image. With a `uri` the image is the file
+ * that it names, and `png` is not read. */
+GBytes *cellar_gltf_encode_png(uint32_t width, uint32_t height, const uint8_t *pixels);
+uint32_t cellar_gltf_add_png(cellar_gltf *gltf, const char *name, GBytes *png, const char *uri);
 
 typedef enum cellar_gltf_wrap {
     CELLAR_GLTF_REPEAT,
@@ -96,8 +102,48 @@ typedef struct cellar_gltf_triangles {
 
 uint32_t cellar_gltf_add_triangles(cellar_gltf *gltf, const cellar_gltf_triangles *triangles);
 
+enum { CELLAR_GLTF_MAX_HARMONICS = 16 };
+
+/* At least one splat, as KHR_gaussian_splatting has them. */
+typedef struct cellar_gltf_splats {
+    uint32_t count;
+    uint32_t degree;
+    const float *positions; /* 3 a splat. */
+    const float *scales;    /* 3: standard deviations. */
+    const float *rotations; /* 4: x, y, z and w, of length 1. */
+    const float *opacities; /* 1, from 0 to 1. */
+    const float *colors;    /* 3, linear, from 0 to 1: for viewers that draw plain points. */
+    /* 3 a splat, for each of (degree + 1) squared coefficients, in the order of 3DGS. */
+    const float *harmonics[CELLAR_GLTF_MAX_HARMONICS];
+} cellar_gltf_splats;
+
+typedef struct cellar_gltf_array {
+    const char *semantic; /* Static. NULL for indices. */
+    uint32_t count;
+    uint16_t width;
+    uint16_t component;
+} cellar_gltf_array;
+
+/* What packed bytes hold, in order. The positions come first. */
+typedef struct cellar_gltf_layout {
+    cellar_gltf_array arrays[5 + CELLAR_GLTF_MAX_HARMONICS];
+    uint32_t array_count;
+    bool is_splats;
+    float min[3]; /* Of the positions. */
+    float max[3];
+} cellar_gltf_layout;
+
+/* cellar_gltf_add_triangles() in two steps, so that many files can use one buffer. With a `uri` the
+ * buffer is the file that it names, and `bytes` is not read. */
+GBytes *cellar_gltf_pack_triangles(const cellar_gltf_triangles *triangles, cellar_gltf_layout *out);
+GBytes *cellar_gltf_pack_splats(const cellar_gltf_splats *splats, cellar_gltf_layout *out);
+uint32_t cellar_gltf_add_packed(cellar_gltf *gltf, const cellar_gltf_layout *layout, GBytes *bytes,
+                                const char *uri);
+
+#define CELLAR_GLTF_NO_MATERIAL UINT32_MAX
+
 typedef struct cellar_gltf_primitive {
-    uint32_t triangles;
+    uint32_t triangles; /* Or splats, which share no mesh with triangles. */
     uint32_t material;
 } cellar_gltf_primitive;
 
@@ -114,8 +160,16 @@ typedef struct cellar_gltf_transform {
 void cellar_gltf_add_node(cellar_gltf *gltf, const char *name, uint32_t mesh,
                           const cellar_gltf_transform *transform);
 
+/* Places it `count` times, in one node of EXT_mesh_gpu_instancing. Transforms that mirror or shear
+ * still get nodes of their own. */
+void cellar_gltf_add_instances(cellar_gltf *gltf, const char *name, uint32_t mesh,
+                               const cellar_gltf_transform *transforms, uint32_t count);
+
 /* Whether the file has passed `max_bytes`: saving will fail, so adding more is wasted. */
 bool cellar_gltf_is_too_big(const cellar_gltf *gltf);
+
+/* The whole file, which must not be too big. */
+GBytes *cellar_gltf_to_bytes(const cellar_gltf *gltf);
 
 /* Writes beside `path` and renames, so a failure leaves an earlier file as it was. Its message
  * starts with `path`. */

@@ -59,10 +59,10 @@ static float *unpack_uvs(const cellar_mesh_view *mesh, uint32_t offset, uint32_t
     return is_required ? g_new0(float, (size_t)count * 2) : NULL;
 }
 
-uint32_t cellar_gltf_add_decoded_mesh(cellar_gltf *gltf, const cellar_mesh_view *mesh,
-                                      uint32_t uv_sets) {
+GBytes *cellar_mesh_floats(const cellar_mesh_view *mesh, uint32_t uv_sets, bool with_skirts,
+                           cellar_gltf_layout *layout) {
     /* The skirts' vertices come last, so counting only those in use leaves them out too. */
-    const uint32_t index_count = mesh->index_count - mesh->skirt_index_count;
+    const uint32_t index_count = mesh->index_count - (with_skirts ? 0 : mesh->skirt_index_count);
     g_autofree uint32_t *indices = g_new(uint32_t, index_count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < index_count; i++) {
@@ -90,5 +90,5 @@ uint32_t cellar_gltf_add_decoded_mesh(cellar_gltf *gltf, const cellar_mesh_view 
         .colors = colors,
         .indices = indices,
     };
-    return cellar_gltf_add_triangles(gltf, &triangles);
+    return cellar_gltf_pack_triangles(&triangles, layout);
 }

@@ -1,10 +1,12 @@
-export_deps = [glib_dep, jansson_dep, stb_dep, formats_dep, table_dep, image_dep]
+export_deps = [glib_dep, jansson_dep, stb_dep, formats_dep, table_dep, image_dep, space_dep]
 
 export_dep = declare_dependency(
   link_with: static_library('cellar-export',
-    'content.c', 'cooked.c', 'cut.c', 'describe.c', 'export_glb.c', 'gltf_document.c',
-    'gltf_materials.c', 'gltf_meshes.c', 'gltf_nodes.c', 'graph.c', 'graph_output.c', 'labels.c',
-    'mesh_floats.c', 'mip_chain.c', 'texture_image.c', 'verify.c', 'verify_graph.c',
+    'content.c', 'cooked.c', 'cut.c', 'describe.c', 'graph.c', 'graph_output.c', 'labels.c',
+    'mip_chain.c', 'verify.c', 'verify_graph.c',
+    'export_glb.c', 'gltf_cells.c', 'ingredient.c', 'material_record.c', 'mesh_floats.c',
+    'splat_floats.c', 'texture_image.c',
+    'gltf_document.c', 'gltf_materials.c', 'gltf_meshes.c', 'gltf_nodes.c',
     c_args: strict_args,
     dependencies: export_deps,
   ),

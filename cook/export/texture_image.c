@@ -30,14 +30,14 @@ static cellar_image *fail_for_lack_of_mips(const cellar_cooked *cooked,
 }
 
 cellar_image *cellar_texture_image(const cellar_cooked *cooked, uint32_t texture,
-                                   const bool *is_needed, GError **error) {
+                                   uint32_t blob_count, GError **error) {
     const cellar_texture_record *record = &cooked->manifest.textures[texture];
     const uint32_t *blobs = cooked->manifest.indices + record->blobs.first;
     cellar_mip_chain chain = cellar_mip_chain_start(record);
 
     /* Each blob starts with its finest mip, and a mip's bands join end to end. */
     g_autoptr(GByteArray) texels = g_byte_array_new();
-    for (uint32_t i = 0; i < record->blobs.count && is_needed[blobs[i]]; i++) {
+    for (uint32_t i = 0; i < blob_count; i++) {
         g_auto(cellar_decoded) content = {0};
         if (!cellar_cooked_read_blob(cooked, blobs[i], &content, error)) {
             return NULL;

@@ -5,8 +5,8 @@
 #include "cook/export/cooked.h"
 #include "cook/image/image.h"
 
-/* The finest mip among the blobs for which `is_needed` holds. A normal map gets its Z back. */
+/* The finest mip in its first `blob_count` blobs. A normal map gets its Z back. */
 cellar_image *cellar_texture_image(const cellar_cooked *cooked, uint32_t texture,
-                                   const bool *is_needed, GError **error);
+                                   uint32_t blob_count, GError **error);
 
 #endif

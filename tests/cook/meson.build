@@ -38,6 +38,14 @@ test('cook-amendments',
   depends: cellar_program,
 )
 
+test('cook-tiles',
+  executable('test-cook-tiles', 'whole/test_tiles.c',
+    dependencies: [worlds_dep, tiles_dep, format_fixtures_dep],
+  ),
+  kwargs: test_options,
+  depends: cellar_program,
+)
+
 subdir('farm')
 subdir('hosted')
 subdir('serve')

@@ -22,6 +22,9 @@ test_glb test_glb_read(const char *path) {
     test_glb glb = {.json = json_loadb(bytes + JSON_OFFSET, words[3], 0, NULL)};
     g_assert_nonnull(glb.json);
     g_test_queue_destroy(release_json, glb.json);
+    char *folder = g_path_get_dirname(path);
+    g_test_queue_free(folder);
+    glb.folder = folder;
     if (size > JSON_OFFSET + words[3]) {
         glb.binary = (const uint8_t *)bytes + JSON_OFFSET + words[3] + CHUNK_HEADER_BYTES;
     }
@@ -47,10 +50,24 @@ static const json_t *item_of(const test_glb *glb, const char *list, const json_t
     return item;
 }
 
+static const uint8_t *buffer_of(const test_glb *glb, const json_t *view) {
+    const json_t *buffer = item_of(glb, "buffers", test_json_at(view, "buffer"));
+    const char *uri = json_string_value(json_object_get(buffer, "uri"));
+    if (uri == NULL) {
+        return glb->binary;
+    }
+    char *bytes = NULL;
+    size_t size = 0;
+    g_assert_true(g_file_get_contents(test_path(glb->folder, uri), &bytes, &size, NULL));
+    g_test_queue_free(bytes);
+    g_assert_cmpuint(size, ==, (size_t)test_number(buffer, "byteLength"));
+    return (const uint8_t *)bytes;
+}
+
 const void *test_glb_view(const test_glb *glb, const json_t *item, size_t *size) {
     const json_t *view = item_of(glb, "bufferViews", test_json_at(item, "bufferView"));
     *size = (size_t)test_number(view, "byteLength");
-    return glb->binary + (size_t)test_number(view, "byteOffset");
+    return buffer_of(glb, view) + (size_t)test_number(view, "byteOffset");
 }
 
 const void *test_glb_values(const test_glb *glb, const json_t *index) {

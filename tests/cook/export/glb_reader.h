@@ -11,6 +11,7 @@
 typedef struct test_glb {
     json_t *json;
     const uint8_t *binary;
+    const char *folder; /* Where the buffers are that it names. */
 } test_glb;
 
 test_glb test_glb_read(const char *path);
