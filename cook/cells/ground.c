@@ -9,6 +9,9 @@
 
 enum { TERRAIN_BLOB, GROUND_BLOB };
 
+/* With no colours to cook, the tiles below this level take less time than waking a thread. */
+enum { LEAST_SHARED_LEVEL = 5 };
+
 typedef struct tile_summary {
     cellar_bounds bounds;
     float error_m;
@@ -178,7 +181,8 @@ static void build_tile(void *jobs, size_t index) {
 
     const uint32_t count = job->children.count;
     tile_job *children = (tile_job *)job->ground->tiles->data + job->children.first;
-    cellar_jobs_for_each(context->jobs, count, build_tile, children);
+    const bool is_shared = job->ground->colormap != NULL || job->key.level >= LEAST_SHARED_LEVEL;
+    cellar_jobs_for_each(is_shared ? context->jobs : NULL, count, build_tile, children);
 
     g_autoptr(cellar_cell) cell = cellar_cell_new(g_strdup_printf(
         "%s/L%u/%u,%u", job->ground->layer_name, job->key.level, job->key.x, job->key.z));

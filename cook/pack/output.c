@@ -1,3 +1,4 @@
+#define _GNU_SOURCE
 #include "cook/pack/output.h"
 
 #include "cook/steps/io.h"
@@ -15,7 +16,18 @@
 /* Of a file that is being written. One that a killed cook left is the next cook's to remove. */
 static const char ASIDE_PREFIX[] = ".cellar-unfinished-";
 
-enum { COMPARED_BYTES = 64 << 10 };
+enum {
+    COMPARED_BYTES = 64 << 10,
+    /* So many paks may be on their way to the disk while the next are put together. */
+    MAX_UNSYNCED_PAKS = 32,
+};
+
+/* A file that is written, and open, but has neither been synced nor got its name. */
+typedef struct aside_file {
+    int fd;
+    char *name;
+    char *aside_name;
+} aside_file;
 
 struct cellar_output {
     char *folder;
@@ -27,6 +39,7 @@ struct cellar_output {
 
     GMutex lock;
     GPtrArray *added; /* The paths of the files that were not there before. */
+    GQueue unsynced;  /* Of aside_file, the oldest first. */
 };
 
 static bool is_still_at(int fd, const char *folder) {
@@ -96,7 +109,28 @@ cellar_output *cellar_output_open(const char *folder, cellar_known_paks *known, 
     return output;
 }
 
+static void free_aside_file(aside_file *file) {
+    if (file->fd >= 0) {
+        close(file->fd);
+    }
+    g_free(file->name);
+    g_free(file->aside_name);
+    g_free(file);
+}
+
+static void discard(const cellar_output *output, aside_file *file) {
+    unlinkat(output->fd, file->aside_name, 0);
+    free_aside_file(file);
+}
+
+static void discard_all(const cellar_output *output, GQueue *files) {
+    while (!g_queue_is_empty(files)) {
+        discard(output, g_queue_pop_head(files));
+    }
+}
+
 void cellar_output_close(cellar_output *output) {
+    discard_all(output, &output->unsynced);
     for (guint i = 0; i < output->added->len && !output->is_published; i++) {
         g_unlink(output->added->pdata[i]);
     }
@@ -135,25 +169,28 @@ bool cellar_output_has_pak(cellar_output *output, const cellar_pak_record *pak) 
     return true;
 }
 
-static bool write_aside_and_rename(const cellar_output *output, const char *name, const void *bytes,
-                                   size_t size, GError **error) {
-    g_autofree char *aside = g_strconcat(ASIDE_PREFIX, name, NULL);
-    unlinkat(output->fd, aside, 0);
-    const int fd = openat(output->fd, aside, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    int cause = fd >= 0 && cellar_io_write_at(fd, bytes, size, 0) && fsync(fd) == 0 ? 0 : errno;
-    if (fd >= 0 && close(fd) != 0 && cause == 0) {
-        cause = errno;
-    }
-    if (cause == 0 && renameat(output->fd, aside, output->fd, name) != 0) {
-        cause = errno;
-    }
+static bool fail_to_write(const cellar_output *output, const aside_file *file, GError **error) {
+    const int cause = errno;
+    g_autofree char *path = g_build_filename(output->folder, file->name, NULL);
+    cellar_io_set_error(error, path, "written", cause);
+    return false;
+}
 
-    if (cause != 0) {
-        g_autofree char *path = g_build_filename(output->folder, name, NULL);
-        cellar_io_set_error(error, path, "written", cause);
-        unlinkat(output->fd, aside, 0);
+static aside_file *write_aside(const cellar_output *output, const char *name, const void *bytes,
+                               size_t size, GError **error) {
+    aside_file *file = g_new(aside_file, 1);
+    file->name = g_strdup(name);
+    file->aside_name = g_strconcat(ASIDE_PREFIX, name, NULL);
+    unlinkat(output->fd, file->aside_name, 0);
+    file->fd = openat(output->fd, file->aside_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file->fd < 0 || !cellar_io_write_at(file->fd, bytes, size, 0)) {
+        fail_to_write(output, file, error);
+        discard(output, file);
+        return NULL;
     }
-    return cause == 0;
+    /* This only sets the disk going. If it fails, syncing does the work or tells the cause. */
+    (void)sync_file_range(file->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+    return file;
 }
 
 static void note_as_sound(const cellar_output *output, const char *name) {
@@ -161,6 +198,29 @@ static void note_as_sound(const cellar_output *output, const char *name) {
     if (fstatat(output->fd, name, &status, 0) == 0) {
         cellar_known_paks_add(output->known, name, &status);
     }
+}
+
+/* Takes the files. None is renamed until all are synced, which spares a journal commit for each. */
+static bool sync_and_rename(const cellar_output *output, GQueue *files, GError **error) {
+    bool is_sound = true;
+    for (const GList *link = files->head; link != NULL && is_sound; link = link->next) {
+        aside_file *file = link->data;
+        is_sound = (fsync(file->fd) == 0 && close(g_steal_fd(&file->fd)) == 0) ||
+                   fail_to_write(output, file, error);
+    }
+    while (is_sound && !g_queue_is_empty(files)) {
+        const aside_file *file = g_queue_peek_head(files);
+        if (renameat(output->fd, file->aside_name, output->fd, file->name) != 0) {
+            is_sound = fail_to_write(output, file, error);
+            break;
+        }
+        if (cellar_pak_is_name(file->name)) {
+            note_as_sound(output, file->name);
+        }
+        free_aside_file(g_queue_pop_head(files));
+    }
+    discard_all(output, files);
+    return is_sound;
 }
 
 bool cellar_output_add_pak(cellar_output *output, const cellar_pak_record *pak, const void *bytes,
@@ -173,11 +233,20 @@ bool cellar_output_add_pak(cellar_output *output, const cellar_pak_record *pak, 
         g_ptr_array_add(output->added, g_build_filename(output->folder, name, NULL));
         g_mutex_unlock(&output->lock);
     }
-    if (!write_aside_and_rename(output, name, bytes, pak->file_bytes, error)) {
+    aside_file *file = write_aside(output, name, bytes, pak->file_bytes, error);
+    if (file == NULL) {
         return false;
     }
-    note_as_sound(output, name);
-    return true;
+
+    GQueue due = G_QUEUE_INIT;
+    g_mutex_lock(&output->lock);
+    g_queue_push_tail(&output->unsynced, file);
+    if (output->unsynced.length == MAX_UNSYNCED_PAKS) {
+        due = output->unsynced;
+        g_queue_init(&output->unsynced);
+    }
+    g_mutex_unlock(&output->lock);
+    return sync_and_rename(output, &due, error);
 }
 
 static bool is_known(const cellar_output *output, const char *name) {
@@ -229,12 +298,20 @@ static bool has_manifest(const cellar_output *output, const uint8_t *bytes, size
 
 bool cellar_output_publish(cellar_output *output, GBytes *manifest, const cellar_pak_record *paks,
                            uint32_t pak_count, GError **error) {
+    if (!sync_and_rename(output, &output->unsynced, error)) {
+        return false;
+    }
     size_t size = 0;
     const void *bytes = g_bytes_get_data(manifest, &size);
     if (!has_manifest(output, bytes, size)) {
         /* The other files' names must be on the disk before a manifest that needs them. */
         fsync(output->fd);
-        if (!write_aside_and_rename(output, CELLAR_MANIFEST_NAME, bytes, size, error)) {
+        aside_file *file = write_aside(output, CELLAR_MANIFEST_NAME, bytes, size, error);
+        if (file == NULL) {
+            return false;
+        }
+        g_queue_push_tail(&output->unsynced, file);
+        if (!sync_and_rename(output, &output->unsynced, error)) {
             return false;
         }
         fsync(output->fd);

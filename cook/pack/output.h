@@ -18,6 +18,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_output, cellar_output_close)
 
 /* Whether the pak is there and undamaged. Threads: any may call this, and the next, at once. */
 bool cellar_output_has_pak(cellar_output *output, const cellar_pak_record *pak);
+
+/* The pak may get its name only when the world is published, and an error may be an earlier one's.
+ */
 bool cellar_output_add_pak(cellar_output *output, const cellar_pak_record *pak, const void *bytes,
                            GError **error);
 

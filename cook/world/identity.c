@@ -4,7 +4,11 @@
 #include "cook/world/placements.h"
 #include "formats/hash.h"
 
-enum { SPARSE_ROWS = 16384 };
+enum {
+    SPARSE_ROWS = 16384,
+    /* Every row's slot is a cache miss, so it is asked for this many rows early. */
+    ROWS_AHEAD = 16,
+};
 
 typedef struct renumbering {
     size_t row;
@@ -110,7 +114,12 @@ static void register_row(registry *entities, uint32_t file_index, uint32_t row_i
 
 static void register_rows(registry *entities, size_t file_count, bool have_ids) {
     for (uint32_t file = 0; file < file_count; file++) {
-        for (uint32_t row = 0; row < entities->files[file]->count; row++) {
+        const cellar_placements *sheet = entities->files[file];
+        for (uint32_t row = 0; row < sheet->count; row++) {
+            const cellar_placement *ahead = &sheet->rows[MIN(row + ROWS_AHEAD, sheet->count - 1)];
+            if ((*cellar_placement_id(sheet, ahead) != '\0') == have_ids) {
+                __builtin_prefetch(&entities->claims[ahead->entity & entities->claim_mask]);
+            }
             register_row(entities, file, row, have_ids);
         }
     }
