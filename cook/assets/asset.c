@@ -9,7 +9,8 @@
 
 enum {
     PAGE_BYTES = 1 << 20,
-    /* Files this large are cooked one at a time, each on all cores, to bound the memory. */
+    /* Assets this large, with their side files, are cooked one at a time, each on all cores, to
+       bound the memory. */
     LARGE_FILE_BYTES = 32 << 20,
 };
 
@@ -134,16 +135,24 @@ static bool cook_by_kind(const cellar_context *context, cellar_asset *asset, GEr
     return cellar_capture_asset_cook(context, asset, error);
 }
 
-static void cook_asset(const cellar_context *context, cellar_asset *asset) {
+/* False, with nothing done, if the asset turns out to be over the context's allowance. */
+static bool cook_asset(const cellar_context *context, cellar_asset *asset) {
     const cellar_asset_gate *gate = context->asset_gate;
     if (gate != NULL && !gate->admit(gate->data, asset->source)) {
         cellar_progress_finish(context->progress, CELLAR_WORK_PER_ASSET);
-        return;
+        return true;
     }
 
     g_autoptr(GError) error = NULL;
     if (asset->source->file.path != NULL && !cellar_progress_is_cancelled(context->progress)) {
         asset->is_cooked = cook_by_kind(context, asset, &error);
+    }
+    if (g_error_matches(error, CELLAR_IMPORT_ERROR, CELLAR_IMPORT_ERROR_OVER_ALLOWANCE)) {
+        clear_asset(asset);
+        if (gate != NULL) {
+            gate->put_back(gate->data, asset->source);
+        }
+        return false;
     }
     if (!asset->is_cooked) {
         cellar_context_fail(context, error);
@@ -153,22 +162,25 @@ static void cook_asset(const cellar_context *context, cellar_asset *asset) {
         gate->release(gate->data, asset);
     }
     cellar_progress_finish(context->progress, CELLAR_WORK_PER_ASSET);
+    return true;
 }
 
 typedef struct assets_job {
-    const cellar_context *context;
-    GPtrArray *assets;
+    cellar_context context;
+    cellar_asset *assets;
+    bool *is_large;
 } assets_job;
 
-static void cook_listed_asset(void *data, size_t index) {
-    const assets_job *job = data;
-    cook_asset(job->context, job->assets->pdata[index]);
-}
-
-static bool is_large(const cellar_source_asset *source) {
+static bool names_a_large_file(const cellar_source_asset *source) {
     GStatBuf status;
     return source->file.path != NULL && g_stat(source->file.path, &status) == 0 &&
-           status.st_size >= LARGE_FILE_BYTES;
+           status.st_size > LARGE_FILE_BYTES;
+}
+
+/* What else a model reads, and how much it unpacks to, is known only by importing it. */
+static void cook_unless_large(void *data, size_t index) {
+    const assets_job *job = data;
+    job->is_large[index] = job->is_large[index] || !cook_asset(&job->context, &job->assets[index]);
 }
 
 static cellar_assets cook_assets(const cellar_context *context) {
@@ -176,17 +188,20 @@ static cellar_assets cook_assets(const cellar_context *context) {
     const cellar_assets assets = {g_new0(cellar_asset, world->asset_count), world->asset_count};
     cellar_progress_expect(context->progress, (uint64_t)assets.count * CELLAR_WORK_PER_ASSET);
 
-    g_autoptr(GPtrArray) small = g_ptr_array_new();
+    g_autofree bool *is_large = g_new(bool, assets.count);
     for (uint32_t i = 0; i < assets.count; i++) {
         assets.at[i].source = &world->assets[i];
-        if (is_large(&world->assets[i])) {
+        is_large[i] = names_a_large_file(&world->assets[i]);
+    }
+    assets_job job = {*context, assets.at, is_large};
+    job.context.allowance_bytes = assets.count > 1 ? LARGE_FILE_BYTES : 0;
+    cellar_jobs_for_each(context->jobs, assets.count, cook_unless_large, &job);
+
+    for (uint32_t i = 0; i < assets.count; i++) {
+        if (is_large[i]) {
             cook_asset(context, &assets.at[i]);
-        } else {
-            g_ptr_array_add(small, &assets.at[i]);
         }
     }
-    cellar_jobs_for_each(context->jobs, small->len, cook_listed_asset,
-                         &(assets_job){context, small});
     return assets;
 }
 

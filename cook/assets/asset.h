@@ -27,10 +27,12 @@ typedef struct cellar_assets {
 } cellar_assets;
 
 /* In the context, it chooses the assets to cook. One that is not admitted holds nothing, and is no
- * error; any other is released when it is done. Threads: any may call these at once. */
+ * error; any other is released when it is done, or put back to be admitted later.
+ * Threads: any may call these at once. */
 typedef struct cellar_asset_gate {
     bool (*admit)(void *data, const cellar_source_asset *source);
     void (*release)(void *data, const cellar_asset *asset);
+    void (*put_back)(void *data, const cellar_source_asset *source);
     void *data;
 } cellar_asset_gate;
 

@@ -4,11 +4,16 @@
 #include "cook/assets/model_file.h"
 
 #include "cook/import/import.h"
+#include "cook/steps/stamp.h"
 
 #include <string.h>
 
 #define FACTS_TAG "FACT"
 #define WARNINGS_TAG "WARN"
+#define WEIGHT_TAG "WGHT"
+
+/* Less than a triangle takes in any file that is not compressed. */
+enum { LEAST_TRIANGLE_BYTES = 16 };
 
 typedef struct fact {
     cellar_hash hash;
@@ -95,12 +100,13 @@ static char *with_own_name(const cellar_source_asset *asset, const char *message
     return g_strconcat(asset->file.name, message + strlen(asset->file.path), NULL);
 }
 
-static cellar_scene *import_scene(const cellar_model_file *file, GPtrArray **files,
-                                  GError **error) {
+static cellar_scene *import_scene(const cellar_model_file *file, uint64_t allowance_bytes,
+                                  GPtrArray **files, GError **error) {
     const cellar_import_options options = {
         .workers = file->context->workers,
         .time_limit_s = file->context->import_limit_s,
         .cancellable = file->context->progress->cancellable,
+        .allowance_bytes = allowance_bytes,
     };
     g_autoptr(GError) failure = NULL;
     cellar_scene *scene = cellar_import_scene(file->asset->file.path, &options, files, &failure);
@@ -112,10 +118,40 @@ static cellar_scene *import_scene(const cellar_model_file *file, GPtrArray **fil
     return scene;
 }
 
+/* The bytes of all that was read; or if it was compressed, about what they would be otherwise. */
+static uint64_t weigh(const cellar_scene *scene, const GPtrArray *files) {
+    uint64_t read_bytes = 0;
+    for (guint i = 0; i < files->len; i++) {
+        const cellar_import_file *met = files->pdata[i];
+        if (met->state == CELLAR_IMPORT_FILE_READ) {
+            read_bytes += cellar_stamp_of(met->path).size_bytes;
+        }
+    }
+    uint64_t triangles = 0;
+    for (uint32_t i = 0; i < scene->mesh_count; i++) {
+        for (uint32_t k = 0; k < scene->meshes[i].primitive_count; k++) {
+            triangles += scene->meshes[i].primitives[k].triangle_count;
+        }
+    }
+    return MAX(read_bytes, triangles * LEAST_TRIANGLE_BYTES);
+}
+
+static bool is_allowed(const cellar_model_file *file, const cellar_product *product,
+                       GError **error) {
+    const uint64_t allowance_bytes = file->context->allowance_bytes;
+    if (allowance_bytes == 0 ||
+        *CELLAR_PRODUCT_ARRAY(product, WEIGHT_TAG, uint64_t, NULL) <= allowance_bytes) {
+        return true;
+    }
+    g_set_error(error, CELLAR_IMPORT_ERROR, CELLAR_IMPORT_ERROR_OVER_ALLOWANCE,
+                "%s: it is too large to be cooked beside others", file->asset->file.name);
+    return false;
+}
+
 static const cellar_product *make_recipe(cellar_model_file *file, cellar_hash key, GError **error) {
     g_autoptr(GPtrArray) files = NULL;
     g_autoptr(cellar_draft) draft = cellar_draft_new();
-    file->scene = import_scene(file, &files, error);
+    file->scene = import_scene(file, file->context->allowance_bytes, &files, error);
     if (file->scene == NULL || !cellar_recipe_write(file->scene, file->asset, draft, error)) {
         return NULL;
     }
@@ -129,6 +165,8 @@ static const cellar_product *make_recipe(cellar_model_file *file, cellar_hash ke
         const uint32_t text = cellar_draft_add_text(draft, file->scene->warnings[i]);
         CELLAR_DRAFT_ADD(draft, WARNINGS_TAG, text);
     }
+    const uint64_t weight_bytes = weigh(file->scene, files);
+    CELLAR_DRAFT_ADD(draft, WEIGHT_TAG, weight_bytes);
     return cellar_steps_put(file->context->steps, key, draft, error);
 }
 
@@ -156,7 +194,7 @@ cellar_model_file *cellar_model_file_open(const cellar_context *context,
     if (product == NULL) {
         product = make_recipe(file, key, error);
     }
-    if (product == NULL) {
+    if (product == NULL || !is_allowed(file, product, error)) {
         return NULL;
     }
 
@@ -214,7 +252,7 @@ const cellar_scene *cellar_model_file_scene(cellar_model_file *file, GError **er
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
     if (file->scene == NULL && file->scene_error == NULL) {
         g_autoptr(GPtrArray) files = NULL;
-        file->scene = import_scene(file, &files, &file->scene_error);
+        file->scene = import_scene(file, 0, &files, &file->scene_error);
         if (file->scene != NULL && !rests_on(file->recipe.product, files)) {
             g_clear_pointer(&file->scene, cellar_scene_free);
             cellar_sources_set_changed_error(&file->scene_error, file->asset->file.name);

@@ -7,7 +7,8 @@
 
 typedef struct cellar_model_file cellar_model_file;
 
-/* Reports the file's warnings. It imports the file only if no recipe is known for these bytes. */
+/* Reports the file's warnings. It imports the file only if no recipe is known for these bytes.
+ * One that outweighs the context's allowance gives CELLAR_IMPORT_ERROR_OVER_ALLOWANCE. */
 cellar_model_file *cellar_model_file_open(const cellar_context *context,
                                           const cellar_source_asset *asset, GError **error);
 

@@ -122,12 +122,17 @@ static bool admit(void *data, const cellar_source_asset *source) {
     return !next->is_busy;
 }
 
+static void drop_claim(void *data, const cellar_source_asset *source) {
+    const asset_share *self = data;
+    if (self->pass != PASS_GATHER) {
+        lock_claim(self, lot_of(self, source), F_SETLK, F_UNLCK);
+    }
+}
+
 static void release(void *data, const cellar_asset *asset) {
     const asset_share *self = data;
     lot *done = lot_of(self, asset->source);
-    if (self->pass != PASS_GATHER) {
-        lock_claim(self, done, F_SETLK, F_UNLCK);
-    }
+    drop_claim(data, asset->source);
 
     done->has_failed = !asset->is_cooked;
     done->was_built |=
@@ -141,7 +146,7 @@ static void release(void *data, const cellar_asset *asset) {
 
 static cellar_assets run_pass(asset_share *self, asset_pass pass) {
     self->pass = pass;
-    const cellar_asset_gate gate = {admit, release, self};
+    const cellar_asset_gate gate = {admit, release, drop_claim, self};
     cellar_context gated = *self->context;
     gated.asset_gate = &gate;
     return cellar_assets_cook(&gated);

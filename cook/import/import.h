@@ -16,6 +16,7 @@ typedef enum cellar_import_error {
     CELLAR_IMPORT_ERROR_CRASHED,
     CELLAR_IMPORT_ERROR_TIMED_OUT,
     CELLAR_IMPORT_ERROR_SYSTEM, /* No worker or no memory could be had: not the file's fault. */
+    CELLAR_IMPORT_ERROR_OVER_ALLOWANCE, /* Nor is this: it is larger than the caller allowed. */
 } cellar_import_error;
 
 typedef enum cellar_import_file_state {
@@ -50,6 +51,8 @@ typedef struct cellar_import_options {
     cellar_import_workers *workers;
     GCancellable *cancellable; /* Ends the worker, and gives G_IO_ERROR_CANCELLED. */
     double time_limit_s;       /* Default: one that grows with the bytes read. */
+    /* A worker is stopped as it comes to read more than this in all. Default: no limit. */
+    uint64_t allowance_bytes;
 } cellar_import_options;
 
 /* The caller owns the scene. On failure it is NULL, and the error's message starts with `path`.

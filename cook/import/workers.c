@@ -30,7 +30,12 @@ struct cellar_import_workers {
     GAsyncQueue *idle;
 };
 
-typedef enum ending { ENDING_BY_ITSELF, ENDING_CANCELLED, ENDING_TIMED_OUT } ending;
+typedef enum ending {
+    ENDING_BY_ITSELF,
+    ENDING_CANCELLED,
+    ENDING_TIMED_OUT,
+    ENDING_OVER_ALLOWANCE,
+} ending;
 
 static bool spawn(const char *program, int requests_fd, int journal_fd, GPid *pid, GError **error) {
     /* Leaving descriptors open lets GLib use posix_spawn(): fork() is slow in a large process. */
@@ -106,6 +111,10 @@ static double time_limit_s(const cellar_import_options *options, const cellar_jo
            (double)journal->read_bytes * CELLAR_IMPORT_SECONDS_PER_BYTE;
 }
 
+static bool is_over_allowance(const cellar_import_options *options, const cellar_journal *journal) {
+    return options->allowance_bytes > 0 && journal->read_bytes > options->allowance_bytes;
+}
+
 /* False once the worker has closed its end. */
 static bool receive(int fd, GByteArray *received, cellar_journal *journal) {
     uint8_t block[4096];
@@ -135,6 +144,7 @@ static ending follow(int fd, const cellar_import_options *options, cellar_journa
             how = ENDING_TIMED_OUT;
         } else if (ready > 0) {
             is_open = receive(fd, received, journal);
+            how = is_over_allowance(options, journal) ? ENDING_OVER_ALLOWANCE : how;
         }
     }
 
@@ -157,6 +167,10 @@ static GError *describe_crash(const char *path, int status) {
 static GError *describe_failure(const char *path, ending how, int status, double limit_s) {
     if (how == ENDING_CANCELLED) {
         return g_error_new(G_IO_ERROR, G_IO_ERROR_CANCELLED, "%s: the import was cancelled", path);
+    }
+    if (how == ENDING_OVER_ALLOWANCE) {
+        return g_error_new(CELLAR_IMPORT_ERROR, CELLAR_IMPORT_ERROR_OVER_ALLOWANCE,
+                           "%s: it is too large to be imported beside others", path);
     }
     if (how == ENDING_TIMED_OUT) {
         return g_error_new(
@@ -182,6 +196,7 @@ static ending employ(worker *self, const char *path, const cellar_import_options
         journal->error = describe_no_start(path, g_strerror(errno));
     }
     const ending how = follow(self->journal_fd, options, journal);
+    journal->done = journal->done && how != ENDING_OVER_ALLOWANCE;
     if (journal->done && journal->read_bytes < RETIRING_READ_BYTES) {
         g_async_queue_push(options->workers->idle, self);
         return how;

@@ -16,6 +16,7 @@ typedef struct cellar_context {
     const char *worker_program;
     struct cellar_import_workers *workers; /* Only while assets are cooked. */
     double import_limit_s;
+    uint64_t allowance_bytes; /* A larger model file is put off. 0 while one is cooked alone. */
     cellar_shard shard;
     const struct cellar_asset_gate *asset_gate; /* May be NULL. */
 

@@ -20,7 +20,7 @@ foreach source : [
   'partition/test_region.c', 'steps/test_steps.c',
   'steps/test_cache.c', 'whole/test_mishaps.c',
   'whole/test_artists.c', 'whole/test_cook.c', 'whole/test_diff.c', 'whole/test_levels.c',
-  'whole/test_collision.c', 'splats/test_captures.c', 'splats/test_merge.c',
+  'whole/test_collision.c', 'whole/test_large.c', 'splats/test_captures.c', 'splats/test_merge.c',
   'steps/test_watch.c', 'whole/test_edits.c', 'whole/test_reuse.c', 'whole/test_saves.c',
 ]
   name = 'cook-' + source.split('test_')[1].split('.')[0]

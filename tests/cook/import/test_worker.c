@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <unistd.h>
 
 /* Stands in for a worker that goes wrong. */
 static const char *write_worker(const char *commands) {
@@ -133,6 +134,21 @@ static void test_no_file_is_blamed_for_a_used_workers_death(void) {
     assert_started(roll, 2);
 }
 
+static void test_side_files_count_toward_the_allowance(void) {
+    const char *folder = test_folder();
+    const char *path = write_gltf(folder, "");
+    g_assert_cmpint(truncate(test_path(folder, "shapes.bin"), 16 << 20), ==, 0);
+    g_autoptr(cellar_import_workers) workers = cellar_import_workers_new(TEST_CELLAR_PROGRAM);
+    cellar_import_options options = {.workers = workers, .allowance_bytes = 16 << 20};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cellar_scene) scene = cellar_import_scene(path, &options, NULL, &error);
+    g_assert_error(error, CELLAR_IMPORT_ERROR, CELLAR_IMPORT_ERROR_OVER_ALLOWANCE);
+
+    options.allowance_bytes = 17 << 20;
+    scene = cellar_import_scene(path, &options, NULL, NULL);
+    g_assert_nonnull(scene);
+}
+
 static void test_a_worker_started_by_hand_is_wrong_usage(void) {
     g_assert_cmpint(test_cellar("import-worker", NULL).status, ==, 2);
 }
@@ -145,6 +161,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/worker/threads", test_many_threads_import_at_once);
     g_test_add_func("/worker/reuse", test_a_worker_serves_until_it_meets_a_bad_file);
     g_test_add_func("/worker/death", test_no_file_is_blamed_for_a_used_workers_death);
+    g_test_add_func("/worker/allowance", test_side_files_count_toward_the_allowance);
     g_test_add_func("/worker/by-hand", test_a_worker_started_by_hand_is_wrong_usage);
     return g_test_run();
 }
