@@ -1,6 +1,7 @@
 #include "preview/outline.h"
 
 #include "preview/gpu_mesh.h"
+#include "preview/gpu_splats.h"
 #include "preview/vector.h"
 
 #include <string.h>
@@ -29,23 +30,28 @@ static void find_column(const cellar_draw_cell *cell, const cellar_draw_instance
     turn(cell, in_cell, out);
 }
 
-cellar_outline cellar_outline_of_instance(const cellar_draw_cell *cell,
-                                          const cellar_draw_batch *batch,
-                                          const cellar_draw_instance *instance) {
-    const cellar_gpu_mesh *mesh = cellar_gpu_mesh_of(batch->mesh);
+static cellar_outline place_box(const cellar_draw_cell *cell, const cellar_draw_instance *instance,
+                                const float center[3], const float half_size[3]) {
     cellar_outline outline = {.center = {cell->frame[3], cell->frame[7], cell->frame[11]}};
     double column[3];
     find_column(cell, instance, 3, column);
     cellar_dvec_advance(outline.center, column, 1);
     for (int axis = 0; axis < 3; axis++) {
         find_column(cell, instance, axis, column);
-        cellar_dvec_advance(outline.center, column, mesh->center[axis]);
-        cellar_dvec_advance(outline.half_edges[axis], column, mesh->half_size[axis]);
+        cellar_dvec_advance(outline.center, column, center[axis]);
+        cellar_dvec_advance(outline.half_edges[axis], column, half_size[axis]);
     }
     return outline;
 }
 
-static double reach_along(const cellar_outline *outline, const double direction[3]) {
+cellar_outline cellar_outline_of_instance(const cellar_draw_cell *cell,
+                                          const cellar_draw_batch *batch,
+                                          const cellar_draw_instance *instance) {
+    const cellar_gpu_mesh *mesh = cellar_gpu_mesh_of(batch->mesh);
+    return place_box(cell, instance, mesh->center, mesh->half_size);
+}
+
+double cellar_outline_reach(const cellar_outline *outline, const double direction[3]) {
     double reach_m = 0;
     for (int edge = 0; edge < 3; edge++) {
         reach_m += fabs(cellar_dvec_dot(outline->half_edges[edge], direction));
@@ -73,9 +79,7 @@ static void find_axes(const cellar_draw_cell *cell, const cellar_draw_instance *
     }
 }
 
-static void grow(growing_box *box, const cellar_draw_cell *cell, const cellar_draw_batch *batch,
-                 const cellar_draw_instance *instance) {
-    cellar_outline part = cellar_outline_of_instance(cell, batch, instance);
+static void grow(growing_box *box, const cellar_draw_cell *cell, const cellar_draw_instance *instance, cellar_outline part) {
     if (!box->is_begun) {
         box->is_begun = true;
         memcpy(box->origin, part.center, sizeof(box->origin));
@@ -84,13 +88,13 @@ static void grow(growing_box *box, const cellar_draw_cell *cell, const cellar_dr
     cellar_dvec_advance(part.center, box->origin, -1);
     for (int axis = 0; axis < 3; axis++) {
         const double middle_m = cellar_dvec_dot(part.center, box->axes[axis]);
-        const double reach_m = reach_along(&part, box->axes[axis]);
+        const double reach_m = cellar_outline_reach(&part, box->axes[axis]);
         box->min[axis] = fmin(box->min[axis], middle_m - reach_m);
         box->max[axis] = fmax(box->max[axis], middle_m + reach_m);
     }
 }
 
-static void grow_over_cell(growing_box *box, const cellar_draw_cell *cell, uint64_t entity) {
+static void grow_over_meshes(growing_box *box, const cellar_draw_cell *cell, uint64_t entity) {
     for (uint32_t i = 0; i < cell->batch_count; i++) {
         const cellar_draw_batch *batch =
             CELLAR_AT(cellar_draw_batch, cell->batches, cell->batch_stride, i);
@@ -98,7 +102,22 @@ static void grow_over_cell(growing_box *box, const cellar_draw_cell *cell, uint6
             const cellar_draw_instance *instance =
                 CELLAR_AT(cellar_draw_instance, batch->instances, batch->instance_stride, k);
             if (instance->entity == entity) {
-                grow(box, cell, batch, instance);
+                grow(box, cell, instance, cellar_outline_of_instance(cell, batch, instance));
+            }
+        }
+    }
+}
+
+static void grow_over_splats(growing_box *box, const cellar_draw_cell *cell, uint64_t entity) {
+    for (uint32_t i = 0; i < cell->splat_batch_count; i++) {
+        const cellar_splat_batch *batch =
+            CELLAR_AT(cellar_splat_batch, cell->splat_batches, cell->splat_batch_stride, i);
+        const cellar_gpu_splats *piece = cellar_gpu_splats_of(batch->splats);
+        for (uint32_t k = 0; k < batch->instance_count; k++) {
+            const cellar_draw_instance *instance =
+                CELLAR_AT(cellar_draw_instance, batch->instances, batch->instance_stride, k);
+            if (instance->entity == entity) {
+                grow(box, cell, instance, place_box(cell, instance, piece->center, piece->half_size));
             }
         }
     }
@@ -123,7 +142,8 @@ cellar_cell_id cellar_outline_of_entity(const cellar_world *world, uint64_t enti
         const cellar_draw_cell *cell =
             CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i);
         if (near_min == NULL || meets(cell, near_min, near_max)) {
-            grow_over_cell(&box, cell, entity);
+            grow_over_meshes(&box, cell, entity);
+            grow_over_splats(&box, cell, entity);
         }
         if (first == 0 && box.is_begun) {
             first = cell->id;
@@ -144,7 +164,7 @@ void cellar_outline_bounds(const cellar_outline *outline, double min[3], double 
     for (int axis = 0; axis < 3; axis++) {
         double direction[3] = {0};
         direction[axis] = 1;
-        const double reach_m = reach_along(outline, direction);
+        const double reach_m = cellar_outline_reach(outline, direction);
         min[axis] = outline->center[axis] - reach_m;
         max[axis] = outline->center[axis] + reach_m;
     }

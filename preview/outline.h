@@ -15,11 +15,14 @@ cellar_outline cellar_outline_of_instance(const cellar_draw_cell *cell,
                                           const cellar_draw_batch *batch,
                                           const cellar_draw_instance *instance);
 
-/* Boxes all the meshes of an entity, and returns the cell that draws the first; 0 if none does.
+/* Boxes all the meshes and splats of an entity, and returns the cell that draws the first; 0 if none does.
  * Given a box (both may be NULL), it looks only in the cells that meet it. */
 cellar_cell_id cellar_outline_of_entity(const cellar_world *world, uint64_t entity,
                                         const double *near_min, const double *near_max,
                                         cellar_outline *out);
+
+/* How far it reaches from its centre along a direction of length 1. */
+double cellar_outline_reach(const cellar_outline *outline, const double direction[3]);
 
 void cellar_outline_bounds(const cellar_outline *outline, double min[3], double max[3]);
 

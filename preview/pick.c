@@ -2,6 +2,7 @@
 
 #include "preview/gpu_mesh.h"
 #include "preview/outline.h"
+#include "preview/splat_pick.h"
 #include "preview/surfaces.h"
 #include "preview/target.h"
 #include "preview/vector.h"
@@ -35,15 +36,9 @@ typedef struct ray {
     double direction[3];
 } ray;
 
-/* Distances along a ray. */
-typedef struct span {
-    double near_m;
-    double far_m;
-} span;
-
 /* An instance whose box the ray crosses. */
 typedef struct candidate {
-    span crossing;
+    cellar_span crossing;
     const cellar_draw_cell *cell;
     const cellar_draw_batch *batch;
     const cellar_draw_instance *instance;
@@ -65,15 +60,8 @@ void cellar_picker_free(cellar_picker *picker) {
     g_free(picker);
 }
 
-static bool cross_box(const ray *cast, const double min[3], const double max[3], span *out) {
-    *out = (span){0, INFINITY};
-    for (int axis = 0; axis < 3; axis++) {
-        const double low_m = (min[axis] - MARGIN_M - cast->origin[axis]) / cast->direction[axis];
-        const double high_m = (max[axis] + MARGIN_M - cast->origin[axis]) / cast->direction[axis];
-        out->near_m = fmax(out->near_m, fmin(low_m, high_m));
-        out->far_m = fmin(out->far_m, fmax(low_m, high_m));
-    }
-    return out->near_m < out->far_m;
+static bool cross_box(const ray *cast, const double min[3], const double max[3], cellar_span *out) {
+    return cellar_dvec_cross_box(cast->origin, cast->direction, min, max, MARGIN_M, out);
 }
 
 static void list_candidates(const ray *cast, const cellar_draw_cell *cell, GArray *candidates) {
@@ -101,7 +89,7 @@ static int compare_near_to_far(gconstpointer first, gconstpointer second) {
 }
 
 /* A parallel view along the ray, whose depth runs over just that part of it. */
-static void view_along(const ray *cast, span part, cellar_view *out) {
+static void view_along(const ray *cast, cellar_span part, cellar_view *out) {
     cellar_camera camera = CELLAR_CAMERA_DEFAULT;
     cellar_camera_look_at(&camera, cast->direction);
     const cellar_camera_axes axes = cellar_camera_get_axes(&camera);
@@ -134,7 +122,7 @@ static void draw_candidate(cellar_picker *picker, const ray *cast, const candida
 static double read_distance(const candidate *tried) {
     float depth = 1;
     glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
-    const span part = tried->crossing;
+    const cellar_span part = tried->crossing;
     return depth < 1 ? part.near_m + depth * (part.far_m - part.near_m) : INFINITY;
 }
 
@@ -205,24 +193,21 @@ void cellar_picker_warm_up(cellar_picker *picker, const cellar_world *world) {
     }
 }
 
-bool cellar_picker_cast(cellar_picker *picker, const cellar_world *world, const double origin[3],
-                        const double direction[3], cellar_hit *out) {
-    ray cast = {0};
-    memcpy(cast.origin, origin, sizeof(cast.origin));
-    cellar_dvec_advance(cast.direction, direction, 1 / sqrt(cellar_dvec_dot(direction, direction)));
-
+/* Returns how far off the hit is; infinite if there is none. */
+static double cast_at_meshes(cellar_picker *picker, const cellar_world *world, ray cast,
+                             cellar_hit *out) {
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(candidate));
     const cellar_draws *draws = cellar_world_draws(world);
     for (uint32_t i = 0; i < draws->cell_count; i++) {
         const cellar_draw_cell *cell =
             CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i);
-        span crossing;
+        cellar_span crossing;
         if (cross_box(&cast, cell->bounds_min, cell->bounds_max, &crossing)) {
             list_candidates(&cast, cell, candidates);
         }
     }
     if (candidates->len == 0 || !begin_pass(picker)) {
-        return false;
+        return INFINITY;
     }
 
     g_array_sort(candidates, compare_near_to_far);
@@ -237,9 +222,19 @@ bool cellar_picker_cast(cellar_picker *picker, const cellar_world *world, const 
         if (distance_m < nearest_m) {
             nearest_m = distance_m;
             *out = (cellar_hit){.entity = tried->instance->entity, .cell = tried->cell->id};
-            memcpy(out->position, origin, sizeof(out->position));
+            memcpy(out->position, cast.origin, sizeof(out->position));
             cellar_dvec_advance(out->position, cast.direction, distance_m);
         }
     }
-    return isfinite(nearest_m);
+    return nearest_m;
+}
+
+bool cellar_picker_cast(cellar_picker *picker, const cellar_world *world, const double origin[3],
+                        const double direction[3], cellar_hit *out) {
+    ray cast = {0};
+    memcpy(cast.origin, origin, sizeof(cast.origin));
+    cellar_dvec_advance(cast.direction, direction, 1 / sqrt(cellar_dvec_dot(direction, direction)));
+
+    const double mesh_m = cast_at_meshes(picker, world, cast, out);
+    return cellar_splat_pick(world, cast.origin, cast.direction, mesh_m, out) || isfinite(mesh_m);
 }

@@ -22,27 +22,34 @@ static const char *const FEATURE_NAMES[] = {
     "OWN_DEPTH",
     "FADE",
     "LIFTED",
+    "BAND_1",
+    "BAND_2",
+    "BAND_3",
 };
-G_STATIC_ASSERT(CELLAR_FEATURE_LIFTED == 1 << (G_N_ELEMENTS(FEATURE_NAMES) - 1));
+G_STATIC_ASSERT(CELLAR_FEATURE_BAND_1 == 1 << (G_N_ELEMENTS(FEATURE_NAMES) - CELLAR_MAX_HARMONIC_DEGREE));
 
 /* In the order of their texture units. */
-static const char *const SAMPLER_NAMES[CELLAR_SHADOW_UNIT + 1] = {
+static const char *const SAMPLER_NAMES[CELLAR_ELLIPSES_UNIT + 1] = {
     "base_color_map", "normal_map",    "metallic_roughness_map",
-    "emissive_map",   "occlusion_map", "shadow_map",
+    "emissive_map",   "occlusion_map", "shadow_map", "numbers", "ellipses",
 };
+
+static const char *const FEEDBACK_NAMES[] = {"ellipse_place", "ellipse_shape"};
 
 /* GLSL has no includes: a stage is these files, joined. */
 static const struct {
-    const char *vertex[3];
-    const char *fragment[7];
+    const char *vertex[7];
+    const char *fragment[8];
 } SOURCES[] = {
     [CELLAR_SHADER_SURFACE] = {{"view", "mesh.vert"},
-                               {"view", "output", "atmosphere", "material", "light",
+                               {"view", "color", "output", "atmosphere", "material", "light",
                                 "surface.frag"}},
     [CELLAR_SHADER_SHADOW] = {{"view", "mesh.vert"}, {"material", "shadow.frag"}},
-    [CELLAR_SHADER_SKY] = {{"view", "sky.vert"}, {"view", "output", "atmosphere", "sky.frag"}},
+    [CELLAR_SHADER_SKY] = {{"view", "sky.vert"}, {"view", "color", "output", "atmosphere", "sky.frag"}},
     [CELLAR_SHADER_LINES] = {{"view", "lines.vert"}, {"view", "output", "lines.frag"}},
     [CELLAR_SHADER_WIRE] = {{"view", "mesh.vert"}, {"view", "output", "wire.frag"}},
+    [CELLAR_SHADER_PROJECT] = {{"view", "color", "atmosphere", "ellipse", "harmonics", "project.vert"}, {NULL}},
+    [CELLAR_SHADER_SPLAT] = {{"view", "ellipse", "splat.vert"}, {"view", "output", "ellipse", "splat.frag"}},
 };
 
 struct cellar_programs {
@@ -111,7 +118,7 @@ static void locate_uniforms(cellar_program *program) {
     const GLuint name = program->name;
     glUseProgram(name);
     glUniformBlockBinding(name, glGetUniformBlockIndex(name, "View"), CELLAR_VIEW_BINDING);
-    for (GLint unit = 0; unit <= CELLAR_SHADOW_UNIT; unit++) {
+    for (GLint unit = 0; unit <= CELLAR_ELLIPSES_UNIT; unit++) {
         glUniform1i(glGetUniformLocation(name, SAMPLER_NAMES[unit]), unit);
     }
     program->base_color = glGetUniformLocation(name, "base_color");
@@ -123,6 +130,7 @@ static void locate_uniforms(cellar_program *program) {
     program->occlusion_strength = glGetUniformLocation(name, "occlusion_strength");
     program->uv_transforms = glGetUniformLocation(name, "uv_transforms");
     program->thresholds = glGetUniformLocation(name, "thresholds");
+    program->piece = glGetUniformLocation(name, "piece");
     program->second_uv_maps = glGetUniformLocation(name, "second_uv_maps");
 }
 
@@ -130,7 +138,11 @@ static cellar_program *build(cellar_programs *programs, cellar_shader shader, ui
     cellar_program *program = g_new0(cellar_program, 1);
     program->name = glCreateProgram();
     attach(programs, program->name, GL_VERTEX_SHADER, SOURCES[shader].vertex, features);
-    attach(programs, program->name, GL_FRAGMENT_SHADER, SOURCES[shader].fragment, features);
+    if (shader == CELLAR_SHADER_PROJECT) {
+        glTransformFeedbackVaryings(program->name, G_N_ELEMENTS(FEEDBACK_NAMES), FEEDBACK_NAMES, GL_INTERLEAVED_ATTRIBS);
+    } else {
+        attach(programs, program->name, GL_FRAGMENT_SHADER, SOURCES[shader].fragment, features);
+    }
     glLinkProgram(program->name);
 
     GLint linked = GL_FALSE;

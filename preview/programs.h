@@ -13,10 +13,13 @@ typedef enum cellar_shader {
     CELLAR_SHADER_SKY,
     CELLAR_SHADER_LINES,
     CELLAR_SHADER_WIRE,
+    CELLAR_SHADER_PROJECT, /* It draws nothing, and writes ellipses by transform feedback. */
+    CELLAR_SHADER_SPLAT,
 } cellar_shader;
 
 /* The maps that the shaders know. Each has the texture unit and the feature bit of its number. */
-enum { CELLAR_SHADED_MAPS = CELLAR_MAP_OCCLUSION + 1, CELLAR_SHADOW_UNIT = CELLAR_SHADED_MAPS };
+enum { CELLAR_SHADED_MAPS = CELLAR_MAP_OCCLUSION + 1 };
+enum { CELLAR_SHADOW_UNIT = CELLAR_SHADED_MAPS, CELLAR_NUMBERS_UNIT, CELLAR_ELLIPSES_UNIT };
 
 typedef enum cellar_feature {
     CELLAR_FEATURE_MASK = 1 << CELLAR_SHADED_MAPS,
@@ -28,6 +31,7 @@ typedef enum cellar_feature {
     CELLAR_FEATURE_OWN_DEPTH = CELLAR_FEATURE_MASK << 6,
     CELLAR_FEATURE_FADE = CELLAR_FEATURE_MASK << 7,
     CELLAR_FEATURE_LIFTED = CELLAR_FEATURE_MASK << 8,
+    CELLAR_FEATURE_BAND_1 = CELLAR_FEATURE_MASK << 9, /* And the next two. */
 } cellar_feature;
 
 typedef struct cellar_program {
@@ -42,6 +46,7 @@ typedef struct cellar_program {
     GLint second_uv_maps;
     GLint uv_transforms;
     GLint thresholds;
+    GLint piece;
 } cellar_program;
 
 typedef struct cellar_programs cellar_programs;

@@ -1,16 +1,15 @@
 #include "preview/queue.h"
 
-#include "preview/fades.h"
+#include "preview/dress.h"
 #include "preview/vector.h"
 
 #include <string.h>
 
-/* Enough to read the overlay's colour, and still see what lies under it. */
-enum { TINT_ALPHA = 215, FLASH_ALPHA = 150 };
-
 /* Batches are merged within bands of distance, each twice as far as the last. Drawing the bands
  * from near to far lets the depth test save most of the shading. */
 static const double FIRST_BAND_M = 64;
+
+static const cellar_look PLAIN_LOOK = {0};
 
 typedef struct seen_batch {
     const cellar_draw_cell *cell;
@@ -48,63 +47,32 @@ static bool sees_cell(const cellar_view *view, const cellar_draw_cell *cell) {
     return cellar_view_sees_box(view, center, half_edges);
 }
 
-static void choose_tint(const cellar_world *world, const cellar_look *look,
-                        const cellar_draw_cell *cell, uint8_t out[4]) {
-    const bool is_tinted = cellar_overlay_tints(look->overlay);
-    if (is_tinted) {
-        cellar_color_to_bytes(cellar_overlay_color(look->overlay, world, cell), TINT_ALPHA, out);
-    }
-    if (!cell->changed || look->flash == 0) {
-        return;
-    }
+typedef struct listing {
+    cellar_queue *queue;
+    const cellar_world *world;
+    const cellar_view *view;
+    const cellar_look *look;
+} listing;
 
-    uint8_t flash[4];
-    cellar_color_to_bytes(CELLAR_FLASH_COLOR, (uint8_t)(FLASH_ALPHA * look->flash), flash);
-    if (!is_tinted) {
-        memcpy(out, flash, sizeof(flash));
-        return;
-    }
-    for (int channel = 0; channel < 3; channel++) {
-        out[channel] = (uint8_t)glm_lerp(out[channel], flash[channel], look->flash);
-    }
-}
-
-/* `seen` names the cell, its look and its thresholds. */
-static void list_batches(cellar_queue *queue, const cellar_world *world, const cellar_view *view,
-                         seen_batch seen) {
-    const cellar_draw_cell *cell = seen.cell;
+static void list_batches(void *user, const cellar_draw_cell *cell, const float thresholds[2]) {
+    const listing *list = user;
     /* A displaced entity may be in view while its cell is not. */
-    if (seen.look->displaced_entity == 0 && !sees_cell(view, cell)) {
+    if (list->look->displaced_entity == 0 && !sees_cell(list->view, cell)) {
         return;
     }
     const double distance_m =
-        cellar_dvec_distance_to_box(view->eye, cell->bounds_min, cell->bounds_max);
-    seen.band = ilogb(1 + distance_m / FIRST_BAND_M);
-    choose_tint(world, seen.look, cell, seen.tint);
+        cellar_dvec_distance_to_box(list->view->eye, cell->bounds_min, cell->bounds_max);
+    seen_batch seen = {
+        .cell = cell,
+        .band = ilogb(1 + distance_m / FIRST_BAND_M),
+        .thresholds = {thresholds[0], thresholds[1]},
+        .look = list->look,
+    };
+    cellar_dress_tint(list->world, list->look, cell, seen.tint);
 
     for (uint32_t i = 0; i < cell->batch_count; i++) {
         seen.batch = CELLAR_AT(cellar_draw_batch, cell->batches, cell->batch_stride, i);
-        g_array_append_val(queue->batches, seen);
-    }
-}
-
-static void list_cells(cellar_queue *queue, const cellar_world *world, const cellar_view *view,
-                       const cellar_look *look) {
-    static const cellar_look PLAIN = {0};
-    const cellar_draws *draws = cellar_world_draws(world);
-    g_autoptr(cellar_fades) fades = look != NULL ? cellar_fades_new(world) : NULL;
-    seen_batch seen = {.look = look != NULL ? look : &PLAIN, .thresholds = {0, 1}};
-    for (uint32_t i = 0; i < draws->cell_count; i++) {
-        seen.cell = CELLAR_AT(cellar_draw_cell, draws->cells, draws->cell_stride, i);
-        seen.thresholds[0] = fades != NULL ? cellar_fades_cover(fades, seen.cell->id) : 0;
-        list_batches(queue, world, view, seen);
-    }
-
-    seen.thresholds[0] = 0;
-    for (uint32_t i = 0; fades != NULL && i < draws->fading_count; i++) {
-        seen.cell = CELLAR_AT(cellar_draw_cell, draws->fading, draws->cell_stride, i);
-        seen.thresholds[1] = seen.cell->opacity;
-        list_batches(queue, world, view, seen);
+        g_array_append_val(list->queue->batches, seen);
     }
 }
 
@@ -131,38 +99,14 @@ static int compare_far_to_near(gconstpointer first, gconstpointer second) {
     return (a < b) - (a > b);
 }
 
-static void compose(const double frame[12], const float local[12], const double origin[3],
-                    float out[12]) {
-    for (int row = 0; row < 3; row++) {
-        const double *outer = &frame[row * 4];
-        for (int column = 0; column < 4; column++) {
-            double sum = column == 3 ? outer[3] - origin[row] : 0;
-            for (int inner = 0; inner < 3; inner++) {
-                sum += outer[inner] * local[inner * 4 + column];
-            }
-            out[row * 4 + column] = (float)sum;
-        }
+static void place_instance(const cellar_look *look, const cellar_draw_cell *cell,
+                           const cellar_draw_instance *instance, const cellar_view *view,
+                           float out[12]) {
+    double transform[12];
+    cellar_dress_place(look, cell, instance, view->origin, transform);
+    for (size_t i = 0; i < G_N_ELEMENTS(transform); i++) {
+        out[i] = (float)transform[i];
     }
-}
-
-static void place_instance(const seen_batch *seen, const cellar_draw_instance *instance,
-                           const double origin[3], float out[12]) {
-    const double *frame = seen->cell->frame;
-    if (instance->entity == 0 || instance->entity != seen->look->displaced_entity) {
-        compose(frame, instance->transform, origin, out);
-        return;
-    }
-
-    double displaced[12];
-    for (int row = 0; row < 3; row++) {
-        const double *outer = &seen->look->displacement[row * 4];
-        for (int column = 0; column < 4; column++) {
-            const double inner[3] = {frame[column], frame[4 + column], frame[8 + column]};
-            displaced[row * 4 + column] =
-                cellar_dvec_dot(outer, inner) + (column == 3 ? outer[3] : 0);
-        }
-    }
-    compose(displaced, instance->transform, origin, out);
 }
 
 /* Says whether the instance is seen, and if so sets the call's distance and handedness. */
@@ -229,7 +173,7 @@ static bool add_instances(cellar_queue *queue, const cellar_view *view, const se
     for (uint32_t i = 0; i < batch->instance_count; i++) {
         const cellar_draw_instance *instance =
             CELLAR_AT(cellar_draw_instance, batch->instances, batch->instance_stride, i);
-        place_instance(seen, instance, view->origin, queued.transform);
+        place_instance(seen->look, seen->cell, instance, view, queued.transform);
         if (!judge_instance(view, queued.transform, &call)) {
             continue;
         }
@@ -251,7 +195,8 @@ void cellar_queue_fill(cellar_queue *queue, const cellar_world *world, const cel
     g_array_set_size(queue->blended, 0);
     g_array_set_size(queue->batches, 0);
 
-    list_cells(queue, world, view, look);
+    listing list = {queue, world, view, look != NULL ? look : &PLAIN_LOOK};
+    cellar_dress_visit(world, look != NULL, list_batches, &list);
     g_array_sort(queue->batches, compare_batches);
 
     for (guint i = 0; i < queue->batches->len; i++) {
@@ -271,7 +216,7 @@ void cellar_queue_fill_one(cellar_queue *queue, const cellar_view *view,
     cellar_queued_call call = {
         .mesh = cellar_gpu_mesh_of(batch->mesh), .material = batch->material, .instance_count = 1};
     cellar_queued_instance queued = {0};
-    compose(cell->frame, instance->transform, view->origin, queued.transform);
+    place_instance(&PLAIN_LOOK, cell, instance, view, queued.transform);
     if (judge_instance(view, queued.transform, &call)) {
         g_array_append_val(queue->instances, queued);
         g_array_append_val(queue->solid, call);

@@ -3,6 +3,7 @@
 #include "preview/error.h"
 #include "preview/lines.h"
 #include "preview/shadows.h"
+#include "preview/splatter.h"
 #include "preview/target.h"
 
 #include <string.h>
@@ -37,6 +38,7 @@ struct cellar_renderer {
     bool has_clip_control;
     cellar_programs *programs;
     cellar_surfaces *surfaces;
+    cellar_splatter *splatter;
     cellar_shadows *shadows;
     cellar_lines *lines;
     float widest_line_px;
@@ -85,6 +87,7 @@ cellar_renderer *cellar_renderer_new(cellar_quality quality, GError **error) {
                                  epoxy_has_gl_extension("GL_ARB_clip_control");
     renderer->programs = cellar_programs_new();
     renderer->surfaces = cellar_surfaces_new(renderer->programs, anisotropic);
+    renderer->splatter = cellar_splatter_new(renderer->programs);
     renderer->shadows =
         cellar_shadows_new(QUALITIES[quality].cascades, QUALITIES[quality].shadow_side_px);
     renderer->lines = cellar_lines_new();
@@ -100,6 +103,7 @@ void cellar_renderer_free(cellar_renderer *renderer) {
     cellar_target_clear(&renderer->target);
     cellar_lines_free(renderer->lines);
     cellar_shadows_free(renderer->shadows);
+    cellar_splatter_free(renderer->splatter);
     cellar_surfaces_free(renderer->surfaces);
     cellar_programs_free(renderer->programs);
     g_free(renderer);
@@ -123,6 +127,7 @@ static void describe_scene(const cellar_world *world, const cellar_shot *shot,
         .eye_height_m = (float)(shot->camera.position[1] - info.bounds_min[1]),
         .fog_start_m = (float)shot->look.fog.start_m,
         .fog_strength = (float)shot->look.fog.strength,
+        .picture_px = {(float)shot->width, (float)shot->height},
     };
     memcpy(out->to_sun, TO_SUN, sizeof(TO_SUN));
     glm_vec3_normalize(out->to_sun);
@@ -163,22 +168,13 @@ static void draw_marks(const cellar_renderer *renderer, const cellar_marks *mark
     }
 }
 
-static void draw_lines(const cellar_renderer *renderer, const cellar_world *world,
-                       const cellar_shot *shot, const cellar_view *view, uint32_t features) {
-    g_autoptr(cellar_marks) boxes = cellar_marks_new();
+/* What is solid may hide the boxes; nothing hides the guides. */
+static void list_marks(const cellar_world *world, const cellar_shot *shot, cellar_marks *boxes, cellar_marks *guides) {
     cellar_overlay_mark(shot->look.overlay, world, boxes);
-    g_autoptr(cellar_marks) guides = cellar_marks_new();
     if ((shot->look.guides & CELLAR_GUIDE_COLLISION) != 0 && shot->colliders != NULL) {
         cellar_colliders_mark(shot->colliders, shot->camera.position, boxes, guides);
     }
-    draw_marks(renderer, boxes, view, features);
-
-    glDisable(GL_DEPTH_TEST);
     cellar_guides_mark(shot->look.guides, world, shot->camera.position, guides);
-    draw_marks(renderer, guides, view, features);
-    if (shot->marks != NULL) {
-        draw_marks(renderer, shot->marks, view, features);
-    }
 }
 
 static void draw_passes(cellar_renderer *renderer, const cellar_world *world,
@@ -207,7 +203,20 @@ static void draw_passes(cellar_renderer *renderer, const cellar_world *world,
     }
     glDisable(GL_BLEND);
 
-    draw_lines(renderer, world, shot, view, depth);
+    /* Splats write no depth, so the boxes must, and come first. */
+    g_autoptr(cellar_marks) boxes = cellar_marks_new();
+    g_autoptr(cellar_marks) guides = cellar_marks_new();
+    list_marks(world, shot, boxes, guides);
+    glDepthMask(GL_TRUE);
+    draw_marks(renderer, boxes, view, depth);
+    glDepthMask(GL_FALSE);
+    cellar_splatter_draw(renderer->splatter, view, depth | outdoors);
+
+    glDisable(GL_DEPTH_TEST);
+    draw_marks(renderer, guides, view, depth);
+    if (shot->marks != NULL) {
+        draw_marks(renderer, shot->marks, view, depth);
+    }
     glDepthMask(GL_TRUE);
 }
 
@@ -251,6 +260,10 @@ bool cellar_renderer_draw(cellar_renderer *renderer, const cellar_world *world,
     cellar_view view;
     cellar_view_init_camera(&view, &shot->camera, aspect_of(shot), uniforms.near_m);
     cellar_view_send(&view, &uniforms);
+    const double patience_s = shot->may_lag ? shot->patience_s : INFINITY;
+    if (!cellar_splatter_prepare(renderer->splatter, world, &view, &shot->look, patience_s, error)) {
+        return false;
+    }
 
     set_depth_range(renderer, GL_ZERO_TO_ONE);
     draw_passes(renderer, world, shot, &view);
@@ -258,4 +271,12 @@ bool cellar_renderer_draw(cellar_renderer *renderer, const cellar_world *world,
 
     cellar_target_end(&renderer->target);
     return check_gl(renderer, error);
+}
+
+bool cellar_renderer_lags(const cellar_renderer *renderer) {
+    return cellar_splatter_lags(renderer->splatter);
+}
+
+bool cellar_renderer_has_newer_order(const cellar_renderer *renderer) {
+    return cellar_splatter_has_newer_order(renderer->splatter);
 }

@@ -26,6 +26,10 @@ typedef struct cellar_shot {
      * antialiasing, so that a pixel is either the background or a surface. */
     bool has_background;
     uint32_t background; /* 0xRRGGBB */
+    /* For pictures that follow each other: splats are sorted on another thread, and if that takes
+     * longer than `patience_s`, they are drawn in the last order. Otherwise the picture waits. */
+    bool may_lag;
+    double patience_s;
 } cellar_shot;
 
 typedef struct cellar_renderer cellar_renderer;
@@ -42,5 +46,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_renderer, cellar_renderer_free)
  * that bound for reading. */
 bool cellar_renderer_draw(cellar_renderer *renderer, const cellar_world *world,
                           const cellar_shot *shot, GError **error);
+
+/* Whether the last picture's splats were in an earlier order; and if so, whether drawing again
+ * would now bring a newer one. Neither needs the context. */
+bool cellar_renderer_lags(const cellar_renderer *renderer);
+bool cellar_renderer_has_newer_order(const cellar_renderer *renderer);
 
 #endif

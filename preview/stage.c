@@ -2,6 +2,7 @@
 
 #include "preview/error.h"
 #include "preview/gpu_mesh.h"
+#include "preview/gpu_splats.h"
 #include "preview/gpu_texture.h"
 #include "runtime/sim/options.h"
 
@@ -57,6 +58,17 @@ static cellar_answer release_texture(void *user, const cellar_release *release) 
     return stage->without_gl ? CELLAR_ANSWER_DONE : cellar_gpu_texture_release(NULL, release);
 }
 
+static cellar_answer upload_splats(void *user, const cellar_splat_upload *splats,
+                                   cellar_handle *handle) {
+    const cellar_stage *stage = user;
+    return stage->without_gl ? CELLAR_ANSWER_DONE : cellar_gpu_splats_upload(NULL, splats, handle);
+}
+
+static cellar_answer release_splats(void *user, const cellar_release *release) {
+    const cellar_stage *stage = user;
+    return stage->without_gl ? CELLAR_ANSWER_DONE : cellar_gpu_splats_release(NULL, release);
+}
+
 static void add_collider(void *user, const cellar_collider *collider, cellar_handle *handle) {
     const cellar_stage *stage = user;
     *handle = cellar_colliders_add(stage->colliders, collider);
@@ -72,7 +84,7 @@ cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error) {
     stage->colliders = cellar_colliders_new();
     cellar_host host =
         CELLAR_HOST(.user = stage, .upload_mesh = upload_mesh, .release_mesh = release_mesh,
-                    .upload_texture = upload_texture, .release_texture = release_texture);
+                    .upload_texture = upload_texture, .release_texture = release_texture, .upload_splats = upload_splats, .release_splats = release_splats);
     if (desc->collides) {
         cellar_colliders_take_shapes(&host);
         host.add_collider = add_collider;

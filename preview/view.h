@@ -37,7 +37,8 @@ typedef struct cellar_view_uniforms {
     float eye_height_m; /* Above that point. */
     float fog_start_m;
     float fog_strength;
-    float padding[3];
+    float padding;
+    vec2 picture_px;
 } cellar_view_uniforms;
 
 void cellar_view_init(cellar_view *view, const double eye[3], mat4 clip_from_eye);

@@ -28,24 +28,25 @@ float haze_density(float height_m) {
 
 // The haze thins exponentially with height, so its mean along a ray has a closed form. Blue
 // scatters most, which turns far hills blue before it hides them.
-vec3 add_haze(vec3 light, vec3 from_eye) {
+vec3 haze_kept(vec3 from_eye) {
     const vec3 SCATTERING = vec3(0.62, 0.85, 1.25);
     float eye_density = haze_density(eye_height_m);
     float end_density = haze_density(eye_height_m + from_eye.y);
     float rise = from_eye.y / haze_height_m;
     float mean_density = abs(rise) < 0.01 ? eye_density : (eye_density - end_density) / rise;
 
-    float distance_m = length(from_eye);
-    vec3 kept = exp(-SCATTERING * (haze_per_m * mean_density * distance_m));
-    return mix(horizon_toward(from_eye / distance_m), light, kept);
+    return exp(-SCATTERING * (haze_per_m * mean_density * length(from_eye)));
 }
 
 // Veils what may still be replaced. Outlines stay, so that one can steer by them.
-vec3 add_fog(vec3 light, vec3 from_eye) {
+float fog_veil(vec3 from_eye) {
     const float DEPTH = 2.0;
     const float THICKEST = 0.88;
-    float distance_m = length(from_eye);
-    float depth = clamp((distance_m / max(fog_start_m, 1.0) - 1.0) / DEPTH, 0.0, 1.0);
-    float veil = depth * (2.0 - depth) * THICKEST * fog_strength * fog_strength;
-    return mix(light, horizon_toward(from_eye / distance_m), veil);
+    float depth = clamp((length(from_eye) / max(fog_start_m, 1.0) - 1.0) / DEPTH, 0.0, 1.0);
+    return depth * (2.0 - depth) * THICKEST * fog_strength * fog_strength;
+}
+
+// The share of a surface's light that reaches the eye. The rest is the horizon's.
+vec3 air_kept(vec3 from_eye) {
+    return haze_kept(from_eye) * (1.0 - fog_veil(from_eye));
 }

@@ -1,17 +1,5 @@
-// From light to a pixel.
+// Writing a pixel.
 out vec4 pixel;
-
-// Leaves the colours of ordinary surfaces as authored, and rolls off only the highlights.
-vec3 tone_map(vec3 light) {
-    const float KNEE = 0.7;
-    vec3 excess = max(light - KNEE, 0.0);
-    return min(light, KNEE) + (1.0 - KNEE) * excess / (excess + (1.0 - KNEE));
-}
-
-vec3 encode_srgb(vec3 linear) {
-    vec3 curve = 1.055 * pow(max(linear, 1e-6), vec3(1.0 / 2.4)) - 0.055;
-    return mix(linear * 12.92, curve, step(0.0031308, linear));
-}
 
 void write_pixel(vec3 srgb, float alpha) {
     pixel = vec4(srgb, alpha);
@@ -21,5 +9,15 @@ void write_pixel(vec3 srgb, float alpha) {
 void write_depth(float nearness) {
 #if OWN_DEPTH
     gl_FragDepth = near_m * nearness;
+#endif
+}
+
+// Interleaved gradient noise: Jimenez, "Next Generation Post Processing in Call of Duty".
+void apply_fade(vec2 thresholds) {
+#if FADE
+    float threshold = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+    if (threshold < thresholds.x || threshold >= thresholds.y) {
+        discard;
+    }
 #endif
 }

@@ -67,19 +67,9 @@ vec3 shade(vec3 albedo) {
     vec3 light = reflected_light(describe_surface(albedo, normal), normalize(-from_eye), sun_share);
     light += emitted_light();
 #if FOG
-    light = add_fog(add_haze(light, from_eye), from_eye);
+    light = mix(horizon_toward(normalize(from_eye)), light, air_kept(from_eye));
 #endif
     return tone_map(light);
-}
-
-// Interleaved gradient noise: Jimenez, "Next Generation Post Processing in Call of Duty".
-void apply_fade() {
-#if FADE
-    float threshold = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
-    if (threshold < thresholds.x || threshold >= thresholds.y) {
-        discard;
-    }
-#endif
 }
 
 void main() {
@@ -92,7 +82,7 @@ void main() {
 
     // Last, since derivatives are undefined beside a discarded pixel.
     apply_mask(base.a);
-    apply_fade();
+    apply_fade(thresholds);
     write_pixel(encode_srgb(shown), BLEND == 1 ? base.a : 1.0);
     write_depth(gl_FragCoord.w);
 }

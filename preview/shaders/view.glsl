@@ -15,4 +15,6 @@ layout(std140) uniform View {
     float eye_height_m;
     float fog_start_m;
     float fog_strength;
+    float padding;
+    vec2 picture_px;
 };
