@@ -8,10 +8,19 @@ static CellarGame *game_of(CellarWorkspace *workspace) {
     return has_shown ? cellar_workspace_get_game(workspace) : NULL;
 }
 
+static double degree_of(cellar_harmonics harmonics) {
+    if (harmonics == CELLAR_HARMONICS_ALL) {
+        return CELLAR_MAX_HARMONIC_DEGREE;
+    }
+    return harmonics - CELLAR_HARMONICS_DEGREE_0;
+}
+
 static void read_session(CellarSession *session, double values[CELLAR_BUDGET_COUNT]) {
     const cellar_settings settings = cellar_session_get_settings(session);
     values[CELLAR_BUDGET_MEMORY] = (double)settings.memory_bytes;
     values[CELLAR_BUDGET_TRIANGLES] = (double)settings.triangles;
+    values[CELLAR_BUDGET_SPLATS] = (double)settings.splats;
+    values[CELLAR_BUDGET_HARMONICS] = degree_of(settings.harmonics);
     values[CELLAR_BUDGET_TIME] = cellar_session_get_update_budget_ms(session);
     values[CELLAR_BUDGET_PIXEL_ERROR] = settings.pixel_error;
     values[CELLAR_BUDGET_RANGE] = cellar_session_get_range_m(session);
@@ -46,6 +55,13 @@ static uint64_t afford_memory(CellarWorkspace *workspace, uint64_t wanted_bytes)
     return info.min_memory_bytes;
 }
 
+static void configure(CellarWorkspace *workspace, const cellar_settings *settings) {
+    g_autoptr(GError) error = NULL;
+    if (!cellar_session_configure(cellar_workspace_get_session(workspace), settings, &error)) {
+        cellar_workspace_announce(workspace, error->message);
+    }
+}
+
 static void write_to_session(CellarWorkspace *workspace, cellar_budget budget, double value) {
     CellarSession *session = cellar_workspace_get_session(workspace);
     cellar_settings settings = cellar_session_get_settings(session);
@@ -62,6 +78,12 @@ static void write_to_session(CellarWorkspace *workspace, cellar_budget budget, d
     case CELLAR_BUDGET_TRIANGLES:
         settings.triangles = (uint64_t)value;
         break;
+    case CELLAR_BUDGET_SPLATS:
+        settings.splats = (uint64_t)value;
+        break;
+    case CELLAR_BUDGET_HARMONICS:
+        settings.harmonics = CELLAR_HARMONICS_DEGREE_0 + (uint32_t)value;
+        break;
     case CELLAR_BUDGET_PIXEL_ERROR:
         settings.pixel_error = value;
         break;
@@ -69,11 +91,7 @@ static void write_to_session(CellarWorkspace *workspace, cellar_budget budget, d
         settings.bytes_per_second = (uint64_t)value;
         break;
     }
-
-    g_autoptr(GError) error = NULL;
-    if (!cellar_session_configure(session, &settings, &error)) {
-        cellar_workspace_announce(workspace, error->message);
-    }
+    configure(workspace, &settings);
 }
 
 static void write_budget(CellarWorkspace *workspace, cellar_budget budget, double value) {
@@ -106,6 +124,23 @@ static void choose_preset(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, g
     }
 }
 
+static bool fills_budgets(CellarWorkspace *workspace) {
+    if (game_of(workspace) != NULL) {
+        return cellar_game_fills_budgets(game_of(workspace));
+    }
+    return cellar_session_get_settings(cellar_workspace_get_session(workspace)).fill_budgets;
+}
+
+static void fill_budgets(GSimpleAction *action G_GNUC_UNUSED, GVariant *fills, gpointer workspace) {
+    if (game_of(workspace) != NULL) {
+        cellar_game_ask_to_fill_budgets(game_of(workspace), g_variant_get_boolean(fills));
+        return;
+    }
+    cellar_settings settings = cellar_session_get_settings(cellar_workspace_get_session(workspace));
+    settings.fill_budgets = g_variant_get_boolean(fills);
+    configure(workspace, &settings);
+}
+
 static void stream_again(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
                          gpointer workspace) {
     cellar_session_stream_again(cellar_workspace_get_session(workspace));
@@ -114,6 +149,7 @@ static void stream_again(GSimpleAction *action G_GNUC_UNUSED, GVariant *paramete
 static const GActionEntry ACTIONS[] = {
     {.name = "set-budget", .activate = set_budget, .parameter_type = "(sd)"},
     {.name = "budget-preset", .activate = choose_preset, .parameter_type = "s", .state = "''"},
+    {.name = "fill-budgets", .state = "false", .change_state = fill_budgets},
     {.name = "stream-again", .activate = stream_again},
 };
 
@@ -125,7 +161,13 @@ static void enable_actions(CellarWorkspace *workspace) {
         cellar_port_client_state(cellar_game_get_client(game)) == CELLAR_PORT_ATTACHED;
     cellar_workspace_enable_action(workspace, "set-budget", is_own || is_attached);
     cellar_workspace_enable_action(workspace, "budget-preset", is_own || is_attached);
+    cellar_workspace_enable_action(workspace, "fill-budgets", is_own || is_attached);
     cellar_workspace_enable_action(workspace, "stream-again", is_own);
+}
+
+static void set_state(CellarWorkspace *workspace, const char *name, GVariant *state) {
+    GAction *action = g_action_map_lookup_action(cellar_workspace_get_actions(workspace), name);
+    g_simple_action_set_state(G_SIMPLE_ACTION(action), state);
 }
 
 static void follow_budgets(CellarWorkspace *workspace) {
@@ -136,10 +178,8 @@ static void follow_budgets(CellarWorkspace *workspace) {
     }
 
     const cellar_preset *preset = cellar_preset_match(values);
-    GAction *action =
-        g_action_map_lookup_action(cellar_workspace_get_actions(workspace), "budget-preset");
-    g_simple_action_set_state(G_SIMPLE_ACTION(action),
-                              g_variant_new_string(preset != NULL ? preset->name : ""));
+    set_state(workspace, "budget-preset", g_variant_new_string(preset != NULL ? preset->name : ""));
+    set_state(workspace, "fill-budgets", g_variant_new_boolean(fills_budgets(workspace)));
 }
 
 void cellar_budget_actions_install(CellarWorkspace *workspace) {

@@ -1,6 +1,6 @@
 /* The window's actions that change the budgets of the attached game, or else of the session:
  *   set-budget (name, value), budget-preset (name; its state is the preset in force, or ""),
- *   stream-again. */
+ *   fill-budgets (a toggle), stream-again. */
 #ifndef CELLAR_EDITOR_BUDGET_ACTIONS_H
 #define CELLAR_EDITOR_BUDGET_ACTIONS_H
 

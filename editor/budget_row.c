@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { KEY_COLUMNS = 2 };
+enum { KEY_COLUMNS = 2, STEPS_PER_PAGE = 4 };
 
 static const double TROUGH_ALPHA = 0.12;
 
@@ -92,6 +92,12 @@ static void show_in_key(CellarBudgetRow *self, int index, const cellar_budget_pa
 void cellar_budget_row_set_use(CellarBudgetRow *self, const cellar_budget_part *parts,
                                size_t count) {
     g_return_if_fail(count <= CELLAR_BUDGET_MAX_PARTS);
+    for (size_t i = count; i < self->part_count; i++) {
+        GtkWidget *label = gtk_grid_get_child_at(self->key, (int)i % KEY_COLUMNS, (int)i / KEY_COLUMNS);
+        if (label != NULL) {
+            gtk_grid_remove(self->key, label);
+        }
+    }
     self->part_count = count;
     for (size_t i = 0; i < count; i++) {
         self->parts[i] = (cellar_budget_part){.color = parts[i].color, .amount = parts[i].amount};
@@ -146,6 +152,8 @@ CellarBudgetRow *cellar_budget_row_new(cellar_budget budget) {
     self->budget = budget;
     gtk_label_set_label(self->title, cellar_budget_title(budget));
     gtk_widget_set_tooltip_text(GTK_WIDGET(self), cellar_budget_explanation(budget));
+    const double step = cellar_budget_slider_step(budget);
+    gtk_range_set_increments(self->slider, step, step * STEPS_PER_PAGE);
     gtk_widget_set_name(GTK_WIDGET(self->slider), cellar_budget_name(budget));
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->slider), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    cellar_budget_title(budget), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,

@@ -11,6 +11,8 @@
 
 /* The disk's slider means no limit from here on. */
 static const double UNLIMITED_POSITION = 0.99;
+/* What an arrow key moves a slider by. */
+static const double SLIDER_STEP = 0.025;
 
 static const struct {
     const char *name;
@@ -25,6 +27,12 @@ static const struct {
     [CELLAR_BUDGET_TRIANGLES] = {"triangles", "Triangles", 1e4, 1e8,
                                  "In all drawn cells, before culling. The budget leaves "
                                  "always-layers out."},
+    [CELLAR_BUDGET_SPLATS] = {"splats", "Splats", 1e4, 5e7,
+                              "In all drawn cells, before culling. The budget leaves "
+                              "always-layers out."},
+    [CELLAR_BUDGET_HARMONICS] = {"harmonics", "Harmonics", 0, CELLAR_MAX_HARMONIC_DEGREE,
+                                 "How finely a splat's colour may change with the view. What lies "
+                                 "above this degree is not read, and takes no memory."},
     [CELLAR_BUDGET_TIME] = {"time", "Time per frame", 0.1, 16,
                             "What streaming may take of each frame. The bar shows the longest "
                             "recent update."},
@@ -38,9 +46,9 @@ static const struct {
 };
 
 static const cellar_preset PRESETS[] = {
-    {"phone", {128 * MIB, 5e5, 1, 8, 100}},
-    {"console", {512 * MIB, 5e6, 2, 4, 200}},
-    {"pc", {2 * GIB, 2e7, 4, 2, 400}},
+    {"phone", {128 * MIB, 5e5, 5e5, 0, 1, 8, 100}},
+    {"console", {512 * MIB, 5e6, 3e6, 3, 2, 4, 200}},
+    {"pc", {2 * GIB, 2e7, 1e7, 3, 4, 2, 400}},
 };
 
 bool cellar_budget_parse(const char *name, cellar_budget *out) {
@@ -75,7 +83,10 @@ char *cellar_budget_format(cellar_budget budget, double value) {
     case CELLAR_BUDGET_MEMORY:
         return cellar_format_size((uint64_t)value);
     case CELLAR_BUDGET_TRIANGLES:
+    case CELLAR_BUDGET_SPLATS:
         return cellar_format_count((uint64_t)value);
+    case CELLAR_BUDGET_HARMONICS:
+        return g_strdup_printf("up to degree %.0f", value);
     case CELLAR_BUDGET_TIME:
         return g_strdup_printf("%.2f ms", value);
     case CELLAR_BUDGET_PIXEL_ERROR:
@@ -111,7 +122,14 @@ static double round_to_two_digits(double value) {
     return round(value / step) * step;
 }
 
+double cellar_budget_slider_step(cellar_budget budget) {
+    return budget == CELLAR_BUDGET_HARMONICS ? 1 / BUDGETS[budget].max : SLIDER_STEP;
+}
+
 double cellar_budget_from_slider(cellar_budget budget, double position) {
+    if (budget == CELLAR_BUDGET_HARMONICS) {
+        return round(position * BUDGETS[budget].max);
+    }
     if (budget == CELLAR_BUDGET_DISK && position >= UNLIMITED_POSITION) {
         return 0;
     }
@@ -124,6 +142,9 @@ double cellar_budget_from_slider(cellar_budget budget, double position) {
 double cellar_budget_to_slider(cellar_budget budget, double value) {
     if (is_unlimited(budget, value)) {
         return 1;
+    }
+    if (budget == CELLAR_BUDGET_HARMONICS) {
+        return cellar_budget_clamp(budget, value) / BUDGETS[budget].max;
     }
     const double min = BUDGETS[budget].min;
     return log(cellar_budget_clamp(budget, value) / min) / log(BUDGETS[budget].max / min);

@@ -7,6 +7,8 @@
 typedef enum cellar_budget {
     CELLAR_BUDGET_MEMORY, /* Bytes. */
     CELLAR_BUDGET_TRIANGLES,
+    CELLAR_BUDGET_SPLATS,
+    CELLAR_BUDGET_HARMONICS, /* The highest degree that is read. */
     CELLAR_BUDGET_TIME, /* Milliseconds of each frame. */
     CELLAR_BUDGET_PIXEL_ERROR,
     CELLAR_BUDGET_RANGE, /* Metres. */
@@ -14,7 +16,7 @@ typedef enum cellar_budget {
     CELLAR_BUDGET_COUNT,
 } cellar_budget;
 
-/* "memory", "triangles", "time", "pixel-error", "range" or "disk". */
+/* "memory", "triangles", "splats", "harmonics", "time", "pixel-error", "range" or "disk". */
 bool cellar_budget_parse(const char *name, cellar_budget *out);
 const char *cellar_budget_name(cellar_budget budget);
 
@@ -25,7 +27,8 @@ const char *cellar_budget_explanation(cellar_budget budget);
 char *cellar_budget_format(cellar_budget budget, double value);
 
 /* A slider runs from 0 to 1, in equal ratios, and gives round values. Past the fastest disk comes
- * no limit. */
+ * no limit. That of the harmonics runs in equal steps. */
+double cellar_budget_slider_step(cellar_budget budget);
 double cellar_budget_from_slider(cellar_budget budget, double position);
 double cellar_budget_to_slider(cellar_budget budget, double value);
 

@@ -11,6 +11,7 @@
 enum {
     BAR_COLOR = 0x3584e4,
     MESH_COLOR = 0x0072b2,
+    SPLAT_COLOR = 0x56b4e9,
     TEXTURE_COLOR = 0xcc79a7,
     DATA_COLOR = 0x009e73,
     IN_FLIGHT_COLOR = 0xe69f00,
@@ -40,15 +41,30 @@ static void show_amount(CellarBudgetsPanel *self, cellar_budget budget, double a
     cellar_budget_row_set_use(self->rows[budget], &part, 1);
 }
 
-static void show_memory(CellarBudgetsPanel *self, const cellar_stats *stats) {
-    const cellar_budget_part parts[] = {
-        {"Meshes", MESH_COLOR, (double)stats->mesh_bytes},
-        {"Textures", TEXTURE_COLOR, (double)stats->texture_bytes},
-        {"Data", DATA_COLOR, (double)stats->data_bytes},
-        {"In flight", IN_FLIGHT_COLOR, (double)stats->in_flight_bytes},
-        {"Manifest", MANIFEST_COLOR, (double)stats->fixed_bytes},
-    };
-    cellar_budget_row_set_use(self->rows[CELLAR_BUDGET_MEMORY], parts, G_N_ELEMENTS(parts));
+static void show_memory(CellarBudgetsPanel *self, const cellar_stats *stats,
+                        cellar_contents contents) {
+    cellar_budget_part parts[CELLAR_BUDGET_MAX_PARTS];
+    size_t count = 0;
+    if (contents.has_triangles || stats->mesh_bytes + stats->texture_bytes > stats->splat_bytes) {
+        const double mesh_bytes = (double)stats->mesh_bytes - (double)stats->splat_bytes;
+        parts[count++] = (cellar_budget_part){"Meshes", MESH_COLOR, fmax(mesh_bytes, 0)};
+        parts[count++] = (cellar_budget_part){"Textures", TEXTURE_COLOR, (double)stats->texture_bytes};
+    }
+    if (contents.has_splats) {
+        parts[count++] = (cellar_budget_part){"Splats", SPLAT_COLOR, (double)stats->splat_bytes};
+    }
+    parts[count++] = (cellar_budget_part){"Data", DATA_COLOR, (double)stats->data_bytes};
+    parts[count++] = (cellar_budget_part){"In flight", IN_FLIGHT_COLOR, (double)stats->in_flight_bytes};
+    parts[count++] = (cellar_budget_part){"Manifest", MANIFEST_COLOR, (double)stats->fixed_bytes};
+    cellar_budget_row_set_use(self->rows[CELLAR_BUDGET_MEMORY], parts, count);
+}
+
+static void show_drawn(CellarBudgetsPanel *self, const cellar_stats *stats, cellar_contents contents) {
+    show_amount(self, CELLAR_BUDGET_TRIANGLES, (double)stats->triangles);
+    show_amount(self, CELLAR_BUDGET_SPLATS, (double)stats->splats);
+    gtk_widget_set_visible(GTK_WIDGET(self->rows[CELLAR_BUDGET_TRIANGLES]), contents.has_triangles);
+    gtk_widget_set_visible(GTK_WIDGET(self->rows[CELLAR_BUDGET_SPLATS]), contents.has_splats);
+    gtk_widget_set_visible(GTK_WIDGET(self->rows[CELLAR_BUDGET_HARMONICS]), contents.has_splats);
 }
 
 /* Both are of the frames since the last reading. */
@@ -77,6 +93,9 @@ static cellar_budget find_binding_budget(cellar_readout readout) {
     if (!cellar_readout_find_limit(readout, &reason)) {
         return CELLAR_BUDGET_COUNT;
     }
+    if (reason == CELLAR_REASON_SPLATS) {
+        return CELLAR_BUDGET_SPLATS;
+    }
     return reason == CELLAR_REASON_MEMORY ? CELLAR_BUDGET_MEMORY : CELLAR_BUDGET_TRIANGLES;
 }
 
@@ -89,6 +108,9 @@ static const char *describe_activity(const cellar_stats *stats, cellar_budget bi
     }
     if (binding == CELLAR_BUDGET_TRIANGLES) {
         return "Limited by triangles";
+    }
+    if (binding == CELLAR_BUDGET_SPLATS) {
+        return "Limited by splats";
     }
     return stats->over_budget ? "Limited by a budget" : "Up to date";
 }
@@ -118,8 +140,9 @@ static void cellar_budgets_panel_read(CellarPanel *panel, cellar_readout readout
     const cellar_stats stats = cellar_readout_stats(readout);
     show_activity(self, &stats,
                   stats.over_budget ? find_binding_budget(readout) : CELLAR_BUDGET_COUNT);
-    show_memory(self, &stats);
-    show_amount(self, CELLAR_BUDGET_TRIANGLES, (double)stats.triangles);
+    const cellar_contents contents = cellar_readout_contents(readout);
+    show_memory(self, &stats, contents);
+    show_drawn(self, &stats, contents);
     show_pace(self, &stats);
     cellar_level_table_show(self->levels, readout);
 }

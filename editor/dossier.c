@@ -133,6 +133,15 @@ static char *describe_error(const cellar_cell_info *cell) {
     return g_strdup_printf("%s m, seen as %.1f px", metres, cell->error_px);
 }
 
+static void add_drawn(GArray *facts, uint64_t triangles, uint64_t splats) {
+    if (triangles > 0 || splats == 0) {
+        add_fact(facts, "Triangles", cellar_format_count(triangles));
+    }
+    if (splats > 0) {
+        add_fact(facts, "Splats", cellar_format_count(splats));
+    }
+}
+
 static void add_cell_facts(cellar_dossier *dossier, const cellar_world *world,
                            const cellar_cell_info *cell) {
     cellar_layer_info layer = CELLAR_EMPTY(cellar_layer_info);
@@ -147,7 +156,7 @@ static void add_cell_facts(cellar_dossier *dossier, const cellar_world *world,
              g_strconcat(STATES[cell->state], cell->drawn ? ", drawn" : ", not drawn", NULL));
     add_fact(facts, "Memory", cellar_format_size(cell->bytes));
     add_fact(facts, "Of that, not shared", cellar_format_size(cell->sole_bytes));
-    add_fact(facts, "Triangles", cellar_format_count(cell->triangles));
+    add_drawn(facts, cell->triangles, cell->splats);
     if (cell->child_count > 0) {
         add_fact(facts, "Error", describe_error(cell));
     }
@@ -271,13 +280,16 @@ static void add_asset_facts(cellar_dossier *dossier, const cellar_asset_info *as
                             const cellar_uses *uses) {
     GArray *facts = add_section(dossier, "At full detail", 0);
     add_fact(facts, "Memory", cellar_format_size(asset->bytes));
-    if (asset->kind != CELLAR_ASSET_DATA) {
+    if (asset->kind == CELLAR_ASSET_MODEL) {
         add_fact(facts, "Of that, textures", cellar_format_size(asset->texture_bytes));
     }
     add_fact(facts, "Of that, resident", cellar_format_size(asset->resident_bytes));
     if (asset->kind != CELLAR_ASSET_DATA) {
-        add_fact(facts, "Triangles", cellar_format_count(asset->triangles));
+        add_drawn(facts, asset->triangles, asset->splats);
         add_fact(facts, "Size", describe_extent(asset));
+    }
+    if (asset->kind == CELLAR_ASSET_SPLATS) {
+        add_fact(facts, "Harmonics", g_strdup_printf("Degree %u", asset->harmonic_degree));
     }
 
     facts = add_section(dossier, "Use", 0);

@@ -129,6 +129,16 @@ static void on_chosen(drawn_export *self, int response) {
     }
 }
 
+/* A .glb takes the meshes and a .ply the splats, so the name starts as what most is drawn with. */
+static void offer_formats(GtkFileChooser *chooser, const cellar_world *world) {
+    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
+    cellar_world_stats(world, &stats);
+    gtk_file_chooser_set_current_name(chooser, stats.splats > stats.triangles ? "view.ply" : "view.glb");
+    if (stats.splats > 0 && stats.triangles > 0) {
+        gtk_native_dialog_set_title(GTK_NATIVE_DIALOG(chooser), "Export What Is Drawn: Meshes as .glb, or Splats as .ply");
+    }
+}
+
 static void on_export(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
                       gpointer data) {
     drawn_export *self = data;
@@ -138,7 +148,7 @@ static void on_export(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNU
     GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self->viewport)));
     self->chooser = gtk_file_chooser_native_new("Export What Is Drawn", window,
                                                 GTK_FILE_CHOOSER_ACTION_SAVE, "_Export", NULL);
-    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), "view.glb");
+    offer_formats(GTK_FILE_CHOOSER(self->chooser), cellar_workspace_get_world(self->workspace));
     g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_chosen), self);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));

@@ -96,7 +96,7 @@ cellar_take *cellar_take_replay(const cellar_take *take, const cellar_what_if *c
                                 GCancellable *cancellable, GError **error) {
     const cellar_stream_options options = {
         .settings =
-            CELLAR_SETTINGS(.memory_bytes = changes->memory_bytes, .triangles = changes->triangles),
+            CELLAR_SETTINGS(.memory_bytes = changes->memory_bytes, .triangles = changes->triangles, .splats = changes->splats),
         .range_m = changes->range_m,
     };
     cellar_flight_desc desc = {
@@ -191,6 +191,7 @@ cellar_what_if cellar_take_get_conditions(const cellar_take *take) {
         .memory_bytes =
             settings->memory_bytes != 0 ? settings->memory_bytes : CELLAR_DEFAULT_MEMORY_BYTES,
         .triangles = settings->triangles != 0 ? settings->triangles : CELLAR_DEFAULT_TRIANGLES,
+        .splats = settings->splats != 0 ? settings->splats : CELLAR_DEFAULT_SPLATS,
         .disk_bytes_per_s = recording->disk.bytes_per_s,
         .range_m = recording->range_m != 0 ? recording->range_m : CELLAR_DEFAULT_RANGE_M,
     };

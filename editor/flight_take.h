@@ -22,6 +22,7 @@ typedef struct cellar_take {
 typedef struct cellar_what_if {
     uint64_t memory_bytes;
     uint64_t triangles;
+    uint64_t splats;
     uint64_t disk_bytes_per_s;
     double range_m;
 } cellar_what_if;

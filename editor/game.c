@@ -17,6 +17,8 @@ static guint signals[SIGNAL_COUNT];
 static const cellar_port_budget PORT_BUDGETS[CELLAR_BUDGET_COUNT] = {
     [CELLAR_BUDGET_MEMORY] = CELLAR_PORT_BUDGET_MEMORY_BYTES,
     [CELLAR_BUDGET_TRIANGLES] = CELLAR_PORT_BUDGET_TRIANGLES,
+    [CELLAR_BUDGET_SPLATS] = CELLAR_PORT_BUDGET_SPLATS,
+    [CELLAR_BUDGET_HARMONICS] = CELLAR_PORT_BUDGET_HARMONICS,
     [CELLAR_BUDGET_TIME] = CELLAR_PORT_BUDGET_UPDATE_MS,
     [CELLAR_BUDGET_PIXEL_ERROR] = CELLAR_PORT_BUDGET_PIXEL_ERROR,
     [CELLAR_BUDGET_RANGE] = CELLAR_PORT_BUDGET_RANGE_M,
@@ -92,10 +94,22 @@ double cellar_game_get_budget(CellarGame *self, cellar_budget budget) {
     return cellar_port_client_snapshot(self->client)->budgets.values[PORT_BUDGETS[budget]];
 }
 
-void cellar_game_ask_budget(CellarGame *self, cellar_budget budget, double value) {
+static void ask(CellarGame *self, cellar_port_budget budget, double value) {
     cellar_port_budgets budgets = {0};
-    budgets.values[PORT_BUDGETS[budget]] = value;
-    cellar_port_client_change(self->client, 1U << PORT_BUDGETS[budget], &budgets);
+    budgets.values[budget] = value;
+    cellar_port_client_change(self->client, 1U << budget, &budgets);
+}
+
+void cellar_game_ask_budget(CellarGame *self, cellar_budget budget, double value) {
+    ask(self, PORT_BUDGETS[budget], value);
+}
+
+bool cellar_game_fills_budgets(CellarGame *self) {
+    return cellar_port_client_snapshot(self->client)->budgets.values[CELLAR_PORT_BUDGET_FILL] != 0;
+}
+
+void cellar_game_ask_to_fill_budgets(CellarGame *self, bool fills) {
+    ask(self, CELLAR_PORT_BUDGET_FILL, fills);
 }
 
 static void cellar_game_finalize(GObject *object) {

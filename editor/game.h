@@ -33,8 +33,10 @@ void cellar_game_set_followed(CellarGame *self, bool is_followed);
 
 /* Of a game that has a snapshot. */
 double cellar_game_get_budget(CellarGame *self, cellar_budget budget);
+bool cellar_game_fills_budgets(CellarGame *self);
 
 /* A later snapshot shows the outcome. Nothing happens unless it is attached. */
 void cellar_game_ask_budget(CellarGame *self, cellar_budget budget, double value);
+void cellar_game_ask_to_fill_budgets(CellarGame *self, bool fills);
 
 #endif

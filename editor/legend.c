@@ -1,8 +1,9 @@
 #include "editor/legend.h"
 
 #include "editor/quantity.h"
+#include "editor/readout.h"
 
-enum { COLUMN_SWATCH, COLUMN_NAME, COLUMN_CELLS, COLUMN_TRIANGLES };
+enum { COLUMN_SWATCH, COLUMN_NAME, COLUMN_CELLS, COLUMN_TRIANGLES, COLUMN_SPLATS };
 enum { SWATCH_PX = 12 };
 
 struct _CellarLegend {
@@ -12,7 +13,6 @@ struct _CellarLegend {
     GtkGrid *grid; /* Row 0 notices the headings. */
     GtkLabel *title;
     GtkWidget *cells_heading;
-    GtkWidget *triangles_heading;
     int row_count;
 };
 
@@ -46,7 +46,7 @@ static void add_row(CellarLegend *self) {
                      "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
     gtk_grid_attach(self->grid, swatch, COLUMN_SWATCH, row, 1, 1);
 
-    for (int column = COLUMN_NAME; column <= COLUMN_TRIANGLES; column++) {
+    for (int column = COLUMN_NAME; column <= COLUMN_SPLATS; column++) {
         GtkWidget *label = gtk_label_new(NULL);
         gtk_label_set_xalign(GTK_LABEL(label), column == COLUMN_NAME ? 0 : 1);
         gtk_widget_add_css_class(label, "numeric");
@@ -69,9 +69,17 @@ static void set_row(CellarLegend *self, int row, const cellar_legend_row *entry,
 
     g_autofree char *cells = cellar_format_count(entry->cells);
     g_autofree char *triangles = cellar_format_count(entry->triangles);
+    g_autofree char *splats = cellar_format_count(entry->splats);
     set_text(self, COLUMN_NAME, row, entry->label);
     set_text(self, COLUMN_CELLS, row, entry->cells > 0 ? cells : "");
     set_text(self, COLUMN_TRIANGLES, row, entry->cells > 0 ? triangles : "");
+    set_text(self, COLUMN_SPLATS, row, entry->cells > 0 ? splats : "");
+}
+
+static void show_column(CellarLegend *self, int column, bool is_shown) {
+    for (int row = 0; row <= self->row_count; row++) {
+        gtk_widget_set_visible(gtk_grid_get_child_at(self->grid, column, row), is_shown);
+    }
 }
 
 static void show_rows(CellarLegend *self, const cellar_world *world) {
@@ -81,7 +89,6 @@ static void show_rows(CellarLegend *self, const cellar_world *world) {
     gtk_label_set_label(self->title, cellar_overlay_title(status.overlay));
     gtk_widget_set_visible(GTK_WIDGET(self->title), rows->len > 0);
     gtk_widget_set_visible(self->cells_heading, rows->len > 0);
-    gtk_widget_set_visible(self->triangles_heading, rows->len > 0);
 
     const guint first_guide = rows->len;
     g_autoptr(GArray) guides = cellar_guides_legend(status.guides, world);
@@ -93,6 +100,9 @@ static void show_rows(CellarLegend *self, const cellar_world *world) {
     for (; self->row_count > (int)rows->len; self->row_count--) {
         gtk_grid_remove_row(self->grid, self->row_count);
     }
+    const cellar_contents contents = cellar_readout_contents((cellar_readout){.world = world});
+    show_column(self, COLUMN_TRIANGLES, first_guide > 0 && contents.has_triangles);
+    show_column(self, COLUMN_SPLATS, first_guide > 0 && contents.has_splats);
     gtk_widget_set_visible(GTK_WIDGET(self->grid), rows->len > 0);
 }
 
@@ -131,7 +141,6 @@ static void cellar_legend_class_init(CellarLegendClass *class) {
     gtk_widget_class_bind_template_child(widget_class, CellarLegend, grid);
     gtk_widget_class_bind_template_child(widget_class, CellarLegend, title);
     gtk_widget_class_bind_template_child(widget_class, CellarLegend, cells_heading);
-    gtk_widget_class_bind_template_child(widget_class, CellarLegend, triangles_heading);
 }
 
 static void cellar_legend_init(CellarLegend *self) {

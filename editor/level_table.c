@@ -5,7 +5,7 @@
 #include "preview/overlay.h"
 #include "runtime/sim/options.h"
 
-enum { COLUMN_LEVEL, COLUMN_DRAWN, COLUMN_LOADING, COLUMN_TRIANGLES, COLUMN_MEMORY, COLUMN_COUNT };
+enum { COLUMN_LEVEL, COLUMN_DRAWN, COLUMN_LOADING, COLUMN_TRIANGLES, COLUMN_SPLATS, COLUMN_MEMORY, COLUMN_COUNT };
 
 struct _CellarLevelTable {
     GtkGrid parent_instance; /* Row 0 holds the headings. */
@@ -32,6 +32,7 @@ static void count_cell(cellar_level_stats *stats, const cellar_cell_info *cell, 
     if (cell->drawn) {
         stats->cells_drawn += (uint32_t)sign;
         stats->triangles += (uint64_t)sign * cell->triangles;
+        stats->splats += (uint64_t)sign * cell->splats;
     }
 }
 
@@ -86,7 +87,15 @@ static void show_row(CellarLevelTable *self, uint32_t row, const cellar_level_st
     show_figure(label_at(self, COLUMN_DRAWN, row), cellar_format_count, stats->cells_drawn);
     show_figure(label_at(self, COLUMN_LOADING, row), cellar_format_count, stats->cells_loading);
     show_figure(label_at(self, COLUMN_TRIANGLES, row), cellar_format_count, stats->triangles);
+    show_figure(label_at(self, COLUMN_SPLATS, row), cellar_format_count, stats->splats);
     show_figure(label_at(self, COLUMN_MEMORY, row), cellar_format_size, stats->bytes);
+}
+
+static void show_column(CellarLevelTable *self, int column, bool is_shown) {
+    const int last_row = (int)self->level_count + self->has_always_row;
+    for (int row = 0; row <= last_row; row++) {
+        gtk_widget_set_visible(gtk_grid_get_child_at(GTK_GRID(self), column, row), is_shown);
+    }
 }
 
 void cellar_level_table_show(CellarLevelTable *self, cellar_readout readout) {
@@ -108,6 +117,9 @@ void cellar_level_table_show(CellarLevelTable *self, cellar_readout readout) {
     if (has_always) {
         show_row(self, info.level_count, &counts.always);
     }
+    const cellar_contents contents = cellar_readout_contents(readout);
+    show_column(self, COLUMN_TRIANGLES, contents.has_triangles);
+    show_column(self, COLUMN_SPLATS, contents.has_splats);
 }
 
 static void cellar_level_table_class_init(CellarLevelTableClass *class) {

@@ -258,10 +258,10 @@ static char *describe_pixel(CellarMapArea *self, cellar_map_point pixel) {
         return NULL;
     }
     g_autofree char *why = explain_cell(cellar_workspace_get_readout(self->workspace), &cell);
-    g_autofree char *triangles = cellar_format_count(cell.triangles);
+    g_autofree char *drawn = cellar_format_drawn(cell.triangles, cell.splats);
     g_autofree char *size = cellar_format_size(cell.bytes);
-    return g_strdup_printf("%s\nLevel %u · %s triangles · %s\nX %.0f, Z %.0f\n\n%s", cell.name,
-                           cell.level, triangles, size, place.x, place.y, why);
+    return g_strdup_printf("%s\nLevel %u · %s · %s\nX %.0f, Z %.0f\n\n%s", cell.name, cell.level,
+                           drawn, size, place.x, place.y, why);
 }
 
 static gboolean cellar_map_area_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,

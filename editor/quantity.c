@@ -18,6 +18,18 @@ char *cellar_format_count(uint64_t count) {
     return g_strdup_printf("%.3g %c", value, *prefix);
 }
 
+char *cellar_format_drawn(uint64_t triangles, uint64_t splats) {
+    g_autofree char *triangle_count = cellar_format_count(triangles);
+    g_autofree char *splat_count = cellar_format_count(splats);
+    if (splats == 0) {
+        return g_strdup_printf("%s triangles", triangle_count);
+    }
+    if (triangles == 0) {
+        return g_strdup_printf("%s splats", splat_count);
+    }
+    return g_strdup_printf("%s triangles · %s splats", triangle_count, splat_count);
+}
+
 char *cellar_format_metres(double metres) {
     const double digits = floor(log10(fabs(metres))) + 1;
     const int decimals = (int)CLAMP(3 - digits, 0, 3);

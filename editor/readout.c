@@ -80,10 +80,26 @@ void cellar_readout_visit(cellar_readout readout, cellar_cell_visitor *visit, vo
     }
 }
 
+static bool add_root(void *user, const cellar_cell_info *root) {
+    cellar_contents *contents = user;
+    contents->has_triangles |= root->triangles > 0;
+    contents->has_splats |= root->splats > 0;
+    return false;
+}
+
+/* The roots may have left out what is too small to see from afar. */
+cellar_contents cellar_readout_contents(cellar_readout readout) {
+    const cellar_stats stats = cellar_readout_stats(readout);
+    cellar_contents contents = {stats.triangles > 0, stats.splats > 0};
+    cellar_readout_visit(readout, add_root, &contents);
+    contents.has_triangles |= !contents.has_splats;
+    return contents;
+}
+
 static bool take_limit(const cellar_cell_info *cell, cellar_reason *out) {
     *out = cell->reason;
     return cell->drawn &&
-           (cell->reason == CELLAR_REASON_MEMORY || cell->reason == CELLAR_REASON_TRIANGLES);
+           (cell->reason == CELLAR_REASON_MEMORY || cell->reason == CELLAR_REASON_TRIANGLES || cell->reason == CELLAR_REASON_SPLATS);
 }
 
 static bool find_limit_in_world(const cellar_world *world, cellar_reason *out) {

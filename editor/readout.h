@@ -28,7 +28,16 @@ bool cellar_readout_cell(cellar_readout readout, cellar_cell_id id, cellar_cell_
 
 void cellar_readout_visit(cellar_readout readout, cellar_cell_visitor *visit, void *user);
 
-/* CELLAR_REASON_MEMORY or CELLAR_REASON_TRIANGLES, if a drawn cell gives that as its reason. */
+/* What the world is drawn with, so that a panel can leave out the other's figures. One with neither
+ * counts as having triangles. */
+typedef struct cellar_contents {
+    bool has_triangles;
+    bool has_splats;
+} cellar_contents;
+
+cellar_contents cellar_readout_contents(cellar_readout readout);
+
+/* The budget that a drawn cell gives as its reason, if any does. */
 bool cellar_readout_find_limit(cellar_readout readout, cellar_reason *out);
 
 #endif

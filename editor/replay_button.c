@@ -15,6 +15,8 @@ struct _CellarReplayButton {
     GtkMenuButton *button;
     GtkSpinButton *memory;
     GtkSpinButton *triangles;
+    GtkWidget *splats_label;
+    GtkSpinButton *splats;
     GtkSpinButton *disk;
     GtkSpinButton *range;
     GtkGrid *totals;
@@ -40,6 +42,7 @@ static const struct {
     [CELLAR_TOTAL_ALERTS] = {"Alerts", cellar_format_count, true},
     [CELLAR_TOTAL_MEMORY_PEAK_BYTES] = {"Most memory", cellar_format_size, false},
     [CELLAR_TOTAL_TRIANGLES_PEAK] = {"Most triangles", cellar_format_count, false},
+    [CELLAR_TOTAL_SPLATS_PEAK] = {"Most splats", cellar_format_count, false},
     [CELLAR_TOTAL_READ_BYTES] = {"Read", cellar_format_size, false},
 };
 
@@ -73,9 +76,17 @@ static void show_conditions(CellarReplayButton *self, const cellar_take *take) {
     const cellar_what_if conditions = cellar_take_get_conditions(take);
     gtk_spin_button_set_value(self->memory, (double)conditions.memory_bytes / MIB);
     gtk_spin_button_set_value(self->triangles, (double)conditions.triangles / THOUSAND);
+    gtk_spin_button_set_value(self->splats, (double)conditions.splats / THOUSAND);
     gtk_spin_button_set_value(self->disk, (double)conditions.disk_bytes_per_s / MIB);
     gtk_spin_button_set_value(self->range, conditions.range_m);
     gtk_widget_set_visible(self->measured_note, !take->recording->is_modelled);
+
+    const bool has_splats = take->review.totals[CELLAR_TOTAL_SPLATS_PEAK] > 0;
+    gtk_widget_set_visible(self->splats_label, has_splats);
+    gtk_widget_set_visible(GTK_WIDGET(self->splats), has_splats);
+    for (total_column column = COLUMN_NAME; column <= COLUMN_REPLAY; column++) {
+        gtk_widget_set_visible(cell_of(self, column, CELLAR_TOTAL_SPLATS_PEAK), has_splats);
+    }
 }
 
 static void show_playback(CellarReplayButton *self) {
@@ -111,6 +122,7 @@ static void on_replay(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNU
     const cellar_what_if changes = {
         .memory_bytes = (uint64_t)read_change(self->memory, MIB, (double)was.memory_bytes),
         .triangles = (uint64_t)read_change(self->triangles, THOUSAND, (double)was.triangles),
+        .splats = (uint64_t)read_change(self->splats, THOUSAND, (double)was.splats),
         .disk_bytes_per_s = (uint64_t)read_change(self->disk, MIB, (double)was.disk_bytes_per_s),
         .range_m = read_change(self->range, 1, was.range_m),
     };
@@ -136,6 +148,8 @@ static void cellar_replay_button_class_init(CellarReplayButtonClass *class) {
     gtk_widget_class_bind_template_child(widget_class, CellarReplayButton, button);
     gtk_widget_class_bind_template_child(widget_class, CellarReplayButton, memory);
     gtk_widget_class_bind_template_child(widget_class, CellarReplayButton, triangles);
+    gtk_widget_class_bind_template_child(widget_class, CellarReplayButton, splats_label);
+    gtk_widget_class_bind_template_child(widget_class, CellarReplayButton, splats);
     gtk_widget_class_bind_template_child(widget_class, CellarReplayButton, disk);
     gtk_widget_class_bind_template_child(widget_class, CellarReplayButton, range);
     gtk_widget_class_bind_template_child(widget_class, CellarReplayButton, totals);

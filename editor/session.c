@@ -466,12 +466,15 @@ const char *cellar_session_get_gl_trouble(CellarSession *self) {
     return self->gl_trouble;
 }
 
-void cellar_session_suggest_triangles(CellarSession *self, uint64_t triangles) {
+void cellar_session_suggest_budgets(CellarSession *self, uint64_t triangles, uint64_t splats) {
+    cellar_settings settings = cellar_session_get_settings(self);
     if (self->options.settings.triangles == 0) {
-        cellar_settings settings = cellar_session_get_settings(self);
         settings.triangles = triangles;
-        cellar_session_configure(self, &settings, NULL);
     }
+    if (self->options.settings.splats == 0) {
+        settings.splats = splats;
+    }
+    cellar_session_configure(self, &settings, NULL);
 }
 
 /* Until the first view is whole, frames pay for setting up the window and compiling shaders. */

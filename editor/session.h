@@ -124,8 +124,8 @@ void cellar_session_give_up_gl(CellarSession *self, const char *cause);
 /* NULL, at any time, unless GL was given up. */
 const char *cellar_session_get_gl_trouble(CellarSession *self);
 
-/* Sets the triangle budget, unless the options gave one. */
-void cellar_session_suggest_triangles(CellarSession *self, uint64_t triangles);
+/* Sets each of the two, unless the options gave it. */
+void cellar_session_suggest_budgets(CellarSession *self, uint64_t triangles, uint64_t splats);
 
 /* Streams for one frame, `elapsed_s` after the last. It needs a current GL context, in which
  * cellar_session_release_gl() must be called before the session or the context goes. */

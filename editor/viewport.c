@@ -9,6 +9,10 @@
 
 /* What a software renderer can draw a few times a second. */
 static const uint64_t SOFTWARE_TRIANGLES = 800000;
+static const uint64_t SOFTWARE_SPLATS = 300000;
+/* A picture waits this share of the last frame's time for its splats to be sorted: a slow renderer
+ * is spared a second picture, and a fast one is not held up. */
+static const double PATIENCE_PER_FRAME = 0.125;
 /* At the first speed, crossing the world takes this long. */
 static const double CROSSING_S = 16;
 /* Stands for the frame before the first, after a rest. */
@@ -91,7 +95,7 @@ static bool begin_gl(CellarViewport *self) {
     }
     self->picker = cellar_picker_new();
     if (software) {
-        cellar_session_suggest_triangles(self->session, SOFTWARE_TRIANGLES);
+        cellar_session_suggest_budgets(self->session, SOFTWARE_TRIANGLES, SOFTWARE_SPLATS);
     }
     return true;
 }
@@ -158,7 +162,8 @@ static bool schedule_draw(CellarViewport *self, const cellar_world *world,
                           uint64_t earlier_revision) {
     cellar_stats stats = CELLAR_EMPTY(cellar_stats);
     cellar_world_stats(world, &stats);
-    if (cellar_world_draws(world)->revision != earlier_revision || stats.blobs_pending > 0) {
+    if (cellar_world_draws(world)->revision != earlier_revision || stats.blobs_pending > 0 ||
+        cellar_renderer_has_newer_order(self->renderer)) {
         self->has_streamed = true;
     }
 
@@ -172,7 +177,7 @@ static bool schedule_draw(CellarViewport *self, const cellar_world *world,
         gtk_gl_area_queue_render(GTK_GL_AREA(self));
         return true;
     }
-    return !stats.settled;
+    return !stats.settled || cellar_renderer_lags(self->renderer);
 }
 
 static bool is_settled(const cellar_world *world) {
@@ -256,6 +261,8 @@ static gboolean cellar_viewport_render(GtkGLArea *area, GdkGLContext *context G_
     g_signal_emit(self, signals[SIGNAL_MARK], 0, marks);
     cellar_shot shot = self->shot;
     shot.marks = marks;
+    shot.may_lag = true;
+    shot.patience_s = self->frame_s * PATIENCE_PER_FRAME;
     shot.colliders = cellar_session_get_colliders(self->session);
 
     g_autoptr(GError) error = NULL;
@@ -264,6 +271,9 @@ static gboolean cellar_viewport_render(GtkGLArea *area, GdkGLContext *context G_
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)window_framebuffer);
         glBlitFramebuffer(0, 0, shot.width, shot.height, 0, 0, shot.width, shot.height,
                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        if (cellar_renderer_lags(self->renderer)) {
+            cellar_viewport_wake(self);
+        }
     } else if (self->draw_error == NULL) {
         /* Widgets must not change while they are being drawn, so the next tick reports it. */
         self->draw_error = g_steal_pointer(&error);

@@ -13,6 +13,7 @@ typedef enum cellar_port_budget {
     CELLAR_PORT_BUDGET_UPDATE_MS, /* In place of the update's `budget_ms`, until it is set to 0. */
     CELLAR_PORT_BUDGET_RANGE_M,   /* The first viewer's. A change is to that of each viewer. */
     CELLAR_PORT_BUDGET_HARMONICS, /* The highest degree that is read, from 0 to 3. */
+    CELLAR_PORT_BUDGET_FILL,      /* 1 if the budgets are targets, and 0 if they are limits. */
     CELLAR_PORT_BUDGET_COUNT,
 } cellar_port_budget;
 

@@ -9,6 +9,7 @@ typedef enum basis {
     BASIS_RESIDENCY,
     BASIS_BYTES,
     BASIS_TRIANGLES,
+    BASIS_SPLATS,
 } basis;
 
 static const struct {
@@ -24,6 +25,7 @@ static const struct {
     [CELLAR_OVERLAY_RESIDENCY] = {"residency", "By State", BASIS_RESIDENCY, true, true},
     [CELLAR_OVERLAY_MEMORY] = {"memory", "By Memory", BASIS_BYTES, true, true},
     [CELLAR_OVERLAY_TRIANGLES] = {"triangles", "By Triangles", BASIS_TRIANGLES, true, true},
+    [CELLAR_OVERLAY_SPLATS] = {"splats", "By Splats", BASIS_SPLATS, true, true},
 };
 
 /* From cool to hot. The scales are fixed, so that two pictures can be compared. */
@@ -45,6 +47,12 @@ static const band BYTE_BANDS[BAND_COUNT] = {
 static const band TRIANGLE_BANDS[BAND_COUNT] = {
     {1000, "Under 1 k"}, {4000, "To 4 k"},   {16000, "To 16 k"},
     {36000, "To 36 k"},  {72000, "To 72 k"}, {UINT64_MAX, "More"},
+};
+
+/* Likewise at about 64,000. */
+static const band SPLAT_BANDS[BAND_COUNT] = {
+    {2000, "Under 2 k"}, {8000, "To 8 k"},     {32000, "To 32 k"},
+    {72000, "To 72 k"},  {144000, "To 144 k"}, {UINT64_MAX, "More"},
 };
 
 /* Past the last, the colours repeat from level 1: white always means authored content. */
@@ -149,6 +157,8 @@ static uint32_t rank_of(basis by, const cellar_world *world, const cellar_cell_i
         return band_of(BYTE_BANDS, cell->bytes);
     case BASIS_TRIANGLES:
         return band_of(TRIANGLE_BANDS, cell->triangles);
+    case BASIS_SPLATS:
+        return band_of(SPLAT_BANDS, cell->splats);
     default:
         return cellar_layer_is_always(world, cell->layer) ? ALWAYS_RANK
                                                           : FIRST_LEVEL_RANK + cell->level;
@@ -161,6 +171,7 @@ static uint32_t color_of_rank(basis by, uint32_t rank) {
         return cellar_residency_color((cellar_residency)rank);
     case BASIS_BYTES:
     case BASIS_TRIANGLES:
+    case BASIS_SPLATS:
         return BAND_COLORS[rank];
     default:
         return rank == ALWAYS_RANK ? CELLAR_ALWAYS_LAYER_COLOR
@@ -176,6 +187,8 @@ static char *label_of_rank(basis by, uint32_t rank) {
         return g_strdup(BYTE_BANDS[rank].label);
     case BASIS_TRIANGLES:
         return g_strdup(TRIANGLE_BANDS[rank].label);
+    case BASIS_SPLATS:
+        return g_strdup(SPLAT_BANDS[rank].label);
     default:
         return rank == ALWAYS_RANK ? g_strdup("Always")
                                    : g_strdup_printf("Level %u", rank - FIRST_LEVEL_RANK);
@@ -279,6 +292,7 @@ GArray *cellar_overlay_legend(cellar_overlay overlay, const cellar_world *world)
         cellar_legend_row *row = &g_array_index(rows, cellar_legend_row, rank);
         row->cells++;
         row->triangles += cell->triangles;
+        row->splats += cell->splats;
     }
 
     if (by == BASIS_LEVEL) {

@@ -14,6 +14,7 @@ typedef enum cellar_overlay {
     CELLAR_OVERLAY_RESIDENCY, /* Surfaces and boxes, also of cells on their way, by their state. */
     CELLAR_OVERLAY_MEMORY,    /* Surfaces and boxes by the bytes that their cell needs. */
     CELLAR_OVERLAY_TRIANGLES, /* The same by its triangles. */
+    CELLAR_OVERLAY_SPLATS,    /* The same by its splats. */
     CELLAR_OVERLAY_COUNT,
 } cellar_overlay;
 
@@ -63,6 +64,7 @@ typedef struct cellar_legend_row {
     char label[CELLAR_LEGEND_LABEL_BYTES];
     uint64_t cells;
     uint64_t triangles;
+    uint64_t splats;
 } cellar_legend_row;
 
 /* An array of cellar_legend_row: the overlay's whole scale, for this world. */

@@ -115,11 +115,17 @@ static bool check_output_folder(const char *path, GError **error) {
 
 /* The picture has no text, so what its colours mean goes to standard output. */
 static void print_legend(const cellar_look *look, const cellar_world *world) {
+    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
+    cellar_world_stats(world, &stats);
     g_autoptr(GArray) rows = cellar_overlay_legend(look->overlay, world);
     for (guint i = 0; i < rows->len; i++) {
         const cellar_legend_row *row = &g_array_index(rows, cellar_legend_row, i);
-        printf("#%06x  %-14s %7" PRIu64 " cells %11" PRIu64 " triangles\n", row->color, row->label,
+        printf("#%06x  %-14s %7" PRIu64 " cells %11" PRIu64 " triangles", row->color, row->label,
                row->cells, row->triangles);
+        if (stats.splats > 0) {
+            printf(" %11" PRIu64 " splats", row->splats);
+        }
+        printf("\n");
     }
     g_autoptr(GArray) guides = cellar_guides_legend(look->guides, world);
     for (guint i = 0; i < guides->len; i++) {

@@ -16,7 +16,7 @@ static const double MIN_FOV_DEGREES = 0.1;
 static const double MAX_FOV_DEGREES = 170;
 
 #define OVERLAY_NAMES                                                                   \
-    "one of boxes, levels, residency, memory, triangles, and any of wireframe, zones, " \
+    "one of boxes, levels, residency, memory, triangles, splats, and any of wireframe, zones, " \
     "ranges, collision"
 
 static bool refuse(GError **error, const char *text, const char *wanted) {

@@ -61,6 +61,7 @@ static void add_budgets(cellar_survey *survey, const cellar_world *world, double
         [CELLAR_PORT_BUDGET_TRIANGLES] = (double)settings->triangles,
         [CELLAR_PORT_BUDGET_SPLATS] = (double)settings->splats,
         [CELLAR_PORT_BUDGET_HARMONICS] = cellar_harmonics_degree(settings),
+        [CELLAR_PORT_BUDGET_FILL] = settings->fill_budgets,
         [CELLAR_PORT_BUDGET_PIXEL_ERROR] = settings->pixel_error,
         [CELLAR_PORT_BUDGET_BYTES_PER_SECOND] = (double)settings->bytes_per_second,
         [CELLAR_PORT_BUDGET_UPDATE_MS] = budget_ms,

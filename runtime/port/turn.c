@@ -61,6 +61,9 @@ static cellar_result apply(cellar_world *world, cellar_port_errand *errand) {
         }
         settings.harmonics = CELLAR_HARMONICS_DEGREE_0 + (uint32_t)degree;
     }
+    if (has_budget(change, CELLAR_PORT_BUDGET_FILL)) {
+        settings.fill_budgets = change->budgets.values[CELLAR_PORT_BUDGET_FILL] != 0;
+    }
     errand->min_memory_bytes = cellar_harmonics_min_memory(world, &settings);
     const cellar_result result = cellar_world_configure(world, &settings);
     if (result != CELLAR_OK) {

@@ -133,6 +133,7 @@ static void add_to_totals(reviewer *self, const cellar_trace_frame *frame, bool 
         MAX(totals[CELLAR_TOTAL_MEMORY_PEAK_BYTES], cellar_review_memory_bytes(frame));
     totals[CELLAR_TOTAL_TRIANGLES_PEAK] =
         MAX(totals[CELLAR_TOTAL_TRIANGLES_PEAK], frame->triangles);
+    totals[CELLAR_TOTAL_SPLATS_PEAK] = MAX(totals[CELLAR_TOTAL_SPLATS_PEAK], frame->splats);
     totals[CELLAR_TOTAL_READ_BYTES] += self->read_bytes;
 }
 

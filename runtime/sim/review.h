@@ -16,6 +16,7 @@ typedef enum cellar_total {
     CELLAR_TOTAL_ALERTS,
     CELLAR_TOTAL_MEMORY_PEAK_BYTES, /* As the updates left it. */
     CELLAR_TOTAL_TRIANGLES_PEAK,
+    CELLAR_TOTAL_SPLATS_PEAK,
     CELLAR_TOTAL_READ_BYTES,
     CELLAR_TOTAL_COUNT,
 } cellar_total;

@@ -13,20 +13,22 @@ enum { MIB = 1 << 20, MESH_COLOR = 0x0072b2 };
 /* A read that has begun may pass the limit. This is a quarter of the whole bowl. */
 enum { ONE_READ_BYTES = 64 << 10 };
 
-/* That of an arrow key. */
-static const double SLIDER_STEP = 0.025;
-
 static void test_every_step_of_a_slider_gives_a_new_round_value(void) {
     for (cellar_budget budget = 0; budget < CELLAR_BUDGET_COUNT; budget++) {
         const double last = cellar_budget_from_slider(budget, 1);
+        const double step = cellar_budget_slider_step(budget);
         int step_count = 0;
         for (double value = cellar_budget_from_slider(budget, 0); value != last; step_count++) {
             const double position = cellar_budget_to_slider(budget, value);
-            const double next = cellar_budget_from_slider(budget, fmin(position + SLIDER_STEP, 1));
+            const double next = cellar_budget_from_slider(budget, fmin(position + step, 1));
             g_assert_true(next > value || next == last);
             value = next;
         }
-        g_assert_cmpint(step_count, >, 30);
+        if (budget == CELLAR_BUDGET_HARMONICS) {
+            g_assert_cmpint(step_count, ==, CELLAR_MAX_HARMONIC_DEGREE);
+        } else {
+            g_assert_cmpint(step_count, >, 30);
+        }
     }
     g_assert_cmpfloat(cellar_budget_from_slider(CELLAR_BUDGET_MEMORY, 0.5), ==, 130 * MIB);
     g_assert_cmpfloat(cellar_budget_from_slider(CELLAR_BUDGET_DISK, 1), ==, 0);
