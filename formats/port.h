@@ -49,7 +49,7 @@ typedef struct cellar_port_change {
     uint64_t which; /* 1 << cellar_port_budget, for each that is to change. */
     cellar_port_budgets budgets;
 } cellar_port_change;
-CELLAR_STORED_SIZE(cellar_port_change, 72);
+CELLAR_STORED_SIZE(cellar_port_change, 80);
 
 /* An update, and the first viewer's pose in it. */
 typedef struct cellar_port_moment {
@@ -86,6 +86,7 @@ typedef struct cellar_port_world {
     uint64_t loads;
     uint64_t reloads;
     uint64_t failures;
+    uint64_t splat_bytes;
     uint32_t generation;
     uint32_t level_count;
     uint32_t cell_count;
@@ -93,7 +94,7 @@ typedef struct cellar_port_world {
     uint32_t cells_planned;
     uint32_t provisional;
 } cellar_port_world;
-CELLAR_STORED_SIZE(cellar_port_world, 248);
+CELLAR_STORED_SIZE(cellar_port_world, 256);
 
 typedef struct cellar_port_viewer {
     uint64_t id;

@@ -26,7 +26,8 @@ preview_dep = declare_dependency(
   dependencies: preview_deps,
 )
 
-preview_program = executable('cellar-preview', 'render/headless.c', 'render/main.c', 'render/request.c',
+headless_source = files('render/headless.c')
+preview_program = executable('cellar-preview', headless_source, 'render/main.c', 'render/request.c',
   c_args: strict_args,
   dependencies: [preview_dep, options_dep, stb_dep],
   install: true,

@@ -41,6 +41,7 @@ static void add_world(cellar_survey *survey, const cellar_world *world) {
         .loads = stats.loads,
         .reloads = stats.reloads,
         .failures = stats.failures,
+        .splat_bytes = stats.splat_bytes,
         .generation = info.generation,
         .level_count = info.level_count,
         .cell_count = info.cell_count,

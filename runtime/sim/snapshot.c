@@ -80,6 +80,7 @@ static cellar_stats make_stats(const cellar_port_world *world) {
         .bytes_read = world->bytes_read,
         .loads = world->loads,
         .reloads = world->reloads,
+        .splat_bytes = world->splat_bytes,
         .failures = world->failures,
         .active_entities = figures->active_entities,
         .cells_drawn = figures->cells_drawn,
