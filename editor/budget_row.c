@@ -93,7 +93,8 @@ void cellar_budget_row_set_use(CellarBudgetRow *self, const cellar_budget_part *
                                size_t count) {
     g_return_if_fail(count <= CELLAR_BUDGET_MAX_PARTS);
     for (size_t i = count; i < self->part_count; i++) {
-        GtkWidget *label = gtk_grid_get_child_at(self->key, (int)i % KEY_COLUMNS, (int)i / KEY_COLUMNS);
+        GtkWidget *label =
+            gtk_grid_get_child_at(self->key, (int)i % KEY_COLUMNS, (int)i / KEY_COLUMNS);
         if (label != NULL) {
             gtk_grid_remove(self->key, label);
         }

@@ -9,7 +9,7 @@ typedef enum cellar_budget {
     CELLAR_BUDGET_TRIANGLES,
     CELLAR_BUDGET_SPLATS,
     CELLAR_BUDGET_HARMONICS, /* The highest degree that is read. */
-    CELLAR_BUDGET_TIME, /* Milliseconds of each frame. */
+    CELLAR_BUDGET_TIME,      /* Milliseconds of each frame. */
     CELLAR_BUDGET_PIXEL_ERROR,
     CELLAR_BUDGET_RANGE, /* Metres. */
     CELLAR_BUDGET_DISK,  /* Bytes a second; 0 is no limit. */

@@ -48,18 +48,21 @@ static void show_memory(CellarBudgetsPanel *self, const cellar_stats *stats,
     if (contents.has_triangles || stats->mesh_bytes + stats->texture_bytes > stats->splat_bytes) {
         const double mesh_bytes = (double)stats->mesh_bytes - (double)stats->splat_bytes;
         parts[count++] = (cellar_budget_part){"Meshes", MESH_COLOR, fmax(mesh_bytes, 0)};
-        parts[count++] = (cellar_budget_part){"Textures", TEXTURE_COLOR, (double)stats->texture_bytes};
+        parts[count++] =
+            (cellar_budget_part){"Textures", TEXTURE_COLOR, (double)stats->texture_bytes};
     }
     if (contents.has_splats) {
         parts[count++] = (cellar_budget_part){"Splats", SPLAT_COLOR, (double)stats->splat_bytes};
     }
     parts[count++] = (cellar_budget_part){"Data", DATA_COLOR, (double)stats->data_bytes};
-    parts[count++] = (cellar_budget_part){"In flight", IN_FLIGHT_COLOR, (double)stats->in_flight_bytes};
+    parts[count++] =
+        (cellar_budget_part){"In flight", IN_FLIGHT_COLOR, (double)stats->in_flight_bytes};
     parts[count++] = (cellar_budget_part){"Manifest", MANIFEST_COLOR, (double)stats->fixed_bytes};
     cellar_budget_row_set_use(self->rows[CELLAR_BUDGET_MEMORY], parts, count);
 }
 
-static void show_drawn(CellarBudgetsPanel *self, const cellar_stats *stats, cellar_contents contents) {
+static void show_drawn(CellarBudgetsPanel *self, const cellar_stats *stats,
+                       cellar_contents contents) {
     show_amount(self, CELLAR_BUDGET_TRIANGLES, (double)stats->triangles);
     show_amount(self, CELLAR_BUDGET_SPLATS, (double)stats->splats);
     gtk_widget_set_visible(GTK_WIDGET(self->rows[CELLAR_BUDGET_TRIANGLES]), contents.has_triangles);

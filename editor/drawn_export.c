@@ -133,9 +133,11 @@ static void on_chosen(drawn_export *self, int response) {
 static void offer_formats(GtkFileChooser *chooser, const cellar_world *world) {
     cellar_stats stats = CELLAR_EMPTY(cellar_stats);
     cellar_world_stats(world, &stats);
-    gtk_file_chooser_set_current_name(chooser, stats.splats > stats.triangles ? "view.ply" : "view.glb");
+    gtk_file_chooser_set_current_name(chooser,
+                                      stats.splats > stats.triangles ? "view.ply" : "view.glb");
     if (stats.splats > 0 && stats.triangles > 0) {
-        gtk_native_dialog_set_title(GTK_NATIVE_DIALOG(chooser), "Export What Is Drawn: Meshes as .glb, or Splats as .ply");
+        gtk_native_dialog_set_title(GTK_NATIVE_DIALOG(chooser),
+                                    "Export What Is Drawn: Meshes as .glb, or Splats as .ply");
     }
 }
 

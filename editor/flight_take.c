@@ -95,8 +95,8 @@ cellar_take *cellar_take_fly(const cellar_route *route, const char *name, const 
 cellar_take *cellar_take_replay(const cellar_take *take, const cellar_what_if *changes,
                                 GCancellable *cancellable, GError **error) {
     const cellar_stream_options options = {
-        .settings =
-            CELLAR_SETTINGS(.memory_bytes = changes->memory_bytes, .triangles = changes->triangles, .splats = changes->splats),
+        .settings = CELLAR_SETTINGS(.memory_bytes = changes->memory_bytes,
+                                    .triangles = changes->triangles, .splats = changes->splats),
         .range_m = changes->range_m,
     };
     cellar_flight_desc desc = {

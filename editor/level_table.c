@@ -5,7 +5,15 @@
 #include "preview/overlay.h"
 #include "runtime/sim/options.h"
 
-enum { COLUMN_LEVEL, COLUMN_DRAWN, COLUMN_LOADING, COLUMN_TRIANGLES, COLUMN_SPLATS, COLUMN_MEMORY, COLUMN_COUNT };
+enum {
+    COLUMN_LEVEL,
+    COLUMN_DRAWN,
+    COLUMN_LOADING,
+    COLUMN_TRIANGLES,
+    COLUMN_SPLATS,
+    COLUMN_MEMORY,
+    COLUMN_COUNT
+};
 
 struct _CellarLevelTable {
     GtkGrid parent_instance; /* Row 0 holds the headings. */

@@ -99,7 +99,8 @@ cellar_contents cellar_readout_contents(cellar_readout readout) {
 static bool take_limit(const cellar_cell_info *cell, cellar_reason *out) {
     *out = cell->reason;
     return cell->drawn &&
-           (cell->reason == CELLAR_REASON_MEMORY || cell->reason == CELLAR_REASON_TRIANGLES || cell->reason == CELLAR_REASON_SPLATS);
+           (cell->reason == CELLAR_REASON_MEMORY || cell->reason == CELLAR_REASON_TRIANGLES ||
+            cell->reason == CELLAR_REASON_SPLATS);
 }
 
 static bool find_limit_in_world(const cellar_world *world, cellar_reason *out) {

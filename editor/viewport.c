@@ -2,6 +2,7 @@
 
 #include "editor/effects.h"
 #include "preview/framing.h"
+#include "preview/subject.h"
 #include "preview/vector.h"
 
 #include <epoxy/gl.h>
@@ -108,8 +109,7 @@ static void measure(CellarViewport *self) {
 }
 
 static void frame_world(CellarViewport *self) {
-    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
-    cellar_world_describe(cellar_session_get_world(self->session), &info);
+    const cellar_world_info info = cellar_subject_describe(cellar_session_get_world(self->session));
     cellar_viewpoint_stop_walking(self->viewpoint);
     cellar_viewpoint_set_speed(self->viewpoint, 2 * cellar_bounds_radius_m(&info) / CROSSING_S);
 

@@ -1,5 +1,6 @@
 #include "preview/framing.h"
 
+#include "preview/subject.h"
 #include "preview/vector.h"
 
 #include <glib.h>
@@ -46,13 +47,17 @@ static bool visit_cell(void *user, const cellar_cell_info *cell) {
     return false;
 }
 
-/* Never empty. */
+/* Never empty. A subject that is less than the world is one box. */
 static GArray *list_boxes(const cellar_world *world, const cellar_world_info *info) {
     box_search search = {
         .finest_m = cellar_bounds_radius_m(info) * FINEST_SHARE,
         .boxes = g_array_new(FALSE, FALSE, sizeof(box)),
     };
-    cellar_world_visit(world, visit_cell, &search);
+    cellar_world_info whole = CELLAR_EMPTY(cellar_world_info);
+    cellar_world_describe(world, &whole);
+    if (cellar_bounds_radius_m(info) >= cellar_bounds_radius_m(&whole)) {
+        cellar_world_visit(world, visit_cell, &search);
+    }
     if (search.boxes->len == 0) {
         add_box(search.boxes, info->bounds_min, info->bounds_max);
     }
@@ -109,8 +114,7 @@ static void center_along(cellar_camera *camera, const GArray *boxes, const doubl
 
 void cellar_camera_frame(cellar_camera *camera, const cellar_world *world, const double *target,
                          double aspect) {
-    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
-    cellar_world_describe(world, &info);
+    const cellar_world_info info = cellar_subject_describe(world);
     g_autoptr(GArray) boxes = list_boxes(world, &info);
 
     camera->yaw_radians = YAW_RADIANS;

@@ -14,7 +14,7 @@ shader_resources = gnome.compile_resources('shader_resources', 'shaders.gresourc
 preview_dep = declare_dependency(
   link_with: static_library('cellar-preview',
     'colliders.c', 'dress.c',
-    'gpu_splats.c', 'splat_order.c', 'splat_pick.c', 'splat_scene.c', 'splatter.c',
+    'gpu_splats.c', 'splat_order.c', 'splat_pick.c', 'splat_scene.c', 'splatter.c', 'subject.c',
     'camera.c', 'command_line.c', 'fades.c', 'fog.c', 'framing.c', 'gpu_mesh.c', 'gpu_texture.c', 'guides.c',
     'lines.c', 'marks.c', 'outline.c', 'overlay.c', 'pick.c', 'programs.c', 'queue.c',
     'renderer.c', 'shadows.c', 'stage.c', 'surfaces.c', 'target.c', 'view.c', shader_resources,

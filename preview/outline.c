@@ -79,7 +79,8 @@ static void find_axes(const cellar_draw_cell *cell, const cellar_draw_instance *
     }
 }
 
-static void grow(growing_box *box, const cellar_draw_cell *cell, const cellar_draw_instance *instance, cellar_outline part) {
+static void grow(growing_box *box, const cellar_draw_cell *cell,
+                 const cellar_draw_instance *instance, cellar_outline part) {
     if (!box->is_begun) {
         box->is_begun = true;
         memcpy(box->origin, part.center, sizeof(box->origin));
@@ -117,7 +118,8 @@ static void grow_over_splats(growing_box *box, const cellar_draw_cell *cell, uin
             const cellar_draw_instance *instance =
                 CELLAR_AT(cellar_draw_instance, batch->instances, batch->instance_stride, k);
             if (instance->entity == entity) {
-                grow(box, cell, instance, place_box(cell, instance, piece->center, piece->half_size));
+                grow(box, cell, instance,
+                     place_box(cell, instance, piece->center, piece->half_size));
             }
         }
     }

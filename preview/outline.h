@@ -15,8 +15,8 @@ cellar_outline cellar_outline_of_instance(const cellar_draw_cell *cell,
                                           const cellar_draw_batch *batch,
                                           const cellar_draw_instance *instance);
 
-/* Boxes all the meshes and splats of an entity, and returns the cell that draws the first; 0 if none does.
- * Given a box (both may be NULL), it looks only in the cells that meet it. */
+/* Boxes all the meshes and splats of an entity, and returns the cell that draws the first; 0 if
+ * none does. Given a box (both may be NULL), it looks only in the cells that meet it. */
 cellar_cell_id cellar_outline_of_entity(const cellar_world *world, uint64_t entity,
                                         const double *near_min, const double *near_max,
                                         cellar_outline *out);

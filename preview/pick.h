@@ -20,8 +20,8 @@ void cellar_picker_free(cellar_picker *picker);
  * click. Call it with each picture. */
 void cellar_picker_warm_up(cellar_picker *picker, const cellar_world *world);
 
-/* Like the eye, the ray passes through the backs of faces, the holes of cut-outs and splats that hide little. `direction`
- * has any length above zero. False if it meets nothing. */
+/* Like the eye, the ray passes through the backs of faces, the holes of cut-outs and splats that
+ * hide little. `direction` has any length above zero. False if it meets nothing. */
 bool cellar_picker_cast(cellar_picker *picker, const cellar_world *world, const double origin[3],
                         const double direction[3], cellar_hit *out);
 

@@ -26,12 +26,14 @@ static const char *const FEATURE_NAMES[] = {
     "BAND_2",
     "BAND_3",
 };
-G_STATIC_ASSERT(CELLAR_FEATURE_BAND_1 == 1 << (G_N_ELEMENTS(FEATURE_NAMES) - CELLAR_MAX_HARMONIC_DEGREE));
+G_STATIC_ASSERT(CELLAR_FEATURE_BAND_1 ==
+                1 << (G_N_ELEMENTS(FEATURE_NAMES) - CELLAR_MAX_HARMONIC_DEGREE));
 
 /* In the order of their texture units. */
 static const char *const SAMPLER_NAMES[CELLAR_ELLIPSES_UNIT + 1] = {
     "base_color_map", "normal_map",    "metallic_roughness_map",
-    "emissive_map",   "occlusion_map", "shadow_map", "numbers", "ellipses",
+    "emissive_map",   "occlusion_map", "shadow_map",
+    "numbers",        "ellipses",
 };
 
 static const char *const FEEDBACK_NAMES[] = {"ellipse_place", "ellipse_shape"};
@@ -45,11 +47,15 @@ static const struct {
                                {"view", "color", "output", "atmosphere", "material", "light",
                                 "surface.frag"}},
     [CELLAR_SHADER_SHADOW] = {{"view", "mesh.vert"}, {"material", "shadow.frag"}},
-    [CELLAR_SHADER_SKY] = {{"view", "sky.vert"}, {"view", "color", "output", "atmosphere", "sky.frag"}},
+    [CELLAR_SHADER_SKY] = {{"view", "sky.vert"},
+                           {"view", "color", "output", "atmosphere", "sky.frag"}},
     [CELLAR_SHADER_LINES] = {{"view", "lines.vert"}, {"view", "output", "lines.frag"}},
     [CELLAR_SHADER_WIRE] = {{"view", "mesh.vert"}, {"view", "output", "wire.frag"}},
-    [CELLAR_SHADER_PROJECT] = {{"view", "color", "atmosphere", "ellipse", "harmonics", "project.vert"}, {NULL}},
-    [CELLAR_SHADER_SPLAT] = {{"view", "ellipse", "splat.vert"}, {"view", "output", "ellipse", "splat.frag"}},
+    [CELLAR_SHADER_PROJECT] = {{"view", "color", "atmosphere", "ellipse", "harmonics",
+                                "project.vert"},
+                               {NULL}},
+    [CELLAR_SHADER_SPLAT] = {{"view", "ellipse", "splat.vert"},
+                             {"view", "output", "ellipse", "splat.frag"}},
 };
 
 struct cellar_programs {
@@ -139,7 +145,8 @@ static cellar_program *build(cellar_programs *programs, cellar_shader shader, ui
     program->name = glCreateProgram();
     attach(programs, program->name, GL_VERTEX_SHADER, SOURCES[shader].vertex, features);
     if (shader == CELLAR_SHADER_PROJECT) {
-        glTransformFeedbackVaryings(program->name, G_N_ELEMENTS(FEEDBACK_NAMES), FEEDBACK_NAMES, GL_INTERLEAVED_ATTRIBS);
+        glTransformFeedbackVaryings(program->name, G_N_ELEMENTS(FEEDBACK_NAMES), FEEDBACK_NAMES,
+                                    GL_INTERLEAVED_ATTRIBS);
     } else {
         attach(programs, program->name, GL_FRAGMENT_SHADER, SOURCES[shader].fragment, features);
     }

@@ -169,7 +169,8 @@ static void draw_marks(const cellar_renderer *renderer, const cellar_marks *mark
 }
 
 /* What is solid may hide the boxes; nothing hides the guides. */
-static void list_marks(const cellar_world *world, const cellar_shot *shot, cellar_marks *boxes, cellar_marks *guides) {
+static void list_marks(const cellar_world *world, const cellar_shot *shot, cellar_marks *boxes,
+                       cellar_marks *guides) {
     cellar_overlay_mark(shot->look.overlay, world, boxes);
     if ((shot->look.guides & CELLAR_GUIDE_COLLISION) != 0 && shot->colliders != NULL) {
         cellar_colliders_mark(shot->colliders, shot->camera.position, boxes, guides);
@@ -261,7 +262,8 @@ bool cellar_renderer_draw(cellar_renderer *renderer, const cellar_world *world,
     cellar_view_init_camera(&view, &shot->camera, aspect_of(shot), uniforms.near_m);
     cellar_view_send(&view, &uniforms);
     const double patience_s = shot->may_lag ? shot->patience_s : INFINITY;
-    if (!cellar_splatter_prepare(renderer->splatter, world, &view, &shot->look, patience_s, error)) {
+    if (!cellar_splatter_prepare(renderer->splatter, world, &view, &shot->look, patience_s,
+                                 error)) {
         return false;
     }
 

@@ -49,7 +49,8 @@ static bool move_into_piece(const ray *cast, const cellar_placed_piece *placed, 
     return true;
 }
 
-/* In the space where the splat is a unit ball, the ray is deepest where it is nearest the centre. */
+/* In the space where the splat is a unit ball, the ray is deepest where it is nearest the centre.
+ */
 static meeting meet_splat(const ray *cast, cellar_splat splat) {
     mat3 axes;
     versor rotation;

@@ -1,5 +1,5 @@
-/* Draws a world's Gaussian splats, as in Kerbl et al., "3D Gaussian Splatting for Real-Time Radiance
- * Field Rendering". Every call needs the GL context.
+/* Draws a world's Gaussian splats, as in Kerbl et al., "3D Gaussian Splatting for Real-Time
+ * Radiance Field Rendering". Every call needs the GL context.
  *
  * A first pass turns each piece's records into ellipses on the screen, all in one buffer; a second
  * draws those in the order that another thread has sorted. While the order for a new cut is being

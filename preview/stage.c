@@ -84,7 +84,8 @@ cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error) {
     stage->colliders = cellar_colliders_new();
     cellar_host host =
         CELLAR_HOST(.user = stage, .upload_mesh = upload_mesh, .release_mesh = release_mesh,
-                    .upload_texture = upload_texture, .release_texture = release_texture, .upload_splats = upload_splats, .release_splats = release_splats);
+                    .upload_texture = upload_texture, .release_texture = release_texture,
+                    .upload_splats = upload_splats, .release_splats = release_splats);
     if (desc->collides) {
         cellar_colliders_take_shapes(&host);
         host.add_collider = add_collider;

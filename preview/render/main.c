@@ -5,6 +5,7 @@
 #include "preview/render/headless.h"
 #include "preview/render/request.h"
 #include "preview/stage.h"
+#include "preview/subject.h"
 
 #include <epoxy/gl.h>
 #include <gio/gio.h>
@@ -20,9 +21,7 @@ static const double UPDATE_BUDGET_MS = 1000;
 static const double WAIT_MS = 1000;
 
 static void place_camera(cellar_render_request *request, const cellar_world *world) {
-    cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
-    cellar_world_describe(world, &info);
-
+    const cellar_world_info info = cellar_subject_describe(world);
     cellar_shot *shot = &request->shot;
     if (!request->has_target) {
         cellar_bounds_center(&info, request->target);

@@ -15,7 +15,7 @@ enum {
 static const double MIN_FOV_DEGREES = 0.1;
 static const double MAX_FOV_DEGREES = 170;
 
-#define OVERLAY_NAMES                                                                   \
+#define OVERLAY_NAMES                                                                           \
     "one of boxes, levels, residency, memory, triangles, splats, and any of wireframe, zones, " \
     "ranges, collision"
 

@@ -123,6 +123,11 @@ static void check_budgets_change(CellarWindow *window, const game *played) {
     g_assert_true(driver_shows(window, "of 1.00 ms"));
     g_assert_cmpuint(settings_of(played).memory_bytes, ==, 128 * MIB);
     g_assert_cmpfloat(settings_of(played).pixel_error, ==, 8);
+    g_assert_cmpuint(settings_of(played).splats, ==, 500000);
+    g_assert_cmpint(settings_of(played).harmonics, ==, CELLAR_HARMONICS_DEGREE_0);
+    driver_act(window, "fill-budgets", NULL);
+    driver_wait_until(cellar_game_fills_budgets(game_of(window)));
+    g_assert_true(settings_of(played).fill_budgets);
 
     /* No slider goes so low. */
     cellar_game_ask_budget(game_of(window), CELLAR_BUDGET_MEMORY, 100);

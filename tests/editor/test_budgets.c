@@ -5,6 +5,7 @@
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"
 #include "tests/editor/suites.h"
+#include "tests/preview/captures.h"
 
 #include <math.h>
 
@@ -136,6 +137,7 @@ static void test_sliders_and_presets_change_what_streams(void) {
     driver_reveal(window, "Budgets");
     check_presets(window);
     check_triangles_bind(window);
+    g_assert_false(gtk_widget_get_mapped(GTK_WIDGET(slider_of(window, CELLAR_BUDGET_SPLATS))));
     driver_wait_until(counts_are_shown(window));
     check_memory_stops_at_the_least(window);
     check_the_throttle_slows_reading(window);
@@ -167,7 +169,51 @@ static void test_always_layers_count_toward_no_level(void) {
     driver_close(window);
 }
 
+static bool has_slider(CellarWindow *window, cellar_budget budget) {
+    return gtk_widget_get_mapped(GTK_WIDGET(slider_of(window, budget)));
+}
+
+static void check_splats_are_a_limit_or_a_target(CellarWindow *window) {
+    slide(window, CELLAR_BUDGET_PIXEL_ERROR, 64);
+    slide(window, CELLAR_BUDGET_SPLATS, 10000);
+    driver_settle(window);
+    const uint64_t asked = stats_of(window).splats;
+    driver_act(window, "fill-budgets", NULL);
+    driver_settle(window);
+    g_assert_cmpuint(stats_of(window).splats, >, asked);
+    g_assert_cmpuint(stats_of(window).splats, <=, 10000);
+    driver_wait_until(driver_shows(window, "Limited by splats"));
+}
+
+static void test_a_capture_has_budgets_of_its_own(void) {
+    g_autofree capture *source = capture_new(12000, 0.01, 1);
+    CellarWindow *window =
+        driver_open_plain(fixture_cook(capture_world(source, "asset,x,y,z\ncapture,0,0,0\n")));
+    driver_reveal(window, "Budgets");
+    driver_wait_until(has_slider(window, CELLAR_BUDGET_SPLATS) &&
+                      !has_slider(window, CELLAR_BUDGET_TRIANGLES));
+    check_splats_are_a_limit_or_a_target(window);
+
+    const uint64_t earlier_bytes = stats_of(window).splat_bytes;
+    slide(window, CELLAR_BUDGET_HARMONICS, 0);
+    driver_assert_rests(window);
+    g_assert_true(driver_shows(window, "up to degree 0"));
+    g_assert_cmpuint(stats_of(window).splat_bytes, <, earlier_bytes);
+
+    const char *path = test_path(test_folder(), "drawn.ply");
+    driver_act(window, "export-drawn-to", g_variant_new_bytestring(path));
+    driver_wait_until(driver_shows(window, "Exported drawn.ply"));
+    g_autofree char *exported = NULL;
+    g_assert_true(g_file_get_contents(path, &exported, NULL, NULL));
+    g_autofree char *count =
+        g_strdup_printf("element vertex %" G_GUINT64_FORMAT "\n", stats_of(window).splats);
+    test_assert_contains(exported, count);
+    driver_close(window);
+}
+
 void add_budgets_tests(void) {
+    driver_add_test("/editor/budgets/a-capture-has-budgets-of-its-own",
+                    test_a_capture_has_budgets_of_its_own);
     driver_add_test("/editor/budgets/always-layers-count-toward-no-level",
                     test_always_layers_count_toward_no_level);
     g_test_add_func("/editor/budgets/every-step-of-a-slider-gives-a-new-round-value",

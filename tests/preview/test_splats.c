@@ -1,4 +1,5 @@
 /* The preview's splats, judged by their pictures. One context and renderer draw them all. */
+#include "preview/framing.h"
 #include "preview/pick.h"
 #include "preview/render/headless.h"
 #include "preview/stage.h"
@@ -138,8 +139,8 @@ static void test_a_placement_may_mirror_stretch_and_stand_far_off(void) {
 
 static void test_turning_capture_and_camera_together_changes_nothing(void) {
     g_autofree capture *source = capture_new(400, 0.2, CELLAR_MAX_HARMONIC_DEGREE);
-    g_autoptr(cellar_stage) stage = open_stage(
-        capture_world(source, "asset,x,y,z,yaw,pitch\ncapture,0,0,0,0,0\ncapture,0,100,0,130,-40\n"));
+    g_autoptr(cellar_stage) stage = open_stage(capture_world(
+        source, "asset,x,y,z,yaw,pitch\ncapture,0,0,0,0,0\ncapture,0,100,0,130,-40\n"));
     g_autofree fixture_picture *upright = draw(stage, shot_from((double[]){0, 0, 2.5}, ORIGIN));
 
     const double yaw = 130 * G_PI / 180;
@@ -267,7 +268,8 @@ static const char *make_balls_and_square(void) {
                                              "ball,before,-0.5,0,0.2\nball,behind,0.5,0,-0.2\n"
                                              "ball,beside,1.2,0.6,-0.2\n");
     g_autofree char *world = g_strdup_printf(
-        "{\"assets\": {\"ball\": {\"file\": \"capture.ply\", \"dynamic\": true}, \"square\": \"%s\"},"
+        "{\"assets\": {\"ball\": {\"file\": \"capture.ply\", \"dynamic\": true}, \"square\": "
+        "\"%s\"},"
         " \"layers\": [{\"name\": \"all\", \"placements\": [\"placed.csv\"]}]}",
         fixture_squares("[{'extensions': {'KHR_materials_unlit': {}},"
                         " 'pbrMetallicRoughness': {'baseColorFactor': [1, 0, 0, 1]}}]",
@@ -344,17 +346,30 @@ static void test_a_ray_meets_splats_where_they_are_dense(void) {
     g_assert_cmpfloat_with_epsilon(depth_m, BEFORE[2], 0.001);
     g_assert_cmphex(pick(stage, BEHIND, &depth_m), ==, cellar_name_id("square"));
     g_assert_cmphex(pick(stage, BESIDE, &depth_m), ==, cellar_name_id("beside"));
-    g_assert_cmphex(pick(stage, (double[]){-0.5, 0.3, 0.2}, &depth_m), ==, cellar_name_id("square"));
+    g_assert_cmphex(pick(stage, (double[]){-0.5, 0.3, 0.2}, &depth_m), ==,
+                    cellar_name_id("square"));
     g_assert_cmphex(pick(stage, (double[]){1.5, 0.6, -0.2}, &depth_m), ==, 0);
+}
+
+static void test_the_first_view_passes_over_floaters(void) {
+    g_autofree capture *source = capture_new(CELLAR_MAX_PIECE_SPLATS + 2000, 0.02, 0);
+    for (uint32_t i = 0; i < source->count; i += 200) {
+        cellar_dvec_advance(source->splats[i].position, source->splats[i].position, 500);
+    }
+    g_autoptr(cellar_stage) stage = open_stage(capture_world(source, ONE_PLACEMENT));
+    cellar_shot shot = shot_from(FRONT, ORIGIN);
+    cellar_camera_frame(&shot.camera, stage->world, NULL, (double)WIDTH_PX / HEIGHT_PX);
+    const double distance_m = cellar_dvec_distance(shot.camera.position, ORIGIN);
+    g_assert_cmpfloat(distance_m, >, 2);
+    g_assert_cmpfloat(distance_m, <, 10);
 }
 
 static void test_render_waits_for_the_order(void) {
     g_autofree capture *source = capture_new(400, 0.2, 1);
     const char *path = test_path(test_folder(), "picture.png");
-    const test_run run =
-        test_cellar("render", fixture_cook(capture_world(source, ONE_PLACEMENT)), "-o", path,
-                    "--size", "128x96", "--eye", "1,0.8,2", "--target", "0,0,0", "--level", "0",
-                    "--background", "204060", NULL);
+    const test_run run = test_cellar("render", fixture_cook(capture_world(source, ONE_PLACEMENT)),
+                                     "-o", path, "--size", "128x96", "--eye", "1,0.8,2", "--target",
+                                     "0,0,0", "--level", "0", "--background", "204060", NULL);
     g_assert_cmpint(run.status, ==, 0);
 
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
@@ -383,6 +398,8 @@ int main(int argc, char **argv) {
                     test_splats_are_moved_dragged_tinted_and_fogged);
     g_test_add_func("/splats/a-ray-meets-them-where-they-are-dense",
                     test_a_ray_meets_splats_where_they_are_dense);
+    g_test_add_func("/splats/the-first-view-passes-over-floaters",
+                    test_the_first_view_passes_over_floaters);
     g_test_add_func("/splats/render-waits-for-the-order", test_render_waits_for_the_order);
 
     g_autoptr(GError) error = NULL;
