@@ -13,7 +13,7 @@ enum {
     CELLAR_PORT_MAX_WATCHERS = 4,
     CELLAR_PORT_MAX_PEERS = 12, /* With those that have not been admitted. */
     CELLAR_PORT_KEPT_FRAMES = 1024,
-    CELLAR_PORT_UNSHARED_FRAMES = 32, /* That can wait while the other thread has the lock. */
+    CELLAR_PORT_UNSHARED_FRAMES = 24, /* That can wait while the other thread has the lock. */
     /* A snapshot, and room beside it for frames and alerts. */
     CELLAR_PORT_QUEUE_BYTES = CELLAR_SURVEY_BYTES + (64 << 10),
 };
