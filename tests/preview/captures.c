@@ -90,7 +90,7 @@ const char *capture_world(const capture *source, const char *placements) {
     capture_write(source, folder, "capture.ply", 0, 1);
     test_write(folder, "placed.csv", placements, -1);
     test_write(folder, "world.json",
-               "{\"assets\": {\"capture\": {\"file\": \"capture.ply\", \"up\": \"y\"}},"
+               "{\"assets\": {\"capture\": {\"source\": \"capture.ply\", \"up\": \"y\"}},"
                " \"layers\": [{\"name\": \"captures\", \"placements\": [\"placed.csv\"]}]}",
                -1);
     return folder;

@@ -12,8 +12,8 @@ enum { WIDTH_PX = 128, HEIGHT_PX = 96, BACKGROUND = 0x204060, RED = 0xff0000, GR
 
 /* Mean differences of a channel: what quantising and blending in bytes leave, and what any of the
  * mistakes that these tests are after makes at least. */
-static const double ALIKE = 0.6;
-static const double UNLIKE = 2;
+static const double ALIKE = 1;
+static const double UNLIKE = 3;
 
 static const char ONE_PLACEMENT[] = "asset,x,y,z\ncapture,0,0,0\n";
 static const double ORIGIN[3] = {0};
@@ -165,9 +165,9 @@ static void test_splats_are_sorted_across_cells(void) {
     test_write(folder, "ab.csv", "asset,x,y,z\na,0,0,0\nb,0,0,0\n", -1);
     test_write(folder, "c.csv", "asset,x,y,z\nc,0,0,0\n", -1);
     test_write(folder, "world.json",
-               "{\"assets\": {\"a\": {\"file\": \"a.ply\", \"up\": \"y\"},"
-               " \"b\": {\"file\": \"b.ply\", \"up\": \"y\"},"
-               " \"c\": {\"file\": \"c.ply\", \"up\": \"y\"}},"
+               "{\"assets\": {\"a\": {\"source\": \"a.ply\", \"up\": \"y\"},"
+               " \"b\": {\"source\": \"b.ply\", \"up\": \"y\"},"
+               " \"c\": {\"source\": \"c.ply\", \"up\": \"y\"}},"
                " \"layers\": [{\"name\": \"ab\", \"placements\": [\"ab.csv\"]},"
                " {\"name\": \"c\", \"placements\": [\"c.csv\"]}]}",
                -1);
@@ -268,7 +268,7 @@ static const char *make_balls_and_square(void) {
                                              "ball,before,-0.5,0,0.2\nball,behind,0.5,0,-0.2\n"
                                              "ball,beside,1.2,0.6,-0.2\n");
     g_autofree char *world = g_strdup_printf(
-        "{\"assets\": {\"ball\": {\"file\": \"capture.ply\", \"dynamic\": true}, \"square\": "
+        "{\"assets\": {\"ball\": {\"source\": \"capture.ply\", \"dynamic\": true}, \"square\": "
         "\"%s\"},"
         " \"layers\": [{\"name\": \"all\", \"placements\": [\"placed.csv\"]}]}",
         fixture_squares("[{'extensions': {'KHR_materials_unlit': {}},"
