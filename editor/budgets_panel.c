@@ -45,14 +45,16 @@ static void show_memory(CellarBudgetsPanel *self, const cellar_stats *stats,
                         cellar_contents contents) {
     cellar_budget_part parts[CELLAR_BUDGET_MAX_PARTS];
     size_t count = 0;
-    if (contents.has_triangles || stats->mesh_bytes + stats->texture_bytes > stats->splat_bytes) {
-        const double mesh_bytes = (double)stats->mesh_bytes - (double)stats->splat_bytes;
+    /* The cells' lists of instances count as meshes too, and with none those are of splats. */
+    const uint64_t splat_bytes = contents.has_triangles ? stats->splat_bytes : stats->mesh_bytes;
+    if (contents.has_triangles || stats->texture_bytes > 0) {
+        const double mesh_bytes = (double)stats->mesh_bytes - (double)splat_bytes;
         parts[count++] = (cellar_budget_part){"Meshes", MESH_COLOR, fmax(mesh_bytes, 0)};
         parts[count++] =
             (cellar_budget_part){"Textures", TEXTURE_COLOR, (double)stats->texture_bytes};
     }
     if (contents.has_splats) {
-        parts[count++] = (cellar_budget_part){"Splats", SPLAT_COLOR, (double)stats->splat_bytes};
+        parts[count++] = (cellar_budget_part){"Splats", SPLAT_COLOR, (double)splat_bytes};
     }
     parts[count++] = (cellar_budget_part){"Data", DATA_COLOR, (double)stats->data_bytes};
     parts[count++] =

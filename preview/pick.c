@@ -127,7 +127,7 @@ static double read_distance(const candidate *tried) {
 }
 
 static bool begin_pass(cellar_picker *picker) {
-    if (!cellar_target_begin(&picker->target, 1, 1, 0, NULL)) {
+    if (!cellar_target_begin(&picker->target, 1, 1, 0, GL_RGBA8, NULL)) {
         return false;
     }
     glBindBufferBase(GL_UNIFORM_BUFFER, CELLAR_VIEW_BINDING, picker->uniform_buffer);

@@ -14,9 +14,11 @@ static const struct {
     int samples;
     int cascades;
     int shadow_side_px;
+    /* Hundreds of faint splats may blend in one pixel, and bytes would round each of them. */
+    GLenum splat_format;
 } QUALITIES[] = {
-    [CELLAR_QUALITY_FULL] = {4, CELLAR_MAX_CASCADES, 2048},
-    [CELLAR_QUALITY_FAST] = {0, 2, 1024},
+    [CELLAR_QUALITY_FULL] = {4, CELLAR_MAX_CASCADES, 2048, GL_RGBA16F},
+    [CELLAR_QUALITY_FAST] = {0, 2, 1024, GL_RGBA8},
 };
 
 /* An afternoon sun in the south-west, low enough to model the ground. */
@@ -243,6 +245,12 @@ static bool check_gl(const cellar_renderer *renderer, GError **error) {
     return true;
 }
 
+static GLenum choose_format(const cellar_renderer *renderer, const cellar_world *world) {
+    cellar_stats stats = CELLAR_EMPTY(cellar_stats);
+    cellar_world_stats(world, &stats);
+    return stats.splats > 0 ? QUALITIES[renderer->quality].splat_format : GL_RGBA8;
+}
+
 bool cellar_renderer_draw(cellar_renderer *renderer, const cellar_world *world,
                           const cellar_shot *shot, GError **error) {
     cellar_view_uniforms uniforms;
@@ -255,7 +263,8 @@ bool cellar_renderer_draw(cellar_renderer *renderer, const cellar_world *world,
     }
 
     const int samples = shot->has_background ? 0 : QUALITIES[renderer->quality].samples;
-    if (!cellar_target_begin(&renderer->target, shot->width, shot->height, samples, error)) {
+    if (!cellar_target_begin(&renderer->target, shot->width, shot->height, samples,
+                             choose_format(renderer, world), error)) {
         return false;
     }
     cellar_view view;

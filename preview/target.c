@@ -25,22 +25,24 @@ static bool make(cellar_target *target) {
     if (target->samples > 0) {
         glGenFramebuffers(1, &target->resolved);
         glBindFramebuffer(GL_FRAMEBUFFER, target->resolved);
-        attach(target, RESOLVED_COLOR, GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
+        attach(target, RESOLVED_COLOR, GL_COLOR_ATTACHMENT0, target->format, 0);
     }
 
     glGenFramebuffers(1, &target->drawn);
     glBindFramebuffer(GL_FRAMEBUFFER, target->drawn);
-    attach(target, DRAWN_COLOR, GL_COLOR_ATTACHMENT0, GL_RGBA8, target->samples);
+    attach(target, DRAWN_COLOR, GL_COLOR_ATTACHMENT0, target->format, target->samples);
     attach(target, DRAWN_DEPTH, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, target->samples);
     return glGetError() == GL_NO_ERROR &&
            glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
-bool cellar_target_begin(cellar_target *target, int width, int height, int samples,
+bool cellar_target_begin(cellar_target *target, int width, int height, int samples, GLenum format,
                          GError **error) {
-    if (target->width != width || target->height != height || target->samples != samples) {
+    if (target->width != width || target->height != height || target->samples != samples ||
+        target->format != format) {
         cellar_target_clear(target);
-        *target = (cellar_target){.width = width, .height = height, .samples = samples};
+        *target =
+            (cellar_target){.width = width, .height = height, .samples = samples, .format = format};
         if (!make(target)) {
             cellar_target_clear(target);
             g_set_error(error, CELLAR_PREVIEW_ERROR, CELLAR_PREVIEW_ERROR_GL,

@@ -98,7 +98,7 @@ vec3 seen_color(vec3 from_eye) {
 
     // No sun shades a tint here, so the capture's own brightness keeps its shapes readable.
     float brightness = min(dot(color, vec3(0.3, 0.6, 0.1)), 1.0);
-    color = mix(color, TINT.rgb * mix(0.45, 1.0, sqrt(brightness)), TINT.a);
+    color = mix(color, TINT.rgb * mix(0.6, 1.0, sqrt(brightness)), TINT.a);
 #if FOG
     vec3 air = tone_map(horizon_toward(normalize(from_eye)));
     color = encode_srgb(mix(air, decode_srgb(color), air_kept(from_eye)));

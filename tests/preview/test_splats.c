@@ -376,7 +376,8 @@ static void test_render_waits_for_the_order(void) {
     g_autofree fixture_picture *picture =
         fixture_read_png(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
     g_autofree fixture_picture *expected = capture_draw(source, &PLAIN_SHOT);
-    g_assert_cmpfloat(capture_difference(picture, expected), <, ALIKE);
+    /* It blends in floats. */
+    g_assert_cmpfloat(capture_difference(picture, expected), <, ALIKE / 2);
 }
 
 int main(int argc, char **argv) {
