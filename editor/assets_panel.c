@@ -32,7 +32,12 @@ static char *get_detail(GtkListItem *row G_GNUC_UNUSED, CellarListingItem *item)
     const cellar_listed *asset = cellar_listing_item_get(item);
     g_autofree char *size = cellar_format_size(asset->weight);
     g_autofree char *count = cellar_format_count(asset->count);
-    return g_strdup_printf("%s · %s placement%s", size, count, asset->count == 1 ? "" : "s");
+    const char *plural = asset->count == 1 ? "" : "s";
+    if (asset->splats == 0) {
+        return g_strdup_printf("%s · %s placement%s", size, count, plural);
+    }
+    g_autofree char *splats = cellar_format_count(asset->splats);
+    return g_strdup_printf("%s · %s placement%s\n%s splats", size, count, plural, splats);
 }
 
 static GdkContentProvider *on_drag_prepared(GtkListItem *row) {
@@ -89,7 +94,8 @@ static gboolean copy_some(gpointer data) {
     while (self->copied_count < info.asset_count) {
         cellar_asset_info asset = CELLAR_EMPTY(cellar_asset_info);
         cellar_world_asset(world, self->copied_count++, &asset);
-        const cellar_listed listed = {asset.name, asset.bytes, asset.id, asset.placement_count};
+        const cellar_listed listed = {asset.name, asset.bytes, asset.id, asset.placement_count,
+                                      asset.splats};
         cellar_roster_add(self->roster, &listed);
         if (g_get_monotonic_time() >= end_us) {
             return G_SOURCE_CONTINUE;

@@ -129,7 +129,7 @@ static void run_query(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
 
 static bool is_same(const cellar_listed *a, const cellar_listed *b) {
     return a->id == b->id && a->weight == b->weight && a->count == b->count &&
-           strcmp(a->name, b->name) == 0;
+           a->splats == b->splats && strcmp(a->name, b->name) == 0;
 }
 
 static void show(CellarListing *self, query *result) {

@@ -13,8 +13,9 @@
 typedef struct cellar_listed {
     const char *name;
     uint64_t weight; /* Equal ones go by name. */
-    uint64_t id;     /* These two are the lister's own. */
+    uint64_t id;     /* These three are the lister's own. */
     uint64_t count;
+    uint64_t splats;
 } cellar_listed;
 
 /* What is to be listed, in any order. It must not change once a listing has it. */

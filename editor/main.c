@@ -73,7 +73,8 @@ static bool parse(int argc, char **argv, request *out, GError **error) {
 static bool check_exists(const char *path, GError **error) {
     if (path != NULL && !cellar_path_is_link(path) && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
-                    "%s: there is no such file or folder; give a world, a model or a cooked folder",
+                    "%s: there is no such file or folder; give a world, a model, a capture or a "
+                    "cooked folder",
                     path);
         return false;
     }

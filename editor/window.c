@@ -257,7 +257,7 @@ static void choose(CellarWindow *self, const char *title, GtkFileChooserAction k
 
 static void on_open_file(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
                          gpointer self) {
-    choose(self, "Open a World or a Model", GTK_FILE_CHOOSER_ACTION_OPEN);
+    choose(self, "Open a World, a Model or a Capture", GTK_FILE_CHOOSER_ACTION_OPEN);
 }
 
 static void on_open_folder(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,

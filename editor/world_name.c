@@ -4,8 +4,9 @@
 #include <stdbool.h>
 
 static char *named_path(const char *path) {
-    const bool is_generic =
-        g_str_has_suffix(path, "/world.json") || g_str_has_suffix(path, "/world.cellar");
+    const bool is_generic = g_str_has_suffix(path, "/world.json") ||
+                            g_str_has_suffix(path, "/world.cellar") ||
+                            g_str_has_suffix(path, "/meta.json");
     return is_generic ? g_path_get_dirname(path) : g_strdup(path);
 }
 

@@ -131,9 +131,9 @@ static void on_add_model(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_
     if (demand_edits(panel) == NULL || g_object_get_data(panel, CHOOSER_KEY) != NULL) {
         return;
     }
-    GtkFileChooserNative *chooser =
-        gtk_file_chooser_native_new("Add a Model", GTK_WINDOW(gtk_widget_get_root(panel)),
-                                    GTK_FILE_CHOOSER_ACTION_OPEN, "_Add", NULL);
+    GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
+        "Add a Model or Capture", GTK_WINDOW(gtk_widget_get_root(panel)),
+        GTK_FILE_CHOOSER_ACTION_OPEN, "_Add", NULL);
     g_object_set_data_full(panel, CHOOSER_KEY, chooser, g_object_unref);
     g_signal_connect_object(chooser, "response", G_CALLBACK(on_chosen), panel, G_CONNECT_SWAPPED);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
