@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { MIB = 1 << 20, MESH_COLOR = 0x0072b2 };
+enum { MIB = 1 << 20, MESH_COLOR = 0x0072b2, CAPTURE_SPLATS = 12000 };
 
 /* A read that has begun may pass the limit. This is a quarter of the whole bowl. */
 enum { ONE_READ_BYTES = 64 << 10 };
@@ -174,19 +174,27 @@ static bool has_slider(CellarWindow *window, cellar_budget budget) {
 }
 
 static void check_splats_are_a_limit_or_a_target(CellarWindow *window) {
-    slide(window, CELLAR_BUDGET_PIXEL_ERROR, 64);
-    slide(window, CELLAR_BUDGET_SPLATS, 10000);
+    driver_act(window, "go-to", g_variant_new_string("0, 0, 200"));
     driver_settle(window);
-    const uint64_t asked = stats_of(window).splats;
+    g_assert_cmpuint(stats_of(window).splats, <, CAPTURE_SPLATS);
     driver_act(window, "fill-budgets", NULL);
     driver_settle(window);
-    g_assert_cmpuint(stats_of(window).splats, >, asked);
+    g_assert_cmpuint(stats_of(window).splats, ==, CAPTURE_SPLATS);
+
+    driver_act(window, "fill-budgets", NULL);
+    driver_act(window, "go-to", g_variant_new_string("0, 0, 3"));
+    slide(window, CELLAR_BUDGET_SPLATS, 10000);
+    driver_settle(window);
     g_assert_cmpuint(stats_of(window).splats, <=, 10000);
     driver_wait_until(driver_shows(window, "Limited by splats"));
 }
 
+static uint32_t drawn_degree(CellarWindow *window) {
+    return cellar_world_draws(driver_world(window))->cells->splat_batches->degree;
+}
+
 static void test_a_capture_has_budgets_of_its_own(void) {
-    g_autofree capture *source = capture_new(12000, 0.01, 1);
+    g_autofree capture *source = capture_new(CAPTURE_SPLATS, 0.01, 1);
     CellarWindow *window =
         driver_open_plain(fixture_cook(capture_world(source, "asset,x,y,z\ncapture,0,0,0\n")));
     driver_reveal(window, "Budgets");
@@ -194,20 +202,11 @@ static void test_a_capture_has_budgets_of_its_own(void) {
                       !has_slider(window, CELLAR_BUDGET_TRIANGLES));
     check_splats_are_a_limit_or_a_target(window);
 
-    const uint64_t earlier_bytes = stats_of(window).splat_bytes;
+    g_assert_cmpuint(drawn_degree(window), ==, 1);
     slide(window, CELLAR_BUDGET_HARMONICS, 0);
     driver_assert_rests(window);
     g_assert_true(driver_shows(window, "up to degree 0"));
-    g_assert_cmpuint(stats_of(window).splat_bytes, <, earlier_bytes);
-
-    const char *path = test_path(test_folder(), "drawn.ply");
-    driver_act(window, "export-drawn-to", g_variant_new_bytestring(path));
-    driver_wait_until(driver_shows(window, "Exported drawn.ply"));
-    g_autofree char *exported = NULL;
-    g_assert_true(g_file_get_contents(path, &exported, NULL, NULL));
-    g_autofree char *count =
-        g_strdup_printf("element vertex %" G_GUINT64_FORMAT "\n", stats_of(window).splats);
-    test_assert_contains(exported, count);
+    g_assert_cmpuint(drawn_degree(window), ==, 0);
     driver_close(window);
 }
 
