@@ -69,6 +69,7 @@ if not with_tools and not with_tests
   subdir_done()
 endif
 
+python = find_program('python3', native: true)
 glib_parts = [dependency('glib-2.0', version: '>=2.72', include_type: 'system')]
 if with_tools
   glib_parts += [dependency('gio-2.0', include_type: 'system'),
@@ -87,6 +88,8 @@ if with_tools
   subdir('cook')
   subdir('preview')
   subdir('editor')
+  installed_programs = [cellar_program, preview_program, editor_program]
+  subdir('cook/cli/manual')
   subdir('docs/examples')
 endif
 if with_tests

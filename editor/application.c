@@ -40,7 +40,7 @@ static void prune(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data G_GN
 
 static void cellar_application_startup(GApplication *application) {
     G_APPLICATION_CLASS(cellar_application_parent_class)->startup(application);
-    gtk_window_set_default_icon_name("cellar-symbolic");
+    gtk_window_set_default_icon_name("cellar");
 
     g_autoptr(GTask) pruning = g_task_new(NULL, NULL, NULL, NULL);
     g_task_run_in_thread(pruning, prune);

@@ -1,4 +1,5 @@
 if not get_option('editor')
+  editor_program = []
   subdir_done()
 endif
 
@@ -137,4 +138,10 @@ editor_program = executable('cellar-editor', 'main.c',
   dependencies: editor_dep,
   install: true,
   install_rpath: program_rpath,
+)
+
+install_data('ui/cellar.desktop', install_dir: get_option('datadir') / 'applications')
+install_data('ui/cellar.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
+install_data('ui/cellar-symbolic.svg',
+  install_dir: get_option('datadir') / 'icons/hicolor/symbolic/apps',
 )

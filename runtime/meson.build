@@ -43,6 +43,8 @@ cellar_shared = shared_library('cellar', runtime_sources,
     for_windows ? cc.get_supported_link_arguments('-static-libgcc') : [],
   ],
   version: meson.project_version(),
+  # The ABI only grows, so this stays whatever the release's number.
+  soversion: '0',
   install_rpath: library_rpath,
   kwargs: runtime_options,
 )
@@ -59,7 +61,14 @@ cellar_static_dep = declare_dependency(link_with: cellar_static, include_directo
 meson.override_dependency('cellar',
   get_option('default_library') == 'static' ? cellar_static_dep : cellar_dep)
 
+# As plain flags: a dependency would bring a path of the build machine, or make every game need
+# that library's own pkg-config file.
+static_link_flags = ['-llz4', '-lxxhash', '-lmeshoptimizer', '-lm',
+                     for_windows ? '-lws2_32' : '-pthread']
+if meshoptimizer_prefix != ''
+  static_link_flags = ['-L${libdir}/cellar', '-Wl,-rpath,${libdir}/cellar', static_link_flags]
+endif
 import('pkgconfig').generate(cellar_shared,
   description: 'Streams cooked worlds around any number of viewers',
-  libraries_private: runtime_deps,
+  libraries_private: static_link_flags,
 )

@@ -25,3 +25,5 @@ world_dep = declare_dependency(
   ),
   dependencies: [table_dep, jansson_dep],
 )
+
+install_data('world.schema.json', install_dir: get_option('datadir') / 'cellar')

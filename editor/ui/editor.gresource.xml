@@ -36,6 +36,7 @@
     <file>welcome_page.ui</file>
     <file>window.ui</file>
     <file>world_page.ui</file>
+    <file alias="icons/scalable/apps/cellar.svg">cellar.svg</file>
     <file alias="icons/scalable/apps/cellar-symbolic.svg">cellar-symbolic.svg</file>
     <file alias="icons/scalable/actions/cellar-dock-bottom-symbolic.svg">dock-bottom-symbolic.svg</file>
     <file alias="icons/scalable/actions/cellar-dock-left-symbolic.svg">dock-left-symbolic.svg</file>

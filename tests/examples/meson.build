@@ -11,7 +11,7 @@ test('example-minimal',
 
 test('example-game',
   executable('test_game', 'test_game.c', 'player.c',
-    c_args: [docs_arg, '-DTEST_PYTHON="@0@"'.format(find_program('python3').full_path())],
+    c_args: [docs_arg, '-DTEST_PYTHON="@0@"'.format(python.full_path())],
     dependencies: [support_dep, hamlet_dep],
   ),
   kwargs: test_options,

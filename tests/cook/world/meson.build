@@ -9,3 +9,11 @@ foreach name : ['report', 'table', 'world', 'placements', 'editing']
     kwargs: test_options,
   )
 endforeach
+
+test('world-schema',
+  executable('test-schema', 'test_schema.c',
+    c_args: '-DTEST_READER="@0@"'.format(meson.project_source_root() / 'cook/world'),
+    dependencies: [reading_dep, world_dep],
+  ),
+  kwargs: test_options,
+)
