@@ -39,5 +39,6 @@ if with_tools
   subdir('preview')
   subdir('editor')
   subdir('examples')
+  subdir('frozen')
   subdir('bench')
 endif
