@@ -4,12 +4,12 @@ import argparse
 import os
 import re
 import shutil
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+import abi
+from harness import ROOT, run, run_tests
+
 MAX_STRIPPED_BYTES = 400_000
 
 GAME = """
@@ -19,13 +19,6 @@ executable('game', 'endless.c', dependencies: [
   meson.get_compiler('c').find_library('m'),
 ])
 """
-
-
-def run(*command: object, env: dict[str, str] | None = None) -> str:
-    words = [str(word) for word in command]
-    done = subprocess.run(words, capture_output=True, text=True, env=env, check=False)
-    assert done.returncode == 0, f"{' '.join(words)}\n{done.stdout}{done.stderr}"
-    return done.stdout
 
 
 def defined_names(options: argparse.Namespace, *arguments: object) -> set[str]:
@@ -42,8 +35,7 @@ def exported_names(options: argparse.Namespace) -> set[str]:
 
 
 def test_exports_are_the_header(options: argparse.Namespace, _scratch: Path) -> None:
-    header = (ROOT / "runtime/include/cellar.h").read_text(encoding="utf-8")
-    declared = set(re.findall(r"^CELLAR_API [^(]*\b(cellar_\w+)\(", header, re.MULTILINE))
+    declared = set(abi.declared_functions(abi.HEADER.read_text(encoding="utf-8")))
     exported = exported_names(options)
     assert "cellar_world_open" in declared
     assert exported == declared, f"exported or declared, but not both: {exported ^ declared}"
@@ -107,19 +99,7 @@ def main() -> int:
     else:
         tests.append(test_is_a_subproject_without_glib)
 
-    print(f"1..{len(tests)}")
-    status = 0
-    for number, test in enumerate(tests, 1):
-        name = "/packaging/" + test.__name__.removeprefix("test_").replace("_", "-")
-        with tempfile.TemporaryDirectory(prefix="cellar-test-") as scratch:
-            try:
-                test(options, Path(scratch))
-                print(f"ok {number} {name}")
-            except AssertionError as fault:
-                print(fault, file=sys.stderr)
-                print(f"not ok {number} {name}")
-                status = 1
-    return status
+    return run_tests("packaging", tests, options)
 
 
 if __name__ == "__main__":
