@@ -101,7 +101,8 @@ test('the sample world streams, with and without GPU instancing', async () => {
     // The difference is the skirts.
     assert(whole.triangles > cooked.triangles && whole.triangles < 1.07 * cooked.triangles);
     assert.equal(instanced.triangles, whole.triangles);
-    assert(far.triangles > 0 && far.triangles < whole.triangles / 4);
+    const { levels } = JSON.parse(cellar('inspect', cooked.folder, '--json'));
+    assert.equal(far.triangles, levels.at(-1).triangles);
     assert.deepEqual([whole.strays, instanced.strays, far.strays], [0, 0, 0]);
 });
 

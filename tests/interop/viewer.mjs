@@ -11,10 +11,13 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 const PATIENCE_MS = 120_000;
 const SETTLED_FRAMES = 5;
+// Each frame walks the whole tree, so many short ones would take most of the time.
+const FRAME_MS = 50;
 
 // What the libraries expect of a browser.
 globalThis.window = globalThis.self = globalThis;
 globalThis.location = new URL('http://127.0.0.1/');
+globalThis.ImageBitmap = class {};
 globalThis.ProgressEvent = class extends Event {};
 globalThis.requestAnimationFrame = (callback) => setTimeout(callback, 0);
 globalThis.cancelAnimationFrame = (handle) => clearTimeout(handle);
@@ -45,11 +48,13 @@ async function serve(folder) {
 
 /**
  * @param {string} url
- * @returns {TilesRenderer} With no limit on its memory.
+ * @returns {TilesRenderer} With no limit on its memory, or on its work in a frame.
  */
 function newRenderer(url) {
     const tiles = new TilesRenderer(url);
     tiles.lruCache.maxSize = tiles.lruCache.maxBytesSize = Infinity;
+    tiles.maxTilesProcessed = tiles.parseQueue.maxJobs = Infinity;
+    tiles.downloadQueue.maxJobsPerOrigin = 64;
     const loader = new GLTFLoader(tiles.manager);
     loader.register((parser) => new GLTFGaussianSplatLoaderExtension(parser));
     // Node decodes no images; the validator reads them.
@@ -70,9 +75,9 @@ async function settle(tiles, beforeFrame) {
     for (let calm = 0; calm < SETTLED_FRAMES;) {
         beforeFrame();
         tiles.update();
-        await sleep(5);
+        await sleep(FRAME_MS);
         if (failure !== null || Date.now() > deadline) {
-            throw failure ?? new Error('the tileset does not finish loading');
+            throw failure ?? new Error(`loading does not end: ${JSON.stringify(tiles.stats)}`);
         }
         const { queued, downloading, parsing } = tiles.stats;
         const isBusy = !tiles.root || queued + downloading + parsing > 0 ||
@@ -164,8 +169,8 @@ export async function view(file, pixelError) {
         });
         return measure(tiles);
     } finally {
-        tiles.dispose();
         server.closeAllConnections();
         server.close();
+        tiles.dispose();
     }
 }
