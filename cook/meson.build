@@ -124,6 +124,7 @@ cook_dep = declare_dependency(
     'splats/order.c',
     'splats/pieces.c',
     'splats/quantile.c',
+    'splats/rotation.c',
     'steps/cache.c',
     'steps/cache_entries.c',
     'steps/draft.c',
@@ -148,6 +149,7 @@ cook_dep = declare_dependency(
 )
 
 subdir('diff')
+subdir('export/ply')
 subdir('export/tiles')
 subdir('farm')
 subdir('serve')

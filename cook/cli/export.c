@@ -4,6 +4,8 @@
 #include "cook/export/cut.h"
 #include "cook/export/export_glb.h"
 #include "cook/export/labels.h"
+#include "cook/export/ply/export_ply.h"
+#include "cook/world/asset_kind.h"
 #include "cook/world/report.h"
 #include "runtime/sim/options.h"
 
@@ -138,6 +140,25 @@ static GArray *choose_cut(const cellar_cooked *cooked, const cellar_stream_optio
     return cellar_cut_at_level(&cooked->manifest, options->settings.level);
 }
 
+static uint32_t find_max_degree(const cellar_stream_options *options) {
+    const uint32_t harmonics = options->settings.harmonics;
+    return harmonics == CELLAR_HARMONICS_ALL ? CELLAR_SPLATS_MAX_DEGREE
+                                             : harmonics - CELLAR_HARMONICS_DEGREE_0;
+}
+
+static void print_totals(const char *path, bool is_ply, cellar_cut_totals totals) {
+    g_autofree char *cells = cellar_label_count(totals.cells, "cell");
+    g_autofree char *triangles = cellar_label_count(totals.triangles, "triangle");
+    g_autofree char *splats = cellar_label_count(totals.splats, "splat");
+    printf("%s: %s from %s\n", path, is_ply ? splats : triangles, cells);
+    if ((is_ply ? totals.triangles : totals.splats) > 0) {
+        g_autofree char *warning =
+            g_strdup_printf("%s leaves out %s; export those as %s", path,
+                            is_ply ? triangles : splats, is_ply ? ".glb" : ".ply");
+        cellar_cli_print_warning(warning);
+    }
+}
+
 static bool export_cut(const char *folder, const cellar_stream_options *options, choice chosen,
                        const char *path, GError **error) {
     g_autoptr(cellar_cooked) cooked = cellar_cooked_open_whole(folder, error);
@@ -145,15 +166,17 @@ static bool export_cut(const char *folder, const cellar_stream_options *options,
         return false;
     }
     g_autoptr(GArray) cut = choose_cut(cooked, options, chosen, error);
-    if (cut == NULL || !cellar_export_glb(cooked, cut, path, error)) {
+    if (cut == NULL) {
         return false;
     }
-
-    const cellar_cut_totals totals = cellar_cut_measure(&cooked->manifest, cut);
-    g_autofree char *cells = cellar_label_count(totals.cells, "cell");
-    g_autofree char *triangles = cellar_label_count(totals.triangles, "triangle");
-    printf("%s: %s from %s\n", path, triangles, cells);
-    return true;
+    const bool is_ply = cellar_path_has_extension(path, "ply");
+    const bool written = is_ply
+                             ? cellar_export_ply(cooked, cut, find_max_degree(options), path, error)
+                             : cellar_export_glb(cooked, cut, path, error);
+    if (written) {
+        print_totals(path, is_ply, cellar_cut_measure(&cooked->manifest, cut));
+    }
+    return written;
 }
 
 static bool is_streamed(const cellar_stream_options *options) {
@@ -172,11 +195,10 @@ static const char *find_misuse(const char *path, bool has_eye, bool has_list,
                "itself";
     }
     if (path == NULL) {
-        return "it needs -o FILE.glb or -o DIR/tileset.json";
+        return "it needs -o FILE.glb, -o FILE.ply or -o DIR/tileset.json";
     }
-    g_autofree char *lower_case = g_ascii_strdown(path, -1);
-    if (!g_str_has_suffix(lower_case, ".glb")) {
-        return "-o: the file's name must end in .glb, or in .json for 3D Tiles";
+    if (!cellar_path_has_extension(path, "glb") && !cellar_path_has_extension(path, "ply")) {
+        return "-o: the file's name must end in .glb, in .ply for splats, or in .json for 3D Tiles";
     }
 
     const cellar_settings *settings = &options->settings;
@@ -215,6 +237,7 @@ int cellar_command_export(int argc, char **argv) {
         .arguments = "COOKED",
         .summary = "Write a cooked world as plain glTF: level 0, another --level, what is drawn\n"
                    "from an --eye within the budgets, or a list of --cells.\n"
+                   "With -o FILE.ply, write the Gaussian splats of those cells.\n"
                    "With -o DIR/tileset.json, write all of it as OGC 3D Tiles 1.1.",
         .example = "cellar export valley.cooked --level 2 -o valley.glb",
         .min_arguments = 1,

@@ -1,6 +1,7 @@
 #include "cook/import/splats/reading.h"
 
 #include "cook/import/import_limits.h"
+#include "cook/splats/rotation.h"
 #include "cook/steps/io.h"
 
 #include <errno.h>
@@ -141,25 +142,6 @@ static bool is_sane(const cellar_splat_values *splat) {
            are_sane(splat->rotation, 4) && are_sane(splat->color, 3) && !isnan(splat->opacity);
 }
 
-static void turn_rotation(const float by[4], float rotation[4]) {
-    const float x = rotation[0];
-    const float y = rotation[1];
-    const float z = rotation[2];
-    const float w = rotation[3];
-    const float square = x * x + y * y + z * z + w * w;
-    /* Some tools leave the rotation of a round splat at zero. */
-    if (!isnormal(square)) {
-        memcpy(rotation, by, 4 * sizeof *by);
-        return;
-    }
-
-    const float factor = 1 / sqrtf(square);
-    rotation[0] = (by[3] * x + by[0] * w + by[1] * z - by[2] * y) * factor;
-    rotation[1] = (by[3] * y - by[0] * z + by[1] * w + by[2] * x) * factor;
-    rotation[2] = (by[3] * z + by[0] * y - by[1] * x + by[2] * w) * factor;
-    rotation[3] = (by[3] * w - by[0] * x - by[1] * y - by[2] * z) * factor;
-}
-
 static void set_upright(const filling *fill, cellar_splat_values *splat) {
     const float x = splat->position[0];
     const float y = splat->position[1];
@@ -169,7 +151,7 @@ static void set_upright(const filling *fill, cellar_splat_values *splat) {
         splat->position[axis] = row[0] * x + row[1] * y + row[2] * z;
         splat->scale[axis] = fabsf(splat->scale[axis]) * fill->scale;
     }
-    turn_rotation(fill->rotation, splat->rotation);
+    cellar_splat_turn_rotation(fill->rotation, splat->rotation);
 }
 
 /* Returns how many it marked as dropped. */
