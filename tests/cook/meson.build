@@ -46,6 +46,7 @@ test('cook-tiles',
   depends: cellar_program,
 )
 
+subdir('captures')
 subdir('farm')
 subdir('hosted')
 subdir('serve')
