@@ -95,6 +95,7 @@ cook_dep = declare_dependency(
     'lod/probes.c',
     'lod/silhouette.c',
     'lod/simplify.c',
+    'lod/star.c',
     'lod/sweep.c',
     'lod/tree.c',
     'pack/amender.c',

@@ -21,6 +21,8 @@ enum {
     MIN_SWEPT_TRIANGLES = 16384,
     /* It leaves seams and the last of each island, so it needs this many knots for each. */
     KNOTS_PER_FLAW = 128,
+    /* A border much finer than the result needs wider fans beside it than a sweep can make. */
+    TRIANGLES_PER_OPEN_EDGE = 6,
 };
 
 typedef struct knot_key {
@@ -300,7 +302,8 @@ static bool suits_a_sweep(const knots *tied, const cellar_collapse *job, uint32_
     const int64_t triangles = (int64_t)tied->index_count / 3;
     const int64_t islands = (2 * (int64_t)tied->place_count - triangles - open_count) / 2;
     const int64_t flaws = MAX(islands, 0) + (tied->count - tied->place_count);
-    return job->lock_borders && !job->may_prune && !job->must_not_fold &&
+    const bool has_fine_border = open_count > job->target_index_count / 3 / TRIANGLES_PER_OPEN_EDGE;
+    return job->lock_borders && !has_fine_border && !job->may_prune && !job->must_not_fold &&
            triangles >= MIN_SWEPT_TRIANGLES && flaws <= tied->count / KNOTS_PER_FLAW;
 }
 
