@@ -161,7 +161,8 @@ static bool geometry_is_sound(const cellar_manifest *manifest, uint32_t index) {
 static bool asset_is_sound(const cellar_manifest *manifest, uint32_t index) {
     const cellar_asset_record *asset = &manifest->assets[index];
     return (index == 0 || manifest->assets[index - 1].id < asset->id) &&
-           asset->name < manifest->text_bytes && bounds_are_sound(&asset->bounds) &&
+           asset->kind <= CELLAR_ASSET_RECORD_SPLATS && asset->name < manifest->text_bytes &&
+           bounds_are_sound(&asset->bounds) &&
            list_fits(manifest, asset->needs, manifest->asset_count) &&
            list_fits(manifest, asset->blobs, manifest->blob_count) &&
            range_fits(asset->nodes, manifest->node_count) &&

@@ -135,6 +135,10 @@ static uint32_t stated_size(const void *theirs) {
     return size;
 }
 
+bool cellar_struct_lacks_size(const void *theirs) {
+    return theirs != NULL && stated_size(theirs) < sizeof(uint32_t);
+}
+
 void cellar_struct_read(void *ours, size_t our_bytes, const void *theirs) {
     const size_t their_bytes = stated_size(theirs);
     memset(ours, 0, our_bytes);

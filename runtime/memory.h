@@ -9,10 +9,10 @@ cellar_allocator cellar_allocator_choose(const cellar_allocator *given);
 
 void *cellar_allocate(const cellar_allocator *allocator, size_t bytes);
 
-/* NULL is allowed. */
-
 /* The same, for memory that this thread is about to write all of. */
 void *cellar_allocate_to_fill(const cellar_allocator *allocator, size_t bytes);
+
+/* NULL is allowed. */
 void cellar_free(const cellar_allocator *allocator, void *memory, size_t bytes);
 
 /* Counts what is allocated through it, and refuses to pass a limit. For one thread at a time. */
@@ -45,6 +45,9 @@ void cellar_arena_undo(cellar_arena *arena);
 void cellar_arena_hand_over(cellar_arena *arena, cellar_arena *to);
 
 void cellar_arena_clear(cellar_arena *arena);
+
+/* Whether the caller gave a struct and forgot its size, so that none of its fields would count. */
+bool cellar_struct_lacks_size(const void *theirs);
 
 /* Copies the caller's struct, which may be NULL, older or newer; missing fields become zero. */
 void cellar_struct_read(void *ours, size_t our_bytes, const void *theirs);

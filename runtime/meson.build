@@ -5,7 +5,7 @@ runtime_sources = files(
   'banding.c', 'harmonics.c',
   'batches.c', 'carry.c', 'catalog.c', 'catalog_load.c', 'changes.c', 'content.c', 'cut.c',
   'attachment.c', 'colliders.c', 'dependencies.c', 'shapes.c', 'sites.c',
-  'error.c', 'expand.c', 'figure.c', 'folder.c',
+  'desc.c', 'error.c', 'expand.c', 'figure.c', 'folder.c',
   'frame.c', 'generation.c', 'ground.c', 'handover.c', 'heap.c', 'heir.c',
   'loader.c', 'lookout.c', 'lookup.c', 'manifest_file.c', 'memory.c', 'merge.c', 'origins.c',
   'overlap.c', 'pairing.c', 'placement.c', 'plan.c', 'planner.c', 'planner_play.c', 'play.c', 'provided.c',

@@ -121,7 +121,7 @@ void cellar_recorder_input(cellar_recorder *recorder, cellar_trace_kind kind, ui
     if (recorder == NULL) {
         return;
     }
-    /* NULL, or a size left unset, means all defaults: so does a struct of nothing but its size. */
+    /* NULL means all defaults, and so does a struct of nothing but its size. */
     static const uint32_t EMPTY_STRUCT = sizeof(uint32_t);
     cellar_trace_record record = {.kind = (uint16_t)kind, .subject = subject, .tail = given};
     if (given != NULL) {

@@ -18,7 +18,6 @@ static bool fill_in(uint32_t *bytes, uint32_t default_bytes, uint32_t max_bytes)
 
 bool cellar_shape_allowance_read(const cellar_shape_allowance *given, cellar_shape_allowance *out) {
     cellar_struct_read(out, sizeof(*out), given);
-    out->size = sizeof(*out);
     return fill_in(&out->bytes_per_shape, CELLAR_DEFAULT_BYTES_PER_SHAPE,
                    CELLAR_MAX_BYTES_PER_SHAPE) &&
            fill_in(&out->bytes_per_triangle, CELLAR_DEFAULT_BYTES_PER_TRIANGLE,

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { KNOWN_POSE_FLAGS = CELLAR_POSE_VELOCITY | CELLAR_POSE_TELEPORT };
+
 static const double LOOK_AHEAD_S = 2;
 static const double HALF_TURN_DEGREES = 180;
 static const double PI = 3.14159265358979323846;
@@ -24,7 +26,8 @@ static double measure_step(const double from[3], const double to[3], double step
 static bool read_desc(const cellar_viewer_desc *given, cellar_viewer_desc *out) {
     cellar_viewer_desc desc;
     cellar_struct_read(&desc, sizeof(desc), given);
-    if (!(desc.range_m >= 0 && desc.fov_degrees >= 0 && desc.fov_degrees < HALF_TURN_DEGREES)) {
+    if (cellar_struct_lacks_size(given) ||
+        !(desc.range_m >= 0 && desc.fov_degrees >= 0 && desc.fov_degrees < HALF_TURN_DEGREES)) {
         return false;
     }
     if (desc.range_m == 0) {
@@ -71,7 +74,8 @@ cellar_result cellar_viewers_move(cellar_viewers *viewers, cellar_viewer id,
     cellar_viewer_slot *slot = find_slot(viewers, id);
     cellar_pose copy;
     cellar_struct_read(&copy, sizeof(copy), pose);
-    if (slot == NULL || pose == NULL || pose->size == 0 ||
+    if (slot == NULL || pose == NULL || cellar_struct_lacks_size(pose) ||
+        (copy.flags & ~(uint32_t)KNOWN_POSE_FLAGS) != 0 ||
         !cellar_doubles_are_finite(copy.position, 3) ||
         !cellar_doubles_are_finite(copy.direction, 3) ||
         !cellar_doubles_are_finite(copy.velocity, 3)) {

@@ -1,5 +1,6 @@
 #include "runtime/world.h"
 
+#include "runtime/desc.h"
 #include "runtime/error.h"
 #include "runtime/harmonics.h"
 #include "runtime/links.h"
@@ -230,10 +231,6 @@ static void destroy(cellar_world *world) {
 }
 
 static cellar_world *create(const cellar_world_desc *desc, cellar_error *error) {
-    if (desc->path == NULL || desc->path[0] == '\0') {
-        cellar_fail(error, CELLAR_ERROR_ARGUMENT, "the path of the cooked world is missing");
-        return NULL;
-    }
     const cellar_allocator allocator = cellar_allocator_choose(desc->allocator);
     cellar_world *world = cellar_allocate(&allocator, sizeof(*world));
     if (world == NULL) {
@@ -252,9 +249,9 @@ static cellar_world *create(const cellar_world_desc *desc, cellar_error *error) 
 
 cellar_world *cellar_world_open(const cellar_world_desc *desc, cellar_error *error) {
     cellar_world_desc copy;
-    cellar_struct_read(&copy, sizeof(copy), desc);
     cellar_error outcome = CELLAR_EMPTY(cellar_error);
-    cellar_world *world = create(&copy, &outcome);
+    const bool is_sound = cellar_desc_read(desc, &copy, &outcome) == CELLAR_OK;
+    cellar_world *world = is_sound ? create(&copy, &outcome) : NULL;
     cellar_struct_write(error, &outcome, sizeof(outcome));
     return world;
 }
@@ -376,7 +373,7 @@ cellar_result cellar_world_configure(cellar_world *world, const cellar_settings 
     }
     cellar_settings copy;
     cellar_world_placement placement;
-    if (!read_settings(settings, &copy, &placement)) {
+    if (cellar_struct_lacks_size(settings) || !read_settings(settings, &copy, &placement)) {
         return CELLAR_ERROR_ARGUMENT;
     }
     if (copy.memory_bytes < cellar_harmonics_min_memory(world, &copy)) {

@@ -53,7 +53,7 @@ static bool open_world(flight *self, GError **error) {
     }
     const cellar_clock clock = CELLAR_STRUCT(cellar_clock, .user = self, .now_s = now_s);
     const cellar_trace_sink sink = cellar_logbook_sink(self->logbook);
-    cellar_settings settings = desc->options->settings;
+    cellar_settings settings = cellar_stream_options_settings(desc->options);
     if (desc->recording != NULL) {
         settings = cellar_settings_changed(&desc->recording->settings, &desc->options->settings);
     }

@@ -279,6 +279,12 @@ cellar_mount *cellar_mounts_new(const char *const *paths, uint32_t *count) {
     return mounts;
 }
 
+cellar_settings cellar_stream_options_settings(const cellar_stream_options *options) {
+    cellar_settings settings = options->settings;
+    settings.size = sizeof(settings);
+    return settings;
+}
+
 cellar_link_desc cellar_stream_options_link(const cellar_stream_options *options) {
     return CELLAR_LINK_DESC(.token = options->token, .cache_path = options->link_cache,
                             .cache_bytes = options->link_cache_bytes);

@@ -42,7 +42,8 @@ GOptionGroup *cellar_stream_options_group(cellar_stream_options *options);
 /* For cellar_world_desc. It borrows `paths`, which may be NULL. The caller frees it. */
 cellar_mount *cellar_mounts_new(const char *const *paths, uint32_t *count);
 
-/* For cellar_world_desc too. It borrows from `options`. */
+/* For cellar_world_desc too. The link borrows from `options`. */
+cellar_settings cellar_stream_options_settings(const cellar_stream_options *options);
 cellar_link_desc cellar_stream_options_link(const cellar_stream_options *options);
 
 /* Gives `to` its own copies of the options for links. */

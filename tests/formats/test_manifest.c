@@ -164,6 +164,7 @@ static void test_contradictions_are_refused(void) {
     ASSERT_UNSOUND(cells[TINY_TILE].entities, 1);
     ASSERT_UNSOUND(cells[TINY_TILE].layer, 0);
     ASSERT_UNSOUND(assets[1].id, tiny->assets[0].id);
+    ASSERT_UNSOUND(assets[1].kind, CELLAR_ASSET_RECORD_SPLATS + 1);
     ASSERT_UNSOUND(assets[1].fixtures.count, 1);
     ASSERT_UNSOUND(blobs[TINY_PLAY].decoded_bytes, 1);
     ASSERT_UNSOUND(texture.mip_count, 5);

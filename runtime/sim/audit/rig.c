@@ -10,8 +10,9 @@ static bool open_world(cellar_rig *rig, GError **error) {
     const cellar_stream_options *options = rig->desc->options;
     const cellar_host host = cellar_witness_host(rig->witness);
     const cellar_clock clock = CELLAR_STRUCT(cellar_clock, .user = rig, .now_s = read_clock);
+    const cellar_settings settings = cellar_stream_options_settings(options);
     cellar_world_desc desc =
-        CELLAR_WORLD_DESC(.host = &host, .clock = &clock, .settings = &options->settings);
+        CELLAR_WORLD_DESC(.host = &host, .clock = &clock, .settings = &settings);
     cellar_supply_connect(rig->supply, &desc);
 
     cellar_error failure = CELLAR_EMPTY(cellar_error);

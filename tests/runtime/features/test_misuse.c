@@ -216,6 +216,53 @@ static void test_a_worker_is_told_nothing(void) {
     rig_close(game);
 }
 
+static void assert_not_opened(const cellar_world_desc *desc, const char *cause) {
+    cellar_error error = CELLAR_EMPTY(cellar_error);
+    g_assert_null(cellar_world_open(desc, &error));
+    g_assert_cmpint(error.code, ==, CELLAR_ERROR_ARGUMENT);
+    g_assert_nonnull(strstr(error.message, cause));
+}
+
+/* The commonest slip from C++. Taken as a wish for defaults, it would drop a budget unseen. */
+static void test_a_struct_without_its_size_is_refused(void) {
+    const char *town = town_cook();
+    const cellar_settings settings = {.memory_bytes = 64 << 20};
+    const cellar_host host = CELLAR_HOST(.shape_allowance = &(cellar_shape_allowance){0});
+    const cellar_mount mounts[] = {CELLAR_MOUNT(.path = town), {.path = town}};
+    assert_not_opened(&(cellar_world_desc){.path = town}, "`size` of the cellar_world_desc");
+    assert_not_opened(&CELLAR_WORLD_DESC(.path = town, .settings = &settings), "`settings`");
+    assert_not_opened(&CELLAR_WORLD_DESC(.path = town, .host = &(cellar_host){0}), "`host`");
+    assert_not_opened(&CELLAR_WORLD_DESC(.path = town, .host = &host), "`shape_allowance`");
+    assert_not_opened(&CELLAR_WORLD_DESC(.path = town, .port = &(cellar_port_desc){0}), "`port`");
+    assert_not_opened(&CELLAR_WORLD_DESC(.path = town, .mounts = mounts, .mount_count = 2),
+                      "`size` of a mount");
+
+    g_auto(rig) game = {0};
+    rig_open(&game, town);
+    const cellar_viewer_desc blind = {.blind = true};
+    g_assert_cmpint(cellar_world_configure(game.world, &settings), ==, CELLAR_ERROR_ARGUMENT);
+    g_assert_cmpuint(cellar_viewer_add(game.world, &blind), ==, 0);
+    g_assert_cmpint(cellar_viewer_configure(game.world, game.viewer, &blind), ==,
+                    CELLAR_ERROR_ARGUMENT);
+}
+
+static void *allocate_nothing(void *user G_GNUC_UNUSED, size_t bytes G_GNUC_UNUSED) {
+    return NULL;
+}
+
+static void test_half_an_allocator_is_refused(void) {
+    const cellar_allocator half = CELLAR_STRUCT(cellar_allocator, .allocate = allocate_nothing);
+    assert_not_opened(&CELLAR_WORLD_DESC(.path = town_cook(), .allocator = &half), "release");
+}
+
+/* If it were let pass, a later release could not give it a meaning. */
+static void test_an_unknown_flag_is_refused(void) {
+    g_auto(rig) game = {0};
+    rig_open(&game, town_cook());
+    const cellar_pose pose = CELLAR_POSE(.flags = CELLAR_POSE_TELEPORT << 1);
+    g_assert_cmpint(cellar_viewer_move(game.world, game.viewer, &pose), ==, CELLAR_ERROR_ARGUMENT);
+}
+
 static void test_null_is_safe_without_a_world(void) {
     g_assert_null(cellar_world_open(NULL, NULL));
     g_assert_cmpuint(cellar_name_id(NULL), ==, 0);
@@ -241,5 +288,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/misuse/harms-nothing", test_misuse_harms_nothing);
     g_test_add_func("/misuse/a-worker-is-told-nothing", test_a_worker_is_told_nothing);
     g_test_add_func("/misuse/null-is-safe-without-a-world", test_null_is_safe_without_a_world);
+    g_test_add_func("/misuse/a-struct-without-its-size-is-refused",
+                    test_a_struct_without_its_size_is_refused);
+    g_test_add_func("/misuse/half-an-allocator-is-refused", test_half_an_allocator_is_refused);
+    g_test_add_func("/misuse/an-unknown-flag-is-refused", test_an_unknown_flag_is_refused);
     return g_test_run();
 }
