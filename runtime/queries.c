@@ -265,7 +265,8 @@ cellar_result cellar_world_viewer(const cellar_world *world, uint32_t index,
 }
 
 bool cellar_world_next_alert(cellar_world *world, cellar_alert *out) {
-    if (!cellar_world_may_be_asked(world) || out == NULL) {
+    /* One that could not be written must not be taken. */
+    if (!cellar_world_may_be_asked(world) || out == NULL || out->size <= sizeof(out->size)) {
         return false;
     }
     const cellar_alert *alert = cellar_watchdog_take(&world->watchdog);

@@ -246,6 +246,18 @@ static void test_a_struct_without_its_size_is_refused(void) {
                     CELLAR_ERROR_ARGUMENT);
 }
 
+static void test_an_alert_that_cannot_be_written_is_kept(void) {
+    g_auto(rig) game = {.settings.triangles = 1};
+    rig_open(&game, town_cook());
+    rig_move(&game, 0, 2, 0, 1);
+    cellar_world_update(game.world, 0, 1);
+    cellar_alert alert = {0};
+    g_assert_false(cellar_world_next_alert(game.world, &alert));
+    alert.size = sizeof(alert);
+    g_assert_true(cellar_world_next_alert(game.world, &alert));
+    g_assert_cmpint(alert.kind, ==, CELLAR_ALERT_OVER_BUDGET);
+}
+
 static void *allocate_nothing(void *user G_GNUC_UNUSED, size_t bytes G_GNUC_UNUSED) {
     return NULL;
 }
@@ -292,5 +304,7 @@ int main(int argc, char **argv) {
                     test_a_struct_without_its_size_is_refused);
     g_test_add_func("/misuse/half-an-allocator-is-refused", test_half_an_allocator_is_refused);
     g_test_add_func("/misuse/an-unknown-flag-is-refused", test_an_unknown_flag_is_refused);
+    g_test_add_func("/misuse/an-alert-that-cannot-be-written-is-kept",
+                    test_an_alert_that_cannot_be_written_is_kept);
     return g_test_run();
 }
