@@ -96,7 +96,7 @@ cellar_stage *cellar_stage_open(const cellar_stage_desc *desc, GError **error) {
     const cellar_world_desc world_desc =
         CELLAR_WORLD_DESC(.path = desc->path, .settings = desc->settings, .host = &host,
                           .mounts = mounts, .mount_count = mount_count, .follow = desc->follow,
-                          .link = &desc->link);
+                          .link = desc->link.size != 0 ? &desc->link : NULL);
     cellar_error failure = CELLAR_EMPTY(cellar_error);
 
     stage->world = cellar_world_open(&world_desc, &failure);

@@ -11,8 +11,8 @@ typedef struct cellar_stage_desc {
     const char *const *layers; /* Trigger layers to switch on; NULL, or ended by NULL. */
     const char *const *mounts; /* Cooked folders to mount, likewise. */
     cellar_follow follow;
-    cellar_link_desc link;
-    bool collides; /* Collision streams too, and is charged, as for a game with physics. */
+    cellar_link_desc link; /* Optional. */
+    bool collides;         /* Collision streams too, and is charged, as for a game with physics. */
 } cellar_stage_desc;
 
 typedef struct cellar_stage {
