@@ -47,7 +47,8 @@ def sheet(columns: int, rows: int, vertex: Callable[[float, float], dict[str, Ve
     ]
     for name, first in vertices[0].items():
         buffers.append(b"".join(struct.pack(f"<{len(first)}f", *each[name]) for each in vertices))
-        accessors.append({"componentType": FLOAT, "count": len(vertices), "type": f"VEC{len(first)}"})
+        kind = f"VEC{len(first)}"
+        accessors.append({"componentType": FLOAT, "count": len(vertices), "type": kind})
 
     attributes = {name: index for index, name in enumerate(vertices[0], 1)}
     return json.dumps({

@@ -26,7 +26,8 @@ print_copyright() {
     cat "$root/LICENSE"
     if [[ -n $meshoptimizer ]]; then
         printf '\n\n/usr/%s/cellar/libmeshoptimizer.so is meshoptimizer\n\n' "$libdir"
-        sed -n '/^ \* Copyright (c)/,/^ \*\// s/^ \*[ /]\?//p' "$meshoptimizer/include/meshoptimizer.h"
+        sed -n '/^ \* Copyright (c)/,/^ \*\// s/^ \*[ /]\?//p' \
+            "$meshoptimizer/include/meshoptimizer.h"
     fi
     printf '\n\ncellar-preview and cellar-editor hold inline functions of cglm\n\n'
     cat /usr/share/doc/libcglm-dev/copyright

@@ -18,7 +18,7 @@ _cellar_offer_list() {
     _cellar_offer "$1" "${names[@]/#/$before}"
 }
 
-# _cellar_offer_value TYPED PLACEHOLDER [DESCRIPTION]. Paths are left to the shell, which quotes them.
+# _cellar_offer_value TYPED PLACEHOLDER [DESCRIPTION]. The shell completes and quotes paths.
 _cellar_offer_value() {
     local choices choice
     IFS='|' read -ra choices <<<"$2"
