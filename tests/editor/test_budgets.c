@@ -207,6 +207,15 @@ static void test_a_capture_has_budgets_of_its_own(void) {
     driver_assert_rests(window);
     g_assert_true(driver_shows(window, "up to degree 0"));
     g_assert_cmpuint(drawn_degree(window), ==, 0);
+
+    const char *path = test_path(test_folder(), "drawn.ply");
+    driver_act(window, "export-drawn-to", g_variant_new_bytestring(path));
+    driver_wait_until(driver_shows(window, "Exported drawn.ply"));
+    g_autofree char *exported = NULL;
+    g_assert_true(g_file_get_contents(path, &exported, NULL, NULL));
+    g_autofree char *count =
+        g_strdup_printf("element vertex %" G_GUINT64_FORMAT "\n", stats_of(window).splats);
+    test_assert_contains(exported, count);
     driver_close(window);
 }
 
