@@ -4,6 +4,7 @@
 #include "cook/cli/progress.h"
 #include "cook/export/labels.h"
 #include "cook/export/tiles/tileset.h"
+#include "cook/world/asset_kind.h"
 #include "runtime/sim/options.h"
 
 #include <math.h>
@@ -14,8 +15,7 @@ void cellar_tiles_options_clear(cellar_tiles_options *options) {
 }
 
 static bool names_tileset(const char *path) {
-    g_autofree char *lower_case = g_ascii_strdown(path != NULL ? path : "", -1);
-    return g_str_has_suffix(lower_case, ".json");
+    return path != NULL && cellar_path_has_extension(path, "json");
 }
 
 bool cellar_tiles_are_meant(const char *path, const cellar_tiles_options *options) {

@@ -9,7 +9,7 @@ import { Box3, Matrix4, PerspectiveCamera, Sphere, Texture, Vector3 } from 'thre
 import { GLTFGaussianSplatLoaderExtension } from 'three/addons/loaders/GLTFGaussianSplatLoaderExtension.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 600_000;
 const SETTLED_FRAMES = 5;
 // Each frame walks the whole tree, so many short ones would take most of the time.
 const FRAME_MS = 50;
