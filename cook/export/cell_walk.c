@@ -21,7 +21,7 @@ static cellar_affine place_in(const cellar_affine *frame, const cellar_instance_
     return cellar_affine_multiply(frame, &local);
 }
 
-static const char *asset_name(const cellar_manifest *manifest, uint32_t geometry) {
+const char *cellar_geometry_asset_name(const cellar_manifest *manifest, uint32_t geometry) {
     const uint32_t asset = manifest->geometries[geometry].asset;
     return asset == CELLAR_NO_INDEX ? NULL : manifest->text + manifest->assets[asset].name;
 }
@@ -47,8 +47,8 @@ static bool walk_draw_list(const cellar_cooked *cooked, const cellar_cell_record
         for (uint32_t k = 0; k < group->instance_count; k++) {
             places[k] = place_in(&frame, &content.draw_list.instances[group->first_instance + k]);
         }
-        const cellar_placed_geometry placed = {asset_name(manifest, geometry), geometry, places,
-                                               group->instance_count};
+        const cellar_placed_geometry placed = {cellar_geometry_asset_name(manifest, geometry),
+                                               geometry, places, group->instance_count};
         if (!visit(user, &placed, error)) {
             return false;
         }

@@ -19,4 +19,7 @@ typedef bool (*cellar_placed_func)(void *user, const cellar_placed_geometry *pla
 bool cellar_cell_walk(const cellar_cooked *cooked, const cellar_cell_record *cell,
                       cellar_placed_func visit, void *user, GError **error);
 
+/* NULL for terrain and proxies. */
+const char *cellar_geometry_asset_name(const cellar_manifest *manifest, uint32_t geometry);
+
 #endif

@@ -1,7 +1,7 @@
 #include "cook/export/gltf_cells.h"
 
+#include "cook/export/cell_walk.h"
 #include "cook/export/material_record.h"
-#include "cook/geometry/space.h"
 
 /* For fewer, the extension's three accessors weigh more than the nodes. */
 enum { MIN_GPU_INSTANCES = 4 };
@@ -136,11 +136,6 @@ static bool is_of_form(const writer *self, const cellar_part_record *part, mesh_
     return self->manifest->blobs[part->mesh].kind == CELLAR_BLOB_SPLATS;
 }
 
-static const char *asset_name(const cellar_manifest *manifest, uint32_t geometry) {
-    const uint32_t asset = manifest->geometries[geometry].asset;
-    return asset == CELLAR_NO_INDEX ? NULL : manifest->text + manifest->assets[asset].name;
-}
-
 static bool add_mesh(writer *self, uint32_t geometry, mesh_form form, added *out, GError **error) {
     const cellar_range parts = self->manifest->geometries[geometry].parts;
     const cellar_part_record *part = self->manifest->parts + parts.first;
@@ -168,7 +163,7 @@ static bool add_mesh(writer *self, uint32_t geometry, mesh_form form, added *out
     }
 
     if (count > 0) {
-        const char *name = asset_name(self->manifest, geometry);
+        const char *name = cellar_geometry_asset_name(self->manifest, geometry);
         out->index = cellar_gltf_add_mesh(self->gltf, name, primitives, count);
     }
     return true;
@@ -230,74 +225,15 @@ static bool add_splats(writer *self, const char *name, uint32_t geometry, cellar
     return true;
 }
 
-static bool add_geometry(writer *self, const char *name, uint32_t geometry,
-                         const cellar_affine *places, uint32_t count, GError **error) {
-    for (uint32_t i = 0; self->desc->with_splats && i < count; i++) {
-        if (!add_splats(self, name, geometry, places[i], error)) {
+static bool add_geometry(void *user, const cellar_placed_geometry *placed, GError **error) {
+    writer *self = user;
+    for (uint32_t i = 0; self->desc->with_splats && i < placed->place_count; i++) {
+        if (!add_splats(self, placed->name, placed->geometry, placed->places[i], error)) {
             return false;
         }
     }
-    return add_triangles(self, name, geometry, places, count, error);
-}
-
-static cellar_affine frame_of(const cellar_manifest *manifest, const cellar_cell_record *cell) {
-    const double *origin = cell->origin;
-    cellar_affine frame = {{{1, 0, 0, origin[0]}, {0, 1, 0, origin[1]}, {0, 0, 1, origin[2]}}};
-    if (cell->frame != CELLAR_NO_INDEX) {
-        memcpy(frame.m, manifest->frames[cell->frame].matrix, sizeof(frame.m));
-    }
-    return frame;
-}
-
-static cellar_affine place_in(const cellar_affine *frame, const cellar_instance_record *instance) {
-    cellar_affine local;
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 4; column++) {
-            local.m[row][column] = instance->matrix[row][column];
-        }
-    }
-    return cellar_affine_multiply(frame, &local);
-}
-
-static bool add_draw_list(writer *self, const cellar_cell_record *cell, const cellar_affine *frame,
-                          GError **error) {
-    const cellar_manifest *manifest = self->manifest;
-    g_auto(cellar_decoded) content = {0};
-    if (!cellar_cooked_read_blob(self->desc->cooked, cell->draw_list, &content, error)) {
-        return false;
-    }
-
-    for (uint32_t i = 0; i < content.draw_list.group_count; i++) {
-        const cellar_draw_group *group = &content.draw_list.groups[i];
-        const uint32_t geometry = cellar_manifest_find_geometry(manifest, cell, group->model_id);
-        if (geometry == CELLAR_NO_INDEX) {
-            return cellar_cooked_contradiction(self->desc->cooked, error,
-                                               "cell %s draws a model that it has no geometry for",
-                                               manifest->text + cell->name);
-        }
-        g_autofree cellar_affine *places = g_new(cellar_affine, group->instance_count);
-        for (uint32_t k = 0; k < group->instance_count; k++) {
-            places[k] = place_in(frame, &content.draw_list.instances[group->first_instance + k]);
-        }
-        if (!add_geometry(self, asset_name(manifest, geometry), geometry, places,
-                          group->instance_count, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool add_cell(writer *self, const cellar_cell_record *cell, GError **error) {
-    const cellar_manifest *manifest = self->manifest;
-    const cellar_affine frame = frame_of(manifest, cell);
-    for (uint32_t i = 0; i < cell->geometries.count; i++) {
-        const uint32_t geometry = manifest->indices[cell->geometries.first + i];
-        if (manifest->geometries[geometry].model_id == 0 &&
-            !add_geometry(self, manifest->text + cell->name, geometry, &frame, 1, error)) {
-            return false;
-        }
-    }
-    return cell->draw_list == CELLAR_NO_INDEX || add_draw_list(self, cell, &frame, error);
+    return add_triangles(self, placed->name, placed->geometry, placed->places, placed->place_count,
+                         error);
 }
 
 static GHashTable *new_blob_set(const cellar_gltf_cells_desc *desc) {
@@ -326,7 +262,8 @@ bool cellar_gltf_add_cells(cellar_gltf *gltf, const cellar_gltf_cells_desc *desc
     *bounds = CELLAR_BOUNDS_EMPTY;
     bool is_added = true;
     for (uint32_t i = 0; is_added && i < desc->cell_count && !cellar_gltf_is_too_big(gltf); i++) {
-        is_added = add_cell(&self, &self.manifest->cells[desc->cells[i]], error);
+        const cellar_cell_record *cell = &self.manifest->cells[desc->cells[i]];
+        is_added = cellar_cell_walk(desc->cooked, cell, add_geometry, &self, error);
     }
     for (int form = 0; form < FORM_COUNT; form++) {
         g_hash_table_unref(self.meshes[form]);
