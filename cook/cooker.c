@@ -8,8 +8,10 @@
 #include "cook/steps/io.h"
 #include "cook/steps/memory.h"
 
+#include <errno.h>
 #include <lz4.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 /* A third of the usual share of a busy processor: a game that never idles must not starve it. */
 enum { YIELDING_NICENESS = 5 };
@@ -97,6 +99,19 @@ void cellar_cook_outcome_clear(cellar_cook_outcome *outcome) {
     g_clear_pointer(&outcome->explanations, g_strfreev);
 }
 
+static void report_missing_world(const char *folder, cellar_report *report) {
+    g_autofree char *manifest = g_build_filename(folder, CELLAR_MANIFEST_NAME, NULL);
+    if (g_file_test(manifest, G_FILE_TEST_EXISTS)) {
+        cellar_report_error(
+            report, folder, 0,
+            "it is cooked already; give its source, which has the " CELLAR_WORLD_FILE_NAME);
+    } else {
+        cellar_report_error(report, folder, 0,
+                            "the folder has no " CELLAR_WORLD_FILE_NAME
+                            "; give one model file, or start a world with `cellar new`");
+    }
+}
+
 static cellar_source_world *read_world(const cellar_cooker *cooker, cellar_hash *hash,
                                        cellar_report *report) {
     const cellar_cooker_desc *desc = &cooker->desc;
@@ -105,13 +120,17 @@ static cellar_source_world *read_world(const cellar_cooker *cooker, cellar_hash 
         return cellar_source_world_of_file(desc->source, desc->up, desc->scale, desc->collision);
     }
 
-    g_autofree char *path = g_file_test(desc->source, G_FILE_TEST_IS_DIR)
-                                ? g_build_filename(desc->source, CELLAR_WORLD_FILE_NAME, NULL)
-                                : g_strdup(desc->source);
+    const bool is_folder = g_file_test(desc->source, G_FILE_TEST_IS_DIR);
+    g_autofree char *path = is_folder ? g_build_filename(desc->source, CELLAR_WORLD_FILE_NAME, NULL)
+                                      : g_strdup(desc->source);
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes =
         cellar_sources_read_at_most(cooker->sources, (cellar_source_file){path, path},
                                     CELLAR_WORLD_MAX_JSON_BYTES, hash, &error);
+    if (bytes == NULL && is_folder && access(path, F_OK) != 0 && errno == ENOENT) {
+        report_missing_world(desc->source, report);
+        return NULL;
+    }
     if (bytes == NULL) {
         cellar_report_error(report, NULL, 0, "%s", error->message);
         return NULL;

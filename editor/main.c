@@ -55,7 +55,7 @@ static bool parse(int argc, char **argv, request *out, GError **error) {
         {"attach", 0, 0, G_OPTION_ARG_STRING, &address,
          "Watch the game whose debug port is there; --token-file holds its token", "HOST:PORT"},
         {"eye", 0, 0, G_OPTION_ARG_STRING, &eye,
-         "Where the camera starts (far enough to see the whole world)", "X,Y,Z"},
+         "Where the camera starts (default: with the whole world in view)", "X,Y,Z"},
         {"target", 0, 0, G_OPTION_ARG_STRING, &target, "What it looks at from there", "X,Y,Z"},
         G_OPTION_ENTRY_NULL,
     };

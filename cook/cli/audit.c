@@ -30,6 +30,12 @@ static void audit_options_clear(audit_options *options) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(audit_options, audit_options_clear)
 
 static bool read_values(const audit_options *options, cellar_audit_desc *desc) {
+    g_autofree char *map = options->map != NULL ? g_ascii_strdown(options->map, -1) : NULL;
+    if (map != NULL && !g_str_has_suffix(map, ".png")) {
+        cellar_cli_usage_error("audit", "--map: the map is a PNG, so its name must end in .png");
+        return false;
+    }
+
     g_autoptr(GError) error = NULL;
     const char *wrong = cellar_flight_options_read_disk(&options->flight, &desc->disk, &error);
     if (wrong == NULL && options->speed != NULL &&
@@ -45,9 +51,9 @@ static bool read_values(const audit_options *options, cellar_audit_desc *desc) {
 static bool parse(audit_options *options, cellar_audit_desc *desc, int *argc, char ***argv) {
     const GOptionEntry entries[] = {
         {"disk-rate", 0, 0, G_OPTION_ARG_STRING, &options->flight.disk_rate,
-         "What the modelled disk reads in a second (200M)", "SIZE"},
+         "What the modelled disk reads in a second (default: 200M)", "SIZE"},
         {"disk-latency", 0, 0, G_OPTION_ARG_STRING, &options->flight.disk_latency,
-         "Its delay before each read (1)", "MS"},
+         "The modelled disk's delay before each read (default: 1)", "MS"},
         {"speed", 0, 0, G_OPTION_ARG_STRING, &options->speed,
          "Exit with 1 unless this speed is safe", "M_PER_S"},
         {"route-out", 0, 0, G_OPTION_ARG_FILENAME, &options->route_out,
@@ -59,11 +65,11 @@ static bool parse(audit_options *options, cellar_audit_desc *desc, int *argc, ch
     const cellar_cli_usage usage = {
         .command = "audit",
         .arguments = "COOKED",
-        .summary = "Finds the spot that asks the most of the budgets, and the speed at which "
-                   "nothing is late.\nExits with 1 if memory cannot hold the range, or --speed is "
+        .summary = "Find the spot that asks the most of the budgets, and the speed at which "
+                   "nothing is late.\nExit with 1 if memory cannot hold the range, or --speed is "
                    "not safe.",
         .example =
-            "cellar audit town.cooked --memory 256M --disk-rate 10M --speed 40 --map town.png",
+            "cellar audit valley.cooked --memory 256M --disk-rate 10M --speed 40 --map heat.png",
         .min_arguments = 1,
         .max_arguments = 1,
         .group = cellar_stream_options_group(&options->flight.streaming),
@@ -131,6 +137,9 @@ int cellar_command_audit(int argc, char **argv) {
     desc.path = argv[1];
 
     g_autoptr(GError) error = NULL;
+    if (!cellar_check_cooked_argument(desc.path, &error)) {
+        return cellar_cli_fail(error, options.flight.json);
+    }
     g_autoptr(cellar_audit) audit = run_with_progress(desc, &error);
     if (audit == NULL ||
         (options.route_out != NULL && !write_route(options.route_out, audit, &error)) ||

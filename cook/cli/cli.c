@@ -1,5 +1,7 @@
 #include "cook/cli/cli.h"
 
+#include "cook/world/suggest.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,6 +17,31 @@ static void drop_end_of_options_mark(int *argc, char **argv) {
             return;
         }
     }
+}
+
+/* GLib has no way to list a context's options but its help. */
+static GStrv list_options(GOptionContext *context) {
+    g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
+    g_auto(GStrv) words = g_strsplit_set(help, " =\n", -1);
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    for (char **word = words; *word != NULL; word++) {
+        if (g_regex_match_simple("^--[a-z-]+$", *word, 0, 0)) {
+            g_strv_builder_add(options, *word);
+        }
+    }
+    return g_strv_builder_end(options);
+}
+
+/* The message ends with the option as it was typed. */
+static char *suggest_option(GOptionContext *context, const GError *error) {
+    const char *typed = strstr(error->message, " -");
+    if (error->code != G_OPTION_ERROR_UNKNOWN_OPTION || typed == NULL) {
+        return g_strdup("");
+    }
+    typed++;
+    g_autofree char *name = g_strndup(typed, strcspn(typed, "="));
+    g_auto(GStrv) options = list_options(context);
+    return cellar_suggest_phrase(name, (const char *const *)options);
 }
 
 bool cellar_cli_parse(const cellar_cli_usage *usage, int *argc, char ***argv) {
@@ -34,7 +61,8 @@ bool cellar_cli_parse(const cellar_cli_usage *usage, int *argc, char ***argv) {
 
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, argc, argv, &error)) {
-        cellar_cli_usage_error(usage->command, "%s", error->message);
+        g_autofree char *suggestion = suggest_option(context, error);
+        cellar_cli_usage_error(usage->command, "%s%s", error->message, suggestion);
         return false;
     }
     drop_end_of_options_mark(argc, *argv);

@@ -93,8 +93,8 @@ static bool parse_options(cook_options *options, int *argc, char ***argv) {
     const cellar_cli_usage usage = {
         .command = "cook",
         .arguments = "SOURCE",
-        .summary = "Cuts a world into cells, builds their levels and writes them as paks.\n"
-                   "SOURCE is a world.json, a folder that holds one, or a single model or scene.",
+        .summary = "Cut a world into cells, build their levels and write them as paks.\n"
+                   "SOURCE is a world.json, a folder that holds one, or a single model or capture.",
         .example = "cellar cook valley -o valley.cooked",
         .min_arguments = 1,
         .max_arguments = 1,

@@ -1,6 +1,7 @@
 #include "cook/cli/cook_report.h"
 
 #include "cook/cli/cli.h"
+#include "cook/export/labels.h"
 #include "runtime/sim/options.h"
 
 #include <inttypes.h>
@@ -57,24 +58,23 @@ static void print_json(const cellar_cook_outcome *outcome, const cellar_cook_sty
 }
 
 static char *describe_drawn(const cellar_cook_outcome *outcome) {
-    if (outcome->splats == 0) {
-        return g_strdup_printf(" and %" PRIu64 " triangles", outcome->triangles);
+    g_autofree char *triangles = cellar_label_count(outcome->triangles, "triangle");
+    g_autofree char *splats = cellar_label_count(outcome->splats, "splat");
+    if (outcome->splats == 0 || outcome->triangles == 0) {
+        return g_strdup_printf(" and %s", outcome->splats == 0 ? triangles : splats);
     }
-    if (outcome->triangles == 0) {
-        return g_strdup_printf(" and %" PRIu64 " splats", outcome->splats);
-    }
-    return g_strdup_printf(", %" PRIu64 " triangles and %" PRIu64 " splats", outcome->triangles,
-                           outcome->splats);
+    return g_strdup_printf(", %s and %s", triangles, splats);
 }
 
 static void print_summary(const cellar_cook_outcome *outcome, const char *output) {
-    g_autofree char *size = cellar_format_size(outcome->bytes);
+    g_autofree char *placements = cellar_label_count(outcome->placements, "placement");
     g_autofree char *drawn = describe_drawn(outcome);
-    printf("%s: %" PRIu64 " placements%s in %" PRIu64 " cells on %u levels, %s (%" PRIu64
-           " built, %" PRIu64 " reused, %.2f s)%s\n",
-           output, outcome->placements, drawn, outcome->cells, outcome->levels, size,
-           outcome->built, outcome->cells - outcome->built, outcome->seconds,
-           is_ok(outcome) ? "" : "; what had errors is left out");
+    g_autofree char *cells = cellar_label_count(outcome->cells, "cell");
+    g_autofree char *levels = cellar_label_count(outcome->levels, "level");
+    g_autofree char *size = cellar_format_size(outcome->bytes);
+    printf("%s: %s%s in %s on %s, %s (%" PRIu64 " built, %" PRIu64 " reused, %.2f s)%s\n", output,
+           placements, drawn, cells, levels, size, outcome->built, outcome->cells - outcome->built,
+           outcome->seconds, is_ok(outcome) ? "" : "; what had errors is left out");
 }
 
 static void print_share(const cellar_cook_outcome *outcome, cellar_shard shard) {

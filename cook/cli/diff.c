@@ -54,7 +54,7 @@ int cellar_command_diff(int argc, char **argv) {
     const GOptionEntry options[] = {
         {"max-patch", 0, 0, G_OPTION_ARG_STRING, (gpointer)&max_patch,
          "Fail if the files to ship weigh more", "SIZE"},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Report as JSON", NULL},
         G_OPTION_ENTRY_NULL,
     };
     const cellar_cli_usage usage = {

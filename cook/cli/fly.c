@@ -7,9 +7,9 @@ int cellar_command_fly(int argc, char **argv) {
     const cellar_cli_usage usage = {
         .command = "fly",
         .arguments = "COOKED",
-        .summary = "Streams a cooked world along a route, on a virtual clock, and reports how it "
+        .summary = "Stream a cooked world along a route, on a virtual clock, and report how it "
                    "went.\nCOOKED may be cellar://HOST:PORT, which implies --realtime.",
-        .example = "cellar fly town.cooked --route drive.csv --memory 256M --disk-rate 10M",
+        .example = "cellar fly valley.cooked --route drive.csv --memory 256M --disk-rate 10M",
         .min_arguments = 1,
         .max_arguments = 1,
     };
@@ -31,7 +31,8 @@ int cellar_command_fly(int argc, char **argv) {
     const cellar_flight_desc desc = {.path = argv[1], .disk = CELLAR_DISK_DEFAULT_MODEL};
     g_auto(cellar_flight_log) log = {0};
     g_autoptr(GError) error = NULL;
-    if (!cellar_flight_run_as_asked(&desc, &options, NULL, &log, &error)) {
+    if (!cellar_check_cooked_argument(argv[1], &error) ||
+        !cellar_flight_run_as_asked(&desc, &options, NULL, &log, &error)) {
         return cellar_cli_fail(error, options.json);
     }
     cellar_flight_report_print(&log, options.json);

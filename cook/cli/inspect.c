@@ -120,7 +120,7 @@ int cellar_command_inspect(int argc, char **argv) {
     gboolean json = FALSE;
     const GOptionEntry options[] = {
         {"cells", 0, 0, G_OPTION_ARG_NONE, &each_cell, "List every cell too", NULL},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Report as JSON", NULL},
         G_OPTION_ENTRY_NULL,
     };
     const cellar_cli_usage usage = {

@@ -1,6 +1,7 @@
 /* `cellar`: finds the subcommand and runs it. */
 #include "cook/cli/cli.h"
 #include "cook/cli/commands.h"
+#include "cook/world/suggest.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -38,8 +39,25 @@ static void print_help(FILE *stream) {
         }
     }
     fputs("\nExample:\n  cellar new --sample valley && cellar edit valley\n"
-          "\n`cellar COMMAND --help` describes a command.\n",
+          "\n`cellar COMMAND --help` describes a command; `cellar --version` gives the version.\n",
           stream);
+}
+
+static int refuse_command(const char *word) {
+    if (word[0] == '-') {
+        return cellar_cli_usage_error(NULL, "\"%s\" is no command; options go after the command",
+                                      word);
+    }
+
+    const char *names[G_N_ELEMENTS(COMMANDS) + 1] = {NULL};
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
+        if (COMMANDS[i].summary != NULL) {
+            names[count++] = COMMANDS[i].name;
+        }
+    }
+    g_autofree char *suggestion = cellar_suggest_phrase(word, names);
+    return cellar_cli_usage_error(NULL, "there is no command \"%s\"%s", word, suggestion);
 }
 
 static int run_command(int argc, char **argv) {
@@ -48,7 +66,23 @@ static int run_command(int argc, char **argv) {
             return COMMANDS[i].run(argc, argv);
         }
     }
-    return cellar_cli_usage_error(NULL, "there is no command \"%s\"", argv[0]);
+    return refuse_command(argv[0]);
+}
+
+static bool asks_for_help(const char *word) {
+    const char *const spellings[] = {"--help", "-h", "help", NULL};
+    return g_strv_contains(spellings, word);
+}
+
+/* `cellar help cook` is `cellar cook --help`. */
+static int show_help(char *name) {
+    if (name == NULL || asks_for_help(name)) {
+        print_help(stdout);
+        return CELLAR_EXIT_DONE;
+    }
+    char option[] = "--help";
+    char *arguments[] = {name, option, NULL};
+    return run_command(2, arguments);
 }
 
 int main(int argc, char **argv) {
@@ -64,8 +98,8 @@ int main(int argc, char **argv) {
     }
 
     int status = CELLAR_EXIT_DONE;
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
-        print_help(stdout);
+    if (asks_for_help(argv[1])) {
+        status = show_help(argv[2]);
     } else if (strcmp(argv[1], "--version") == 0) {
         puts("cellar " CELLAR_VERSION_TEXT);
     } else {

@@ -29,19 +29,19 @@ int cellar_command_new(int argc, char **argv) {
     gboolean json = FALSE;
     g_autofree char *size = NULL;
     g_autofree char *size_help =
-        g_strdup_printf("The sample's width, from %d to %d (default %d)", CELLAR_SAMPLE_MIN_KM,
+        g_strdup_printf("The sample's width, from %d to %d km (default: %d)", CELLAR_SAMPLE_MIN_KM,
                         CELLAR_SAMPLE_MAX_KM, CELLAR_SAMPLE_DEFAULT_KM);
     const GOptionEntry options[] = {
         {"sample", 0, 0, G_OPTION_ARG_NONE, &sample,
          "Generate a valley with terrain, towns, forests and every kind of layer", NULL},
         {"size", 0, 0, G_OPTION_ARG_FILENAME, &size, size_help, "KM"},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the result as JSON", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Report as JSON", NULL},
         G_OPTION_ENTRY_NULL,
     };
     const cellar_cli_usage usage = {
         .command = "new",
         .arguments = "DIR",
-        .summary = "Starts a world in a new or empty folder.",
+        .summary = "Start a world in a new or empty folder.",
         .example = "cellar new valley --sample --size 8",
         .min_arguments = 1,
         .max_arguments = 1,

@@ -31,7 +31,7 @@ static bool parse_options(replay_options *options, int *argc, char ***argv) {
     const cellar_cli_usage usage = {
         .command = "replay",
         .arguments = "TRACE",
-        .summary = "Flies a trace again, without its cooked world, and reports how it went.\n"
+        .summary = "Fly a trace again, without its cooked world, and report how it went.\n"
                    "An option asks \"what if\": one that is left out is as in the trace, whatever "
                    "its default below.",
         .example = "cellar replay drive.trace --memory 128M --chrome drive.json",

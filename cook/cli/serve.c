@@ -48,7 +48,7 @@ static bool parse_options(serve_options *options, int *argc, char ***argv) {
     const cellar_cli_usage usage = {
         .command = "serve",
         .arguments = "SOURCE_OR_COOKED",
-        .summary = "Streams a world to games over TCP, unencrypted. A source is cooked after every "
+        .summary = "Stream a world to games over TCP, unencrypted. A source is cooked after every "
                    "save;\na cooked folder is followed as something else cooks into it.",
         .example = "cellar serve valley --listen 127.0.0.1:7845",
         .min_arguments = 1,

@@ -23,7 +23,7 @@ static void print_all_clear(const cellar_cooked *cooked) {
 int cellar_command_verify(int argc, char **argv) {
     gboolean json = FALSE;
     const GOptionEntry options[] = {
-        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Report as JSON", NULL},
         G_OPTION_ENTRY_NULL,
     };
     const cellar_cli_usage usage = {

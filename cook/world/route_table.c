@@ -99,6 +99,11 @@ bool cellar_route_table_read(const char *path, cellar_route_row_taker *take, voi
     *warnings = NULL;
     g_autofree char *bytes = NULL;
     gsize size = 0;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT,
+                    "%s: there is no such file; name a CSV file with the columns t,x,y,z", path);
+        return false;
+    }
     if (!g_file_get_contents(path, &bytes, &size, error)) {
         return false;
     }

@@ -176,6 +176,7 @@ int main(int argc, char **argv) {
     g_auto(cellar_render_request) request = {0};
     g_autoptr(GError) error = NULL;
     if (!cellar_render_request_parse(&request, argc, argv, &error) ||
+        !cellar_check_cooked_argument(request.cooked, &error) ||
         !check_output_folder(request.output, &error) || !render(&request, &error)) {
         return cellar_command_line_fail(error);
     }

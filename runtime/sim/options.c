@@ -1,6 +1,7 @@
 #include "runtime/sim/options.h"
 
 #include "formats/link.h"
+#include "formats/manifest.h"
 #include "runtime/sim/token_file.h"
 
 #include <math.h>
@@ -62,9 +63,11 @@ bool cellar_parse_number(const char *text, double min, double max, double *out, 
     if (rest == NULL || rest[0] != '\0' || number < min || number > max) {
         char low[G_ASCII_DTOSTR_BUF_SIZE];
         char high[G_ASCII_DTOSTR_BUF_SIZE];
-        g_autofree char *wanted =
-            g_strdup_printf("a number from %s to %s", g_ascii_formatd(low, sizeof(low), "%g", min),
-                            g_ascii_formatd(high, sizeof(high), "%g", max));
+        const bool has_suffix = rest != NULL && rest[0] != '\0';
+        g_autofree char *wanted = g_strdup_printf(
+            "a number from %s to %s%s", g_ascii_formatd(low, sizeof(low), "%g", min),
+            g_ascii_formatd(high, sizeof(high), "%g", max),
+            has_suffix ? "; write it like 12.5, in the unit that --help names" : "");
         return refuse(error, text, wanted);
     }
     *out = number;
@@ -75,8 +78,11 @@ bool cellar_parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *
                         GError **error) {
     guint64 count = 0;
     if (!g_ascii_string_to_unsigned(text, 10, min, max, &count, NULL)) {
-        g_autofree char *wanted = g_strdup_printf(
-            "a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT, min, max);
+        const bool has_suffix =
+            g_ascii_isdigit(text[0]) && text[strspn(text, "0123456789")] != '\0';
+        g_autofree char *wanted =
+            g_strdup_printf("a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT "%s",
+                            min, max, has_suffix ? "; write it out in digits alone" : "");
         return refuse(error, text, wanted);
     }
     *out = count;
@@ -96,6 +102,33 @@ bool cellar_parse_point(const char *text, double out[3], GError **error) {
     }
     memcpy(out, point, sizeof(point));
     return true;
+}
+
+static bool folder_holds(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+bool cellar_check_cooked_argument(const char *path, GError **error) {
+    const bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    const bool is_source_folder =
+        folder_holds(path, "world.json") && !folder_holds(path, CELLAR_MANIFEST_NAME);
+    if (!is_file && !is_source_folder) {
+        return true;
+    }
+
+    g_autofree char *name = g_path_get_basename(path);
+    if (strcmp(name, CELLAR_MANIFEST_NAME) == 0) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOTDIR,
+                    "%s: it is one file of a cooked world; give its folder", path);
+    } else {
+        g_set_error(
+            error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
+            "%s: it is not a cooked folder; cook it with `cellar cook`, and give the folder "
+            "that is written",
+            path);
+    }
+    return false;
 }
 
 char *cellar_format_size(uint64_t bytes) {
@@ -231,15 +264,18 @@ static gboolean on_fill_budgets(const char *name G_GNUC_UNUSED, const char *text
 GOptionGroup *cellar_stream_options_group(cellar_stream_options *options) {
     options->settings.size = sizeof(options->settings);
     const GOptionEntry entries[] = {
-        {"memory", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "The memory budget (512M)", "SIZE"},
-        {"triangles", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "The triangle budget (5000000)", "N"},
-        {"splats", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "The splat budget (3000000)", "N"},
+        {"memory", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "The memory budget (default: 512M)",
+         "SIZE"},
+        {"triangles", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
+         "The triangle budget (default: 5000000)", "N"},
+        {"splats", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "The splat budget (default: 3000000)",
+         "N"},
         {"harmonics", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
-         "The highest degree of a capture's harmonics to read, 0 to 3 (3)", "N"},
+         "The highest degree of a capture's harmonics to read, 0 to 3 (default: 3)", "N"},
         {"pixel-error", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
-         "Refine until no error looks bigger than this (4)", "PX"},
+         "Refine until no error looks bigger than this (default: 4)", "PX"},
         {"range", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
-         "Entities are active within this distance (200)", "M"},
+         "Entities are active within this many metres (default: 200)", "M"},
         {"level", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
          "Draw the coarsest cells of this level or below", "N"},
         {"rings", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
@@ -247,21 +283,21 @@ GOptionGroup *cellar_stream_options_group(cellar_stream_options *options) {
         {"fill-budgets", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, on_fill_budgets,
          "Refine until a budget is full", NULL},
         {"behind-penalty", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
-         "What is behind a viewer may be this many times coarser (1)", "F"},
+         "What is behind a viewer may be this many times coarser (default: 1)", "F"},
         {"max-read-rate", 0, 0, G_OPTION_ARG_CALLBACK, on_value, "Read at most this much a second",
          "SIZE"},
         {"max-in-flight", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
-         "Start no read while this much is under way (16M)", "SIZE"},
+         "Start no read while this much is under way (default: 16M)", "SIZE"},
         {"layer", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->layers,
          "Switch a trigger layer on; may be repeated", "NAME"},
         {"mount", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->mounts,
          "Mount a patch or a mod over the world; may be repeated", "COOKED"},
         {"token-file", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_value,
-         "Holds the token of a cellar://HOST:PORT, or of a debug port", "FILE"},
+         "The file with the token of a server or a debug port", "FILE"},
         {"link-cache", 0, 0, G_OPTION_ARG_FILENAME, &options->link_cache,
-         "Keep what a server sends here, for later runs", "FOLDER"},
+         "Keep what a server sends here, for later runs", "DIR"},
         {"link-cache-size", 0, 0, G_OPTION_ARG_CALLBACK, on_value,
-         "The most that is kept there (4G)", "SIZE"},
+         "The most that --link-cache may hold (default: 4G)", "SIZE"},
         G_OPTION_ENTRY_NULL,
     };
     GOptionGroup *group = g_option_group_new(

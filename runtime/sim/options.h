@@ -21,6 +21,10 @@ bool cellar_parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *
 /* "X,Y,Z" */
 bool cellar_parse_point(const char *text, double out[3], GError **error);
 
+/* Fails, saying what to give instead, where COOKED is a source or a file. Whatever else is wrong
+ * with it is for the open to report. */
+bool cellar_check_cooked_argument(const char *path, GError **error);
+
 /* "512 B", "1.5 MiB". The caller frees it. */
 char *cellar_format_size(uint64_t bytes);
 

@@ -163,7 +163,7 @@ static void test_a_cook_with_nothing_to_do_still_warns_and_mends(void) {
             test_cellar("cook", self.world, "-o", self.output, "--cache", self.cache, NULL);
         g_assert_cmpint(run.status, ==, 0);
         test_assert_contains(run.err, "things.csv:1: the column \"heading\"");
-        test_assert_contains(run.out, "1 placements and 12 triangles");
+        test_assert_contains(run.out, "1 placement and 12 triangles");
         g_assert_cmpstr(test_digest(self.output), ==, clean);
 
         g_autoptr(cellar_cooked) cooked = cellar_cooked_open(self.output, NULL);
