@@ -40,5 +40,6 @@ if with_tools
   subdir('editor')
   subdir('examples')
   subdir('frozen')
+  subdir('manual')
   subdir('bench')
 endif

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-/* The report of `cellar diff --json`, which the caller owns; docs/formats.md has its fields. NULL
+/* The report of `cellar diff --json`, which the caller owns; docs/commands.md has its fields. NULL
  * if a blob that it needs is damaged. */
 json_t *cellar_diff(const cellar_cooked *before, const cellar_cooked *after, GError **error);
 

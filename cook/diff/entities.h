@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-/* The `entities` object of docs/formats.md, which the caller owns. Only the play blobs that differ
+/* The `entities` object of docs/commands.md, which the caller owns. Only the play blobs that differ
  * are read; NULL if one of those is damaged. */
 json_t *cellar_diff_entities(const cellar_cooked *before, const cellar_cooked *after,
                              GError **error);

@@ -1,4 +1,4 @@
-/* A cooked world's figures, from its manifest alone. docs/formats.md lists the fields. */
+/* A cooked world's figures, from its manifest alone. docs/commands.md lists the fields. */
 #ifndef CELLAR_COOK_EXPORT_DESCRIBE_H
 #define CELLAR_COOK_EXPORT_DESCRIBE_H
 

@@ -1,4 +1,4 @@
-/* What an import refuses. All are far above real use; docs/models.md lists them. */
+/* What an import refuses. All are far above real use; docs/limits.md lists them. */
 #ifndef CELLAR_COOK_IMPORT_IMPORT_LIMITS_H
 #define CELLAR_COOK_IMPORT_IMPORT_LIMITS_H
 
