@@ -110,7 +110,6 @@ static cellar_scene *import_scene(const cellar_model_file *file, uint64_t allowa
     };
     g_autoptr(GError) failure = NULL;
     cellar_scene *scene = cellar_import_scene(file->asset->file.path, &options, files, &failure);
-    add_importers_inputs(file->context, *files);
     if (scene == NULL) {
         g_autofree char *message = with_own_name(file->asset, failure->message);
         g_set_error_literal(error, failure->domain, failure->code, message);
@@ -148,11 +147,34 @@ static bool is_allowed(const cellar_model_file *file, const cellar_product *prod
     return false;
 }
 
+typedef struct recipe_job {
+    const cellar_model_file *file;
+    const GPtrArray *files;
+    cellar_draft *draft;
+    GError **error;
+    bool is_written;
+} recipe_job;
+
+/* Each of the two turns hashes the whole model. */
+static void write_recipe_or_add_inputs(void *data, size_t turn) {
+    recipe_job *job = data;
+    const cellar_model_file *file = job->file;
+    if (turn == 0) {
+        add_importers_inputs(file->context, job->files);
+    } else if (file->scene != NULL) {
+        job->is_written = cellar_recipe_write(file->scene, file->asset, job->draft, job->error);
+    }
+}
+
 static const cellar_product *make_recipe(cellar_model_file *file, cellar_hash key, GError **error) {
     g_autoptr(GPtrArray) files = NULL;
     g_autoptr(cellar_draft) draft = cellar_draft_new();
     file->scene = import_scene(file, file->context->allowance_bytes, &files, error);
-    if (file->scene == NULL || !cellar_recipe_write(file->scene, file->asset, draft, error)) {
+    const bool is_alone = file->context->allowance_bytes == 0;
+    recipe_job job = {file, files, draft, error, false};
+    cellar_jobs_for_each(is_alone ? file->context->jobs : NULL, 2, write_recipe_or_add_inputs,
+                         &job);
+    if (!job.is_written) {
         return NULL;
     }
 
@@ -253,6 +275,7 @@ const cellar_scene *cellar_model_file_scene(cellar_model_file *file, GError **er
     if (file->scene == NULL && file->scene_error == NULL) {
         g_autoptr(GPtrArray) files = NULL;
         file->scene = import_scene(file, 0, &files, &file->scene_error);
+        add_importers_inputs(file->context, files);
         if (file->scene != NULL && !rests_on(file->recipe.product, files)) {
             g_clear_pointer(&file->scene, cellar_scene_free);
             cellar_sources_set_changed_error(&file->scene_error, file->asset->file.name);

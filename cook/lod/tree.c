@@ -249,9 +249,12 @@ static void grow_below(tree_node *node, GPtrArray *leaves) {
 }
 
 /* Whichever thread builds a node's last child builds the node too. With a loop for each node's
- * children instead, a thread would stand idle while another built the last of them. */
-static void build_from_leaf(void *leaves, size_t index) {
-    tree_node *node = ((GPtrArray *)leaves)->pdata[index];
+ * children instead, a thread would stand idle while another built the last of them. The two halves
+ * of the leaves take turns, so that their last ancestors are built side by side too. */
+static void build_from_leaf(void *data, size_t turn) {
+    const GPtrArray *leaves = data;
+    const size_t first = turn % 2 == 0 ? 0 : (leaves->len + 1) / 2;
+    tree_node *node = leaves->pdata[first + turn / 2];
     while (!cellar_progress_is_cancelled(node->builder->progress)) {
         build_node(node);
         node = node->parent;
