@@ -7,6 +7,7 @@
 #include "cook/lod/collapse.h"
 #include "cook/steps/io.h"
 #include "cook/steps/memory.h"
+#include "cook/world/source_path.h"
 
 #include <errno.h>
 #include <lz4.h>
@@ -121,8 +122,7 @@ static cellar_source_world *read_world(const cellar_cooker *cooker, cellar_hash 
     }
 
     const bool is_folder = g_file_test(desc->source, G_FILE_TEST_IS_DIR);
-    g_autofree char *path = is_folder ? g_build_filename(desc->source, CELLAR_WORLD_FILE_NAME, NULL)
-                                      : g_strdup(desc->source);
+    g_autofree char *path = cellar_source_find_file(desc->source);
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes =
         cellar_sources_read_at_most(cooker->sources, (cellar_source_file){path, path},
@@ -160,15 +160,11 @@ static void count_cells(const GPtrArray *roots, cellar_cook_outcome *outcome) {
     outcome->built = count_built(roots);
 }
 
-static bool has_errors(const cellar_context *context) {
-    return cellar_report_count(context->report, CELLAR_SEVERITY_ERROR) > 0;
-}
-
 /* A watching cook never stops here: the next save needs the world in memory. */
 static bool has_nothing_to_do(const cellar_cooker *cooker, const cellar_context *context,
                               const cellar_receipt *now) {
     const cellar_receipt *last = cooker->last;
-    return cooker->desc.on_early == NULL && last != NULL && !has_errors(context) &&
+    return cooker->desc.on_early == NULL && last != NULL && !cellar_context_has_errors(context) &&
            cellar_hash_equal(last->summary.all_inputs, now->summary.all_inputs) &&
            cellar_publisher_confirm(cooker->publisher, &last->summary.publication, last->paks);
 }
@@ -189,7 +185,7 @@ static void conclude(cellar_cooker *cooker, const cellar_context *context,
     }
 
     cellar_receipt_finish(receipt, outcome, context->report);
-    if (has_errors(context) || !cellar_carryover_is_current(cooker->kept, context)) {
+    if (cellar_context_has_errors(context) || !cellar_carryover_is_current(cooker->kept, context)) {
         receipt->summary.all_inputs = (cellar_hash){0};
     }
     cellar_receipt_save(receipt, cooker->store, cooker->desc.source);

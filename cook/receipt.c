@@ -1,5 +1,7 @@
 #include "cook/receipt.h"
 
+#include "cook/world/source_path.h"
+
 #define SUMMARY_TAG "SUMM"
 #define FILES_TAG "FILE"
 #define PAKS_TAG "PAKS"
@@ -142,9 +144,8 @@ void cellar_receipt_recall(const cellar_receipt *receipt, cellar_cook_outcome *o
 
 /* Unlike a step's, this key stays while the entry under it is replaced. */
 static cellar_hash key_of(const char *source) {
-    g_autofree char *absolute = g_canonicalize_filename(source, NULL);
     cellar_key key = cellar_key_begin("receipt");
-    cellar_key_add_text(&key, absolute);
+    cellar_key_add_hash(&key, cellar_source_hash_place(source));
     return cellar_key_finish(&key);
 }
 

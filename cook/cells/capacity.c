@@ -45,12 +45,7 @@ static uint64_t count_regions(cellar_region *regions, uint32_t count, double cel
 
 static uint64_t count_grid(const cellar_context *context, const cellar_sheets *sheets,
                            uint32_t layer) {
-    g_autoptr(GPtrArray) own = cellar_sheets_of_layer(sheets, layer);
-    g_autoptr(GArray) strands = cellar_strands_new();
-    for (guint i = 0; i < own->len; i++) {
-        const cellar_sheet *sheet = own->pdata[i];
-        g_array_append_vals(strands, &sheet->strand, sheet->strand.items.count > 0);
-    }
+    g_autoptr(GArray) strands = cellar_sheets_list_strands(sheets, layer);
     cellar_region roots[CELLAR_REGION_MAX_PARTS];
     const uint32_t count = cellar_region_roots(strands, context->cell_size_m, roots);
     return count_kept(count_regions(roots, count, context->cell_size_m), is_always(context, layer));

@@ -59,16 +59,15 @@ static bool add_extents(cellar_graph *graph, const cellar_context *context,
 static bool add_layer(cellar_graph *graph, const cellar_context *context, cellar_carryover *kept,
                       uint32_t index) {
     g_autoptr(GPtrArray) sheets = cellar_sheets_of_layer(kept->sheets, index);
-    g_autoptr(GArray) strands = cellar_strands_new();
     for (guint i = 0; i < sheets->len; i++) {
         const cellar_sheet *sheet = sheets->pdata[i];
         const size_t count = sheet->strand.items.count;
-        g_array_append_vals(strands, &sheet->strand, count > 0);
         graph->placements += sheet->placements;
         cellar_progress_expect(context->progress, count * CELLAR_WORK_PER_PLACEMENT);
     }
 
     const cellar_source_layer *source = &context->world->layers[index];
+    g_autoptr(GArray) strands = cellar_sheets_list_strands(kept->sheets, index);
     GPtrArray *roots = cellar_layer_build(context, source, strands, kept->shelf);
     if (roots == NULL) {
         return false;
@@ -76,11 +75,6 @@ static bool add_layer(cellar_graph *graph, const cellar_context *context, cellar
     const cellar_graph_layer layer = {source, g_strdup(source->name), roots};
     g_array_append_val(graph->layers, layer);
     return add_extents(graph, context, sheets);
-}
-
-static bool must_stop(const cellar_context *context, bool keep_going) {
-    return cellar_progress_is_cancelled(context->progress) ||
-           (!keep_going && cellar_report_count(context->report, CELLAR_SEVERITY_ERROR) > 0);
 }
 
 /* A world of markers alone draws nothing, and is as large as they are spread. */
@@ -117,14 +111,15 @@ cellar_graph *cellar_graph_build(const cellar_context *context, cellar_carryover
     }
 
     context->progress->stage = "cells";
-    for (uint32_t i = 0; i < world->layer_count && !must_stop(context, keep_going); i++) {
+    for (uint32_t i = 0; i < world->layer_count && !cellar_context_must_stop(context, keep_going);
+         i++) {
         if (!add_layer(graph, context, kept, i)) {
             return NULL;
         }
     }
     settle_bounds(graph);
     graph->is_provisional = cellar_stand_ins_were_used(context->stand_ins);
-    return must_stop(context, keep_going) ? NULL : g_steal_pointer(&graph);
+    return cellar_context_must_stop(context, keep_going) ? NULL : g_steal_pointer(&graph);
 }
 
 void cellar_graph_free(cellar_graph *graph) {

@@ -108,7 +108,9 @@ static void split(const cellar_soup *soup, cellar_grains grains, double max_widt
     const cellar_bounds bounds = cellar_soup_bounds(soup, grains);
     const bool is_wide = triangles > FEW_TRIANGLES && cellar_bounds_extent(&bounds) > max_width;
     if (!is_wide && triangles <= CELLAR_COLLISION_MAX_TRIANGLES) {
-        g_array_append_vals(out, &grains, grains.count > 0);
+        if (grains.count > 0) {
+            g_array_append_val(out, grains);
+        }
         return;
     }
 

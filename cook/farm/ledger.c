@@ -1,7 +1,6 @@
 #include "cook/farm/ledger.h"
 
-#include "cook/world/world.h"
-#include "formats/hash.h"
+#include "cook/world/source_path.h"
 
 #include <glib/gstdio.h>
 #include <inttypes.h>
@@ -13,13 +12,8 @@
 static const double LEAST_FOUND_SHARE = 0.9;
 
 static char *ledger_folder(const char *cache, const char *source) {
-    g_autofree char *path = g_canonicalize_filename(source, NULL);
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        g_autofree char *folder = path;
-        path = g_build_filename(folder, CELLAR_WORLD_FILE_NAME, NULL);
-    }
     char name[CELLAR_HASH_TEXT_BYTES];
-    cellar_hash_format(cellar_hash_bytes(path, strlen(path)), name);
+    cellar_hash_format(cellar_source_hash_place(source), name);
     return g_build_filename(cache, "shards", name, NULL);
 }
 

@@ -4,11 +4,6 @@
 #include "cook/farm/share_assets.h"
 #include "cook/farm/share_cells.h"
 
-static bool must_stop(const cellar_context *context, bool keep_going) {
-    return cellar_progress_is_cancelled(context->progress) ||
-           (!keep_going && cellar_report_count(context->report, CELLAR_SEVERITY_ERROR) > 0);
-}
-
 /* The tiles of other shards are there too, and draw nothing. */
 static void count_tiles(const cellar_cell *tile, cellar_share_tally *tally) {
     tally->cells += tile->own_shape != NULL;
@@ -44,7 +39,7 @@ bool cellar_share_build(const cellar_context *context, cellar_carryover *kept, c
     kept->assets = cellar_share_cook_assets(context, kept->sheets, cache, tally, &doubtful_cells);
     if (!cellar_sheets_gather(kept->sheets, context, &kept->assets) ||
         !cellar_capacity_check(context, kept->sheets, CELLAR_MANIFEST_MAX_CELLS) ||
-        must_stop(context, keep_going)) {
+        cellar_context_must_stop(context, keep_going)) {
         return false;
     }
 
@@ -53,5 +48,5 @@ bool cellar_share_build(const cellar_context *context, cellar_carryover *kept, c
     const bool is_whole = cellar_share_build_cells(context, kept, tally);
     const uint64_t cells = tally->cells - cells_before;
     tally->sure_cells += cells - MIN(cells, doubtful_cells);
-    return is_whole && !must_stop(context, keep_going);
+    return is_whole && !cellar_context_must_stop(context, keep_going);
 }

@@ -57,13 +57,7 @@ static void survey(subtree *tree, double cell_size_m) {
 
 static void survey_layer(const cellar_context *context, const cellar_sheets *sheets, uint32_t layer,
                          GArray *roots) {
-    g_autoptr(GPtrArray) of_layer = cellar_sheets_of_layer(sheets, layer);
-    g_autoptr(GArray) strands = cellar_strands_new();
-    for (guint i = 0; i < of_layer->len; i++) {
-        const cellar_sheet *sheet = of_layer->pdata[i];
-        g_array_append_vals(strands, &sheet->strand, sheet->strand.items.count > 0);
-    }
-
+    g_autoptr(GArray) strands = cellar_sheets_list_strands(sheets, layer);
     cellar_region regions[CELLAR_REGION_MAX_PARTS];
     const uint32_t count = cellar_region_roots(strands, context->cell_size_m, regions);
     for (uint32_t i = 0; i < count; i++) {

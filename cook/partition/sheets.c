@@ -347,3 +347,15 @@ GPtrArray *cellar_sheets_of_layer(const cellar_sheets *sheets, uint32_t layer) {
     }
     return found;
 }
+
+GArray *cellar_sheets_list_strands(const cellar_sheets *sheets, uint32_t layer) {
+    g_autoptr(GPtrArray) of_layer = cellar_sheets_of_layer(sheets, layer);
+    GArray *strands = cellar_strands_new();
+    for (guint i = 0; i < of_layer->len; i++) {
+        const cellar_sheet *sheet = of_layer->pdata[i];
+        if (sheet->strand.items.count > 0) {
+            g_array_append_val(strands, sheet->strand);
+        }
+    }
+    return strands;
+}

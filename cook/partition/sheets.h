@@ -49,4 +49,7 @@ bool cellar_sheets_are_current(const cellar_sheets *sheets, const cellar_context
 /* Of cellar_sheet, for one of the world's layers. The caller owns the array. */
 GPtrArray *cellar_sheets_of_layer(const cellar_sheets *sheets, uint32_t layer);
 
+/* Of cellar_strand, for those of its sheets that have items. The caller owns the array. */
+GArray *cellar_sheets_list_strands(const cellar_sheets *sheets, uint32_t layer);
+
 #endif

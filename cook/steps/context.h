@@ -35,4 +35,13 @@ static inline void cellar_context_fail(const cellar_context *context, const GErr
     }
 }
 
+static inline bool cellar_context_has_errors(const cellar_context *context) {
+    return cellar_report_count(context->report, CELLAR_SEVERITY_ERROR) > 0;
+}
+
+static inline bool cellar_context_must_stop(const cellar_context *context, bool keep_going) {
+    return cellar_progress_is_cancelled(context->progress) ||
+           (!keep_going && cellar_context_has_errors(context));
+}
+
 #endif

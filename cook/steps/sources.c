@@ -2,9 +2,8 @@
 
 #include "cook/steps/io.h"
 #include "cook/steps/stamp_index.h"
+#include "cook/world/source_path.h"
 #include "cook/world/unsaved.h"
-
-#include <string.h>
 
 struct cellar_sources {
     cellar_stamp_index *index;
@@ -23,9 +22,8 @@ typedef struct sighting {
 } sighting;
 
 static char *index_path(const char *cache_folder, const char *source) {
-    g_autofree char *absolute = g_canonicalize_filename(source, NULL);
     char name[CELLAR_HASH_TEXT_BYTES];
-    cellar_hash_format(cellar_hash_bytes(absolute, strlen(absolute)), name);
+    cellar_hash_format(cellar_source_hash_place(source), name);
     return g_build_filename(cache_folder, "sources", name, NULL);
 }
 

@@ -14,7 +14,7 @@ table_dep = declare_dependency(
 world_dep = declare_dependency(
   link_with: static_library('cellar-world',
     'asset_kind.c', 'identity.c', 'json_fields.c', 'json_lines.c', 'needs.c', 'pattern.c',
-    'placements.c', 'pose.c', 'world.c', 'world_assets.c', 'world_layers.c',
+    'placements.c', 'pose.c', 'source_path.c', 'world.c', 'world_assets.c', 'world_layers.c',
     'world_terrain.c',
     'cooked_folders.c', 'unsaved.c',
     'edit/authored.c', 'edit/edits.c', 'edit/files.c', 'edit/history.c', 'edit/newcomers.c',

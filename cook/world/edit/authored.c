@@ -3,6 +3,7 @@
 #include "cook/world/edit/files.h"
 #include "cook/world/placements.h"
 #include "cook/world/records.h"
+#include "cook/world/source_path.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -118,15 +119,9 @@ static void load_files(cellar_authored *authored) {
     g_array_sort(authored->entries, compare_entries);
 }
 
-static char *find_json(const char *source) {
-    return g_file_test(source, G_FILE_TEST_IS_DIR)
-               ? g_build_filename(source, CELLAR_WORLD_FILE_NAME, NULL)
-               : g_strdup(source);
-}
-
 cellar_authored *cellar_authored_load(const char *source, GError **error) {
     g_autoptr(cellar_authored) authored = g_new0(cellar_authored, 1);
-    g_autofree char *path = find_json(source);
+    g_autofree char *path = cellar_source_find_file(source);
     authored->path = g_canonicalize_filename(path, NULL);
     authored->report = cellar_report_new();
     authored->files = g_array_new(FALSE, FALSE, sizeof(authored_file));
@@ -175,7 +170,7 @@ cellar_hash cellar_authored_digest(const cellar_authored *authored) {
 }
 
 cellar_hash cellar_authored_digest_now(const char *source) {
-    g_autofree char *path = find_json(source);
+    g_autofree char *path = cellar_source_find_file(source);
     cellar_hash digest = {0};
     g_autoptr(GBytes) json = cellar_text_file_read(path, path, &digest, NULL);
     if (json == NULL) {

@@ -154,6 +154,16 @@ static void test_each_built_step_names_its_cause(void) {
     assert_explains(&self, "--cell-size=32", "built, because the options changed\n");
 }
 
+static void test_a_world_is_one_by_its_folder_and_by_its_file(void) {
+    const project by_folder = new_project("asset,x,y,z\nbox,1,0,1\n");
+    assert_explains(&by_folder, "-j1", "because no earlier cook");
+
+    project by_file = by_folder;
+    by_file.world = test_path(by_folder.world, "world.json");
+    test_write(by_folder.world, "things.csv", "asset,x,y,z\nbox,2,0,1\n", -1);
+    assert_explains(&by_file, "-j1", "lists built, because things.csv changed\n");
+}
+
 static void test_a_cook_with_nothing_to_do_still_warns_and_mends(void) {
     const project self = new_project("asset,x,y,z,heading\nbox,1,0,1,90\n");
     const char *manifest = test_path(self.output, CELLAR_MANIFEST_NAME);
@@ -185,6 +195,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/reuse/early-after-early", test_early_generations_may_follow_one_another);
     g_test_add_func("/reuse/repaint", test_a_repainted_texture_reaches_leaves_and_proxies);
     g_test_add_func("/reuse/explain", test_each_built_step_names_its_cause);
+    g_test_add_func("/reuse/folder-or-file", test_a_world_is_one_by_its_folder_and_by_its_file);
     g_test_add_func("/reuse/nothing-to-do", test_a_cook_with_nothing_to_do_still_warns_and_mends);
     return g_test_run();
 }
