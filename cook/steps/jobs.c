@@ -1,9 +1,9 @@
 #include "cook/steps/jobs.h"
 
-#include <stdbool.h>
-
 typedef struct job_loop {
     const struct job_loop *outer; /* The loop in one of whose turns this one was started. */
+    cellar_jobs *jobs;
+    uint64_t task; /* Of cellar_jobs_run_task(), which has no turns; else 0. */
     cellar_job_func func;
     void *data;
     size_t count;
@@ -127,6 +127,7 @@ static void run_loop(cellar_jobs *jobs, size_t count, cellar_job_func func, void
     }
 
     job_loop loop = {.outer = current_loop,
+                     .jobs = jobs,
                      .func = func,
                      .data = data,
                      .count = count,
@@ -152,4 +153,37 @@ void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func,
 void cellar_jobs_for_each_branch(cellar_jobs *jobs, size_t count, cellar_job_func func,
                                  void *data) {
     run_loop(jobs, count, func, data, true);
+}
+
+void cellar_jobs_run_task(uint64_t task, cellar_job_func func, void *data) {
+    const job_loop *outer = current_loop;
+    const job_loop scope = {
+        .outer = outer, .jobs = outer != NULL ? outer->jobs : NULL, .task = task};
+    current_loop = &scope;
+    func(data, 0);
+    current_loop = outer;
+}
+
+/* NULL unless it has a turn left to start. The lock is held. */
+static const job_loop *find_task(const cellar_jobs *jobs, uint64_t task) {
+    for (guint i = 0; i < jobs->open_loops->len; i++) {
+        for (const job_loop *loop = jobs->open_loops->pdata[i]; loop != NULL; loop = loop->outer) {
+            if (loop->task == task) {
+                return loop;
+            }
+        }
+    }
+    return NULL;
+}
+
+bool cellar_jobs_help_task(uint64_t task) {
+    cellar_jobs *jobs = current_loop != NULL ? current_loop->jobs : NULL;
+    if (jobs == NULL) {
+        return false;
+    }
+    g_mutex_lock(&jobs->lock);
+    const job_loop *scope = find_task(jobs, task);
+    const bool has_helped = scope != NULL && take_turn(jobs, scope);
+    g_mutex_unlock(&jobs->lock);
+    return has_helped;
 }

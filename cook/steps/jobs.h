@@ -4,6 +4,7 @@
 #define CELLAR_COOK_STEPS_JOBS_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,5 +25,12 @@ void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func,
 /* The same for the children of a tree's node, where outer loops go first. Threads then keep to
  * branches of their own, and seldom wait for one another to finish a parent. */
 void cellar_jobs_for_each_branch(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data);
+
+/* Calls func(data, 0) on this thread, as work that others may wait for. `task` names it, and is not
+ * 0. */
+void cellar_jobs_run_task(uint64_t task, cellar_job_func func, void *data);
+
+/* For a thread that waits for the task: runs one turn of a loop inside it, if there is one. */
+bool cellar_jobs_help_task(uint64_t task);
 
 #endif

@@ -1,5 +1,10 @@
 #include "cook/steps/steps.h"
 
+#include "cook/steps/jobs.h"
+
+/* How often a waiting thread looks for a loop of the step that it could help with. */
+enum { HELP_INTERVAL_US = 2000 };
+
 typedef struct step {
     cellar_hash key;         /* First, since the step is its own key in the table. */
     cellar_product *product; /* NULL while some thread is at work on it. */
@@ -37,12 +42,29 @@ void cellar_steps_free(cellar_steps *steps) {
     g_free(steps);
 }
 
+static uint64_t task_of(cellar_hash key) {
+    return key.low << 1 | 1;
+}
+
+/* Lets go of the lock for a while, in which the step may fail and be freed. Many models may wait
+ * for one texture, and would otherwise leave it to a single core. */
+static void help_or_wait(cellar_steps *steps, cellar_hash key) {
+    g_mutex_unlock(&steps->lock);
+    const bool has_helped = cellar_jobs_help_task(task_of(key));
+    g_mutex_lock(&steps->lock);
+
+    const step *found = g_hash_table_lookup(steps->by_key, &key);
+    if (!has_helped && found != NULL && found->product == NULL) {
+        g_cond_wait_until(&steps->settled, &steps->lock, g_get_monotonic_time() + HELP_INTERVAL_US);
+    }
+}
+
 /* Returns the step with its product, or else without one and now this thread's to settle. */
 static step *claim(cellar_steps *steps, cellar_hash key) {
     g_mutex_lock(&steps->lock);
     step *found = g_hash_table_lookup(steps->by_key, &key);
     while (found != NULL && found->product == NULL) {
-        g_cond_wait(&steps->settled, &steps->lock);
+        help_or_wait(steps, key);
         found = g_hash_table_lookup(steps->by_key, &key);
     }
     if (found == NULL) {
@@ -66,6 +88,19 @@ static const cellar_product *settle(cellar_steps *steps, step *claimed, cellar_p
     return product;
 }
 
+typedef struct building {
+    cellar_step_func build;
+    void *data;
+    cellar_draft *draft;
+    GError **error;
+    bool has_succeeded;
+} building;
+
+static void run_build(void *data, G_GNUC_UNUSED size_t index) {
+    building *self = data;
+    self->has_succeeded = self->build(self->data, self->draft, self->error);
+}
+
 const cellar_product *cellar_steps_run(cellar_steps *steps, cellar_hash key, cellar_step_func build,
                                        void *data, GError **error) {
     step *claimed = claim(steps, key);
@@ -76,7 +111,9 @@ const cellar_product *cellar_steps_run(cellar_steps *steps, cellar_hash key, cel
     cellar_product *product = cellar_store_load(steps->store, key);
     if (product == NULL && build != NULL) {
         g_autoptr(cellar_draft) draft = cellar_draft_new();
-        if (build(data, draft, error)) {
+        building work = {build, data, draft, error, false};
+        cellar_jobs_run_task(task_of(key), run_build, &work);
+        if (work.has_succeeded) {
             product = cellar_store_save(steps->store, key, draft, error);
         }
         claimed->was_built = true;

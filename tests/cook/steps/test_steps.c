@@ -59,6 +59,42 @@ static int builds_with(const char *cache) {
     return self.builds;
 }
 
+/* Returns only when a second thread has come too. */
+static void meet(void *data, G_GNUC_UNUSED size_t index) {
+    atomic_int *arrivals = data;
+    const gint64 deadline_us = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND;
+    ++*arrivals;
+    while (*arrivals < 2) {
+        g_assert_cmpint(g_get_monotonic_time(), <, deadline_us);
+        g_usleep(100);
+    }
+}
+
+static bool build_in_pairs(void *data, G_GNUC_UNUSED cellar_draft *draft,
+                           G_GNUC_UNUSED GError **error) {
+    kitchen *self = data;
+    self->builds++;
+    cellar_jobs_for_each(self->jobs, 2, meet, &self->inner_turns);
+    return true;
+}
+
+static void ask_together(void *data, size_t index) {
+    static atomic_int askers;
+    kitchen *self = data;
+    meet(&askers, index);
+    g_assert_nonnull(cellar_steps_run(self->steps, (cellar_hash){0}, build_in_pairs, self, NULL));
+}
+
+static void test_a_thread_helps_with_the_step_that_it_waits_for(void) {
+    kitchen self;
+    open_kitchen(&self, NULL);
+    cellar_jobs_free(self.jobs);
+    self.jobs = cellar_jobs_new(2);
+    cellar_jobs_for_each(self.jobs, 2, ask_together, &self);
+    g_assert_cmpint(self.builds, ==, 1);
+    close_kitchen(&self);
+}
+
 static void test_a_step_is_built_once_however_many_threads_ask(void) {
     for (int round = 0; round < 20; round++) {
         g_assert_cmpint(builds_with(NULL), ==, KEYS);
@@ -123,6 +159,7 @@ static void test_a_file_read_in_parts_is_whole(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/steps/once", test_a_step_is_built_once_however_many_threads_ask);
+    g_test_add_func("/steps/help", test_a_thread_helps_with_the_step_that_it_waits_for);
     g_test_add_func("/steps/damage", test_a_damaged_entry_is_built_again);
     g_test_add_func("/steps/no-cache", test_a_cache_that_cannot_be_written_costs_only_a_complaint);
     g_test_add_func("/steps/read-in-parts", test_a_file_read_in_parts_is_whole);
