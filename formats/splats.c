@@ -138,7 +138,7 @@ cellar_splat_values cellar_splats_value(const cellar_splats_view *splats, uint32
 void cellar_splats_band_value(const cellar_splats_view *band, uint32_t index, float *out) {
     const uint32_t stride = STRIDES[band->header.band];
     const int8_t *record = (const int8_t *)band->records + (size_t)index * stride;
-    const float step = (float)(uint8_t)record[stride - 1] / CELLAR_SPLAT_BAND_DIVISOR;
+    const float step = cellar_splats_band_step((const uint8_t *)record, stride);
     for (uint32_t i = 0; i < cellar_splats_band_values(band->header.band); i++) {
         out[i] = (float)record[i] * step;
     }

@@ -22,6 +22,7 @@ enum {
     CELLAR_SPLATS_WORDS = 5,
     CELLAR_SPLATS_MAX_DEGREE = 3,
     CELLAR_SPLATS_MAX_BAND_VALUES = 21,
+    CELLAR_SPLAT_BAND_DIVISOR = 256,              /* value = code * factor / this */
     CELLAR_SPLATS_POSITION_STEPS = (1 << 20) - 1, /* Across a piece, along each axis. */
     CELLAR_SPLATS_MAX_OPACITY = 256,
     CELLAR_SPLATS_MAX_COLOR = 8, /* To either side of zero. One stray must not coarsen the rest. */
@@ -86,11 +87,21 @@ size_t cellar_splats_decoded_size(uint32_t band, uint32_t count);
 /* The room that the two encoders need, their scratch space included. */
 size_t cellar_splats_encode_bound(uint32_t band, uint32_t count);
 
+/* Makes a band's records. Splat i's values start at values[i * values_stride], and its record at
+ * records[i * records_stride]. */
+void cellar_splats_pack_band(uint32_t band, const float *values, size_t values_stride,
+                             uint32_t count, uint8_t *records, size_t records_stride);
+
+/* What one code of a band's record is worth. */
+static inline float cellar_splats_band_step(const uint8_t *record, uint32_t stride) {
+    return (float)record[stride - 1] / CELLAR_SPLAT_BAND_DIVISOR;
+}
+
 /* Both return the payload's size. Neighbours in the array that are neighbours in space compress
- * best. Splat i's values start at values[i * values_stride]. See cellar_mesh_pin_codecs(). */
+ * best. See cellar_mesh_pin_codecs(). */
 size_t cellar_splats_encode(const cellar_splat_values *splats, uint32_t count, uint32_t flags,
                             void *out);
-size_t cellar_splats_encode_band(uint32_t band, const float *values, size_t values_stride,
+size_t cellar_splats_encode_band(uint32_t band, const uint8_t *records, size_t records_stride,
                                  uint32_t count, void *out);
 
 /* Fills `decoded`, which must be exactly the blob's decoded size; *out points into it. After

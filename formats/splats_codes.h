@@ -17,8 +17,6 @@ enum {
     /* That of a piece which reaches CELLAR_SPLATS_MAX_OPACITY. */
     CELLAR_SPLAT_MIN_OPAQUE_CODE = UINT8_MAX - 8 * CELLAR_SPLAT_CODES_PER_DOUBLING,
     CELLAR_SPLAT_ROTATION_ZERO = 511,
-    /* A value of a band is its byte times the record's factor, over this. */
-    CELLAR_SPLAT_BAND_DIVISOR = 256,
     /* exp() of more is too near the greatest float. */
     CELLAR_SPLAT_MAX_LOG_SCALE = 80,
 };

@@ -14,6 +14,8 @@ enum { MAX_BAND_STRIDE = 24, BATCH_SPLATS = 64, LANES = 4 };
 /* For a piece with no extent. */
 static const double MIN_POSITION_STEP = 0x1p-40;
 
+typedef uint32_t splat_words[CELLAR_SPLATS_WORDS];
+
 typedef struct value_ranges {
     float position_min[3];
     float position_max[3];
@@ -110,20 +112,24 @@ static cellar_splats_header make_header(const value_ranges *ranges, uint32_t cou
 }
 
 static uint32_t pack_rotation(const float rotation[4]) {
-    uint32_t largest = 0;
+    static const uint8_t OTHERS[4][3] = {{1, 2, 3}, {0, 2, 3}, {0, 1, 3}, {0, 1, 2}};
+    /* Without a branch, which would be guessed wrong half the time. */
+    const uint32_t of_first_two = fabsf(rotation[1]) > fabsf(rotation[0]);
+    const uint32_t of_last_two = 2 + (fabsf(rotation[3]) > fabsf(rotation[2]));
+    const uint32_t is_later = fabsf(rotation[of_last_two]) > fabsf(rotation[of_first_two]);
+    const uint32_t largest = of_first_two + is_later * (of_last_two - of_first_two);
+
     double squares = 0;
     for (uint32_t i = 0; i < 4; i++) {
-        largest = fabsf(rotation[i]) > fabsf(rotation[largest]) ? i : largest;
         squares += (double)rotation[i] * rotation[i];
     }
-
     const double step = sqrt(squares) * CELLAR_SPLAT_ROTATION_STEP;
     const double factor = step > 0 ? copysign(1 / step, rotation[largest]) : 0;
     uint32_t word = largest;
-    for (uint32_t field = 0; field < 3; field++) {
-        const float part = rotation[field + (field >= largest)];
+    for (int field = 0; field < 3; field++) {
+        const float part = rotation[OTHERS[largest][field]];
         const float steps = (float)(part * factor) + CELLAR_SPLAT_ROTATION_ZERO;
-        word |= to_code(steps, CELLAR_SPLAT_FIELD_MASK) << cellar_splat_field_shift((int)field);
+        word |= to_code(steps, CELLAR_SPLAT_FIELD_MASK) << cellar_splat_field_shift(field);
     }
     return word;
 }
@@ -136,85 +142,139 @@ static uint32_t pack_opacity(float opacity, uint32_t opaque_code) {
     return to_code(opaque + log2f(opacity) * CELLAR_SPLAT_CODES_PER_DOUBLING, UINT8_MAX);
 }
 
-static uint32_t pack_scale(const cellar_splats_header *header, float scale) {
-    if (scale < MIN_SCALE) {
-        return 0;
+/* These three each pack one axis of a batch: short loops keep the processor busier than long. */
+static void pack_positions(const cellar_splats_header *header, int axis,
+                           const cellar_splat_values *splats, size_t count, splat_words *out) {
+    const double min = header->position_min[axis];
+    const double steps_per_unit = 1.0 / header->position_step;
+    for (size_t i = 0; i < count; i++) {
+        const double steps = (splats[i].position[axis] - min) * steps_per_unit;
+        const double held =
+            steps < CELLAR_SPLATS_POSITION_STEPS ? steps : CELLAR_SPLATS_POSITION_STEPS;
+        const uint32_t code = (uint32_t)lrint(held > 0 ? held : 0);
+        out[i][axis] |= code << CELLAR_SPLAT_POSITION_SHIFT;
     }
-    const float steps = (logf(scale) - header->log_scale_min) * per_step(header->log_scale_step);
-    return 1 + to_code(steps, CELLAR_SPLAT_FIELD_MASK - 1);
 }
 
-static void pack_splat(const cellar_splats_header *header, const cellar_splat_values *splat,
-                       uint32_t words[CELLAR_SPLATS_WORDS]) {
-    words[CELLAR_SPLAT_COLOR_WORD] = 0;
+static void pack_scales(const cellar_splats_header *header, int axis,
+                        const cellar_splat_values *splats, size_t count, splat_words *out) {
+    const float min = header->log_scale_min;
+    const float steps_per_unit = per_step(header->log_scale_step);
+    for (size_t i = 0; i < count; i++) {
+        if (splats[i].scale[axis] >= MIN_SCALE) {
+            const float steps = (logf(splats[i].scale[axis]) - min) * steps_per_unit;
+            const uint32_t code = 1 + to_code(steps, CELLAR_SPLAT_FIELD_MASK - 1);
+            out[i][axis] |= code << CELLAR_SPLAT_LOW_BITS;
+        }
+    }
+}
+
+static void pack_colors(const cellar_splats_header *header, int axis,
+                        const cellar_splat_values *splats, size_t count, splat_words *out) {
+    const float min = header->color_min[axis];
+    const float steps_per_unit = per_step(header->color_step[axis]);
+    for (size_t i = 0; i < count; i++) {
+        const float steps = (splats[i].color[axis] - min) * steps_per_unit;
+        const uint32_t code = to_code(steps, CELLAR_SPLAT_FIELD_MASK);
+        out[i][CELLAR_SPLAT_COLOR_WORD] |= code << cellar_splat_field_shift(axis);
+    }
+}
+
+static void pack_splats(const cellar_splats_header *header, const cellar_splat_values *splats,
+                        size_t count, splat_words *out) {
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t opacity = pack_opacity(splats[i].opacity, header->opaque_code);
+        for (uint32_t k = 0; k < CELLAR_SPLAT_OPACITY_WORDS; k++) {
+            out[i][k] = opacity >> k * CELLAR_SPLAT_LOW_BITS & CELLAR_SPLAT_LOW_MASK;
+        }
+        out[i][CELLAR_SPLAT_ROTATION_WORD] = pack_rotation(splats[i].rotation);
+    }
     for (int axis = 0; axis < 3; axis++) {
-        const double offset = (double)splat->position[axis] - header->position_min[axis];
-        const float steps = (float)rint(offset / header->position_step);
-        words[axis] = to_code(steps, CELLAR_SPLATS_POSITION_STEPS) << CELLAR_SPLAT_POSITION_SHIFT |
-                      pack_scale(header, splat->scale[axis]) << CELLAR_SPLAT_LOW_BITS;
-
-        const float color = splat->color[axis] - header->color_min[axis];
-        words[CELLAR_SPLAT_COLOR_WORD] |=
-            to_code(color * per_step(header->color_step[axis]), CELLAR_SPLAT_FIELD_MASK)
-            << cellar_splat_field_shift(axis);
-    }
-    words[CELLAR_SPLAT_ROTATION_WORD] = pack_rotation(splat->rotation);
-
-    const uint32_t opacity = pack_opacity(splat->opacity, header->opaque_code);
-    for (uint32_t i = 0; i < CELLAR_SPLAT_OPACITY_WORDS; i++) {
-        words[i] |= opacity >> i * CELLAR_SPLAT_LOW_BITS & CELLAR_SPLAT_LOW_MASK;
+        pack_positions(header, axis, splats, count, out);
+        pack_scales(header, axis, splats, count, out);
+        pack_colors(header, axis, splats, count, out);
     }
 }
 
-/* The least factor that holds them all, so that a stray value coarsens no other splat's. Values
- * that none holds are clamped. */
-static uint8_t fit_factor(float *values, uint32_t stride) {
-    float reaches[LANES] = {0};
-    for (const float *word = values; word < values + stride; word += LANES) {
+/* The greatest magnitude among a band's values. Each band has one or three more than whole lanes
+ * hold, so the last lanes overlap those before. */
+static inline float reach_of(const float *values, uint32_t value_count) {
+    float reaches[LANES];
+    for (size_t i = 0; i < LANES; i++) {
+        reaches[i] = fabsf(values[value_count - LANES + i]);
+    }
+    for (size_t first = 0; first + LANES < value_count; first += LANES) {
         for (size_t i = 0; i < LANES; i++) {
-            reaches[i] = greatest(fabsf(word[i]), reaches[i]);
+            reaches[i] = greatest(fabsf(values[first + i]), reaches[i]);
         }
     }
-    const float reach =
-        greatest(greatest(reaches[0], reaches[1]), greatest(reaches[2], reaches[3]));
-    const float wanted = reach * CELLAR_SPLAT_BAND_DIVISOR / INT8_MAX;
-    if (wanted <= UINT8_MAX) {
-        const int whole = (int)wanted;
-        return (uint8_t)(whole + (whole == 0 || (float)whole < wanted));
-    }
-    const float limit = (float)(INT8_MAX * UINT8_MAX) / CELLAR_SPLAT_BAND_DIVISOR;
-    for (uint32_t i = 0; i < stride; i++) {
-        values[i] = clamp(values[i], -limit, limit);
-    }
-    return UINT8_MAX;
+    return greatest(greatest(reaches[0], reaches[1]), greatest(reaches[2], reaches[3]));
 }
 
-/* Each step is done for a batch of splats, and a word at a time, so that compilers make vectors of
- * it and no splat waits for the last. `padded` has zeros past each splat's values. */
-static void pack_batch(float *padded, size_t count, uint32_t stride, uint8_t *restrict records) {
-    uint8_t factors[BATCH_SPLATS];
-    for (size_t i = 0; i < count; i++) {
-        factors[i] = fit_factor(padded + i * stride, stride);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const float steps_per_unit = CELLAR_SPLAT_BAND_DIVISOR / (float)factors[i];
-        for (float *word = padded + i * stride; word < padded + (i + 1) * stride; word += LANES) {
-            for (size_t k = 0; k < LANES; k++) {
-                word[k] *= steps_per_unit;
-            }
+/* Writes the values in steps of the least factor that holds them all, so that a stray value
+ * coarsens no other splat's, and returns that factor. Values that none holds are clamped. */
+static inline uint8_t scale_to_steps(const float *restrict values, uint32_t value_count,
+                                     float *restrict steps) {
+    const float wanted = reach_of(values, value_count) * CELLAR_SPLAT_BAND_DIVISOR / INT8_MAX;
+    if (wanted > UINT8_MAX) {
+        for (size_t i = 0; i < value_count; i++) {
+            steps[i] =
+                clamp(values[i] * CELLAR_SPLAT_BAND_DIVISOR / UINT8_MAX, -INT8_MAX, INT8_MAX);
         }
+        return UINT8_MAX;
     }
 
-    uint8_t codes[BATCH_SPLATS * MAX_BAND_STRIDE];
-    for (size_t first = 0; first < count * stride; first += BATCH_SPLATS) {
+    const int whole = (int)wanted;
+    const int factor = whole + ((whole == 0) | ((float)whole < wanted));
+    const float steps_per_unit = CELLAR_SPLAT_BAND_DIVISOR / (float)factor;
+    for (size_t first = 0; first + LANES < value_count; first += LANES) {
+        for (size_t i = 0; i < LANES; i++) {
+            steps[first + i] = values[first + i] * steps_per_unit;
+        }
+    }
+    for (size_t i = 0; i < LANES; i++) {
+        steps[value_count - LANES + i] = values[value_count - LANES + i] * steps_per_unit;
+    }
+    return (uint8_t)factor;
+}
+
+/* A batch at a time, so that compilers make vectors of it. */
+static void round_steps(const float *restrict steps, size_t count, uint8_t *restrict codes) {
+    for (size_t first = 0; first < count; first += BATCH_SPLATS) {
         for (size_t i = 0; i < BATCH_SPLATS; i++) {
-            const float raised = padded[first + i] + (INT8_MAX + 0.5f);
+            const float raised = steps[first + i] + (INT8_MAX + 0.5f);
             codes[first + i] = (uint8_t)((int32_t)raised - INT8_MAX);
         }
     }
-    memcpy(records, codes, count * stride);
-    for (size_t i = 0; i < count; i++) {
-        records[(i + 1) * stride - 1] = factors[i];
+}
+
+/* Every record is of 12 to 24 bytes, and a copy of a fixed size needs no call. */
+static void copy_record(uint8_t *restrict to, const uint8_t *restrict from, size_t stride) {
+    const size_t half = MAX_BAND_STRIDE / 2;
+    memcpy(to, from, half);
+    memcpy(to + stride - half, from + stride - half, half);
+}
+
+void cellar_splats_pack_band(uint32_t band, const float *values, size_t values_stride,
+                             uint32_t count, uint8_t *records, size_t records_stride) {
+    assert(band > 0 && band <= CELLAR_SPLATS_MAX_DEGREE);
+    const size_t stride = cellar_splats_stride(band);
+    const uint32_t value_count = cellar_splats_band_values(band);
+    float steps[BATCH_SPLATS * MAX_BAND_STRIDE] = {0};
+    uint8_t codes[BATCH_SPLATS * MAX_BAND_STRIDE];
+    uint8_t factors[BATCH_SPLATS];
+    for (size_t first = 0; first < count; first += BATCH_SPLATS) {
+        const size_t batch = count - first < BATCH_SPLATS ? count - first : BATCH_SPLATS;
+        for (size_t i = 0; i < batch; i++) {
+            const float *own = values + (first + i) * values_stride;
+            factors[i] = scale_to_steps(own, value_count, steps + i * stride);
+        }
+        round_steps(steps, batch * stride, codes);
+        for (size_t i = 0; i < batch; i++) {
+            uint8_t *record = records + (first + i) * records_stride;
+            copy_record(record, codes + i * stride, stride);
+            record[stride - 1] = factors[i];
+        }
     }
 }
 
@@ -243,29 +303,25 @@ size_t cellar_splats_encode(const cellar_splat_values *splats, uint32_t count, u
     assert(count > 0 && count <= CELLAR_SPLATS_MAX_COUNT);
     const value_ranges ranges = measure(splats, count);
     const cellar_splats_header header = make_header(&ranges, count, flags);
-    uint32_t *words = (uint32_t *)out + payload_bound(0, count) / sizeof(uint32_t);
-    for (uint32_t i = 0; i < count; i++) {
-        pack_splat(&header, &splats[i], words + (size_t)i * CELLAR_SPLATS_WORDS);
+    splat_words *words =
+        (splat_words *)((uint32_t *)out + payload_bound(0, count) / sizeof(uint32_t));
+    for (size_t first = 0; first < count; first += BATCH_SPLATS) {
+        const size_t batch = count - first < BATCH_SPLATS ? count - first : BATCH_SPLATS;
+        pack_splats(&header, splats + first, batch, words + first);
     }
     return write_payload(header, out);
 }
 
-size_t cellar_splats_encode_band(uint32_t band, const float *values, size_t values_stride,
+size_t cellar_splats_encode_band(uint32_t band, const uint8_t *records, size_t records_stride,
                                  uint32_t count, void *out) {
     assert(band > 0 && band <= CELLAR_SPLATS_MAX_DEGREE);
     assert(count > 0 && count <= CELLAR_SPLATS_MAX_COUNT);
     const cellar_splats_header header = {
         .header_bytes = sizeof(header), .count = count, .band = (uint8_t)band};
-    uint8_t *records = (uint8_t *)out + payload_bound(band, count);
-    const uint32_t stride = cellar_splats_stride(band);
-    const size_t value_bytes = cellar_splats_band_values(band) * sizeof(float);
-    float padded[BATCH_SPLATS * MAX_BAND_STRIDE] = {0};
-    for (size_t first = 0; first < count; first += BATCH_SPLATS) {
-        const size_t batch = count - first < BATCH_SPLATS ? count - first : BATCH_SPLATS;
-        for (size_t i = 0; i < batch; i++) {
-            memcpy(padded + i * stride, values + (first + i) * values_stride, value_bytes);
-        }
-        pack_batch(padded, batch, stride, records + first * stride);
+    uint8_t *side_by_side = (uint8_t *)out + payload_bound(band, count);
+    const size_t stride = cellar_splats_stride(band);
+    for (size_t i = 0; i < count; i++) {
+        copy_record(side_by_side + i * stride, records + i * records_stride, stride);
     }
     return write_payload(header, out);
 }

@@ -1,11 +1,13 @@
 #include "cook/splats/cloud.h"
 
+#include "cook/splats/bands.h"
 #include "cook/splats/moments.h"
 #include "cook/splats/quantile.h"
+#include "cook/steps/memory.h"
 
 #include <string.h>
 
-enum { SPLATS_AHEAD = 12, FLOATS_PER_CACHE_LINE = 16 };
+enum { SPLATS_AHEAD = 16 };
 
 /* The rest are mostly faint, since merging moves a splat the farther the less it shows. */
 static const double SHARE_WITHIN_ERROR = 0.9;
@@ -14,7 +16,7 @@ cellar_cloud *cellar_cloud_new(uint32_t count, uint32_t degree, uint32_t flags) 
     cellar_cloud *cloud = g_new(cellar_cloud, 1);
     *cloud = (cellar_cloud){
         .splats = g_new(cellar_splat_values, count),
-        .harmonics = g_new(float, (size_t)count *cellar_capture_harmonics_stride(degree)),
+        .bands = g_malloc_n(count, cellar_bands_row_bytes(degree)),
         .smears = g_new(float, count),
         .count = count,
         .degree = degree,
@@ -25,7 +27,7 @@ cellar_cloud *cellar_cloud_new(uint32_t count, uint32_t degree, uint32_t flags) 
 
 void cellar_cloud_free(cellar_cloud *cloud) {
     g_free(cloud->splats);
-    g_free(cloud->harmonics);
+    g_free(cloud->bands);
     g_free(cloud->smears);
     g_free(cloud->exposures);
     g_free(cloud);
@@ -34,45 +36,41 @@ void cellar_cloud_free(cellar_cloud *cloud) {
 cellar_cloud cellar_cloud_of_capture(const cellar_capture *capture) {
     return (cellar_cloud){
         .splats = capture->splats,
-        .harmonics = capture->harmonics,
+        .bands = capture->bands,
         .count = capture->count,
         .degree = capture->degree,
         .flags = capture->flags,
     };
 }
 
-/* Neighbours in space may lie anywhere in a file. */
-static void prefetch_splat(const cellar_cloud *cloud, size_t stride, uint32_t index) {
-    __builtin_prefetch(cloud->splats[index].position);
-    __builtin_prefetch(&cloud->splats[index].opacity);
-    for (size_t k = 0; k < stride; k += FLOATS_PER_CACHE_LINE) {
-        __builtin_prefetch(&cloud->harmonics[index * stride + k]);
-    }
-    if (stride > 0) {
-        __builtin_prefetch(&cloud->harmonics[index * stride + stride - 1]);
+/* Neighbours in space may lie anywhere in a file. A row spans two cache lines at most. */
+static inline void select_rows(const void *rows, size_t row_bytes, cellar_spots spots, void *out) {
+    const uint8_t *from = rows;
+    for (uint32_t i = 0; i < spots.count; i++) {
+        if (i + SPLATS_AHEAD < spots.count) {
+            const uint8_t *coming = from + spots.at[i + SPLATS_AHEAD].index * row_bytes;
+            __builtin_prefetch(coming);
+            __builtin_prefetch(coming + row_bytes - 1);
+        }
+        memcpy((uint8_t *)out + i * row_bytes, from + spots.at[i].index * row_bytes, row_bytes);
     }
 }
 
 cellar_cloud *cellar_cloud_select(const cellar_cloud *cloud, cellar_spots spots) {
     cellar_cloud *part = cellar_cloud_new(spots.count, cloud->degree, cloud->flags);
-    const size_t stride = cellar_capture_harmonics_stride(cloud->degree);
+    select_rows(cloud->splats, sizeof(*cloud->splats), spots, part->splats);
+    if (cloud->degree > 0) {
+        select_rows(cloud->bands, cellar_bands_row_bytes(cloud->degree), spots, part->bands);
+    }
     for (uint32_t i = 0; i < spots.count; i++) {
-        if (i + SPLATS_AHEAD < spots.count) {
-            prefetch_splat(cloud, stride, spots.at[i + SPLATS_AHEAD].index);
-        }
-        const uint32_t index = spots.at[i].index;
-        part->splats[i] = cloud->splats[index];
-        part->smears[i] = cloud->smears != NULL ? cloud->smears[index] : 0;
-        if (stride > 0) {
-            memcpy(&part->harmonics[i * stride], &cloud->harmonics[index * stride],
-                   stride * sizeof(float));
-        }
+        part->smears[i] = cloud->smears != NULL ? cloud->smears[spots.at[i].index] : 0;
     }
     return part;
 }
 
 cellar_spots cellar_cloud_spots(const cellar_cloud *cloud) {
     const cellar_spots spots = {g_new(cellar_spot, cloud->count), cloud->count};
+    cellar_memory_prepare(spots.at, spots.count * sizeof(*spots.at));
     for (uint32_t i = 0; i < cloud->count; i++) {
         spots.at[i] = cellar_spot_of(&cloud->splats[i], i);
     }

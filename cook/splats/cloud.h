@@ -10,7 +10,7 @@
 
 typedef struct cellar_cloud {
     cellar_splat_values *splats;
-    float *harmonics; /* As in a capture. */
+    uint8_t *bands; /* As in a capture. */
     /* For each splat, the mean square of the distances by which merging has moved the authored
      * splats that it stands for. */
     float *smears;

@@ -7,7 +7,7 @@
 /* A splat that is about to be merged. */
 typedef struct cellar_member {
     const cellar_splat_values *splat;
-    const float *harmonics;
+    const uint8_t *bands;
     cellar_covariance covariance;
     float cover;  /* How much it hides: its opacity times its area. Above 0. */
     float weight; /* The part of that which shows. Above 0. */

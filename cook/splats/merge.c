@@ -3,6 +3,7 @@
  * Hierarchical 3D Gaussian Representation for Real-Time Rendering of Very Large Datasets", 2024. */
 #include "cook/splats/merge.h"
 
+#include "cook/splats/bands.h"
 #include "cook/splats/groups.h"
 #include "cook/splats/order.h"
 
@@ -20,13 +21,12 @@ typedef struct group_sums {
     const cellar_splat_values *first;
 } group_sums;
 
-static cellar_member member_of(const cellar_cloud *cloud, uint32_t index) {
+static cellar_member member_of(const cellar_cloud *cloud, size_t row_bytes, uint32_t index) {
     const cellar_splat_values *splat = &cloud->splats[index];
-    const size_t stride = cellar_capture_harmonics_stride(cloud->degree);
     const float cover = MAX(splat->opacity, LEAST_OPACITY) * cellar_splat_area(splat);
     return (cellar_member){
         .splat = splat,
-        .harmonics = stride > 0 ? &cloud->harmonics[index * stride] : NULL,
+        .bands = row_bytes > 0 ? &cloud->bands[index * row_bytes] : NULL,
         .covariance = cellar_splat_covariance(splat),
         .cover = cover,
         .weight = cloud->exposures != NULL ? cover * cloud->exposures[index] : cover,
@@ -36,11 +36,12 @@ static cellar_member member_of(const cellar_cloud *cloud, uint32_t index) {
 
 static cellar_member *list_members(cellar_cloud *const *clouds, uint32_t cloud_count,
                                    uint32_t count) {
+    const size_t row_bytes = cellar_bands_row_bytes(clouds[0]->degree);
     cellar_member *members = g_new(cellar_member, count);
     cellar_member *next = members;
     for (uint32_t i = 0; i < cloud_count; i++) {
         for (uint32_t k = 0; k < clouds[i]->count; k++) {
-            *next++ = member_of(clouds[i], k);
+            *next++ = member_of(clouds[i], row_bytes, k);
         }
     }
     return members;
@@ -57,6 +58,7 @@ static cellar_member *sort_members(cellar_cloud *const *clouds, uint32_t cloud_c
     }
     cellar_spots_sort((cellar_spots){spots, count});
 
+    const size_t row_bytes = cellar_bands_row_bytes(clouds[0]->degree);
     cellar_member *members = g_new(cellar_member, count);
     for (uint32_t i = 0; i < count; i++) {
         cellar_cloud *const *cloud = clouds;
@@ -64,7 +66,7 @@ static cellar_member *sort_members(cellar_cloud *const *clouds, uint32_t cloud_c
         while (index >= (*cloud)->count) {
             index -= (*cloud++)->count;
         }
-        members[i] = member_of(*cloud, index);
+        members[i] = member_of(*cloud, row_bytes, index);
     }
     return members;
 }
@@ -97,29 +99,30 @@ static float add_to_shape(group_sums *sums, const cellar_member *member, float s
     return gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2];
 }
 
-static void add_scaled(float *restrict sums, const float *restrict values, size_t count,
-                       float share) {
-    enum { AT_ONCE = 4 }; /* So that the compiler uses vectors. */
-    size_t i = 0;
-    for (; i + AT_ONCE <= count; i += AT_ONCE) {
-        for (size_t k = 0; k < AT_ONCE; k++) {
-            sums[i + k] += share * values[i + k];
-        }
-    }
-    for (; i < count; i++) {
-        sums[i] += share * values[i];
-    }
-}
-
 static void add_member(cellar_cloud *merged, uint32_t group, group_sums *sums,
                        const cellar_member *member) {
     const float share = member->weight / sums->weight;
     merged->smears[group] += share * (member->smear + add_to_shape(sums, member, share));
-    add_scaled(merged->splats[group].color, member->splat->color, 3, share);
-    const size_t stride = cellar_capture_harmonics_stride(merged->degree);
-    if (stride > 0) {
-        add_scaled(&merged->harmonics[group * stride], member->harmonics, stride, share);
+    for (int channel = 0; channel < 3; channel++) {
+        merged->splats[group].color[channel] += share * member->splat->color[channel];
     }
+}
+
+static void blend_harmonics(cellar_cloud *merged, const cellar_member *members, uint32_t count,
+                            const uint32_t *groups, const group_sums *sums) {
+    /* Each is where its group's shares start, until they are listed. */
+    g_autofree uint32_t *ends = g_new(uint32_t, merged->count);
+    uint32_t start = 0;
+    for (uint32_t i = 0; i < merged->count; i++) {
+        ends[i] = start;
+        start += sums[i].count;
+    }
+    g_autofree cellar_bands_share *shares = g_new(cellar_bands_share, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const float share = members[i].weight / sums[groups[i]].weight;
+        shares[ends[groups[i]]++] = (cellar_bands_share){members[i].bands, share};
+    }
+    cellar_bands_blend(merged->degree, shares, ends, merged->count, merged->bands);
 }
 
 static void finish_splat(cellar_splat_values *splat, const group_sums *sums) {
@@ -139,10 +142,6 @@ static cellar_cloud *make_blank(const cellar_cloud *like, uint32_t count) {
     cellar_cloud *cloud = cellar_cloud_new(count, like->degree, like->flags);
     memset(cloud->splats, 0, count * sizeof(*cloud->splats));
     memset(cloud->smears, 0, count * sizeof(float));
-    if (cloud->degree > 0) {
-        memset(cloud->harmonics, 0,
-               count * sizeof(float) * cellar_capture_harmonics_stride(cloud->degree));
-    }
     return cloud;
 }
 
@@ -174,6 +173,9 @@ cellar_cloud *cellar_clouds_merge(cellar_cloud *const *clouds, uint32_t cloud_co
     }
     for (uint32_t i = 0; i < splat_count; i++) {
         finish_splat(&merged->splats[i], &sums[i]);
+    }
+    if (merged->degree > 0) {
+        blend_harmonics(merged, members, count, groups, sums);
     }
     return merged;
 }

@@ -1,5 +1,6 @@
 #include "cook/splats/pieces.h"
 
+#include "cook/splats/bands.h"
 #include "cook/splats/divide.h"
 
 /* Strays are stored apart once they would cost the others this many times their precision. */
@@ -11,9 +12,9 @@ static void add_blob(const cellar_cloud *cloud, uint32_t band, cellar_encoded *e
     if (band == 0) {
         size = cellar_splats_encode(cloud->splats, cloud->count, cloud->flags, payload);
     } else {
-        const float *values = cloud->harmonics + cellar_capture_harmonics_stride(band - 1);
-        size = cellar_splats_encode_band(
-            band, values, cellar_capture_harmonics_stride(cloud->degree), cloud->count, payload);
+        const uint8_t *records = cloud->bands + cellar_bands_row_bytes(band - 1);
+        size = cellar_splats_encode_band(band, records, cellar_bands_row_bytes(cloud->degree),
+                                         cloud->count, payload);
     }
 
     const cellar_piece piece = {0};

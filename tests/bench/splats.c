@@ -4,9 +4,12 @@
 #include "tests/bench/bench.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
-    DEFAULT_SPLATS = 5000000,
+    SPLATS = 5000000,
+    /* The peer needs minutes for them all, so it gets them only with --ten-times. */
+    PEER_SPLATS = SPLATS / 10,
     ROUND_COUNT = 3,
     BOULDERS = 400,
     PLAIN_PROPERTIES = 14,
@@ -83,11 +86,13 @@ static void write_capture(const char *path, unsigned count, uint32_t degree) {
     bench_close(file, path);
 }
 
+/* It decimates on one thread, and has no setting for speed but the GPU, which the cook does
+ * without too. A plain PLY is its cheapest output. */
 static double peer_ms(const bench *self, const char *peer, const char *capture) {
     g_autofree char *output = g_build_filename(self->work_folder, "quarter.ply", NULL);
     const char *arguments[] = {peer,    "--quiet",    "--overwrite", "--gpu", "cpu",
                                capture, "--decimate", "25%",         output,  NULL};
-    fprintf(stderr, "bench: running splat-transform, which takes minutes\n");
+    fprintf(stderr, "bench: running splat-transform\n");
     g_autoptr(GError) error = NULL;
     int status = 0;
     const double start_ms = bench_wall_ms();
@@ -101,40 +106,52 @@ static double peer_ms(const bench *self, const char *peer, const char *capture) 
     return elapsed_ms;
 }
 
-/* `peer` may be NULL. */
-static void measure(bench *self, unsigned count, uint32_t degree, const char *peer) {
-    g_autofree char *name = g_strdup_printf("degree %u", degree);
-    g_autofree char *path = g_build_filename(self->work_folder, "capture.ply", NULL);
-    fprintf(stderr, "bench: writing %s\n", path);
+static char *make_capture(const bench *self, unsigned count, uint32_t degree) {
+    char *path = g_build_filename(self->work_folder, "capture.ply", NULL);
+    fprintf(stderr, "bench: writing %u splats of degree %u to %s\n", count, degree, path);
     write_capture(path, count, degree);
+    return path;
+}
 
+static void measure_speed(bench *self, uint32_t degree) {
+    g_autofree char *name = g_strdup_printf("degree %u", degree);
+    g_autofree char *path = make_capture(self, SPLATS, degree);
     const double one_ms = bench_cook_clean(self, path, 1, ROUND_COUNT).wall_ms;
     const bench_cost two = bench_cook_clean(self, path, 2, ROUND_COUNT);
-    bench_report(self, (bench_figure){name, "splats cooked on one thread", count / one_ms / 1e3,
-                                      "M/s", .at_least = 1});
+    bench_report(self, (bench_figure){name, "5 M splats cooked on one thread",
+                                      SPLATS / one_ms / 1e3, "M/s", .at_least = 1});
     bench_report(self,
                  (bench_figure){name, "clean cook on two threads", two.wall_ms, .unit = "ms"});
     bench_report(self, (bench_figure){name, "its memory", two.peak_mib, .unit = "MiB"});
-    if (peer != NULL) {
-        bench_report(self, (bench_figure){name, "all levels, against splat-transform's one",
-                                          peer_ms(self, peer, path) / one_ms, .unit = "x"});
-    }
+    bench_remove(path);
+    bench_clear_scratch(self);
+}
+
+static void compare_with_peer(bench *self, const char *peer, unsigned count) {
+    g_autofree char *name = g_strdup_printf("%g M splats", count / 1e6);
+    g_autofree char *path = make_capture(self, count, 0);
+    const double own_ms = bench_cook_clean(self, path, 1, ROUND_COUNT).wall_ms;
+    const double other_ms = peer_ms(self, peer, path);
+    bench_report(self, (bench_figure){name, "all levels, on one thread", own_ms, .unit = "ms"});
+    bench_report(self, (bench_figure){name, "splat-transform's one level", other_ms, .unit = "ms"});
+    bench_report(self, (bench_figure){name, "speed, against splat-transform", other_ms / own_ms,
+                                      .unit = "x"});
     bench_remove(path);
     bench_clear_scratch(self);
 }
 
 int main(int argc, char **argv) {
-    guint64 count = DEFAULT_SPLATS;
-    if (argc < 3 || argc > 4 ||
-        (argc == 4 && !g_ascii_string_to_unsigned(argv[3], 10, 100, INT32_MAX, &count, NULL))) {
-        bench_fail("usage: %s WORK_FOLDER SPLAT_TRANSFORM [SPLATS]", argv[0]);
+    const bool is_ten_times = argc == 4 && strcmp(argv[3], "--ten-times") == 0;
+    if (argc != 3 && !is_ten_times) {
+        bench_fail("usage: %s WORK_FOLDER SPLAT_TRANSFORM [--ten-times]", argv[0]);
     }
     g_autofree char *work_folder = g_canonicalize_filename(argv[1], NULL);
     bench self = {.work_folder = work_folder};
     g_mkdir_with_parents(work_folder, 0777);
 
-    measure(&self, (unsigned)count, 0, argv[2]);
-    measure(&self, (unsigned)count, CELLAR_SPLATS_MAX_DEGREE, NULL);
+    measure_speed(&self, 0);
+    measure_speed(&self, CELLAR_SPLATS_MAX_DEGREE);
+    compare_with_peer(&self, argv[2], is_ten_times ? SPLATS : PEER_SPLATS);
     printf("%u missed\n", self.missed_count);
     return self.missed_count > 0;
 }

@@ -36,9 +36,11 @@ static GBytes *encode(const cellar_splat_values *splats, uint32_t count, uint32_
 
 static GBytes *encode_band(uint32_t band, const float *values, uint32_t count) {
     void *payload = g_malloc(cellar_splats_encode_bound(band, count));
-    return g_bytes_new_take(
-        payload,
-        cellar_splats_encode_band(band, values, CELLAR_SPLATS_MAX_BAND_VALUES, count, payload));
+    const size_t stride = cellar_splats_stride(band);
+    g_autofree uint8_t *records = g_malloc(count * stride);
+    cellar_splats_pack_band(band, values, CELLAR_SPLATS_MAX_BAND_VALUES, count, records, stride);
+    return g_bytes_new_take(payload,
+                            cellar_splats_encode_band(band, records, stride, count, payload));
 }
 
 static cellar_splats_view decode(uint32_t band, GBytes *payload, uint32_t count) {

@@ -73,7 +73,7 @@ void cellar_capture_free(cellar_capture *capture) {
         return;
     }
     g_free(capture->splats);
-    g_free(capture->harmonics);
+    g_free(capture->bands);
     g_ptr_array_unref(capture->warnings);
     g_free(capture);
 }

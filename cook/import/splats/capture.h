@@ -12,9 +12,7 @@
  * rotations have length 1, and opacities lie from 0 to 1. */
 typedef struct cellar_capture {
     cellar_splat_values *splats; /* In the file's order. */
-    /* cellar_capture_harmonics_stride() for each splat; channel c of coefficient k is at 3k + c.
-     * NULL at degree 0. */
-    float *harmonics;
+    uint8_t *bands; /* A row for each splat, as in cook/splats/bands.h. NULL at degree 0. */
     uint32_t count; /* At least 1. */
     uint32_t degree;
     uint32_t flags;      /* CELLAR_SPLATS_ANTIALIASED */

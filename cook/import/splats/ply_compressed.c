@@ -99,7 +99,7 @@ static bool decode_batch(const void *data, const cellar_capture_batch *batch, GE
     for (size_t i = 0; i < batch->count; i++) {
         if (i % CHUNK_SPLATS == 0) {
             const uint8_t *chunk = chunks + i / CHUNK_SPLATS * ply->chunks->row_bytes;
-            cellar_ply_gather(chunk, ply->ranges, ply->range_count, ranges);
+            cellar_ply_gather_rows(chunk, 0, 1, ply->ranges, ply->range_count, ranges);
         }
         const uint8_t *row = rows + i * ply->vertices->row_bytes;
         uint32_t words[WORD_COUNT];

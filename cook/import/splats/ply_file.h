@@ -84,9 +84,11 @@ uint8_t *cellar_ply_read_rows(const cellar_ply_file *file, const cellar_ply_elem
 
 double cellar_ply_number(cellar_ply_type type, const uint8_t *bytes);
 
-/* The properties of one row, as floats. */
-void cellar_ply_gather(const uint8_t *row, const cellar_ply_property *const *properties,
-                       size_t count, float *values);
+/* The properties of some rows, as floats, one row after another. It goes by columns, so pass few
+ * enough to stay in the processor's cache. */
+void cellar_ply_gather_rows(const uint8_t *rows, size_t row_bytes, size_t row_count,
+                            const cellar_ply_property *const *properties, size_t count,
+                            float *values);
 
 /* ply_compressed.c */
 

@@ -57,14 +57,21 @@ double cellar_ply_number(cellar_ply_type type, const uint8_t *bytes) {
     }
 }
 
-void cellar_ply_gather(const uint8_t *row, const cellar_ply_property *const *properties,
-                       size_t count, float *values) {
-    for (size_t i = 0; i < count; i++) {
-        const cellar_ply_property *property = properties[i];
-        if (G_LIKELY(property->type == CELLAR_PLY_FLOAT)) {
-            memcpy(&values[i], row + property->offset, sizeof(float));
-        } else {
-            values[i] = (float)cellar_ply_number(property->type, row + property->offset);
+void cellar_ply_gather_rows(const uint8_t *rows, size_t row_bytes, size_t row_count,
+                            const cellar_ply_property *const *properties, size_t count,
+                            float *values) {
+    for (size_t k = 0; k < count; k++) {
+        const cellar_ply_type type = properties[k]->type;
+        const uint8_t *column = rows + properties[k]->offset;
+        if (type != CELLAR_PLY_FLOAT) {
+            for (size_t i = 0; i < row_count; i++) {
+                values[i * count + k] = (float)cellar_ply_number(type, column + i * row_bytes);
+            }
+            continue;
+        }
+#pragma GCC unroll 8
+        for (size_t i = 0; i < row_count; i++) {
+            memcpy(&values[i * count + k], column + i * row_bytes, sizeof(float));
         }
     }
 }

@@ -1,8 +1,10 @@
 #include "cook/import/splats/reading.h"
 
 #include "cook/import/import_limits.h"
+#include "cook/splats/bands.h"
 #include "cook/splats/rotation.h"
 #include "cook/steps/io.h"
+#include "cook/steps/memory.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -137,6 +139,19 @@ static bool are_sane(const float *values, size_t count) {
     return sane;
 }
 
+/* The same for many, a block at a time, so that compilers make vectors of it. */
+static bool are_all_sane(const float *values, size_t count) {
+    enum { BLOCK = 64 };
+    int32_t faults = 0;
+    size_t first = 0;
+    for (; first + BLOCK <= count; first += BLOCK) {
+        for (size_t i = 0; i < BLOCK; i++) {
+            faults += !(fabsf(values[first + i]) <= (float)CELLAR_IMPORT_MAX_COORDINATE);
+        }
+    }
+    return faults == 0 && (first == count || are_sane(values + first, count - first));
+}
+
 static bool is_sane(const cellar_splat_values *splat) {
     return are_sane(splat->position, 3) && are_sane(splat->scale, 3) &&
            are_sane(splat->rotation, 4) && are_sane(splat->color, 3) && !isnan(splat->opacity);
@@ -158,7 +173,7 @@ static void set_upright(const filling *fill, cellar_splat_values *splat) {
 static uint32_t settle_batch(const filling *fill, const cellar_capture_batch *batch) {
     const uint32_t degree = fill->reading->capture->degree;
     const size_t stride = cellar_capture_harmonics_stride(degree);
-    const bool harmonics_sane = are_sane(batch->harmonics, stride * batch->count);
+    const bool harmonics_sane = are_all_sane(batch->harmonics, stride * batch->count);
     uint32_t dropped = 0;
     for (uint32_t i = 0; i < batch->count; i++) {
         cellar_splat_values *splat = &batch->splats[i];
@@ -166,12 +181,22 @@ static uint32_t settle_batch(const filling *fill, const cellar_capture_batch *ba
         if (!is_sane(splat) || !(harmonics_sane || are_sane(harmonics, stride))) {
             splat->opacity = DROPPED_OPACITY;
             dropped++;
+            for (size_t k = 0; k < stride; k++) {
+                harmonics[k] = 0;
+            }
             continue;
         }
         set_upright(fill, splat);
         cellar_harmonics_turn_apply(&fill->turn, degree, harmonics);
     }
     return dropped;
+}
+
+static void pack_harmonics(const cellar_capture *capture, const cellar_capture_batch *batch) {
+    const size_t row_bytes = cellar_bands_row_bytes(capture->degree);
+    uint8_t *rows = capture->bands + batch->first * row_bytes;
+    cellar_memory_prepare(rows, batch->count * row_bytes);
+    cellar_bands_pack(capture->degree, batch->harmonics, batch->count, rows);
 }
 
 static void fill_batch(void *data, size_t index) {
@@ -186,18 +211,23 @@ static void fill_batch(void *data, size_t index) {
     const cellar_capture *capture = fill->reading->capture;
     const size_t first = index * CELLAR_CAPTURE_BATCH_SPLATS;
     const size_t stride = cellar_capture_harmonics_stride(capture->degree);
+    g_autofree float *harmonics = g_new(float, stride *CELLAR_CAPTURE_BATCH_SPLATS);
     const cellar_capture_batch batch = {
         .first = (uint32_t)first,
         .count = (uint32_t)MIN(capture->count - first, CELLAR_CAPTURE_BATCH_SPLATS),
         .coefficients = cellar_harmonics_coefficients(capture->degree),
         .splats = &capture->splats[first],
-        .harmonics = stride > 0 ? &capture->harmonics[first * stride] : NULL,
+        .harmonics = harmonics,
     };
+    cellar_memory_prepare(batch.splats, batch.count * sizeof *batch.splats);
     g_autoptr(GError) error = NULL;
     const bool decoded =
         !g_cancellable_set_error_if_cancelled(fill->reading->desc->cancellable, &error) &&
         fill->decode(fill->data, &batch, &error);
     const uint32_t dropped = decoded ? settle_batch(fill, &batch) : 0;
+    if (decoded && capture->degree > 0) {
+        pack_harmonics(capture, &batch);
+    }
 
     g_mutex_lock(&fill->lock);
     fill->dropped += dropped;
@@ -231,16 +261,15 @@ static void choose_turn(filling *fill) {
 }
 
 static void close_gaps(cellar_capture *capture) {
-    const size_t stride = cellar_capture_harmonics_stride(capture->degree);
+    const size_t row_bytes = cellar_bands_row_bytes(capture->degree);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < capture->count; i++) {
         if (capture->splats[i].opacity == DROPPED_OPACITY) {
             continue;
         }
         capture->splats[kept] = capture->splats[i];
-        if (stride > 0) {
-            memmove(&capture->harmonics[kept * stride], &capture->harmonics[i * stride],
-                    stride * sizeof(float));
+        if (row_bytes > 0) {
+            memmove(&capture->bands[kept * row_bytes], &capture->bands[i * row_bytes], row_bytes);
         }
         kept++;
     }
@@ -262,9 +291,9 @@ static bool make_room(const cellar_capture_reading *reading, uint32_t count, uin
     if (capture->splats == NULL || degree == 0) {
         return capture->splats != NULL;
     }
-    const uint64_t values = (uint64_t)count * cellar_capture_harmonics_stride(capture->degree);
-    capture->harmonics = cellar_capture_allocate(reading, values * sizeof(float), error);
-    return capture->harmonics != NULL;
+    const uint64_t bytes = (uint64_t)count * cellar_bands_row_bytes(capture->degree);
+    capture->bands = cellar_capture_allocate(reading, bytes, error);
+    return capture->bands != NULL;
 }
 
 bool cellar_capture_fill(const cellar_capture_reading *reading, uint32_t count, uint32_t degree,

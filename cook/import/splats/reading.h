@@ -29,6 +29,7 @@ typedef struct cellar_capture_batch {
     uint32_t count;
     uint32_t coefficients; /* How many to keep of each channel, which may be fewer than it has. */
     cellar_splat_values *splats;
+    /* cellar_capture_harmonics_stride() for each splat; channel c of coefficient k is at 3k + c. */
     float *harmonics;
 } cellar_capture_batch;
 

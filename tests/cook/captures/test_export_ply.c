@@ -6,7 +6,7 @@
 
 enum { SPLAT_COUNT = 200 };
 
-static const char *cook_placed(const cellar_capture *capture, const char *rows) {
+static const char *cook_placed(const test_splats *capture, const char *rows) {
     const char *folder = test_folder();
     g_autoptr(GBytes) ply = test_splats_as_ply(capture, (test_ply_style){.untidy = true});
     test_write_bytes(folder, "capture.ply", ply);
@@ -23,18 +23,18 @@ static const char *cook_placed(const cellar_capture *capture, const char *rows) 
     return cooked;
 }
 
-static cellar_capture *export_with(const char *cooked, const char *option, const char *value) {
+static test_splats *export_with(const char *cooked, const char *option, const char *value) {
     const char *path = test_path(test_folder(), "out.ply");
     const test_run run = test_cellar("export", cooked, "-o", path, option, value, NULL);
     g_assert_cmpstr(run.err, ==, "");
     g_autoptr(GError) error = NULL;
-    cellar_capture *read = test_splats_read(path, CELLAR_SOURCE_UP_MINUS_Y, 1, &error);
+    test_splats *read = test_splats_read(path, CELLAR_SOURCE_UP_MINUS_Y, 1, &error);
     g_assert_no_error(error);
     g_assert_cmpuint(read->warnings->len, ==, 0);
     return read;
 }
 
-static uint32_t find_splat_at(const cellar_capture *capture, const double point[3]) {
+static uint32_t find_splat_at(const test_splats *capture, const double point[3]) {
     for (uint32_t i = 0; i < capture->count; i++) {
         const float *at = capture->splats[i].position;
         if (fabs(at[0] - point[0]) + fabs(at[1] - point[1]) + fabs(at[2] - point[2]) < 1e-3) {
@@ -51,7 +51,7 @@ static void place_vector(const double vector[3], const double scale[3], double o
     out[2] = vector[2] * scale[2] * cos(M_PI / 6) - vector[0] * scale[0] * sin(M_PI / 6);
 }
 
-static void assert_placed(const cellar_capture *read, const cellar_capture *made, double x,
+static void assert_placed(const test_splats *read, const test_splats *made, double x,
                           const double scale[3]) {
     const double along[3] = {0.48, 0.6, 0.64};
     double seen[3];
@@ -81,13 +81,13 @@ static void assert_placed(const cellar_capture *read, const cellar_capture *made
 }
 
 static void test_placements_are_baked_in(void) {
-    g_autoptr(cellar_capture) made = test_splats_new(SPLAT_COUNT, 3);
+    g_autoptr(test_splats) made = test_splats_new(SPLAT_COUNT, 3);
     made->splats[0].opacity = 1;
     made->splats[1].scale[0] = 0;
     const char *cooked = cook_placed(made, "capture,0,0,0,30,2,2,2\n"
                                            "capture,20,0,0,30,-1,1,1\n"
                                            "capture,40,0,0,30,3,-0.5,1\n");
-    g_autoptr(cellar_capture) read = export_with(cooked, "--level", "0");
+    g_autoptr(test_splats) read = export_with(cooked, "--level", "0");
     g_assert_cmpuint(read->count, ==, (uint64_t)3 * SPLAT_COUNT);
     g_assert_cmpuint(read->degree, ==, 3);
     g_assert_cmpuint(read->flags, ==, CELLAR_SPLATS_ANTIALIASED);
@@ -98,24 +98,24 @@ static void test_placements_are_baked_in(void) {
         g_assert_cmpfloat(read->splats[i].opacity, <, 1);
     }
 
-    g_autoptr(cellar_capture) near = export_with(cooked, "--eye", "20,0,0");
+    g_autoptr(test_splats) near = export_with(cooked, "--eye", "20,0,0");
     g_assert_cmpuint(near->count, ==, read->count);
-    g_autoptr(cellar_capture) plainer = export_with(cooked, "--harmonics", "1");
+    g_autoptr(test_splats) plainer = export_with(cooked, "--harmonics", "1");
     g_assert_cmpuint(plainer->degree, ==, 1);
 }
 
 static void test_a_coarse_level_has_fewer_splats(void) {
-    g_autoptr(cellar_capture) made = test_splats_new(2000, 0);
+    g_autoptr(test_splats) made = test_splats_new(2000, 0);
     const char *cooked = cook_placed(made, "capture,0,0,0,0,1,1,1\ncapture,900,0,0,0,1,1,1\n");
     g_autoptr(json_t) facts = test_cellar_json("inspect", cooked, NULL);
-    g_autoptr(cellar_capture) read = export_with(cooked, "--level", "1");
+    g_autoptr(test_splats) read = export_with(cooked, "--level", "1");
     const json_t *level = json_array_get(json_object_get(facts, "levels"), 1);
     g_assert_cmpfloat(read->count, ==, test_number(level, "splats"));
     g_assert_cmpuint(read->count, <, (uint64_t)2 * made->count);
 }
 
 static void test_what_is_left_out_is_told(void) {
-    g_autoptr(cellar_capture) made = test_splats_new(10, 0);
+    g_autoptr(test_splats) made = test_splats_new(10, 0);
     const char *mixed = cook_placed(made, "capture,0,0,0,0,1,1,1\nface,0,0,0,0,1,1,1\n");
     const char *folder = test_folder();
     test_run run = test_cellar("export", mixed, "-o", test_path(folder, "a.ply"), NULL);

@@ -49,7 +49,7 @@ static const struct {
     {"meta.json", {4e-5, 4e-3, 2.3e-3, 0.02, 4e-3}},
 };
 
-static GBytes *encode(const cellar_capture *capture, format kind, const char *folder) {
+static GBytes *encode(const test_splats *capture, format kind, const char *folder) {
     static const test_ply_style STYLES[] = {
         [UNTIDY_PLY] = {.untidy = true, .doubles = true},
         [TEXT_PLY] = {.untidy = true, .text = true},
@@ -72,15 +72,14 @@ static GBytes *encode(const cellar_capture *capture, format kind, const char *fo
     return kind == ZIPPED_SOG ? g_steal_pointer(&zip) : g_file_load_bytes(meta, NULL, NULL, NULL);
 }
 
-static cellar_capture *read_well(const char *path, cellar_source_up up, double scale) {
+static test_splats *read_well(const char *path, cellar_source_up up, double scale) {
     g_autoptr(GError) error = NULL;
-    cellar_capture *capture = test_splats_read(path, up, scale, &error);
+    test_splats *capture = test_splats_read(path, up, scale, &error);
     g_assert_no_error(error);
     return capture;
 }
 
-static void assert_alike(const cellar_capture *read, const cellar_capture *made,
-                         tolerance allowed) {
+static void assert_alike(const test_splats *read, const test_splats *made, tolerance allowed) {
     g_assert_cmpuint(read->count, ==, made->count);
     const size_t stride = cellar_capture_harmonics_stride(read->degree);
     const size_t made_stride = cellar_capture_harmonics_stride(made->degree);
@@ -107,13 +106,13 @@ static void assert_alike(const cellar_capture *read, const cellar_capture *made,
 static void test_every_format_gives_back_its_splats(void) {
     for (uint32_t degree = 0; degree <= 3; degree++) {
         /* More than one batch, once. */
-        g_autoptr(cellar_capture) made = test_splats_new(degree == 1 ? 1100 : 70, degree);
+        g_autoptr(test_splats) made = test_splats_new(degree == 1 ? 1100 : 70, degree);
         for (format kind = 0; kind < FORMAT_COUNT; kind++) {
             g_test_message("%s at degree %u", FORMATS[kind].name, degree);
             const char *folder = test_folder();
             g_autoptr(GBytes) bytes = encode(made, kind, folder);
             const char *path = test_write_bytes(folder, FORMATS[kind].name, bytes);
-            g_autoptr(cellar_capture) read = read_well(path, CELLAR_SOURCE_UP_Y, 1);
+            g_autoptr(test_splats) read = read_well(path, CELLAR_SOURCE_UP_Y, 1);
             g_assert_cmpuint(read->degree, ==, kind == RECORDS ? 0 : degree);
             g_assert_cmpuint(read->warnings->len, ==, 0);
             g_assert_cmpuint(read->flags, ==,
@@ -130,7 +129,7 @@ static void test_every_format_gives_back_its_splats(void) {
     }
 }
 
-static cellar_capture *write_and_read(GBytes *taken, cellar_source_up up, double scale) {
+static test_splats *write_and_read(GBytes *taken, cellar_source_up up, double scale) {
     g_autoptr(GBytes) bytes = taken;
     return read_well(test_write_bytes(test_folder(), "capture", bytes), up, scale);
 }
@@ -138,17 +137,21 @@ static cellar_capture *write_and_read(GBytes *taken, cellar_source_up up, double
 static void test_up_and_scale_turn_shapes_and_harmonics(void) {
     static const double BEFORE[3] = {0.48, 0.6, 0.64};
     static const double AFTER[2][3] = {{0.48, -0.6, -0.64}, {0.48, 0.64, -0.6}};
-    g_autoptr(cellar_capture) made = test_splats_new(20, 3);
+    /* A half turn only changes signs. A quarter turn mixes values, and each is then stored to half
+     * a step, which the basis along that direction adds up less than four times. */
+    static const double TINT_ALLOWED[2] = {1e-5, 4 * 0.5 / CELLAR_SPLAT_BAND_DIVISOR};
+    g_autoptr(test_splats) made = test_splats_new(20, 3);
     for (int turn = 0; turn < 2; turn++) {
         const cellar_source_up up = turn == 0 ? CELLAR_SOURCE_UP_MINUS_Y : CELLAR_SOURCE_UP_Z;
-        g_autoptr(cellar_capture) read = write_and_read(encode(made, PLY, NULL), up, 2);
+        g_autoptr(test_splats) read = write_and_read(encode(made, PLY, NULL), up, 2);
         for (uint32_t i = 0; i < made->count; i++) {
             double height = 0;
             for (int k = 0; k < 3; k++) {
                 height += read->splats[i].position[k] * AFTER[turn][k] -
                           2 * made->splats[i].position[k] * BEFORE[k];
                 g_assert_cmpfloat_with_epsilon(test_splats_tint(read, i, k, AFTER[turn]),
-                                               test_splats_tint(made, i, k, BEFORE), 1e-5);
+                                               test_splats_tint(made, i, k, BEFORE),
+                                               TINT_ALLOWED[turn]);
             }
             g_assert_cmpfloat_with_epsilon(height, 0, 1e-5);
             g_assert_cmpfloat_with_epsilon(test_splats_variance(&read->splats[i], AFTER[turn]),
@@ -159,11 +162,11 @@ static void test_up_and_scale_turn_shapes_and_harmonics(void) {
 }
 
 static void test_spz_that_says_y_down_stands_upright(void) {
-    g_autoptr(cellar_capture) made = test_splats_new(20, 2);
+    g_autoptr(test_splats) made = test_splats_new(20, 2);
     for (uint32_t version = 3; version <= 4; version++) {
-        g_autoptr(cellar_capture) told =
+        g_autoptr(test_splats) told =
             write_and_read(test_splats_as_spz(made, version, false), CELLAR_SOURCE_UP_MINUS_Y, 1);
-        g_autoptr(cellar_capture) found =
+        g_autoptr(test_splats) found =
             write_and_read(test_splats_as_spz(made, version, true), CELLAR_SOURCE_UP_Y, 1);
         assert_alike(found, told, EXACT);
     }
@@ -171,9 +174,9 @@ static void test_spz_that_says_y_down_stands_upright(void) {
 
 static void test_degree_4_keeps_three_bands(void) {
     static const format KINDS[] = {PLY, COMPRESSED_PLY, SPZ_4};
-    g_autoptr(cellar_capture) made = test_splats_new(20, 4);
+    g_autoptr(test_splats) made = test_splats_new(20, 4);
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
-        g_autoptr(cellar_capture) read =
+        g_autoptr(test_splats) read =
             write_and_read(encode(made, KINDS[i], NULL), CELLAR_SOURCE_UP_Y, 1);
         g_assert_cmpuint(read->degree, ==, 3);
         test_assert_contains(read->warnings->pdata[0], "degree 4");
@@ -182,14 +185,14 @@ static void test_degree_4_keeps_three_bands(void) {
 }
 
 static void test_nans_go_and_infinite_logits_stay(void) {
-    g_autoptr(cellar_capture) made = test_splats_new(6, 1);
+    g_autoptr(test_splats) made = test_splats_new(6, 1);
     made->splats[0].position[1] = NAN;
     made->splats[1].opacity = 1;
     made->splats[2].opacity = NAN;
     made->harmonics[3 * 9 + 4] = NAN;
     made->splats[4].scale[0] = INFINITY;
     made->splats[5].opacity = 0;
-    g_autoptr(cellar_capture) read = write_and_read(
+    g_autoptr(test_splats) read = write_and_read(
         test_splats_as_ply(made, (test_ply_style){.flat = true}), CELLAR_SOURCE_UP_Y, 1);
     g_assert_cmpuint(read->count, ==, 2);
     test_assert_contains(read->warnings->pdata[0], "dropped 4 of its 6 splats");
@@ -197,6 +200,29 @@ static void test_nans_go_and_infinite_logits_stay(void) {
     g_assert_cmpfloat(read->splats[1].opacity, ==, 0);
     g_assert_cmpfloat(read->splats[1].scale[2], ==, 0);
     g_assert_cmpfloat(read->harmonics[9], ==, made->harmonics[(size_t)5 * 9]);
+}
+
+/* Floats are half a metre apart at 5,000 km, and a quarter of a millimetre at 4 km. */
+static void test_doubles_that_floats_cannot_hold_are_warned_of(void) {
+    g_autoptr(test_splats) made = test_splats_new(1100, 0);
+    for (uint32_t i = 0; i < made->count; i++) {
+        made->splats[i] = made->splats[0];
+        made->splats[i].position[0] = i == 1050 ? 0.125F : 0.0625F;
+    }
+    made->splats[1050].position[1] = 7;
+    made->splats[1050].position[2] = -3;
+
+    test_ply_style style = {.doubles = true, .east_m = 5e6};
+    g_autoptr(test_splats) far =
+        write_and_read(test_splats_as_ply(made, style), CELLAR_SOURCE_UP_Y, 1);
+    g_assert_cmpuint(far->warnings->len, ==, 1);
+    test_assert_contains(far->warnings->pdata[0], "by up to 125 mm");
+    test_assert_contains(far->warnings->pdata[0], "(5000000, 7, -3)");
+
+    style.east_m = 4000.1;
+    g_autoptr(test_splats) near =
+        write_and_read(test_splats_as_ply(made, style), CELLAR_SOURCE_UP_Y, 1);
+    g_assert_cmpuint(near->warnings->len, ==, 0);
 }
 
 static void assert_refused(const char *path, const char *reason) {
@@ -228,7 +254,7 @@ static void test_faults_are_named(void) {
         {LOOSE_SOG, "\"count\":5,\"bands", "\"count\":4,\"bands", "pixel 4 of 5.webp"},
         {LOOSE_SOG, "3.webp", "lost.webp", "lost.webp: cannot be read"},
     };
-    g_autoptr(cellar_capture) made = test_splats_new(5, 1);
+    g_autoptr(test_splats) made = test_splats_new(5, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         const char *folder = test_folder();
         g_autoptr(GBytes) bytes = encode(made, CASES[i].kind, folder);
@@ -260,7 +286,7 @@ static void test_other_files_are_not_taken_for_splats(void) {
 
 static void assert_sound_or_refused(const char *path) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(cellar_capture) read = test_splats_read(path, CELLAR_SOURCE_UP_Z, 1, &error);
+    g_autoptr(test_splats) read = test_splats_read(path, CELLAR_SOURCE_UP_Z, 1, &error);
     if (read == NULL) {
         g_assert_true(g_str_has_prefix(error->message, "capture: "));
         g_assert_true(g_utf8_validate(error->message, -1, NULL));
@@ -286,7 +312,7 @@ static void overwrite(const char *path, const uint8_t *bytes, size_t size) {
 
 static void test_cut_and_mutated_files_do_no_harm(void) {
     const int rounds = g_test_thorough() ? 3000 : 80;
-    g_autoptr(cellar_capture) made = test_splats_new(8, 1);
+    g_autoptr(test_splats) made = test_splats_new(8, 1);
     for (format kind = 0; kind < FORMAT_COUNT; kind++) {
         const char *folder = test_folder();
         const char *path = test_path(folder, FORMATS[kind].name);
@@ -334,7 +360,7 @@ static void test_samples_have_their_known_figures(void) {
     };
     const double along[3] = {0.48, 0.6, 0.64};
     for (size_t sample = 0; sample < G_N_ELEMENTS(SAMPLES); sample++) {
-        cellar_capture *pair[2];
+        test_splats *pair[2];
         for (int i = 0; i < 2; i++) {
             const char *path = test_sample_data(SAMPLES[sample].names[i]);
             if (path == NULL) {
@@ -371,8 +397,8 @@ static void test_samples_have_their_known_figures(void) {
         g_assert_cmpfloat_with_epsilon(red / count, SAMPLES[sample].red, 1e-4);
         g_assert_cmpfloat_with_epsilon(scale / count / 3, SAMPLES[sample].scale, 1e-6);
         g_assert_cmpfloat_with_epsilon(top, SAMPLES[sample].top, 1e-4);
-        cellar_capture_free(pair[0]);
-        cellar_capture_free(pair[1]);
+        test_splats_free(pair[0]);
+        test_splats_free(pair[1]);
     }
 }
 
@@ -383,6 +409,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/captures/spz-axes", test_spz_that_says_y_down_stands_upright);
     g_test_add_func("/captures/degree-4", test_degree_4_keeps_three_bands);
     g_test_add_func("/captures/nans", test_nans_go_and_infinite_logits_stay);
+    g_test_add_func("/captures/far-doubles", test_doubles_that_floats_cannot_hold_are_warned_of);
     g_test_add_func("/captures/faults", test_faults_are_named);
     g_test_add_func("/captures/other-files", test_other_files_are_not_taken_for_splats);
     g_test_add_func("/captures/mutations", test_cut_and_mutated_files_do_no_harm);

@@ -1,5 +1,6 @@
 #include "tests/cook/captures/writers.h"
 
+#include "cook/splats/bands.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -17,16 +18,16 @@ static float random_in(double least, double greatest) {
     return (float)g_test_rand_double_range(least, greatest);
 }
 
-cellar_capture *test_splats_new(uint32_t count, uint32_t degree) {
+test_splats *test_splats_new(uint32_t count, uint32_t degree) {
     const size_t values = (size_t)count * cellar_capture_harmonics_stride(degree);
-    cellar_capture *capture = g_new(cellar_capture, 1);
-    *capture = (cellar_capture){.splats = g_new(cellar_splat_values, count),
-                                .harmonics = g_new(float, values),
-                                .count = count,
-                                .degree = degree,
-                                .warnings = g_ptr_array_new()};
+    test_splats *capture = g_new(test_splats, 1);
+    *capture = (test_splats){.splats = g_new(cellar_splat_values, count),
+                             .harmonics = g_new(float, values),
+                             .count = count,
+                             .degree = degree,
+                             .warnings = g_ptr_array_new()};
     for (size_t i = 0; i < values; i++) {
-        capture->harmonics[i] = random_in(-0.4, 0.4);
+        capture->harmonics[i] = (float)g_test_rand_int_range(-102, 103) / CELLAR_SPLAT_BAND_DIVISOR;
     }
     for (uint32_t i = 0; i < count; i++) {
         cellar_splat_values *splat = &capture->splats[i];
@@ -48,15 +49,22 @@ cellar_capture *test_splats_new(uint32_t count, uint32_t degree) {
     return capture;
 }
 
-static uint32_t coefficients_of(const cellar_capture *capture) {
+void test_splats_free(test_splats *capture) {
+    g_free(capture->splats);
+    g_free(capture->harmonics);
+    g_ptr_array_unref(capture->warnings);
+    g_free(capture);
+}
+
+static uint32_t coefficients_of(const test_splats *capture) {
     return cellar_capture_harmonics_stride(capture->degree) / 3;
 }
 
-static float harmonic(const cellar_capture *capture, size_t index, size_t k, size_t channel) {
+static float harmonic(const test_splats *capture, size_t index, size_t k, size_t channel) {
     return capture->harmonics[(index * coefficients_of(capture) + k) * 3 + channel];
 }
 
-static float rest_value(const cellar_capture *capture, size_t index, uint32_t number) {
+static float rest_value(const test_splats *capture, size_t index, uint32_t number) {
     const uint32_t count = coefficients_of(capture);
     return harmonic(capture, index, number % count, number / count);
 }
@@ -102,12 +110,12 @@ static void add_column(GArray *columns, const char *name, int number, double val
     g_array_append_val(columns, column);
 }
 
-static GArray *list_columns(const cellar_capture *capture, uint32_t index, test_ply_style style) {
+static GArray *list_columns(const test_splats *capture, uint32_t index, test_ply_style style) {
     static const char *const AXES[] = {"x", "y", "z"};
     const cellar_splat_values *splat = &capture->splats[index];
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(ply_column));
     for (int i = 0; i < 3; i++) {
-        add_column(columns, AXES[i], -1, splat->position[i]);
+        add_column(columns, AXES[i], -1, splat->position[i] + (i == 0 ? style.east_m : 0));
         add_column(columns, "f_dc", i, (splat->color[i] - 0.5) / C0);
         add_column(columns, "feature", i, NAN);
     }
@@ -141,7 +149,7 @@ static void add_number(GString *file, double value, test_ply_style style) {
     }
 }
 
-GBytes *test_splats_as_ply(const cellar_capture *capture, test_ply_style style) {
+GBytes *test_splats_as_ply(const test_splats *capture, test_ply_style style) {
     const char *binary = style.big_endian ? "binary_big_endian" : "binary_little_endian";
     const char *type = style.doubles ? "double" : "float";
     GString *file = g_string_new(NULL);
@@ -202,7 +210,7 @@ static void add_packed_splat(GString *file, const cellar_splat_values *splat, fl
     add_word(file, color << 8 | quantise(splat->opacity, 0, 1, 255));
 }
 
-GBytes *test_splats_as_compressed_ply(const cellar_capture *capture) {
+GBytes *test_splats_as_compressed_ply(const test_splats *capture) {
     static const char *const RANGES[] = {"x",       "y", "z", "scale_x", "scale_y",
                                          "scale_z", "r", "g", "b"};
     const uint32_t chunks = (capture->count + 255) / 256;
@@ -241,7 +249,7 @@ GBytes *test_splats_as_compressed_ply(const cellar_capture *capture) {
     return g_string_free_to_bytes(file);
 }
 
-GBytes *test_splats_as_records(const cellar_capture *capture) {
+GBytes *test_splats_as_records(const test_splats *capture) {
     GString *file = g_string_new(NULL);
     for (uint32_t index = 0; index < capture->count; index++) {
         const cellar_splat_values *splat = &capture->splats[index];
@@ -259,8 +267,8 @@ GBytes *test_splats_as_records(const cellar_capture *capture) {
 
 enum { SPZ_ARRAYS = 6 };
 
-static void add_spz_splat(GString *arrays[SPZ_ARRAYS], const cellar_capture *capture,
-                          uint32_t index, uint32_t version) {
+static void add_spz_splat(GString *arrays[SPZ_ARRAYS], const test_splats *capture, uint32_t index,
+                          uint32_t version) {
     const cellar_splat_values *splat = &capture->splats[index];
     double smaller[3];
     uint32_t rotation = smallest_three(splat->rotation, false, smaller);
@@ -308,7 +316,7 @@ static void add_zstd_streams(GString *file, GString *const *arrays, uint32_t cou
     add_bytes(file, streams->str, streams->len);
 }
 
-GBytes *test_splats_as_spz(const cellar_capture *capture, uint32_t version, bool says_y_down) {
+GBytes *test_splats_as_spz(const test_splats *capture, uint32_t version, bool says_y_down) {
     GString *arrays[SPZ_ARRAYS];
     for (int i = 0; i < SPZ_ARRAYS; i++) {
         arrays[i] = g_string_new(NULL);
@@ -346,8 +354,7 @@ GBytes *test_splats_as_spz(const cellar_capture *capture, uint32_t version, bool
 enum { LOW, HIGH, SCALES, QUATS, SH0, LABELS, PALETTE, SOG_IMAGES, SOG_WIDTH = 64 };
 
 /* Each splat has a palette entry of its own. */
-static void add_sog_splat(GString *images[SOG_IMAGES], const cellar_capture *capture,
-                          uint32_t index) {
+static void add_sog_splat(GString *images[SOG_IMAGES], const test_splats *capture, uint32_t index) {
     const cellar_splat_values *splat = &capture->splats[index];
     double smaller[3];
     const uint32_t largest = smallest_three(splat->rotation, true, smaller);
@@ -382,7 +389,7 @@ static void add_codebook(GString *text, double least, double greatest) {
     g_string_append(text, "]}");
 }
 
-static GString *sog_meta(const cellar_capture *capture) {
+static GString *sog_meta(const test_splats *capture) {
     GString *text = g_string_new(NULL);
     g_string_append_printf(
         text,
@@ -412,7 +419,7 @@ static void add_sog_file(zipFile zip, const char *folder, const char *name, cons
     g_assert_cmpint(zipCloseFileInZip(zip), ==, ZIP_OK);
 }
 
-GBytes *test_splats_as_sog(const cellar_capture *capture, const char *folder) {
+GBytes *test_splats_as_sog(const test_splats *capture, const char *folder) {
     GString *images[SOG_IMAGES];
     for (int i = 0; i < SOG_IMAGES; i++) {
         images[i] = g_string_new(NULL);
@@ -448,13 +455,29 @@ const char *test_write_bytes(const char *folder, const char *name, GBytes *bytes
     return test_write(folder, name, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
 }
 
-cellar_capture *test_splats_read(const char *path, cellar_source_up up, double scale,
-                                 GError **error) {
+test_splats *test_splats_read(const char *path, cellar_source_up up, double scale, GError **error) {
     const cellar_capture_desc desc = {.file = {"capture", path}, .up = up, .scale = scale};
-    return cellar_capture_read(&desc, error);
+    g_autoptr(cellar_capture) read = cellar_capture_read(&desc, error);
+    if (read == NULL) {
+        return NULL;
+    }
+
+    const size_t stride = cellar_capture_harmonics_stride(read->degree);
+    test_splats *capture = g_new(test_splats, 1);
+    *capture = (test_splats){.splats = g_steal_pointer(&read->splats),
+                             .harmonics = g_new(float, stride * read->count),
+                             .count = read->count,
+                             .degree = read->degree,
+                             .flags = read->flags,
+                             .warnings = g_ptr_array_ref(read->warnings)};
+    for (size_t i = 0; stride > 0 && i < read->count; i++) {
+        cellar_bands_unpack(read->degree, &read->bands[i * cellar_bands_row_bytes(read->degree)],
+                            &capture->harmonics[i * stride]);
+    }
+    return capture;
 }
 
-double test_splats_tint(const cellar_capture *capture, uint32_t index, int channel,
+double test_splats_tint(const test_splats *capture, uint32_t index, int channel,
                         const double direction[3]) {
     const double x = direction[0];
     const double y = direction[1];

@@ -1,3 +1,5 @@
+#include "cook/geometry/harmonics.h"
+#include "cook/splats/bands.h"
 #include "cook/splats/exposure.h"
 #include "cook/splats/merge.h"
 #include "cook/splats/moments.h"
@@ -97,10 +99,18 @@ static void test_a_quantile_has_its_rank(void) {
 }
 
 /* Sums over the splats, each weighed by how much it hides. */
-enum { COVER, MEAN_X, MOMENT_XX, MOMENT_XY, RED, LAST_HARMONIC, TOTAL_COUNT };
+enum {
+    COVER,
+    MEAN_X,
+    MOMENT_XX,
+    MOMENT_XY,
+    RED,
+    HARMONICS,
+    TOTAL_COUNT = HARMONICS + CELLAR_HARMONICS_MAX_VALUES
+};
 
 static void add_up(const cellar_cloud *cloud, double totals[TOTAL_COUNT]) {
-    const size_t stride = cellar_capture_harmonics_stride(cloud->degree);
+    const size_t row_bytes = cellar_bands_row_bytes(cloud->degree);
     for (uint32_t i = 0; i < cloud->count; i++) {
         const cellar_splat_values *splat = &cloud->splats[i];
         const cellar_covariance own = cellar_splat_covariance(splat);
@@ -111,7 +121,12 @@ static void add_up(const cellar_cloud *cloud, double totals[TOTAL_COUNT]) {
         totals[MOMENT_XX] += weight * (own.diagonal[0] + x * x);
         totals[MOMENT_XY] += weight * (own.across[2] + x * splat->position[1]);
         totals[RED] += weight * splat->color[0];
-        totals[LAST_HARMONIC] += weight * cloud->harmonics[(i + 1) * stride - 1];
+
+        float harmonics[CELLAR_HARMONICS_MAX_VALUES];
+        cellar_bands_unpack(cloud->degree, &cloud->bands[i * row_bytes], harmonics);
+        for (int k = 0; k < CELLAR_HARMONICS_MAX_VALUES; k++) {
+            totals[HARMONICS + k] += weight * harmonics[k];
+        }
     }
 }
 
@@ -120,9 +135,11 @@ static void test_every_level_keeps_cover_moments_and_colour(void) {
     for (uint32_t i = 0; i < cloud->count; i++) {
         cloud->splats[i] = random_splat();
         cloud->smears[i] = 0;
-    }
-    for (size_t i = 0; i < (size_t)cloud->count * cellar_capture_harmonics_stride(3); i++) {
-        cloud->harmonics[i] = between(0, 1);
+        float harmonics[CELLAR_HARMONICS_MAX_VALUES];
+        for (int k = 0; k < CELLAR_HARMONICS_MAX_VALUES; k++) {
+            harmonics[k] = between(-0.5, 0.5) + 0.3f * (float)(k % 3 - 1);
+        }
+        cellar_bands_pack(3, harmonics, 1, &cloud->bands[i * cellar_bands_row_bytes(3)]);
     }
     double authored[TOTAL_COUNT] = {0};
     add_up(cloud, authored);
@@ -134,7 +151,9 @@ static void test_every_level_keeps_cover_moments_and_colour(void) {
         double merged[TOTAL_COUNT] = {0};
         add_up(cloud, merged);
         for (int i = 0; i < TOTAL_COUNT; i++) {
-            g_assert_cmpfloat_with_epsilon(merged[i], authored[i], 2e-3 * authored[COVER]);
+            /* Every level rounds its harmonics anew, and there are six. */
+            const double allowed = i < HARMONICS ? 2e-3 : 6 * 0.5 / CELLAR_SPLAT_BAND_DIVISOR;
+            g_assert_cmpfloat_with_epsilon(merged[i], authored[i], allowed * authored[COVER]);
         }
     }
 }

@@ -198,7 +198,9 @@ static size_t encode_marked(const archive *world, uint32_t band, uint32_t count,
     const float values[CELLAR_SPLATS_MAX_BAND_VALUES] = {
         revision * STOCK_BAND_STEP, (float)quotient * STOCK_BAND_STEP,
         (float)(blob % STOCK_BAND_BASE) * STOCK_BAND_STEP};
-    return cellar_splats_encode_band(band, values, 0, count, out);
+    g_autofree uint8_t *record = g_malloc(cellar_splats_stride(band));
+    cellar_splats_pack_band(band, values, 0, 1, record, 0);
+    return cellar_splats_encode_band(band, record, 0, count, out);
 }
 
 void stock_add_splats(archive *world, dice *chance) {
