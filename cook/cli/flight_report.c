@@ -93,8 +93,9 @@ static void print_text(const cellar_flight_log *log) {
     g_autofree char *end = cellar_format_size(log->memory_end);
     g_autofree char *read = cellar_format_size(log->bytes_read);
     printf("Frames     %" PRIu64 ": %" PRIu64 " with holes, %" PRIu64 " late, %" PRIu64
-           " coarse, %" PRIu64 " hitches\n",
-           log->frames, log->hole_frames, log->late_frames, log->coarse_frames, log->hitches);
+           " coarse, %" PRIu64 " %s\n",
+           log->frames, log->hole_frames, log->late_frames, log->coarse_frames, log->hitches,
+           log->hitches == 1 ? "hitch" : "hitches");
     print_times(log);
     printf("Memory     peak %s, at the end %s\n", peak, end);
     printf("Triangles  peak %" PRIu64 ", at the end %" PRIu64 "\n", log->triangles_peak,
