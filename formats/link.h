@@ -55,7 +55,7 @@ CELLAR_STORED_SIZE(cellar_link_header, 8);
 typedef struct cellar_link_hello {
     char magic[4];
     uint32_t version;  /* The client's highest; in a welcome, the one that is spoken. */
-    uint64_t features; /* None yet. A welcome has those that both sides know. */
+    uint64_t features; /* Bit 0 is port.h's. A welcome has those that both sides know. */
 } cellar_link_hello;
 CELLAR_STORED_SIZE(cellar_link_hello, 16);
 

@@ -116,15 +116,14 @@ cellar_format_status cellar_manifest_view(void *bytes, size_t size, cellar_manif
 
 cellar_format_status cellar_manifest_read(void *bytes, size_t size, cellar_manifest *out) {
     cellar_manifest manifest;
-    const cellar_format_status status = cellar_manifest_view(bytes, size, &manifest);
-    if (status != CELLAR_FORMAT_OK) {
-        return status;
+    cellar_format_status status = cellar_manifest_view(bytes, size, &manifest);
+    if (status == CELLAR_FORMAT_OK) {
+        status = cellar_manifest_check(&manifest, NULL);
     }
-    if (!cellar_manifest_is_sound(&manifest)) {
-        return CELLAR_FORMAT_MALFORMED;
+    if (status == CELLAR_FORMAT_OK) {
+        *out = manifest;
     }
-    *out = manifest;
-    return CELLAR_FORMAT_OK;
+    return status;
 }
 
 uint32_t cellar_manifest_find_asset(const cellar_manifest *manifest, uint64_t id) {

@@ -334,6 +334,9 @@ void cellar_manifest_find_twins(const cellar_manifest *manifest, const cellar_ma
  * has a twin. `twins` may be NULL. */
 bool cellar_manifest_is_sound_given(const cellar_manifest *manifest, const uint32_t *twins);
 
+/* The same again, but it tells a strategy, kind or mode of a later cooker's from damage. */
+cellar_format_status cellar_manifest_check(const cellar_manifest *manifest, const uint32_t *twins);
+
 /* The asset's index, or CELLAR_NO_INDEX. */
 uint32_t cellar_manifest_find_asset(const cellar_manifest *manifest, uint64_t id);
 

@@ -102,9 +102,8 @@ static bool texture_is_sound(const cellar_manifest *manifest, uint32_t index) {
 
 static bool slot_is_sound(const cellar_manifest *manifest, const cellar_slot_record *slot) {
     return (slot->texture == CELLAR_NO_INDEX || slot->texture < manifest->texture_count) &&
-           slot->uv_set <= 1 && slot->wrap_u <= CELLAR_SLOT_RECORD_MIRROR &&
-           slot->wrap_v <= CELLAR_SLOT_RECORD_MIRROR && cellar_floats_are_finite(slot->offset, 2) &&
-           cellar_floats_are_finite(slot->scale, 2) && isfinite(slot->rotation_rad);
+           cellar_floats_are_finite(slot->offset, 2) && cellar_floats_are_finite(slot->scale, 2) &&
+           isfinite(slot->rotation_rad);
 }
 
 static bool material_is_sound(const cellar_manifest *manifest, uint32_t index) {
@@ -117,7 +116,6 @@ static bool material_is_sound(const cellar_manifest *manifest, uint32_t index) {
     const float factors[] = {material->metallic, material->roughness, material->normal_scale,
                              material->occlusion_strength, material->alpha_cutoff};
     return material->name < manifest->text_bytes && material->extras < manifest->text_bytes &&
-           material->alpha_mode <= CELLAR_MATERIAL_RECORD_BLEND &&
            cellar_floats_are_finite(material->base_color, 4) &&
            cellar_floats_are_finite(material->emissive, 3) &&
            cellar_floats_are_finite(factors, sizeof(factors) / sizeof(*factors));
@@ -161,8 +159,7 @@ static bool geometry_is_sound(const cellar_manifest *manifest, uint32_t index) {
 static bool asset_is_sound(const cellar_manifest *manifest, uint32_t index) {
     const cellar_asset_record *asset = &manifest->assets[index];
     return (index == 0 || manifest->assets[index - 1].id < asset->id) &&
-           asset->kind <= CELLAR_ASSET_RECORD_SPLATS && asset->name < manifest->text_bytes &&
-           bounds_are_sound(&asset->bounds) &&
+           asset->name < manifest->text_bytes && bounds_are_sound(&asset->bounds) &&
            list_fits(manifest, asset->needs, manifest->asset_count) &&
            list_fits(manifest, asset->blobs, manifest->blob_count) &&
            range_fits(asset->nodes, manifest->node_count) &&
@@ -214,8 +211,7 @@ static bool frame_is_sound(const cellar_manifest *manifest, uint32_t index) {
 static bool layer_is_sound(const cellar_manifest *manifest, uint32_t index) {
     const cellar_layer_record *layer = &manifest->layers[index];
     const cellar_range before = index > 0 ? manifest->layers[index - 1].cells : (cellar_range){0};
-    return layer->name < manifest->text_bytes && layer->strategy <= CELLAR_LAYER_RECORD_TRIGGER &&
-           range_fits(layer->cells, manifest->cell_count) &&
+    return layer->name < manifest->text_bytes && range_fits(layer->cells, manifest->cell_count) &&
            layer->cells.first == before.first + before.count &&
            layer->root_count <= layer->cells.count && bounds_are_sound(&layer->volume) &&
            is_distance(layer->range_m) && is_distance(layer->draw_distance_m);
@@ -333,12 +329,45 @@ static bool all(const cellar_manifest *manifest, uint32_t count,
     return true;
 }
 
+static bool texture_is_known(const cellar_manifest *manifest, uint32_t index) {
+    return manifest->textures[index].format <= CELLAR_TEXELS_BC5;
+}
+
+static bool material_is_known(const cellar_manifest *manifest, uint32_t index) {
+    const cellar_material_record *material = &manifest->materials[index];
+    for (int i = 0; i < CELLAR_SLOT_RECORD_COUNT; i++) {
+        const cellar_slot_record *slot = &material->slots[i];
+        if (slot->uv_set > 1 || slot->wrap_u > CELLAR_SLOT_RECORD_MIRROR ||
+            slot->wrap_v > CELLAR_SLOT_RECORD_MIRROR) {
+            return false;
+        }
+    }
+    return material->alpha_mode <= CELLAR_MATERIAL_RECORD_BLEND;
+}
+
+static bool asset_is_known(const cellar_manifest *manifest, uint32_t index) {
+    return manifest->assets[index].kind <= CELLAR_ASSET_RECORD_SPLATS;
+}
+
+static bool layer_is_known(const cellar_manifest *manifest, uint32_t index) {
+    return manifest->layers[index].strategy <= CELLAR_LAYER_RECORD_TRIGGER;
+}
+
+/* Readers index tables by these values. A blob of a later kind fails only if it is loaded. */
+static bool values_are_known(const cellar_manifest *manifest) {
+    return all(manifest, manifest->texture_count, texture_is_known) &&
+           all(manifest, manifest->material_count, material_is_known) &&
+           all(manifest, manifest->asset_count, asset_is_known) &&
+           all(manifest, manifest->layer_count, layer_is_known);
+}
+
 bool cellar_manifest_is_sound(const cellar_manifest *manifest) {
     return cellar_manifest_is_sound_given(manifest, NULL);
 }
 
 bool cellar_manifest_is_sound_given(const cellar_manifest *manifest, const uint32_t *twins) {
-    return world_is_sound(manifest) && all(manifest, manifest->blob_count, blob_is_sound) &&
+    return values_are_known(manifest) && world_is_sound(manifest) &&
+           all(manifest, manifest->blob_count, blob_is_sound) &&
            all(manifest, manifest->texture_count, texture_is_sound) &&
            all(manifest, manifest->material_count, material_is_sound) &&
            all(manifest, manifest->part_count, part_is_sound) &&
@@ -349,4 +378,11 @@ bool cellar_manifest_is_sound_given(const cellar_manifest *manifest, const uint3
            all(manifest, manifest->dynamic_count, dynamic_is_sound) &&
            all(manifest, manifest->frame_count, frame_is_sound) &&
            all(manifest, manifest->layer_count, layer_is_sound) && cells_are_sound(manifest, twins);
+}
+
+cellar_format_status cellar_manifest_check(const cellar_manifest *manifest, const uint32_t *twins) {
+    if (cellar_manifest_is_sound_given(manifest, twins)) {
+        return CELLAR_FORMAT_OK;
+    }
+    return values_are_known(manifest) ? CELLAR_FORMAT_MALFORMED : CELLAR_FORMAT_TOO_NEW;
 }

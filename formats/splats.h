@@ -40,7 +40,7 @@ typedef struct cellar_splat_values {
 /* Trained with the opacity scaled down as the footprint is widened to a pixel. */
 enum { CELLAR_SPLATS_ANTIALIASED = 1 << 0 };
 
-/* A band's has only the first four fields. */
+/* In that of a band, all that follows `band` is zero. */
 typedef struct cellar_splats_header {
     uint32_t header_bytes; /* sizeof(cellar_splats_header) */
     uint32_t count;

@@ -36,14 +36,13 @@ static cellar_result read_manifest(cellar_manifest *manifest, const cellar_origi
     if (status == CELLAR_FORMAT_OK && !find_twins(kinship, manifest)) {
         return CELLAR_ERROR_OUT_OF_MEMORY;
     }
-    if (status == CELLAR_FORMAT_OK && !cellar_manifest_is_sound_given(manifest, kinship->twins)) {
-        status = CELLAR_FORMAT_MALFORMED;
+    if (status == CELLAR_FORMAT_OK) {
+        status = cellar_manifest_check(manifest, kinship->twins);
     }
     if (status != CELLAR_FORMAT_OK) {
         *problem = cellar_format_status_text(status);
-        return CELLAR_ERROR_DAMAGED;
     }
-    return CELLAR_OK;
+    return cellar_result_of_format(status);
 }
 
 static uint64_t hash_chain(const cellar_manifest *manifest, cellar_range chain) {
@@ -204,7 +203,9 @@ static cellar_result load_origin(cellar_catalog *catalog, const cellar_origin *o
     }
 
     const char *remedy = "";
-    if (origin->remote != NULL && result != CELLAR_ERROR_OUT_OF_MEMORY) {
+    if (result == CELLAR_ERROR_TOO_NEW) {
+        remedy = "; update this program, or cook the world with its version of Cellar";
+    } else if (origin->remote != NULL && result != CELLAR_ERROR_OUT_OF_MEMORY) {
         remedy = "; look at the server and the network";
     } else if (result == CELLAR_ERROR_NOT_FOUND) {
         remedy = "; name a folder that `cellar cook` wrote";

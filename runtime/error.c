@@ -30,8 +30,17 @@ const char *cellar_result_text(cellar_result result) {
         return "the memory budget is too small";
     case CELLAR_ERROR_OUT_OF_MEMORY:
         return "there is not enough memory";
+    case CELLAR_ERROR_TOO_NEW:
+        return cellar_format_status_text(CELLAR_FORMAT_TOO_NEW);
     }
     return "unknown error";
+}
+
+cellar_result cellar_result_of_format(cellar_format_status status) {
+    if (status == CELLAR_FORMAT_OK) {
+        return CELLAR_OK;
+    }
+    return status == CELLAR_FORMAT_TOO_NEW ? CELLAR_ERROR_TOO_NEW : CELLAR_ERROR_DAMAGED;
 }
 
 cellar_result cellar_fail_for_memory(cellar_error *error, const char *path) {

@@ -2,6 +2,8 @@
 #ifndef CELLAR_RUNTIME_ERROR_H
 #define CELLAR_RUNTIME_ERROR_H
 
+#include "formats/format.h"
+
 #include <cellar.h>
 
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -16,6 +18,8 @@
  * numbers only: printf's decimal point follows the game's locale. */
 cellar_result cellar_fail(cellar_error *error, cellar_result code, const char *format, ...)
     CELLAR_PRINTF(3, 4);
+
+cellar_result cellar_result_of_format(cellar_format_status status);
 
 cellar_result cellar_fail_for_memory(cellar_error *error, const char *path);
 

@@ -2,6 +2,7 @@
 
 #include "formats/amendment.h"
 #include "formats/manifest.h"
+#include "runtime/error.h"
 
 /* A link sends only the newest manifest, and a base goes when its amendment does. So each save
  * during a fetch starts it again. */
@@ -78,8 +79,8 @@ static cellar_result make_whole(const cellar_source *source, cellar_arena *arena
     cellar_arena_hand_over(arena, &scratch);
     cellar_amendment amendment;
     const cellar_format_status status = cellar_amendment_read(file->bytes, file->size, &amendment);
-    const cellar_result result =
-        status == CELLAR_FORMAT_OK ? apply(&amendment, source, arena, file) : CELLAR_ERROR_DAMAGED;
+    const cellar_result result = status == CELLAR_FORMAT_OK ? apply(&amendment, source, arena, file)
+                                                            : cellar_result_of_format(status);
     cellar_arena_clear(&scratch);
 
     if (status != CELLAR_FORMAT_OK) {

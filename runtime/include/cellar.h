@@ -67,9 +67,10 @@ typedef enum cellar_result {
     CELLAR_ERROR_MISUSE,        /* A change asked for from a callback or a worker. */
     CELLAR_ERROR_NOT_FOUND,     /* No such file. */
     CELLAR_ERROR_IO,            /* A file could not be read. */
-    CELLAR_ERROR_DAMAGED,       /* A file is truncated, corrupt or of an unknown version. */
+    CELLAR_ERROR_DAMAGED,       /* A file is truncated or corrupt. */
     CELLAR_ERROR_BUDGET,        /* The memory budget cannot hold the world, or an asset. */
     CELLAR_ERROR_OUT_OF_MEMORY, /* The allocator or the system refused. */
+    CELLAR_ERROR_TOO_NEW,       /* The world was cooked for a later release of libcellar. */
 } cellar_result;
 
 enum { CELLAR_MESSAGE_BYTES = 1024 };

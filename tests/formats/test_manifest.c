@@ -1,3 +1,4 @@
+#include "formats/texture.h"
 #include "tests/formats/damage.h"
 #include "tests/formats/tiny_world.h"
 #include "tests/support/support.h"
@@ -144,13 +145,26 @@ static void test_version_1_is_clrw_and_a_newer_one_is_refused(void) {
 }
 
 /* Spoils one field of a new world. */
-#define ASSERT_UNSOUND(field, value)                               \
-    do {                                                           \
-        tiny_world *tiny = tiny_world_new();                       \
-        g_assert_true(cellar_manifest_is_sound(&tiny->manifest));  \
-        tiny->field = (value);                                     \
-        g_assert_false(cellar_manifest_is_sound(&tiny->manifest)); \
+#define ASSERT_REFUSED(field, value, status)                                       \
+    do {                                                                           \
+        tiny_world *tiny = tiny_world_new();                                       \
+        g_assert_true(cellar_manifest_is_sound(&tiny->manifest));                  \
+        tiny->field = (value);                                                     \
+        g_assert_false(cellar_manifest_is_sound(&tiny->manifest));                 \
+        g_assert_cmpint(cellar_manifest_check(&tiny->manifest, NULL), ==, status); \
     } while (0)
+#define ASSERT_UNSOUND(field, value) ASSERT_REFUSED(field, value, CELLAR_FORMAT_MALFORMED)
+#define ASSERT_TOO_NEW(field, last) ASSERT_REFUSED(field, (last) + 1, CELLAR_FORMAT_TOO_NEW)
+
+static void test_values_of_a_later_cooker_are_too_new(void) {
+    ASSERT_TOO_NEW(assets[1].kind, CELLAR_ASSET_RECORD_SPLATS);
+    ASSERT_TOO_NEW(layers[0].strategy, CELLAR_LAYER_RECORD_TRIGGER);
+    ASSERT_TOO_NEW(texture.format, CELLAR_TEXELS_BC5);
+    ASSERT_TOO_NEW(materials[0].alpha_mode, CELLAR_MATERIAL_RECORD_BLEND);
+    ASSERT_TOO_NEW(materials[0].slots[1].uv_set, 1);
+    ASSERT_TOO_NEW(materials[0].slots[2].wrap_u, CELLAR_SLOT_RECORD_MIRROR);
+    ASSERT_TOO_NEW(materials[0].slots[3].wrap_v, CELLAR_SLOT_RECORD_MIRROR);
+}
 
 static void test_contradictions_are_refused(void) {
     ASSERT_UNSOUND(cells[TINY_ROOT].parent, TINY_FAR_LEAF);
@@ -164,7 +178,6 @@ static void test_contradictions_are_refused(void) {
     ASSERT_UNSOUND(cells[TINY_TILE].entities, 1);
     ASSERT_UNSOUND(cells[TINY_TILE].layer, 0);
     ASSERT_UNSOUND(assets[1].id, tiny->assets[0].id);
-    ASSERT_UNSOUND(assets[1].kind, CELLAR_ASSET_RECORD_SPLATS + 1);
     ASSERT_UNSOUND(assets[1].fixtures.count, 1);
     ASSERT_UNSOUND(blobs[TINY_PLAY].decoded_bytes, 1);
     ASSERT_UNSOUND(texture.mip_count, 5);
@@ -212,6 +225,8 @@ int main(int argc, char **argv) {
                     test_later_cookers_may_add_fields_and_sections);
     g_test_add_func("/manifest/version-1-is-clrw-and-a-newer-one-is-refused",
                     test_version_1_is_clrw_and_a_newer_one_is_refused);
+    g_test_add_func("/manifest/values-of-a-later-cooker-are-too-new",
+                    test_values_of_a_later_cooker_are_too_new);
     g_test_add_func("/manifest/contradictions-are-refused", test_contradictions_are_refused);
     g_test_add_func("/manifest/searches-find-what-is-there-and-no-more",
                     test_searches_find_what_is_there_and_no_more);

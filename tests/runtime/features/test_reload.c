@@ -334,6 +334,19 @@ static void test_no_budget_disturbs_other_entities(void) {
     g_assert_cmpuint(taken_count, <, STEP_COUNT);
 }
 
+static void test_a_later_cook_is_told_from_a_damaged_one(void) {
+    const hamlet world = make_hamlet();
+    gsize size = 0;
+    g_autofree cellar_file_header *file = g_bytes_unref_to_data(read_manifest(world.cooked), &size);
+    file->version++;
+    test_write(world.cooked, CELLAR_MANIFEST_NAME, file, (gssize)size);
+
+    cellar_error error = CELLAR_EMPTY(cellar_error);
+    g_assert_null(cellar_world_open(&CELLAR_WORLD_DESC(.path = world.cooked), &error));
+    g_assert_cmpint(error.code, ==, CELLAR_ERROR_TOO_NEW);
+    g_assert_nonnull(strstr(error.message, "update this program"));
+}
+
 static void mark_provisional(const char *cooked) {
     gsize size = 0;
     g_autofree void *bytes = g_bytes_unref_to_data(read_manifest(cooked), &size);
@@ -489,5 +502,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/reload/a-game-replays-across-generations",
                     test_a_game_replays_across_generations);
     g_test_add_func("/reload/a-flight-follows-and-replays", test_a_flight_follows_and_replays);
+    g_test_add_func("/reload/a-later-cook-is-told-from-a-damaged-one",
+                    test_a_later_cook_is_told_from_a_damaged_one);
     return g_test_run();
 }
