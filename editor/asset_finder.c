@@ -35,7 +35,7 @@ static void show_selection(CellarAssetFinder *self) {
 static bool go_to_placement(CellarAssetFinder *self, const cellar_world *world,
                             cellar_cell_id cell) {
     uint64_t entity = 0;
-    if (cellar_cell_placements(world, cell, self->asset_id, &entity, 1) == 0 ||
+    if (cellar_cell_entities(world, cell, self->asset_id, &entity, 1) == 0 ||
         !cellar_selector_choose_entity(self->workspace, entity)) {
         return false;
     }

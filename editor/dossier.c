@@ -186,9 +186,9 @@ static uint64_t find_asset_drawn_as(const cellar_world *world, cellar_cell_id ce
                                     const GArray *assets, uint64_t entity) {
     for (guint i = 0; i < assets->len; i++) {
         const uint64_t asset_id = g_array_index(assets, uint64_t, i);
-        const uint32_t count = cellar_cell_placements(world, cell, asset_id, NULL, 0);
+        const uint32_t count = cellar_cell_entities(world, cell, asset_id, NULL, 0);
         g_autofree uint64_t *entities = g_new(uint64_t, count);
-        cellar_cell_placements(world, cell, asset_id, entities, count);
+        cellar_cell_entities(world, cell, asset_id, entities, count);
         for (uint32_t k = 0; k < count; k++) {
             if (entities[k] == entity) {
                 return asset_id;

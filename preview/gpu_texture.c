@@ -14,7 +14,7 @@ static gpu_texture *texture_of(cellar_handle handle) {
     return (gpu_texture *)(uintptr_t)handle;
 }
 
-static GLenum gl_format(cellar_pixels pixels, bool srgb) {
+static GLenum gl_format(cellar_pixel_format pixels, bool srgb) {
     switch (pixels) {
     case CELLAR_PIXELS_BC1:
         return srgb ? GL_COMPRESSED_SRGB_S3TC_DXT1_EXT : GL_COMPRESSED_RGB_S3TC_DXT1_EXT;
@@ -54,7 +54,7 @@ static void store_down_to(gpu_texture *texture, const cellar_texture_upload *upl
     texture->first_stored_mip = MIN(texture->first_stored_mip, mip);
 }
 
-static void write_slice(const gpu_texture *texture, cellar_pixels pixels,
+static void write_slice(const gpu_texture *texture, cellar_pixel_format pixels,
                         const cellar_texture_slice *slice) {
     const GLint mip = (GLint)slice->mip;
     const GLint top = (GLint)slice->first_row;

@@ -18,10 +18,10 @@ typedef struct cellar_stage_desc {
 typedef struct cellar_stage {
     cellar_world *world;
     cellar_colliders *colliders; /* Empty unless it collides. */
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     cellar_viewer_desc viewer_desc; /* Of both viewers. */
     cellar_pose pose;               /* The camera's, as last aimed. */
-    cellar_viewer second_viewer;    /* 0: there is none. */
+    cellar_viewer_id second_viewer; /* 0: there is none. */
     cellar_pose second_pose;
     /* All streams and is charged as ever, but nothing is uploaded, and it cannot be drawn. Set it
      * before the first update, or after a reset. */

@@ -5,12 +5,12 @@
 
 #include <math.h>
 
-enum { ADDRESS_COUNT = CELLAR_ADDRESS_MIRROR + 1 };
+enum { ADDRESS_COUNT = CELLAR_WRAP_MIRROR + 1 };
 
 static const GLint GL_WRAPS[ADDRESS_COUNT] = {
-    [CELLAR_ADDRESS_REPEAT] = GL_REPEAT,
-    [CELLAR_ADDRESS_CLAMP] = GL_CLAMP_TO_EDGE,
-    [CELLAR_ADDRESS_MIRROR] = GL_MIRRORED_REPEAT,
+    [CELLAR_WRAP_REPEAT] = GL_REPEAT,
+    [CELLAR_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
+    [CELLAR_WRAP_MIRROR] = GL_MIRRORED_REPEAT,
 };
 static const float ANISOTROPY = 8;
 
@@ -120,7 +120,7 @@ static void bind_maps(const cellar_surfaces *surfaces, const cellar_program *pro
             const cellar_draw_map *map = material->maps[slot];
             glActiveTexture(GL_TEXTURE0 + slot);
             cellar_gpu_texture_bind(map->texture);
-            glBindSampler(slot, surfaces->samplers[map->address_u][map->address_v]);
+            glBindSampler(slot, surfaces->samplers[map->wrap_u][map->wrap_v]);
             second_uv_maps |= map->uv_set == 1 ? 1 << slot : 0;
             write_uv_transform(map, uv_transforms[slot]);
         }

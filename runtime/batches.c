@@ -20,10 +20,10 @@ typedef struct cellar_batches {
 } cellar_batches;
 _Static_assert(sizeof(cellar_batches) == CELLAR_BATCHES_HEADER_BYTES, "the catalog's price is off");
 
-static const cellar_address ADDRESSES[] = {
-    [CELLAR_SLOT_RECORD_REPEAT] = CELLAR_ADDRESS_REPEAT,
-    [CELLAR_SLOT_RECORD_CLAMP] = CELLAR_ADDRESS_CLAMP,
-    [CELLAR_SLOT_RECORD_MIRROR] = CELLAR_ADDRESS_MIRROR,
+static const cellar_wrap WRAPS[] = {
+    [CELLAR_SLOT_RECORD_REPEAT] = CELLAR_WRAP_REPEAT,
+    [CELLAR_SLOT_RECORD_CLAMP] = CELLAR_WRAP_CLAMP,
+    [CELLAR_SLOT_RECORD_MIRROR] = CELLAR_WRAP_MIRROR,
 };
 
 static const cellar_blend BLENDS[] = {
@@ -58,8 +58,8 @@ static const cellar_draw_map *make_map(cellar_generation *generation,
         .uv_offset = {slot->offset[0], slot->offset[1]},
         .uv_scale = {slot->scale[0], slot->scale[1]},
         .uv_rotation_rad = slot->rotation_rad,
-        .address_u = ADDRESSES[slot->wrap_u],
-        .address_v = ADDRESSES[slot->wrap_v],
+        .wrap_u = WRAPS[slot->wrap_u],
+        .wrap_v = WRAPS[slot->wrap_v],
     };
     return map;
 }

@@ -189,8 +189,8 @@ static bool draws_with(const cellar_manifest *manifest, const cellar_cell_record
     return false;
 }
 
-uint32_t cellar_cell_placements(const cellar_world *world, cellar_cell_id cell, uint64_t asset_id,
-                                uint64_t *out, uint32_t capacity) {
+uint32_t cellar_cell_entities(const cellar_world *world, cellar_cell_id cell, uint64_t asset_id,
+                              uint64_t *out, uint32_t capacity) {
     const cellar_cell_record *record = find_record(world, cell);
     const uint32_t asset = find_asset(world, asset_id);
     if (record == NULL || asset == CELLAR_NO_INDEX) {

@@ -26,7 +26,7 @@ static const attribute_form FORMS[MAX_ATTRIBUTES] = {
     [CELLAR_ATTRIBUTE_COLOR] = {CELLAR_COMPONENT_U8, 4, 1.0 / UINT8_MAX, CELLAR_ATTRIBUTE_SRGB},
 };
 
-static const cellar_pixels PIXELS[] = {
+static const cellar_pixel_format PIXELS[] = {
     [CELLAR_TEXELS_RGBA8] = CELLAR_PIXELS_RGBA8,
     [CELLAR_TEXELS_BC1] = CELLAR_PIXELS_BC1,
     [CELLAR_TEXELS_BC3] = CELLAR_PIXELS_BC3,

@@ -131,6 +131,9 @@ static cellar_asset_shape describe_fixture(const cellar_generation *generation, 
     return shape;
 }
 
+_Static_assert(sizeof(cellar_asset_shape) == 112,
+               "older programs have this stride, which the check below must go on taking");
+
 uint32_t cellar_asset_shapes(const cellar_world *world, uint64_t asset_id, cellar_asset_shape *out,
                              size_t stride, uint32_t capacity) {
     if (!cellar_world_may_be_asked(world) || (out != NULL && stride < sizeof(*out))) {

@@ -5,6 +5,9 @@
 #include <math.h>
 #include <string.h>
 
+_Static_assert(sizeof(cellar_override) == 112,
+               "older programs and saves have this size, which the checks below must go on taking");
+
 enum { KNOWN_FLAGS = CELLAR_OVERRIDE_HIDDEN | CELLAR_OVERRIDE_MOVED };
 
 /* Bounds and distances multiply and square its values, which merely finite ones would not survive.

@@ -5,7 +5,7 @@
 #include "runtime/overrides.h"
 
 typedef struct cellar_plan_viewer {
-    cellar_viewer id;
+    cellar_viewer_id id;
     double position[3];
     double ahead[3];     /* Where its velocity is taking it. */
     double direction[3]; /* Zero unless there is a behind-penalty. */

@@ -43,12 +43,12 @@ static bool read_desc(const cellar_viewer_desc *given, cellar_viewer_desc *out) 
     return true;
 }
 
-static cellar_viewer_slot *find_slot(cellar_viewers *viewers, cellar_viewer id) {
+static cellar_viewer_slot *find_slot(cellar_viewers *viewers, cellar_viewer_id id) {
     cellar_viewer_slot *slot = &viewers->slots[id % CELLAR_MAX_VIEWERS];
     return id != 0 && slot->id == id ? slot : NULL;
 }
 
-cellar_viewer cellar_viewers_add(cellar_viewers *viewers, const cellar_viewer_desc *desc) {
+cellar_viewer_id cellar_viewers_add(cellar_viewers *viewers, const cellar_viewer_desc *desc) {
     uint32_t index = 0;
     while (index < CELLAR_MAX_VIEWERS && viewers->slots[index].id != 0) {
         index++;
@@ -63,13 +63,13 @@ cellar_viewer cellar_viewers_add(cellar_viewers *viewers, const cellar_viewer_de
     return viewers->slots[index].id;
 }
 
-cellar_result cellar_viewers_configure(cellar_viewers *viewers, cellar_viewer id,
+cellar_result cellar_viewers_configure(cellar_viewers *viewers, cellar_viewer_id id,
                                        const cellar_viewer_desc *desc) {
     cellar_viewer_slot *slot = find_slot(viewers, id);
     return slot != NULL && read_desc(desc, &slot->desc) ? CELLAR_OK : CELLAR_ERROR_ARGUMENT;
 }
 
-cellar_result cellar_viewers_move(cellar_viewers *viewers, cellar_viewer id,
+cellar_result cellar_viewers_move(cellar_viewers *viewers, cellar_viewer_id id,
                                   const cellar_pose *pose) {
     cellar_viewer_slot *slot = find_slot(viewers, id);
     cellar_pose copy;
@@ -87,7 +87,7 @@ cellar_result cellar_viewers_move(cellar_viewers *viewers, cellar_viewer id,
     return CELLAR_OK;
 }
 
-cellar_result cellar_viewers_remove(cellar_viewers *viewers, cellar_viewer id) {
+cellar_result cellar_viewers_remove(cellar_viewers *viewers, cellar_viewer_id id) {
     cellar_viewer_slot *slot = find_slot(viewers, id);
     if (slot == NULL) {
         return CELLAR_ERROR_ARGUMENT;

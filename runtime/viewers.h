@@ -6,7 +6,7 @@
 #include "runtime/plan.h"
 
 typedef struct cellar_viewer_slot {
-    cellar_viewer id; /* 0 when free. */
+    cellar_viewer_id id; /* 0 when free. */
     cellar_viewer_desc desc;
     cellar_pose pose;
     /* At the last update, in the cooked world's space. */
@@ -31,12 +31,12 @@ typedef struct cellar_viewers {
 } cellar_viewers;
 
 /* These check their arguments as the public functions of the same purpose promise. */
-cellar_viewer cellar_viewers_add(cellar_viewers *viewers, const cellar_viewer_desc *desc);
-cellar_result cellar_viewers_configure(cellar_viewers *viewers, cellar_viewer id,
+cellar_viewer_id cellar_viewers_add(cellar_viewers *viewers, const cellar_viewer_desc *desc);
+cellar_result cellar_viewers_configure(cellar_viewers *viewers, cellar_viewer_id id,
                                        const cellar_viewer_desc *desc);
-cellar_result cellar_viewers_move(cellar_viewers *viewers, cellar_viewer id,
+cellar_result cellar_viewers_move(cellar_viewers *viewers, cellar_viewer_id id,
                                   const cellar_pose *pose);
-cellar_result cellar_viewers_remove(cellar_viewers *viewers, cellar_viewer id);
+cellar_result cellar_viewers_remove(cellar_viewers *viewers, cellar_viewer_id id);
 
 typedef struct cellar_viewers_news {
     bool changed; /* The planner would see a difference. Without a penalty, turning makes none. */

@@ -40,7 +40,7 @@ static void say_tenths(sentence *out, double value) {
 }
 
 /* Counted from 1, in the order of cellar_world_viewer(): a handle means nothing to a reader. */
-static void say_viewer(sentence *out, const cellar_world *world, cellar_viewer viewer) {
+static void say_viewer(sentence *out, const cellar_world *world, cellar_viewer_id viewer) {
     const uint32_t count = world->viewers.planned_count;
     for (uint32_t i = 0; count > 1 && i < count; i++) {
         if (world->viewers.planned[i].id == viewer) {

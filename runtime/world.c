@@ -40,7 +40,7 @@ static bool read_settings(const cellar_settings *given, cellar_settings *out,
     return (unsigned)out->detail <= CELLAR_DETAIL_RINGS &&
            (unsigned)out->harmonics <= CELLAR_HARMONICS_DEGREE_3 && is_amount(out->pixel_error) &&
            is_amount(out->lod_distance_m) && is_amount(out->fade_s) &&
-           is_amount(out->behind_penalty) && cellar_placement_make(out->placement, placement);
+           is_amount(out->behind_penalty) && cellar_placement_make(out->world_transform, placement);
 }
 
 static void wire_units(cellar_world *world, const cellar_world_desc *desc) {
@@ -177,7 +177,7 @@ static cellar_result set_up(cellar_world *world, const cellar_world_desc *desc,
     if (!read_settings(desc->settings, &world->settings, &world->placement)) {
         return cellar_fail(error, CELLAR_ERROR_ARGUMENT,
                            "a setting is negative, not a number or an unknown mode, or the "
-                           "placement does not scale evenly");
+                           "world_transform does not scale evenly");
     }
     if ((unsigned)desc->follow > CELLAR_FOLLOW_NEVER) {
         return cellar_fail(error, CELLAR_ERROR_ARGUMENT, "`follow` is not a cellar_follow");
@@ -390,17 +390,17 @@ cellar_result cellar_world_configure(cellar_world *world, const cellar_settings 
     return CELLAR_OK;
 }
 
-cellar_viewer cellar_viewer_add(cellar_world *world, const cellar_viewer_desc *desc) {
-    const cellar_viewer viewer = cellar_world_check_changeable(world) == CELLAR_OK
-                                     ? cellar_viewers_add(&world->viewers, desc)
-                                     : 0;
+cellar_viewer_id cellar_viewer_add(cellar_world *world, const cellar_viewer_desc *desc) {
+    const cellar_viewer_id viewer = cellar_world_check_changeable(world) == CELLAR_OK
+                                        ? cellar_viewers_add(&world->viewers, desc)
+                                        : 0;
     if (viewer != 0) {
         cellar_recorder_input(world->recorder, CELLAR_TRACE_VIEWER, viewer, desc);
     }
     return viewer;
 }
 
-cellar_result cellar_viewer_configure(cellar_world *world, cellar_viewer viewer,
+cellar_result cellar_viewer_configure(cellar_world *world, cellar_viewer_id viewer,
                                       const cellar_viewer_desc *desc) {
     cellar_result result = cellar_world_check_changeable(world);
     if (result == CELLAR_OK) {
@@ -412,7 +412,7 @@ cellar_result cellar_viewer_configure(cellar_world *world, cellar_viewer viewer,
     return result;
 }
 
-cellar_result cellar_viewer_move(cellar_world *world, cellar_viewer viewer,
+cellar_result cellar_viewer_move(cellar_world *world, cellar_viewer_id viewer,
                                  const cellar_pose *pose) {
     cellar_result result = cellar_world_check_changeable(world);
     if (result == CELLAR_OK) {
@@ -424,7 +424,7 @@ cellar_result cellar_viewer_move(cellar_world *world, cellar_viewer viewer,
     return result;
 }
 
-cellar_result cellar_viewer_remove(cellar_world *world, cellar_viewer viewer) {
+cellar_result cellar_viewer_remove(cellar_world *world, cellar_viewer_id viewer) {
     cellar_result result = cellar_world_check_changeable(world);
     if (result == CELLAR_OK) {
         result = cellar_viewers_remove(&world->viewers, viewer);

@@ -88,7 +88,7 @@ static GArray *cut_from_eye(const cellar_cooked *cooked, const cellar_stream_opt
         return NULL;
     }
 
-    const cellar_viewer viewer =
+    const cellar_viewer_id viewer =
         cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = options->range_m));
     const cellar_result moved =
         cellar_viewer_move(world, viewer, &CELLAR_POSE(.position = {eye[0], eye[1], eye[2]}));

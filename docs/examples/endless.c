@@ -153,7 +153,7 @@ static cellar_stats run_frame(cellar_world *world, double now_s) {
     return stats;
 }
 
-static void drive(cellar_world *world, cellar_viewer player) {
+static void drive(cellar_world *world, cellar_viewer_id player) {
     for (int frame = 0; frame <= FRAMES; frame++) {
         const double now_s = (double)frame / FRAMES_PER_S;
         const double x = SPEED_M_S * now_s;
@@ -186,7 +186,7 @@ int main(void) {
         return 1;
     }
 
-    const cellar_viewer player = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = 100));
+    const cellar_viewer_id player = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = 100));
     drive(world, player);
     cellar_world_close(world);
     printf("%d meshes are left\n", mesh_count);

@@ -36,7 +36,7 @@ int main(int argc, char **argv) {
         return 1;
     }
 
-    const cellar_viewer player = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = 200));
+    const cellar_viewer_id player = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = 200));
     cellar_stats stats = CELLAR_EMPTY(cellar_stats);
     uint64_t triangles = 0;
     while (!stats.settled && stats.failures == 0) {

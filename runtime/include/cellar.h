@@ -2,12 +2,13 @@
  *
  * Threads. Use a world from one thread at a time; separate worlds share nothing. The host's
  * callbacks run only inside cellar_world_update(), _reset() and _close(), on the caller's thread,
- * and may ask the world questions but not change it. A source, an allocator and `build_shape`
- * are also called by the workers, and must not call the world: it refuses them, questions too.
+ * and may ask the world questions but not change it. The workers call `build_shape`, a source, an
+ * allocator and a provider, which must not call the world: it refuses them, questions too.
  *
  * Growth. Every struct that you fill, or pass to be filled, starts with its size, which its macro
- * sets; in C++, zero it and set `size` yourself. A field left zero takes its default. Arrays that
- * the library returns carry a stride: index them with CELLAR_AT().
+ * sets; in C++, zero it and set `size` yourself. A field left zero takes its default, and one that
+ * is `reserved` must stay so. Arrays that the library returns carry a stride: index them with
+ * CELLAR_AT(). Later releases add values to the enums that they report, so have a default case.
  *
  * Space. Metres, Y up, right-handed. A transform is 3 rows of 4, row-major: the last column is
  * the translation. World positions are doubles; what is inside a cell is a float in its frame. */
@@ -51,7 +52,7 @@ extern "C" {
 typedef struct cellar_world cellar_world;
 
 /* 0 is never a viewer. The id of a removed one is refused, not reused. */
-typedef uint64_t cellar_viewer;
+typedef uint64_t cellar_viewer_id;
 
 /* 0 is never a cell. An id holds for one generation of one world. */
 typedef uint64_t cellar_cell_id;
@@ -84,7 +85,8 @@ typedef struct cellar_error {
 CELLAR_API const char *cellar_version(void);
 CELLAR_API const char *cellar_result_text(cellar_result result);
 
-/* The id of the entity, asset or layer with this name. The same in every release. */
+/* The id of the entity, asset or layer with this name, the same in every release: its XXH3-64, with
+ * 1 in place of 0. A name that is "#" and 16 hexadecimal digits in lower case spells its id. */
 CELLAR_API uint64_t cellar_name_id(const char *name);
 
 /* ---- What the host is given ------------------------------------------------------------------ */
@@ -165,9 +167,7 @@ typedef struct cellar_splat_upload {
     uint32_t splat_count;
     uint32_t stride; /* 20; in the bands 12, 16 and 24. */
     const void *bytes;
-    uint64_t charged_bytes;
-    uint64_t ticket;
-    /* The rest is of band 0. */
+    /* From here to `antialiased`: of band 0. */
     float position_min[3]; /* position = position_min + code * position_step */
     float position_step;
     float log_scale_min; /* scale = exp(log_scale_min + (code - 1) * log_scale_step), or 0 at 0 */
@@ -176,8 +176,11 @@ typedef struct cellar_splat_upload {
     float color_step[3];
     uint32_t opaque_code; /* opacity = code / opaque_code; past 1 it doubles every 8 codes */
     bool antialiased;     /* Scale the opacity down as the footprint is widened to a pixel. */
+    uint64_t charged_bytes;
+    uint64_t ticket;
 } cellar_splat_upload;
 
+/* It has no size, because it never grows. */
 typedef struct cellar_splat {
     float position[3];
     float scale[3];    /* Standard deviations along its own axes. One may be 0. */
@@ -195,15 +198,14 @@ CELLAR_API bool cellar_splats_unpack(const cellar_splat_upload *splats, uint32_t
 CELLAR_API bool cellar_harmonics_unpack(const cellar_splat_upload *band, uint32_t first,
                                         uint32_t count, float *out, size_t out_stride);
 
-typedef enum cellar_pixels {
+typedef enum cellar_pixel_format {
     CELLAR_PIXELS_RGBA8,
     CELLAR_PIXELS_BC1, /* Opaque. */
     CELLAR_PIXELS_BC3,
     CELLAR_PIXELS_BC5, /* Two channels: a normal's X and Y. */
-} cellar_pixels;
+} cellar_pixel_format;
 
-/* Whole rows of one mip, packed, top row first. In a block format `first_row` is a multiple of 4.
- */
+/* Whole rows of one mip, packed, top first. In a block format `first_row` is a multiple of 4. */
 typedef struct cellar_texture_slice {
     uint32_t mip;
     uint32_t width; /* Of the mip. */
@@ -218,7 +220,7 @@ typedef struct cellar_texture_slice {
  * the top down. It leaves in the opposite order. */
 typedef struct cellar_texture_upload {
     uint32_t size;
-    cellar_pixels pixels;
+    cellar_pixel_format pixels;
     bool srgb;
     bool first;     /* Make the texture and set the handle; later calls are given it. */
     uint32_t width; /* Of mip 0. */
@@ -250,24 +252,24 @@ typedef struct cellar_release {
     uint32_t size;
     bool last;          /* Nothing is left: destroy the object. Always so for meshes, splats. */
     uint32_t first_mip; /* Of a texture that stays: the mips finer than this can be freed. */
+    const cellar_texture_upload *remaining; /* With `whole_chains`, and not `last`: what stays. */
     cellar_handle handle;
     uint64_t charged_bytes;
     uint64_t ticket;
-    const cellar_texture_upload *remaining; /* With `whole_chains`, and not `last`: what stays. */
 } cellar_release;
 
 typedef struct cellar_entity {
     uint32_t size;
     uint32_t layer;
+    bool dynamic; /* The game may move or hide it. */
     uint64_t id;
     const char *name;       /* The authored id, or empty. */
     uint64_t asset_id;      /* 0 for a marker. */
     const char *asset_name; /* Empty for a marker. */
     cellar_cell_id cell;
-    double transform[12];
     uint32_t property_count;
     const char *properties; /* Key, value, key, value..., each ended by a zero byte. */
-    bool dynamic;           /* The game may move or hide it. */
+    double transform[12];
 } cellar_entity;
 
 /* The value, or NULL. It lives as long as `entity`: until the callback returns. */
@@ -287,7 +289,7 @@ typedef struct cellar_collision_shape {
     uint32_t triangle_count;
     const float *positions;  /* Of a mesh or a hull: 3 a vertex... */
     const uint32_t *indices; /* ...and 3 a triangle. */
-    /* Of a grid. Column c of row r is at x = c * spacing_m[0], z = r * spacing_m[1], and
+    /* Of heights. Column c of row r is at x = c * spacing_m[0], z = r * spacing_m[1], and
      * y = height_offset_m + height_scale_m * samples[r * row_stride + c]. Each quad is split from
      * its corner (c + 1, r) to its corner (c, r + 1). */
     const uint16_t *samples;
@@ -327,7 +329,7 @@ typedef struct cellar_shape_allowance {
     uint32_t size;
     uint32_t bytes_per_shape;    /* For each, and beside it... */
     uint32_t bytes_per_triangle; /* ...this for a mesh or a hull, or... */
-    uint32_t bytes_per_height;   /* ...this for a grid. */
+    uint32_t bytes_per_height;   /* ...this for heights. */
 } cellar_shape_allowance;
 
 /* One rigid thing at a place. A scene has one for each of its nodes that collides, and a big model
@@ -367,6 +369,10 @@ typedef struct cellar_host {
     cellar_answer (*release_texture)(void *user, const cellar_release *release);
     cellar_answer (*upload_data)(void *user, const cellar_data_upload *data, cellar_handle *handle);
     cellar_answer (*release_data)(void *user, const cellar_release *release);
+    /* A host that has upload_mesh and not these two reads no splats. */
+    cellar_answer (*upload_splats)(void *user, const cellar_splat_upload *splats,
+                                   cellar_handle *handle);
+    cellar_answer (*release_splats)(void *user, const cellar_release *release);
     /* Return false to pass the entity over: it is then not active, and is not deactivated. One that
      * a recook has changed is deactivated, and then activated; the others are not reported. */
     bool (*activate)(void *user, const cellar_entity *entity);
@@ -380,16 +386,11 @@ typedef struct cellar_host {
     /* Once for each shape for which either has returned true, even if it was never used. */
     void (*free_shape)(void *user, cellar_handle shape);
     void (*add_collider)(void *user, const cellar_collider *collider, cellar_handle *handle);
-    /* The game has moved its entity, or placed the world elsewhere. Without this callback it is
+    /* The game has moved its entity, or changed `world_transform`. Without this callback it is
      * removed and added again. That of a hidden entity is removed. */
     void (*move_collider)(void *user, const cellar_collider *collider, cellar_handle handle);
     void (*remove_collider)(void *user, cellar_handle handle);
     const cellar_shape_allowance *shape_allowance; /* Optional. Copied. */
-    /* A host that has upload_mesh and not these reads no splats, and is given no batches of them.
-     */
-    cellar_answer (*upload_splats)(void *user, const cellar_splat_upload *splats,
-                                   cellar_handle *handle);
-    cellar_answer (*release_splats)(void *user, const cellar_release *release);
 } cellar_host;
 
 /* ---- What can be injected -------------------------------------------------------------------- */
@@ -433,6 +434,7 @@ typedef struct cellar_read_status {
 typedef struct cellar_source {
     uint32_t size;
     uint32_t window; /* Reads that may be under way at once. Default: 8. */
+    bool by_hash;    /* Each read of a pak is exactly one blob, and names it. */
     void *user;
     /* Required. Both block. `read` is called by several workers at once, and reads all or fails. */
     cellar_result (*measure)(void *user, const char *file, uint64_t *byte_count);
@@ -442,7 +444,6 @@ typedef struct cellar_source {
     void (*begin)(void *user, const cellar_read *read);
     void (*poll)(void *user, const cellar_read *read, cellar_read_status *status);
     void (*cancel)(void *user, const cellar_read *read);
-    bool by_hash; /* Each read of a pak is then exactly one blob, and names it. */
 } cellar_source;
 
 enum { CELLAR_DEFAULT_OPEN_FILES = 32, CELLAR_MAX_MOUNTS = 256 };
@@ -485,7 +486,7 @@ typedef struct cellar_link_desc {
     uint32_t size;
     const char *token;      /* The server's, if it has one. Never put in a message or a trace. */
     const char *cache_path; /* A folder that keeps what arrives for later runs. Default: none. */
-    uint64_t cache_bytes;   /* Past this its oldest entries go. */
+    uint64_t cache_bytes;   /* Past this, its oldest entries go. */
     /* For how long reads wait for a lost server, and the world is not `settled`. They then fail, as
      * those of a lost disk would, until it is back. */
     double patience_s;
@@ -549,6 +550,7 @@ typedef struct cellar_provided_vertex {
     float normal[3]; /* Of any length. Default: up. */
     float uv[2];
     uint8_t color[3]; /* sRGB. */
+    uint8_t reserved;
 } cellar_provided_vertex;
 
 /* Where a provider's callback puts what it makes. Valid until that callback returns. */
@@ -571,7 +573,7 @@ CELLAR_API bool cellar_provide_entity(cellar_entity_sink *sink, const cellar_ent
  * they must answer the same. The map is one grid layer, named "world". */
 typedef struct cellar_provider {
     uint32_t size;
-    uint32_t max_cells; /* Known at once, the biggest-looking first. Default: see above. */
+    uint32_t max_cells; /* Known at once, the biggest-looking first. Default: 4096. */
     void *user;
     double horizon_m; /* Required. Nothing farther from every viewer is drawn. */
     /* Required. Gives at least the roots that meet the box. */
@@ -636,8 +638,9 @@ typedef struct cellar_settings {
     /* From the cooked world's space to the game's, in which all poses and results then are. It may
      * move, turn and scale evenly. Active entities are not told of a change. Default: the identity.
      */
-    double placement[12];
+    double world_transform[12];
     cellar_harmonics harmonics; /* It changes what cells cost, and so min_memory_bytes. */
+    uint32_t reserved;
 } cellar_settings;
 
 /* When the manifests are looked at, to learn that the world was cooked again. Except with NEVER,
@@ -653,18 +656,21 @@ typedef struct cellar_world_desc {
     uint32_t size;
     uint32_t worker_count; /* Threads that read and decode. Default: by the number of cores. */
     const char *path; /* Required: a cooked folder or a link, in UTF-8. With `source`, a name. */
-    uint64_t memory_bytes; /* Short for settings->memory_bytes, which it overrides. */
-    /* All five are optional and copied; what their `user` points to must outlive the world. */
+    /* From here to `port`, all are optional, and are copied with their texts. What their `user`
+     * points to must outlive the world. */
     const cellar_settings *settings;
     const cellar_host *host;
     const cellar_source *source;
     const cellar_allocator *allocator;
     const cellar_clock *clock;
+    const cellar_trace_sink *trace;
+    const cellar_dry_run *dry_run;
+    const cellar_link_desc *link;
+    const cellar_port_desc *port; /* Without it, nothing listens. */
     /* Start no thread: reads and decoding happen in cellar_world_work(). With a clock and a source
      * of your own, the same calls then give the same results every time. */
     bool no_workers;
-    const cellar_trace_sink *trace; /* These two are optional and copied too. */
-    const cellar_dry_run *dry_run;
+    cellar_follow follow;
     /* For all local folders together. Default: CELLAR_DEFAULT_OPEN_FILES; at most 256. */
     uint32_t max_open_files;
     uint32_t mount_count;
@@ -672,9 +678,7 @@ typedef struct cellar_world_desc {
     /* In place of a cooked folder: `path` is then just a name. Copied. It goes with no source,
      * mount, trace or dry run. */
     const cellar_provider *provider;
-    cellar_follow follow;
-    const cellar_link_desc *link; /* Optional. Copied, with its texts. */
-    const cellar_port_desc *port; /* Likewise. Default: none, and nothing listens. */
+    uint64_t memory_bytes; /* Short for settings->memory_bytes, which it overrides. */
 } cellar_world_desc;
 
 /* Reads the manifest and nothing else. On failure returns NULL and fills `error`, if given. */
@@ -720,7 +724,8 @@ CELLAR_API const char *cellar_world_port_address(const cellar_world *world);
 /* Ends an upload or a release that was answered with LATER. A release always succeeds. */
 CELLAR_API cellar_result cellar_world_finish(cellar_world *world, uint64_t ticket, bool succeeded);
 
-/* Replaces all the settings. A budget below min_memory_bytes is refused, and nothing changes. */
+/* Replaces all the settings, the desc's `memory_bytes` too, so start from cellar_world_settings().
+ * A budget below min_memory_bytes is refused, and nothing changes. */
 CELLAR_API cellar_result cellar_world_configure(cellar_world *world,
                                                 const cellar_settings *settings);
 CELLAR_API cellar_result cellar_world_settings(const cellar_world *world, cellar_settings *out);
@@ -734,6 +739,7 @@ typedef struct cellar_viewer_desc {
     double fov_degrees; /* Vertical. With the next, it turns metres of error into pixels. */
     uint32_t picture_height_px;
     bool preloads; /* It stands where a teleport will end, so nothing in its range is late. */
+    uint8_t reserved[3];
 } cellar_viewer_desc;
 
 enum {
@@ -752,18 +758,18 @@ typedef struct cellar_pose {
 enum { CELLAR_MAX_VIEWERS = 256 };
 
 /* Returns 0 on failure. `desc` may be NULL. A viewer counts once it has been given a pose. */
-CELLAR_API cellar_viewer cellar_viewer_add(cellar_world *world, const cellar_viewer_desc *desc);
-CELLAR_API cellar_result cellar_viewer_configure(cellar_world *world, cellar_viewer viewer,
+CELLAR_API cellar_viewer_id cellar_viewer_add(cellar_world *world, const cellar_viewer_desc *desc);
+CELLAR_API cellar_result cellar_viewer_configure(cellar_world *world, cellar_viewer_id viewer,
                                                  const cellar_viewer_desc *desc);
-CELLAR_API cellar_result cellar_viewer_move(cellar_world *world, cellar_viewer viewer,
+CELLAR_API cellar_result cellar_viewer_move(cellar_world *world, cellar_viewer_id viewer,
                                             const cellar_pose *pose);
-CELLAR_API cellar_result cellar_viewer_remove(cellar_world *world, cellar_viewer viewer);
+CELLAR_API cellar_result cellar_viewer_remove(cellar_world *world, cellar_viewer_id viewer);
 
 /* A viewer as the last plan saw it: while the world is frozen, not where it has been moved to. */
 typedef struct cellar_viewer_info {
     uint32_t size;
     bool blind;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     double position[3];
     double predicted[3]; /* Where its velocity will soon put it. The world streams for both. */
     double range_m;
@@ -784,11 +790,11 @@ typedef enum cellar_map {
     CELLAR_MAP_LIMIT = 8,
 } cellar_map;
 
-typedef enum cellar_address {
-    CELLAR_ADDRESS_REPEAT,
-    CELLAR_ADDRESS_CLAMP,
-    CELLAR_ADDRESS_MIRROR,
-} cellar_address;
+typedef enum cellar_wrap {
+    CELLAR_WRAP_REPEAT,
+    CELLAR_WRAP_CLAMP,
+    CELLAR_WRAP_MIRROR,
+} cellar_wrap;
 
 typedef enum cellar_blend {
     CELLAR_BLEND_OPAQUE,
@@ -809,8 +815,8 @@ typedef struct cellar_draw_map {
     float uv_offset[2]; /* These three as in glTF's KHR_texture_transform. */
     float uv_scale[2];
     float uv_rotation_rad;
-    cellar_address address_u;
-    cellar_address address_v;
+    cellar_wrap wrap_u;
+    cellar_wrap wrap_v;
 } cellar_draw_map;
 
 /* glTF's metallic-roughness model, with linear colours. */
@@ -841,22 +847,22 @@ typedef struct cellar_draw_instance {
 typedef struct cellar_draw_batch {
     cellar_handle mesh;
     const cellar_draw_material *material; /* Never NULL. */
-    const cellar_draw_instance *instances;
+    uint32_t triangles;                   /* Of one instance. */
+    bool mirrored; /* With the frame, its instances mirror: their front faces run clockwise. */
     uint32_t instance_count;
     uint32_t instance_stride;
-    uint32_t triangles; /* Of one instance. */
-    bool mirrored;      /* With the frame, its instances mirror: their front faces run clockwise. */
+    const cellar_draw_instance *instances;
 } cellar_draw_batch;
 
 /* Sort the splats of all batches together, and draw them after the meshes. */
 typedef struct cellar_splat_batch {
-    cellar_handle splats;
-    cellar_handle bands[CELLAR_MAX_HARMONIC_DEGREE]; /* The first `degree` are set. */
     const cellar_draw_instance *instances;
     uint32_t instance_count;
     uint32_t instance_stride;
     uint32_t splat_count; /* Of one instance. */
     uint32_t degree;
+    cellar_handle splats;
+    cellar_handle bands[CELLAR_MAX_HARMONIC_DEGREE]; /* The first `degree` are set. */
 } cellar_splat_batch;
 
 /* A cell's batches and instances do not change for as long as it is listed with one `revision`. */
@@ -870,14 +876,14 @@ typedef struct cellar_draw_cell {
     uint64_t triangles;
     uint64_t splats;
     float opacity; /* 1 in the cut; falls to 0 while fading. */
+    bool changed;  /* As in cellar_cell_info. */
     uint32_t batch_count;
     uint32_t batch_stride;
     const cellar_draw_batch *batches;
-    bool changed;      /* As in cellar_cell_info. */
-    uint64_t revision; /* 0, unless it has harmonics, or leaves out hidden or moved entities. */
     uint32_t splat_batch_count;
     uint32_t splat_batch_stride;
     const cellar_splat_batch *splat_batches;
+    uint64_t revision; /* 0, unless it has harmonics, or leaves out hidden or moved entities. */
 } cellar_draw_cell;
 
 typedef struct cellar_draws {
@@ -885,14 +891,14 @@ typedef struct cellar_draws {
     uint32_t cell_stride;
     uint32_t cell_count;
     uint32_t fading_count;
+    uint32_t moved_count;
     const cellar_draw_cell *cells;  /* The cut: every streamed layer, covered exactly once. */
     const cellar_draw_cell *fading; /* Just replaced. Drawing them is optional. */
-    uint64_t revision;              /* Changes whenever either list does. */
     /* The entities that the game has moved, in full detail: draw them like cells. The frame of each
      * is its transform, and its id is 0. They may change at any update, whatever `revision` says.
      */
     const cellar_draw_cell *moved;
-    uint32_t moved_count;
+    uint64_t revision; /* Changes whenever `cells` or `fading` do. */
 } cellar_draws;
 
 /* NULL only for no world, or on a worker. Valid until the next update, reset or close. */
@@ -941,7 +947,7 @@ typedef enum cellar_ground {
     CELLAR_GROUND_EXACT,  /* From a play blob: the authored heights. */
 } cellar_ground;
 
-/* A world that is placed at a tilt has no ground. */
+/* A world whose `world_transform` tilts it has no ground. */
 CELLAR_API cellar_ground cellar_world_ground(const cellar_world *world, double x, double z,
                                              double *height);
 
@@ -1013,10 +1019,10 @@ typedef struct cellar_held_asset {
     uint32_t batch_count;
     uint32_t batch_stride;
     const cellar_draw_batch *batches; /* Their instances are its nodes, in its own space. */
-    cellar_handle data;               /* Of a data asset: what upload_data() called it. */
     uint32_t splat_batch_count;
     uint32_t splat_batch_stride;
     const cellar_splat_batch *splat_batches;
+    cellar_handle data; /* Of a data asset: what upload_data() called it. */
 } cellar_held_asset;
 
 /* CELLAR_ERROR_ARGUMENT unless it is held. */
@@ -1045,14 +1051,14 @@ typedef struct cellar_world_info {
     const char *name;
     double bounds_min[3]; /* Of the authored content. */
     double bounds_max[3];
-    uint64_t min_memory_bytes;
     uint32_t layer_count;
     uint32_t level_count;
     uint32_t cell_count;
     uint32_t material_count;
+    uint32_t asset_count;
     uint32_t changed_cell_count;
     bool provisional; /* Published ahead of its far levels: another generation will follow. */
-    uint32_t asset_count;
+    uint64_t min_memory_bytes;
 } cellar_world_info;
 
 CELLAR_API cellar_result cellar_world_describe(const cellar_world *world, cellar_world_info *out);
@@ -1091,24 +1097,24 @@ typedef struct cellar_cell_info {
     double bounds_min[3];
     double bounds_max[3];
     double error_m;
-    double error_px;      /* As `viewer` sees it; 0 when not planned. */
-    cellar_viewer viewer; /* The one that asks the most of it. */
+    double error_px;         /* As `viewer` sees it; 0 when not planned. */
+    cellar_viewer_id viewer; /* The one that asks the most of it. */
     uint64_t triangles;
     uint64_t splats;
-    uint64_t bytes; /* Of all that it needs to be drawn, shared or not. */
+    uint64_t bytes;      /* Of all that it needs to be drawn, shared or not. */
+    uint64_t sole_bytes; /* The part of `bytes` that no other cell needs. */
     cellar_cell_state state;
     cellar_reason reason;
     uint32_t entity_count;
+    uint32_t active_entity_count;
     bool drawn;
     bool has_play; /* It holds entities or ground. */
     bool active;   /* All of that is in, and the host has been told. */
     bool due;      /* It should be active. That depends on poses and time, and never on the disk. */
+    bool changed;  /* The cook before had no such cell, or it drew or played something else. */
+    bool proxy;    /* It draws what is below it merged into one mesh, with no entities. */
     double distance_m;          /* From the nearest viewer that sees, if it is planned. */
     cellar_cell_id waiting_for; /* With CELLAR_REASON_WAITING: a child that is not in. */
-    uint32_t active_entity_count;
-    bool changed; /* The cook before had no such cell, or it drew or played something else. */
-    bool proxy;   /* It draws what is below it merged into one mesh, with no entities. */
-    uint64_t sole_bytes; /* The part of `bytes` that no other cell needs. */
 } cellar_cell_info;
 
 CELLAR_API cellar_result cellar_world_cell(const cellar_world *world, cellar_cell_id cell,
@@ -1127,13 +1133,15 @@ CELLAR_API void cellar_world_visit(const cellar_world *world, cellar_cell_visito
 
 typedef struct cellar_stats {
     uint32_t size;
-    bool has_picture; /* The whole world is drawn at some level. */
-    bool settled;     /* Nothing more will happen until something changes: frames may stop. */
-    bool coarse;      /* Some cell is drawn coarser than planned. */
-    bool late;        /* A viewer is in range of a cell that is not active. */
-    bool over_budget; /* A budget is limiting detail or play. */
-    bool play_ready;  /* Every viewer's range is active, as far as budget and failures allow. */
-    uint64_t frame;   /* Updates so far. */
+    bool has_picture;    /* The whole world is drawn at some level. */
+    bool settled;        /* Nothing more will happen until something changes: frames may stop. */
+    bool coarse;         /* Some cell is drawn coarser than planned. */
+    bool late;           /* A viewer is in range of a cell that is not active. */
+    bool over_budget;    /* A budget is limiting detail or play. */
+    bool play_ready;     /* Every viewer's range is active, as far as budget and failures allow. */
+    bool play_caught_up; /* Exactly the entities that are due have been offered to the host. */
+    bool reloading;      /* A new manifest is being looked for on request, or taken in. */
+    uint64_t frame;      /* Updates so far. */
     uint64_t memory_bytes; /* Counted against the budget: the sum of the next five. */
     uint64_t fixed_bytes;  /* The manifest. */
     uint64_t mesh_bytes;   /* With the draw lists. */
@@ -1141,6 +1149,8 @@ typedef struct cellar_stats {
     uint64_t data_bytes;      /* With the play blobs. */
     uint64_t in_flight_bytes; /* Being read, decoded or uploaded. */
     uint64_t cached_bytes;    /* The part of memory_bytes that nothing wants at present. */
+    uint64_t splat_bytes;     /* With their harmonics: a part of mesh_bytes. */
+    uint64_t shape_bytes;     /* What the host's collision shapes take: a part of data_bytes. */
     uint64_t memory_peak_bytes;
     uint64_t triangles; /* In the draw list, always-layers included. */
     uint64_t splats;
@@ -1149,17 +1159,13 @@ typedef struct cellar_stats {
     uint64_t reloads; /* Loads of a blob that had been loaded before. */
     uint64_t failures;
     uint64_t active_entities;
+    uint64_t colliders;
     uint32_t cells_drawn;
     uint32_t cells_planned; /* With their ancestors. */
     uint32_t cells_loading;
     uint32_t blobs_pending;
     double update_ms;        /* Of the last update, by the world's clock. */
     double clear_distance_m; /* Within it all is drawn as planned, for fog. May be infinite. */
-    bool play_caught_up;     /* Exactly the entities that are due have been offered to the host. */
-    bool reloading;          /* A new manifest is being looked for on request, or taken in. */
-    uint64_t shape_bytes;    /* What the host's collision shapes take: a part of data_bytes. */
-    uint64_t colliders;
-    uint64_t splat_bytes; /* With their harmonics: a part of mesh_bytes. */
 } cellar_stats;
 
 CELLAR_API cellar_result cellar_world_stats(const cellar_world *world, cellar_stats *out);
@@ -1221,16 +1227,16 @@ typedef struct cellar_asset_info {
     cellar_asset_kind kind;
     uint64_t id; /* cellar_name_id() of its name. */
     const char *name;
-    double bounds_min[3]; /* In its own space. */
+    bool dynamic;
+    uint32_t harmonic_degree; /* That it was cooked with. `bytes` count the bands that are read. */
+    double bounds_min[3];     /* In its own space. */
     double bounds_max[3];
     uint64_t triangles;
+    uint64_t splats;
     uint64_t placement_count;
     uint64_t bytes;          /* In memory at full detail, shared or not, without its needs. */
     uint64_t texture_bytes;  /* A part of `bytes`... */
     uint64_t resident_bytes; /* ...and the part that is in memory now. */
-    bool dynamic;
-    uint64_t splats;
-    uint32_t harmonic_degree; /* That it was cooked with. `bytes` count the bands that are read. */
 } cellar_asset_info;
 
 /* `index` is below cellar_world_info.asset_count, and holds for one generation. */
@@ -1258,8 +1264,8 @@ CELLAR_API uint32_t cellar_cell_assets(const cellar_world *world, cellar_cell_id
                                        uint64_t *out, uint32_t capacity);
 
 /* The entities that a resident cell draws with an asset. One of several models comes as often. */
-CELLAR_API uint32_t cellar_cell_placements(const cellar_world *world, cellar_cell_id cell,
-                                           uint64_t asset_id, uint64_t *out, uint32_t capacity);
+CELLAR_API uint32_t cellar_cell_entities(const cellar_world *world, cellar_cell_id cell,
+                                         uint64_t asset_id, uint64_t *out, uint32_t capacity);
 
 /* The assets that this one names as its `needs`; and those that name it. */
 CELLAR_API uint32_t cellar_asset_needs(const cellar_world *world, uint64_t asset_id, uint64_t *out,

@@ -16,7 +16,7 @@ bool cellar_crew_configure(cellar_crew *crew, uint64_t name, const cellar_viewer
         return cellar_viewer_configure(crew->world, member->viewer, desc) == CELLAR_OK;
     }
 
-    const cellar_viewer viewer = cellar_viewer_add(crew->world, desc);
+    const cellar_viewer_id viewer = cellar_viewer_add(crew->world, desc);
     if (viewer != 0) {
         crew->members[crew->count++] =
             (cellar_crew_member){.name = name, .viewer = viewer, .desc = *desc};

@@ -6,7 +6,7 @@
 
 typedef struct cellar_crew_member {
     uint64_t name;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     cellar_viewer_desc desc;
     cellar_pose pose; /* Its size is 0 until the first move. */
 } cellar_crew_member;

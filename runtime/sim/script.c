@@ -53,8 +53,8 @@ static bool give_settings(const cellar_script *script, const cellar_trace_record
     }
 
     bool has_moved = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(settings.placement); i++) {
-        has_moved |= settings.placement[i] != before.placement[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(settings.world_transform); i++) {
+        has_moved |= settings.world_transform[i] != before.world_transform[i];
     }
     if (has_moved) {
         cellar_witness_survey(script->witness, world);

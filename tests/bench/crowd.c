@@ -20,7 +20,7 @@ static bench_world *cook_crowd(const bench *self) {
 }
 
 /* Jumps there, and notes the longest update until all has settled. */
-static void visit(player *game, cellar_viewer viewer, double x, uint64_t entity_count,
+static void visit(player *game, cellar_viewer_id viewer, double x, uint64_t entity_count,
                   GArray *worst_ms) {
     const cellar_pose pose = CELLAR_POSE(.flags = CELLAR_POSE_TELEPORT, .position = {x, 2, 0});
     cellar_viewer_move(game->world, viewer, &pose);
@@ -40,7 +40,7 @@ void bench_crowd(bench *self) {
     for (int round = 0; round < ROUND_COUNT; round++) {
         player game;
         player_open(&game, world);
-        const cellar_viewer viewer = cellar_viewer_add(game.world, NULL);
+        const cellar_viewer_id viewer = cellar_viewer_add(game.world, NULL);
         visit(&game, viewer, 0, ENTITY_COUNT, arriving_ms);
         visit(&game, viewer, 10 * CELLAR_DEFAULT_RANGE_M, 0, leaving_ms);
         player_close(&game);

@@ -99,7 +99,7 @@ static void open_studio(studio *self, const bench *all, const bench_world *world
     }
 
     player_open(&self->game, world);
-    const cellar_viewer viewer = cellar_viewer_add(self->game.world, NULL);
+    const cellar_viewer_id viewer = cellar_viewer_add(self->game.world, NULL);
     cellar_viewer_move(self->game.world, viewer, &CELLAR_POSE(.position = {0, 3, 0}));
     player_settle(&self->game);
     self->opened_ms = bench_wall_ms();

@@ -13,7 +13,7 @@ typedef struct samples {
     uint32_t cells_planned; /* At the end of the route. */
 } samples;
 
-static void move_viewers(player *game, const cellar_route *route, const cellar_viewer *viewers,
+static void move_viewers(player *game, const cellar_route *route, const cellar_viewer_id *viewers,
                          double route_s) {
     for (uint32_t i = 0; i < cellar_route_viewer_count(route); i++) {
         const double since_s = MAX(route_s - PLAYER_FRAME_S, 0);
@@ -24,7 +24,8 @@ static void move_viewers(player *game, const cellar_route *route, const cellar_v
 
 static void fly(const bench_world *world, samples *into) {
     g_autoptr(cellar_route) route = player_read_route(world);
-    g_autofree cellar_viewer *viewers = g_new(cellar_viewer, cellar_route_viewer_count(route));
+    g_autofree cellar_viewer_id *viewers =
+        g_new(cellar_viewer_id, cellar_route_viewer_count(route));
     player game;
     player_open(&game, world);
     for (uint32_t i = 0; i < cellar_route_viewer_count(route); i++) {

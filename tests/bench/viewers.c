@@ -8,7 +8,7 @@ enum { ROW_LENGTH = 8, VIEWER_COUNT = ROW_LENGTH * ROW_LENGTH, FRAME_COUNT = 120
 static const double SPEED_M_PER_S = 6;
 
 /* They start on an even grid, and each walks its own way. */
-static void walk(player *game, const cellar_viewer *viewers) {
+static void walk(player *game, const cellar_viewer_id *viewers) {
     cellar_world_info info = CELLAR_EMPTY(cellar_world_info);
     cellar_world_describe(game->world, &info);
     const double *min = info.bounds_min;
@@ -30,7 +30,7 @@ void bench_viewers(bench *self) {
     const bench_world *world = self->worlds->pdata[0];
     player game;
     player_open(&game, world);
-    cellar_viewer viewers[VIEWER_COUNT];
+    cellar_viewer_id viewers[VIEWER_COUNT];
     for (int i = 0; i < VIEWER_COUNT; i++) {
         viewers[i] = cellar_viewer_add(game.world, &CELLAR_VIEWER_DESC(.blind = true));
     }

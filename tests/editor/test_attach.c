@@ -15,7 +15,7 @@ static const char TOKEN[] = "a token that is long enough";
 
 typedef struct game {
     cellar_world *world;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     cellar_pose pose;
     double now_s;
     guint frame_id;

@@ -187,7 +187,7 @@ static void count_cell(game *self, const cellar_draw_cell *cell) {
 
 /* Inside the zone, with the trigger layer on. */
 static void settle(cellar_world *world) {
-    const cellar_viewer viewer = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = 200));
+    const cellar_viewer_id viewer = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = 200));
     g_assert_cmpint(cellar_layer_trigger(world, "fair", true), ==, CELLAR_OK);
     cellar_stats stats = CELLAR_EMPTY(cellar_stats);
     for (int update = 0; !stats.settled; update++) {

@@ -1,5 +1,8 @@
 """Checks that libcellar's ABI has only grown since its baseline, and prints TAP."""
 
+import os
+import re
+import subprocess
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -59,6 +62,16 @@ def test_keeps_its_baseline(_options: Namespace, scratch: Path) -> None:
     assert not breaks, "cellar.h breaks existing programs:\n" + "\n".join(breaks)
 
 
+def test_no_struct_ends_in_padding(_options: Namespace, _scratch: Path) -> None:
+    """A program may leave anything there, and its struct's size says that it has been set."""
+    command = ["gcc", "-fsyntax-only", "-Wpadded", "-x", "c", str(abi.HEADER)]
+    english = os.environ | {"LC_ALL": "C"}
+    warnings = subprocess.run(command, capture_output=True, text=True, env=english, check=True)
+    assert "padding struct to align" in warnings.stderr
+    padded = re.findall(r"padding struct size .*\n.*\} (\w+);", warnings.stderr)
+    assert not padded, f"reorder their fields, or add one that is `reserved`: {padded}"
+
+
 def test_growth_passes(_options: Namespace, scratch: Path) -> None:
     breaks = breaks_after(GROWTH, scratch)
     assert not breaks, breaks
@@ -71,5 +84,6 @@ def test_breaks_are_found_beside_growth(_options: Namespace, scratch: Path) -> N
 
 
 if __name__ == "__main__":
-    TESTS = [test_keeps_its_baseline, test_growth_passes, test_breaks_are_found_beside_growth]
+    TESTS = [test_keeps_its_baseline, test_no_struct_ends_in_padding, test_growth_passes,
+             test_breaks_are_found_beside_growth]
     sys.exit(run_tests("abi", TESTS, Namespace()))

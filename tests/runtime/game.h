@@ -17,7 +17,7 @@ typedef struct game {
     bool stuck;          /* Reads begin, and get nowhere. */
 
     cellar_world *world;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     cellar_pose pose;
     cellar_stats stats;
     cellar_witness *witness;

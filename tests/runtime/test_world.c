@@ -57,7 +57,7 @@ static void test_colours_unpack_alike_in_small_and_large_meshes(void) {
 }
 
 static void test_a_viewer_is_reported_as_it_was_planned_for(void) {
-    game self = {.settings.placement = {2, 0, 0, 100, 0, 2, 0, 0, 0, 0, 2, 0}};
+    game self = {.settings.world_transform = {2, 0, 0, 100, 0, 2, 0, 0, 0, 0, 2, 0}};
     game_open(&self, town_cook());
     const cellar_pose pose =
         CELLAR_POSE(.flags = CELLAR_POSE_VELOCITY, .position = {10, 20, 30}, .velocity = {4, 0, 0});
@@ -187,15 +187,14 @@ static void assert_inn_is_found(const cellar_world *world) {
 
     uint64_t ids[64];
     const uint32_t count =
-        cellar_cell_placements(world, inn.cell, inn.asset_id, ids, G_N_ELEMENTS(ids));
+        cellar_cell_entities(world, inn.cell, inn.asset_id, ids, G_N_ELEMENTS(ids));
     g_assert_cmpuint(count, <=, G_N_ELEMENTS(ids));
     uint32_t inns = 0;
     for (uint32_t i = 0; i < count; i++) {
         inns += ids[i] == inn.id;
     }
     g_assert_cmpuint(inns, ==, 1);
-    g_assert_cmpuint(cellar_cell_placements(world, inn.cell, cellar_name_id("box"), NULL, 0), ==,
-                     0);
+    g_assert_cmpuint(cellar_cell_entities(world, inn.cell, cellar_name_id("box"), NULL, 0), ==, 0);
 }
 
 static void test_dependencies_run_both_ways(void) {

@@ -11,7 +11,7 @@ enum { TICKS_PER_S = 60 };
 
 typedef struct game {
     cellar_world *world;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     physics bodies;
     renderer painter;
     const char *save_path;

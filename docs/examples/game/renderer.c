@@ -38,11 +38,11 @@ bool renderer_start(renderer *self) {
     return true;
 }
 
-static GLint wrap_of(cellar_address address) {
-    if (address == CELLAR_ADDRESS_CLAMP) {
+static GLint wrap_of(cellar_wrap address) {
+    if (address == CELLAR_WRAP_CLAMP) {
         return GL_CLAMP_TO_EDGE;
     }
-    return address == CELLAR_ADDRESS_MIRROR ? GL_MIRRORED_REPEAT : GL_REPEAT;
+    return address == CELLAR_WRAP_MIRROR ? GL_MIRRORED_REPEAT : GL_REPEAT;
 }
 
 static void use_map(GLuint program, const cellar_draw_map *map) {
@@ -54,8 +54,8 @@ static void use_map(GLuint program, const cellar_draw_map *map) {
 
     glBindTexture(GL_TEXTURE_2D, (GLuint)map->texture->handle);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, (GLint)map->texture->first_mip);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_of(map->address_u));
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_of(map->address_v));
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_of(map->wrap_u));
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_of(map->wrap_v));
     glUniform4f(glGetUniformLocation(program, "uv_scale_offset"), map->uv_scale[0],
                 map->uv_scale[1], map->uv_offset[0], map->uv_offset[1]);
 }

@@ -14,7 +14,7 @@ typedef struct cellar_rig {
     cellar_supply *supply;
     cellar_witness *witness;
     cellar_world *world;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
 
     const cellar_catalog *catalog;
     const cellar_manifest *manifest;

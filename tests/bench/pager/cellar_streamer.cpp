@@ -68,7 +68,7 @@ class cellar_streamer : public streamer {
     std::string cooked;
     uint64_t memory_bytes;
     world_pointer world{nullptr, cellar_world_close};
-    cellar_viewer viewer = 0;
+    cellar_viewer_id viewer = 0;
 };
 
 } // namespace

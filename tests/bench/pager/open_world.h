@@ -39,7 +39,7 @@ inline world_pointer open_world(const std::string &cooked, const cellar_settings
 }
 
 /* The peer has no entities, so this viewer's range is next to nothing. */
-inline cellar_viewer add_onlooker(cellar_world *world) {
+inline cellar_viewer_id add_onlooker(cellar_world *world) {
     auto desc = make_sized<cellar_viewer_desc>();
     desc.range_m = 0.001;
     return cellar_viewer_add(world, &desc);

@@ -22,7 +22,7 @@ typedef struct sight_face {
 } sight_face;
 
 typedef struct sight_texture {
-    cellar_pixels pixels;
+    cellar_pixel_format pixels;
     bool srgb;
     uint32_t width;
     GByteArray *mips[16];
@@ -30,7 +30,7 @@ typedef struct sight_texture {
 
 typedef struct sight {
     cellar_world *world;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     double now_s;
     GPtrArray *meshes; /* Each an array of sight_face. Handles index this and the next. */
     GPtrArray *textures;

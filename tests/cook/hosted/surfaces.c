@@ -229,7 +229,7 @@ static void test_one_cook_serves_gpus_with_and_without_blocks(void) {
 
     static const struct {
         cellar_map map;
-        cellar_pixels pixels;
+        cellar_pixel_format pixels;
     } MAPS[] = {{CELLAR_MAP_BASE_COLOR, CELLAR_PIXELS_BC3},
                 {CELLAR_MAP_NORMAL, CELLAR_PIXELS_BC5},
                 {CELLAR_MAP_OCCLUSION, CELLAR_PIXELS_BC1}};

@@ -14,7 +14,7 @@ typedef struct rig {
     const char *mount; /* A cooked folder, read without the modelled disk. */
 
     cellar_world *world;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     cellar_stats stats;
     cellar_source *folder;
     cellar_disk *disk;

@@ -138,7 +138,7 @@ static cellar_stats serve(const char *path, const cellar_host *host, read_spy *s
     ASSERT_OK(cellar_world_configure(world, &settings));
 
     for (int i = 0; i < SERVER_PLAYERS; i++) {
-        const cellar_viewer player =
+        const cellar_viewer_id player =
             cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.blind = true, .range_m = 40));
         const int x = i % 8 * 128 - 440;
         const int z = i / 8 * 128 - 440;

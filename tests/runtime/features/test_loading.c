@@ -62,7 +62,7 @@ static void test_a_preloaded_teleport_is_never_late(void) {
     rig_move(&self, -400, 30, -400, 1);
     rig_settle(&self);
 
-    const cellar_viewer scout =
+    const cellar_viewer_id scout =
         cellar_viewer_add(self.world, &CELLAR_VIEWER_DESC(.preloads = true));
     cellar_viewer_move(self.world, scout, &CELLAR_POSE(.position = {goal[0], goal[1], goal[2]}));
     g_assert_cmpfloat(cellar_world_ready(self.world, goal, 200), ==, 0);

@@ -7,7 +7,7 @@
 /* Each trial spoils some of these. */
 typedef struct arguments {
     cellar_world *world;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     cellar_cell_id cell;
     uint64_t entity;
     uint64_t asset;
@@ -89,7 +89,7 @@ enum { WORLD = 1, CHANGE = 2 | WORLD, ID = 4 | WORLD, POINTER = 8, NUMBER = 16, 
       OUT(cellar_entity)))) \
     X(cell_children, ID, cellar_cell_children(a->world, a->cell, NULL, 0) == 0) \
     X(cell_assets, ID, cellar_cell_assets(a->world, a->cell, NULL, 0) == 0) \
-    X(cell_placements, ID, cellar_cell_placements(a->world, a->cell, a->asset, NULL, 0) == 0) \
+    X(cell_entities, ID, cellar_cell_entities(a->world, a->cell, a->asset, NULL, 0) == 0) \
     X(asset_shapes, ID, cellar_asset_shapes(a->world, a->asset, NULL, 0, 0) == 0) \
     X(asset_needs, ID, cellar_asset_needs(a->world, a->asset, NULL, 0) == 0) \
     X(asset_users, ID, cellar_asset_users(a->world, a->asset, NULL, 0) == 0) \

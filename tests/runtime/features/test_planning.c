@@ -66,7 +66,8 @@ static void test_a_placed_world_streams_as_it_does_at_home(void) {
     rig_settle(&home);
 
     /* A quarter turn and twice the size: (x, y, z) goes to (1e6 + 2z, 2y - 500, -2x). */
-    g_auto(rig) away = {.settings = {.placement = {0, 0, 2, 1e6, 0, 2, 0, -500, -2, 0, 0, 0}}};
+    g_auto(rig) away = {
+        .settings = {.world_transform = {0, 0, 2, 1e6, 0, 2, 0, -500, -2, 0, 0, 0}}};
     rig_open(&away, town);
     cellar_viewer_configure(away.world, away.viewer, &CELLAR_VIEWER_DESC(.range_m = 400));
     rig_move(&away, 1e6 + 80, -440, -200, 1);
@@ -94,7 +95,8 @@ static void test_moving_the_origin_reads_nothing_and_a_squash_is_refused(void) {
     const uint64_t bytes_read = self.stats.bytes_read;
     const double x = drawn_cell(&self, 0)->frame[3];
 
-    cellar_settings moved = CELLAR_SETTINGS(.placement = {1, 0, 0, -100, 0, 1, 0, 0, 0, 0, 1, 0});
+    cellar_settings moved =
+        CELLAR_SETTINGS(.world_transform = {1, 0, 0, -100, 0, 1, 0, 0, 0, 0, 1, 0});
     g_assert_cmpint(cellar_world_configure(self.world, &moved), ==, CELLAR_OK);
     rig_move(&self, 0, 30, 40, 1);
     rig_frame(&self);
@@ -102,9 +104,9 @@ static void test_moving_the_origin_reads_nothing_and_a_squash_is_refused(void) {
     rig_settle(&self);
     g_assert_cmpuint(self.stats.bytes_read, ==, bytes_read);
 
-    moved.placement[5] = 0.5;
+    moved.world_transform[5] = 0.5;
     g_assert_cmpint(cellar_world_configure(self.world, &moved), ==, CELLAR_ERROR_ARGUMENT);
-    moved.placement[5] = -1;
+    moved.world_transform[5] = -1;
     g_assert_cmpint(cellar_world_configure(self.world, &moved), ==, CELLAR_ERROR_ARGUMENT);
 }
 
@@ -149,7 +151,8 @@ static void test_every_cell_says_why_it_is_as_it_is(void) {
     assert_some_cell_says(&self, "it is a leaf");
     assert_some_cell_says(&self, "its layer is not streamed");
 
-    const cellar_viewer far_off = cellar_viewer_add(self.world, &CELLAR_VIEWER_DESC(.range_m = 1));
+    const cellar_viewer_id far_off =
+        cellar_viewer_add(self.world, &CELLAR_VIEWER_DESC(.range_m = 1));
     cellar_viewer_move(self.world, far_off, &CELLAR_POSE(.position = {0, 5000, 0}));
     rig_frame(&self);
     assert_some_cell_says(&self, "viewer 1 of 2 sees an error of ");

@@ -10,7 +10,7 @@
 
 typedef struct stand {
     cellar_world *world;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     double now_s;
     bool rests; /* It updates only when cellar_world_poll() says so. */
     GThread *thread;

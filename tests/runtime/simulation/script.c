@@ -101,7 +101,7 @@ static void change_pace(script *self) {
 }
 
 static void change_placement(script *self) {
-    double *placement = self->game->wanted.settings.placement;
+    double *placement = self->game->wanted.settings.world_transform;
     const double scale = dice_scale(&self->chance, 0.1, 10);
     const double angle_rad = dice_real(&self->chance, 0, 2 * G_PI);
     const double shift_m = dice_real(&self->chance, -1e5, 1e5);

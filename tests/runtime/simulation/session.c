@@ -111,12 +111,12 @@ uint32_t session_cell_index(const session *self, cellar_cell_id id) {
 
 double session_scale(const session *self) {
     /* Placements here keep the world upright. */
-    const double scale = self->wanted.settings.placement[5];
+    const double scale = self->wanted.settings.world_transform[5];
     return scale != 0 ? scale : 1;
 }
 
 static void place_vector(const session *self, const double vector[3], double out[3]) {
-    const double *matrix = self->wanted.settings.placement;
+    const double *matrix = self->wanted.settings.world_transform;
     for (int row = 0; row < 3; row++) {
         const double *m = &matrix[4 * row];
         const double placed = m[0] * vector[0] + m[1] * vector[1] + m[2] * vector[2];
@@ -127,13 +127,13 @@ static void place_vector(const session *self, const double vector[3], double out
 void session_place(const session *self, const double point[3], double out[3]) {
     place_vector(self, point, out);
     for (int row = 0; row < 3; row++) {
-        out[row] += self->wanted.settings.placement[4 * row + 3];
+        out[row] += self->wanted.settings.world_transform[4 * row + 3];
     }
 }
 
 static void tell_player(session *self, int index) {
     player *wanted = &self->wanted.players[index];
-    cellar_viewer *viewer = &self->viewers[index];
+    cellar_viewer_id *viewer = &self->viewers[index];
     if (!wanted->present) {
         if (*viewer != 0) {
             ASSERT_OK(cellar_viewer_remove(self->world, *viewer));
@@ -166,8 +166,8 @@ static void tell_prop(session *self, uint64_t id, const prop *wanted, const prop
         double at[3];
         session_place(self, wanted->position, at);
         double transform[12] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
-        if (self->wanted.settings.placement[5] != 0) {
-            memcpy(transform, self->wanted.settings.placement, sizeof(transform));
+        if (self->wanted.settings.world_transform[5] != 0) {
+            memcpy(transform, self->wanted.settings.world_transform, sizeof(transform));
         }
         for (int row = 0; row < 3; row++) {
             transform[4 * row + 3] = at[row];

@@ -53,7 +53,7 @@ typedef struct session {
     double game_s;
     cellar_stats stats;
     situation told;
-    cellar_viewer viewers[SESSION_MAX_PLAYERS];
+    cellar_viewer_id viewers[SESSION_MAX_PLAYERS];
     player heeded[SESSION_MAX_PLAYERS]; /* As they were when last not frozen. */
     cellar_cell_id cell_ids[REALM_MAX_CELLS];
     GHashTable *cell_indices;

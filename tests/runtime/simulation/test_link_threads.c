@@ -20,7 +20,7 @@ enum {
 
 typedef struct game {
     cellar_world *world;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     dice chance;
     double game_s;
     int64_t deadline_us;

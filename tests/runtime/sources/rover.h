@@ -19,7 +19,7 @@ typedef struct rover {
     double failed_share; /* Of allocations, without threads. */
 
     cellar_world *world;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     double x;
     double z;
     double now_s;

@@ -53,7 +53,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(server, server_clear)
 typedef struct player {
     cellar_world *world;
     cellar_witness *witness;
-    cellar_viewer viewer;
+    cellar_viewer_id viewer;
     cellar_pose pose;
     cellar_stats stats;
     double game_s;
@@ -365,7 +365,7 @@ static void test_a_slow_host_acknowledges_a_low_rate(void) {
     const cellar_host slow = CELLAR_STRUCT(cellar_host, .upload_mesh = upload_slowly);
     cellar_world *world =
         cellar_world_open(&CELLAR_WORLD_DESC(.path = between->url, .host = &slow), NULL);
-    const cellar_viewer viewer = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = 80));
+    const cellar_viewer_id viewer = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = 80));
 
     /* It keeps moving, since only a batch is acknowledged. */
     for (int frame = 0; relay_rate(between) > SLOW_UPLOADS_A_TICK; frame++) {

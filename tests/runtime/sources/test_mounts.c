@@ -81,7 +81,7 @@ static uint64_t hash_cell(const cellar_draw_cell *cell) {
 }
 
 static void settle(cellar_world *world, outcome *self) {
-    const cellar_viewer viewer = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = 100));
+    const cellar_viewer_id viewer = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.range_m = 100));
     cellar_viewer_move(world, viewer, &CELLAR_POSE(.position = {0, 25, 0}));
     self->stats = CELLAR_EMPTY(cellar_stats);
     for (int frame = 0; !self->stats.settled; frame++) {

@@ -173,7 +173,7 @@ static void test_a_viewer_ahead_prepares_a_teleport(void) {
     start(&self);
     const double goal[3] = {1e9, 2, 0};
     g_assert_cmpfloat(cellar_world_ready(self.world, goal, ROVER_RANGE_M), ==, 0);
-    const cellar_viewer scout =
+    const cellar_viewer_id scout =
         cellar_viewer_add(self.world, &CELLAR_VIEWER_DESC(.range_m = ROVER_RANGE_M));
     cellar_viewer_move(self.world, scout, &CELLAR_POSE(.position = {goal[0], goal[1], goal[2]}));
     rover_settle(&self);

@@ -69,7 +69,7 @@ static GBytes *close_session(session *game) {
     return g_byte_array_free_to_bytes(game->trace);
 }
 
-static void walk(session *game, cellar_viewer viewer, double from_x, double to_x, int frames) {
+static void walk(session *game, cellar_viewer_id viewer, double from_x, double to_x, int frames) {
     for (int frame = 1; frame <= frames; frame++) {
         const double x = from_x + (to_x - from_x) * frame / frames;
         cellar_viewer_move(game->world, viewer, &CELLAR_POSE(.position = {x, 30, 0}));
@@ -82,12 +82,12 @@ static void walk(session *game, cellar_viewer viewer, double from_x, double to_x
 /* Uses every kind of input, and has one long frame. */
 static void play(session *game) {
     cellar_world *world = game->world;
-    const cellar_viewer player = cellar_viewer_add(world, NULL);
+    const cellar_viewer_id player = cellar_viewer_add(world, NULL);
     walk(game, player, -300, -300, 30);
     walk(game, player, -300, -200, 59);
     game->now_s += 0.5;
     walk(game, player, -200, -199, 1);
-    const cellar_viewer guest = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.blind = true));
+    const cellar_viewer_id guest = cellar_viewer_add(world, &CELLAR_VIEWER_DESC(.blind = true));
     walk(game, guest, 400, 400, 10);
     cellar_world_reset(world);
     cellar_viewer_remove(world, guest);
