@@ -46,7 +46,7 @@ static void list_levels(GString *markup, cellar_readout readout) {
 }
 
 static void list_states(GString *markup) {
-    for (cellar_residency state = 0; state < CELLAR_RESIDENCY_COUNT; state++) {
+    for (cellar_residency_mark state = 0; state < CELLAR_RESIDENCY_COUNT; state++) {
         append_chip(markup, cellar_residency_color(state), cellar_residency_label(state));
     }
 }

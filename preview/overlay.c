@@ -100,11 +100,11 @@ uint32_t cellar_level_color(uint32_t level) {
     return LEVEL_COLORS[1 + (level - 1) % (G_N_ELEMENTS(LEVEL_COLORS) - 1)];
 }
 
-uint32_t cellar_residency_color(cellar_residency residency) {
+uint32_t cellar_residency_color(cellar_residency_mark residency) {
     return RESIDENCIES[residency].color;
 }
 
-const char *cellar_residency_label(cellar_residency residency) {
+const char *cellar_residency_label(cellar_residency_mark residency) {
     return RESIDENCIES[residency].label;
 }
 
@@ -114,7 +114,7 @@ bool cellar_layer_is_always(const cellar_world *world, uint32_t layer) {
     return info.strategy == CELLAR_STRATEGY_ALWAYS;
 }
 
-cellar_residency cellar_residency_of(const cellar_cell_info *cell) {
+cellar_residency_mark cellar_residency_of(const cellar_cell_info *cell) {
     switch (cell->state) {
     case CELLAR_CELL_LOADING:
         return CELLAR_RESIDENCY_LOADING;
@@ -168,7 +168,7 @@ static uint32_t rank_of(basis by, const cellar_world *world, const cellar_cell_i
 static uint32_t color_of_rank(basis by, uint32_t rank) {
     switch (by) {
     case BASIS_RESIDENCY:
-        return cellar_residency_color((cellar_residency)rank);
+        return cellar_residency_color((cellar_residency_mark)rank);
     case BASIS_BYTES:
     case BASIS_TRIANGLES:
     case BASIS_SPLATS:
@@ -182,7 +182,7 @@ static uint32_t color_of_rank(basis by, uint32_t rank) {
 static char *label_of_rank(basis by, uint32_t rank) {
     switch (by) {
     case BASIS_RESIDENCY:
-        return g_strdup(cellar_residency_label((cellar_residency)rank));
+        return g_strdup(cellar_residency_label((cellar_residency_mark)rank));
     case BASIS_BYTES:
         return g_strdup(BYTE_BANDS[rank].label);
     case BASIS_TRIANGLES:
@@ -223,7 +223,7 @@ void cellar_residency_visit(const cellar_world *world, cellar_residency_visitor 
 }
 
 static void add_cell(void *cells, const cellar_cell_info *cell,
-                     cellar_residency residency G_GNUC_UNUSED) {
+                     cellar_residency_mark residency G_GNUC_UNUSED) {
     g_array_append_vals(cells, cell, 1);
 }
 

@@ -18,7 +18,7 @@ typedef enum cellar_overlay {
     CELLAR_OVERLAY_COUNT,
 } cellar_overlay;
 
-typedef enum cellar_residency {
+typedef enum cellar_residency_mark {
     CELLAR_RESIDENCY_AS_PLANNED,
     CELLAR_RESIDENCY_WAITING,
     CELLAR_RESIDENCY_OVER_BUDGET,
@@ -26,7 +26,7 @@ typedef enum cellar_residency {
     CELLAR_RESIDENCY_LEAVING,
     CELLAR_RESIDENCY_FAILED,
     CELLAR_RESIDENCY_COUNT,
-} cellar_residency;
+} cellar_residency_mark;
 
 enum { CELLAR_ALWAYS_LAYER_COLOR = 0x3a86ff };
 
@@ -38,9 +38,9 @@ const char *cellar_overlay_title(cellar_overlay overlay);
 bool cellar_overlay_tints(cellar_overlay overlay);
 
 uint32_t cellar_level_color(uint32_t level);
-cellar_residency cellar_residency_of(const cellar_cell_info *cell);
-uint32_t cellar_residency_color(cellar_residency residency);
-const char *cellar_residency_label(cellar_residency residency);
+cellar_residency_mark cellar_residency_of(const cellar_cell_info *cell);
+uint32_t cellar_residency_color(cellar_residency_mark residency);
+const char *cellar_residency_label(cellar_residency_mark residency);
 
 bool cellar_layer_is_always(const cellar_world *world, uint32_t layer);
 
@@ -50,7 +50,7 @@ uint32_t cellar_overlay_color(cellar_overlay overlay, const cellar_world *world,
 
 /* Visits the cells that the residency overlay shows: those drawn, loading or failed. */
 typedef void cellar_residency_visitor(void *user, const cellar_cell_info *cell,
-                                      cellar_residency residency);
+                                      cellar_residency_mark residency);
 void cellar_residency_visit(const cellar_world *world, cellar_residency_visitor *visit, void *user);
 
 /* Adds the overlay's boxes, if it has any. */

@@ -22,20 +22,20 @@ typedef struct revision {
 } revision;
 
 /* Its size is cellar_colliders_bytes(): the sites' tables follow the slots. */
-typedef struct cellar_colliders {
+typedef struct cellar_cell_colliders {
     cellar_sites sites;
     revision followed;
     uint32_t next; /* Those before it have had their turn. */
     uint32_t end;  /* None from here on is added. */
     slot slots[];  /* By site. */
-} cellar_colliders;
+} cellar_cell_colliders;
 
 uint32_t cellar_colliders_bytes(const cellar_catalog *catalog, uint32_t cell) {
     const cellar_site_limits limits = cellar_sites_measure(catalog, cell);
     if (limits.site_count == 0) {
         return 0;
     }
-    return (uint32_t)(sizeof(cellar_colliders) + limits.site_count * sizeof(slot)) +
+    return (uint32_t)(sizeof(cellar_cell_colliders) + limits.site_count * sizeof(slot)) +
            limits.table_bytes;
 }
 
@@ -49,7 +49,7 @@ static bool make_list(cellar_generation *generation, uint32_t cell) {
     if (!cellar_residency_has_room(residency, bytes)) {
         return false;
     }
-    cellar_colliders *list = cellar_allocate(residency->allocator, bytes);
+    cellar_cell_colliders *list = cellar_allocate(residency->allocator, bytes);
     if (list == NULL) {
         return false;
     }
@@ -140,7 +140,7 @@ static bool reconcile(cellar_play *play, uint32_t cell, uint32_t index) {
 }
 
 bool cellar_colliders_are_in(const cellar_generation *generation, uint32_t cell) {
-    const cellar_colliders *list = generation->cells[cell].colliders;
+    const cellar_cell_colliders *list = generation->cells[cell].colliders;
     return list != NULL ? list->next == list->sites.count : list_bytes(generation, cell) == 0;
 }
 
@@ -155,7 +155,7 @@ bool cellar_colliders_add_cell(cellar_play *play, uint32_t cell) {
         return true;
     }
 
-    cellar_colliders *list = generation->cells[cell].colliders;
+    cellar_cell_colliders *list = generation->cells[cell].colliders;
     if (list->end == 0) {
         list->followed = read_revision(play);
     }
@@ -173,7 +173,7 @@ bool cellar_colliders_add_cell(cellar_play *play, uint32_t cell) {
 }
 
 bool cellar_colliders_remove_cell(cellar_play *play, uint32_t cell) {
-    cellar_colliders *list = play->generation->cells[cell].colliders;
+    cellar_cell_colliders *list = play->generation->cells[cell].colliders;
     if (list == NULL) {
         return true;
     }
@@ -195,7 +195,7 @@ bool cellar_colliders_remove_cell(cellar_play *play, uint32_t cell) {
 
 static void follow_cell(cellar_play *play, uint32_t cell) {
     const cellar_generation *generation = play->generation;
-    cellar_colliders *list = generation->cells[cell].colliders;
+    cellar_cell_colliders *list = generation->cells[cell].colliders;
     if (list == NULL) {
         return;
     }
@@ -238,8 +238,8 @@ void cellar_colliders_pass_on(cellar_generation *generation, uint32_t cell,
 }
 
 static void carry_slot(void *user, uint32_t index, uint32_t old_index) {
-    cellar_colliders **pair = user;
-    cellar_colliders *list = pair[0];
+    cellar_cell_colliders **pair = user;
+    cellar_cell_colliders *list = pair[0];
     slot *old = &pair[1]->slots[old_index];
     if (old->is_added && !list->slots[index].is_added) {
         list->slots[index] = *old;
@@ -253,8 +253,8 @@ static void carry_into(cellar_generation *generation, uint32_t cell,
                        const cellar_generation *before) {
     for (uint32_t i = 0; i < before->engaged.count; i++) {
         const uint32_t old_cell = before->engaged.cells[i];
-        cellar_colliders *pair[2] = {generation->cells[cell].colliders,
-                                     before->cells[old_cell].colliders};
+        cellar_cell_colliders *pair[2] = {generation->cells[cell].colliders,
+                                          before->cells[old_cell].colliders};
         if (pair[1] != NULL) {
             const cellar_site_list now = {&pair[0]->sites, generation, cell};
             const cellar_site_list then = {&pair[1]->sites, before, old_cell};

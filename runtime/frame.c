@@ -37,7 +37,7 @@ cellar_plan_input cellar_world_plan_input(const cellar_world *world, bool at_res
     const cellar_residency *residency = &world->residency;
     /* A budget that was lowered while an heir has tables holds the base only once they are gone. */
     const uint64_t taken_bytes = residency->accounts[CELLAR_ACCOUNT_FIXED] +
-                                 residency->buffer_bytes + world->stage.promised_bytes;
+                                 residency->buffer_bytes + world->detached.promised_bytes;
     const bool holds_base = residency->budget_bytes >= taken_bytes + generation->base_bytes;
     return (cellar_plan_input){
         .viewers = world->viewers.planned,
@@ -81,7 +81,7 @@ static void plan(cellar_world *world, double elapsed_s) {
         return;
     }
 
-    cellar_stage_fit(world);
+    cellar_detached_fit(world);
     cellar_generation *generation = world->generation;
     cellar_plan_input input = cellar_world_plan_input(world, at_rest);
     if (!cellar_succession_swap(world, &input)) {
@@ -91,7 +91,7 @@ static void plan(cellar_world *world, double elapsed_s) {
     }
     world->needs_plan = false;
     world->planned_at_rest = at_rest;
-    cellar_stage_set(world);
+    cellar_detached_set(world);
 }
 
 static void make_room(cellar_world *world, double elapsed_s) {
@@ -293,8 +293,8 @@ static void run_units(cellar_world *world, double elapsed_s) {
     if (cellar_batches_make_arrived(world->generation, &world->scheduler)) {
         publish(world);
     }
-    if (world->stage.is_incomplete) {
-        cellar_stage_set(world);
+    if (world->detached.is_incomplete) {
+        cellar_detached_set(world);
     }
     if (world->scheduler.arrival_count > arrival_count &&
         read_clock(world) < world->scheduler.deadline_s) {
@@ -336,7 +336,7 @@ cellar_result cellar_world_update(cellar_world *world, double now_s, double budg
     const bool awaits_play = judge_play(world);
     const bool is_still = world->planned_at_rest || world->is_trembling;
     world->settled = is_still && !awaits_play && !awaits_cells(world->generation) &&
-                     is_tidy(world) && !world->stage.is_waiting &&
+                     is_tidy(world) && !world->detached.is_waiting &&
                      !cellar_succession_is_busy(world) && !cellar_links_are_interrupted(world);
     watch_budgets(world);
     watch_growth(world);

@@ -15,8 +15,8 @@ typedef struct cellar_hold {
 
 typedef struct cellar_cell_status {
     cellar_hold holds[CELLAR_SIDE_COUNT];
-    struct cellar_batches *batches;     /* Once it is ready to be drawn. */
-    struct cellar_colliders *colliders; /* While it is engaged, and has any. */
+    struct cellar_batches *batches;          /* Once it is ready to be drawn. */
+    struct cellar_cell_colliders *colliders; /* While it is engaged, and has any. */
     uint32_t batch_count;
     uint32_t offered_count; /* Of its entities, from the start, offered to the host. */
     uint32_t carried_end;   /* Those up to here may have come from the generation before. */

@@ -25,9 +25,10 @@ static bool do_holdings_fit(cellar_world *world) {
     const cellar_residency *residency = &world->residency;
     /* Until there is a viewer, one that sees is to be expected. */
     const bool draws = world->viewers.draws || world->viewers.planned_count == 0;
-    const uint64_t stage_bytes = draws ? cellar_stage_held_bytes(generation) : 0;
-    const uint64_t growth_bytes =
-        stage_bytes > world->stage.capacity_bytes ? stage_bytes - world->stage.capacity_bytes : 0;
+    const uint64_t stage_bytes = draws ? cellar_detached_held_bytes(generation) : 0;
+    const uint64_t growth_bytes = stage_bytes > world->detached.capacity_bytes
+                                      ? stage_bytes - world->detached.capacity_bytes
+                                      : 0;
     const uint64_t floor_bytes = residency->accounts[CELLAR_ACCOUNT_FIXED] +
                                  residency->buffer_bytes + generation->base_bytes + growth_bytes;
     const uint64_t held_bytes = cellar_planner_held_bytes(&generation->planner, generation->plan,

@@ -11,21 +11,23 @@ static size_t header_bytes(uint64_t file_bytes) {
                                                    : sizeof(cellar_file_header);
 }
 
-static cellar_stamp stamp_header(const void *bytes, uint64_t file_bytes) {
-    return (cellar_stamp){cellar_hash_bytes(bytes, header_bytes(file_bytes)).low + file_bytes,
-                          file_bytes};
+static cellar_manifest_stamp stamp_header(const void *bytes, uint64_t file_bytes) {
+    return (cellar_manifest_stamp){
+        cellar_hash_bytes(bytes, header_bytes(file_bytes)).low + file_bytes, file_bytes};
 }
 
-cellar_stamp cellar_stamp_make(const cellar_origin *origin, const void *bytes,
-                               uint64_t file_bytes) {
+cellar_manifest_stamp cellar_manifest_stamp_make(const cellar_origin *origin, const void *bytes,
+                                                 uint64_t file_bytes) {
     if (origin->remote != NULL) {
-        return (cellar_stamp){cellar_hash_bytes(bytes, (size_t)file_bytes).low, file_bytes};
+        return (cellar_manifest_stamp){cellar_hash_bytes(bytes, (size_t)file_bytes).low,
+                                       file_bytes};
     }
     return stamp_header(bytes, file_bytes);
 }
 
-cellar_stamp cellar_stamps_sum(const cellar_stamp *stamps, uint32_t count) {
-    cellar_stamp sum = {.hash = cellar_hash_bytes(stamps, count * sizeof(*stamps)).low};
+cellar_manifest_stamp cellar_manifest_stamps_sum(const cellar_manifest_stamp *stamps,
+                                                 uint32_t count) {
+    cellar_manifest_stamp sum = {.hash = cellar_hash_bytes(stamps, count * sizeof(*stamps)).low};
     for (uint32_t i = 0; i < count; i++) {
         sum.file_bytes += stamps[i].file_bytes;
     }
@@ -65,7 +67,7 @@ static cellar_result read_start(const cellar_source *source, size_t size, void *
 
 /* An amendment has the stamp of the manifest that it stands for. */
 static cellar_result stamp_amendment(const cellar_source *source, uint64_t file_bytes,
-                                     cellar_stamp *stamp) {
+                                     cellar_manifest_stamp *stamp) {
     uint8_t start[CELLAR_AMENDMENT_PEEK_BYTES];
     const size_t size = file_bytes < sizeof(start) ? (size_t)file_bytes : sizeof(start);
     const cellar_result result = read_start(source, size, start);
@@ -79,10 +81,10 @@ static cellar_result stamp_amendment(const cellar_source *source, uint64_t file_
     return CELLAR_OK;
 }
 
-static cellar_result read_stamp(const cellar_origin *origin, cellar_stamp *stamp) {
+static cellar_result read_stamp(const cellar_origin *origin, cellar_manifest_stamp *stamp) {
     if (origin->remote != NULL) {
         const cellar_link_generation named = cellar_remote_generation(origin->remote);
-        *stamp = (cellar_stamp){named.hash.low, named.file_bytes};
+        *stamp = (cellar_manifest_stamp){named.hash.low, named.file_bytes};
         return CELLAR_OK;
     }
 
@@ -136,7 +138,7 @@ void cellar_lookout_collect(cellar_lookout *lookout) {
     lookout->is_looking = false;
     lookout->is_awaited = lookout->is_stale;
     lookout->is_stale = false;
-    lookout->seen = cellar_stamps_sum(lookout->stamps, lookout->origins->count);
+    lookout->seen = cellar_manifest_stamps_sum(lookout->stamps, lookout->origins->count);
     if (lookout->is_answering) {
         lookout->answered_s = lookout->begun_s;
         lookout->owes_answer = lookout->has_failed;

@@ -6,24 +6,26 @@
 #include "runtime/workers.h"
 
 /* Tells one manifest file from another: its header holds the checksum of the rest. */
-typedef struct cellar_stamp {
+typedef struct cellar_manifest_stamp {
     uint64_t hash;
     uint64_t file_bytes;
-} cellar_stamp;
+} cellar_manifest_stamp;
 
 /* `bytes` holds the whole file. A link's is stamped by its hash, which is what its server names. */
-cellar_stamp cellar_stamp_make(const cellar_origin *origin, const void *bytes, uint64_t file_bytes);
+cellar_manifest_stamp cellar_manifest_stamp_make(const cellar_origin *origin, const void *bytes,
+                                                 uint64_t file_bytes);
 
 /* One stamp for all the origins. */
-cellar_stamp cellar_stamps_sum(const cellar_stamp *stamps, uint32_t count);
+cellar_manifest_stamp cellar_manifest_stamps_sum(const cellar_manifest_stamp *stamps,
+                                                 uint32_t count);
 
 typedef struct cellar_lookout {
     const cellar_origins *origins;
     cellar_workers *workers;
     cellar_follow mode;
-    cellar_stamp *stamps; /* By origin, as last read. The worker's while it has a task. */
-    cellar_stamp seen;    /* Their sum. */
-    bool is_asked;        /* For a look at every origin, which has not begun. */
+    cellar_manifest_stamp *stamps; /* By origin, as last read. The worker's while it has a task. */
+    cellar_manifest_stamp seen;    /* Their sum. */
+    bool is_asked;                 /* For a look at every origin, which has not begun. */
     bool is_awaited;
     bool is_looking;
     bool is_stale;     /* The look under way began before the one that is awaited was asked for. */

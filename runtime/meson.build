@@ -12,7 +12,7 @@ runtime_sources = files(
   'queries.c', 'recook.c', 'recorder.c', 'reload.c', 'requests.c', 'residency.c', 'roaming.c',
   'scheduler.c', 'succession.c', 'tally.c', 'unpack.c', 'viewers.c', 'watchdog.c', 'why.c',
   'window.c', 'workers.c', 'world.c',
-  'holding.c', 'moving.c', 'overrides.c', 'planner_assets.c', 'stage.c',
+  'holding.c', 'moving.c', 'overrides.c', 'planner_assets.c', 'detached.c',
 )
 link_pace_source = files('link/pace.c')
 runtime_sources += link_pace_source + files(

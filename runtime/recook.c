@@ -22,7 +22,7 @@ typedef struct reading {
 static void note_manifest(void *user, const cellar_origin *origin, const void *bytes, size_t size) {
     reading *self = user;
     cellar_recook *recook = self->recook;
-    const cellar_stamp stamp = cellar_stamp_make(origin, bytes, size);
+    const cellar_manifest_stamp stamp = cellar_manifest_stamp_make(origin, bytes, size);
     const bool has_changed = stamp.hash != recook->in_use[origin->number].hash;
     recook->stamps[origin->number] = stamp;
     self->has_news |= has_changed;

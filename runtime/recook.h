@@ -9,8 +9,8 @@
 
 typedef struct cellar_recook {
     /* Set these before building. */
-    const cellar_stamp *in_use; /* By origin, for the world's generation. */
-    cellar_stamp *stamps;       /* By origin; each is replaced as its manifest is read. */
+    const cellar_manifest_stamp *in_use; /* By origin, for the world's generation. */
+    cellar_manifest_stamp *stamps;       /* By origin; each is replaced as its manifest is read. */
     cellar_meter meter;
 
     cellar_error error;

@@ -27,10 +27,10 @@ static const double MAX_BACK_OFF_S = 2;
 
 struct cellar_reload {
     cellar_lookout lookout;
-    cellar_stamp *in_use; /* By origin, for the world's generation. */
-    cellar_stamp *coming; /* By origin, for the heir. */
-    cellar_stamp current; /* The sum of `in_use`. */
-    uint64_t tried_hash;  /* Of the stamp that was last built, whatever came of it. */
+    cellar_manifest_stamp *in_use; /* By origin, for the world's generation. */
+    cellar_manifest_stamp *coming; /* By origin, for the heir. */
+    cellar_manifest_stamp current; /* The sum of `in_use`. */
+    uint64_t tried_hash;           /* Of the stamp that was last built, whatever came of it. */
     cellar_recook recook;
 
     uint64_t wished_bytes;   /* For the heir's tables; above 0 while room is being made. */
@@ -237,7 +237,7 @@ static void report_failure(cellar_world *world) {
 static void end_building(cellar_world *world, bool at_rest) {
     cellar_reload *self = world->reload;
     const cellar_recook *recook = &self->recook;
-    self->lookout.seen = cellar_stamps_sum(self->lookout.stamps, world->origins.count);
+    self->lookout.seen = cellar_manifest_stamps_sum(self->lookout.stamps, world->origins.count);
     self->tried_hash = self->lookout.seen.hash;
     charge(world, recook->meter.bytes);
     if (recook->is_new) {
@@ -377,7 +377,7 @@ static void note_swap(cellar_world *world) {
     world->min_memory_bytes += world->generation->min_memory_bytes;
 
     memcpy(self->in_use, self->coming, world->origins.count * sizeof(*self->in_use));
-    self->current = cellar_stamps_sum(self->in_use, world->origins.count);
+    self->current = cellar_manifest_stamps_sum(self->in_use, world->origins.count);
     self->overtaken_count = 0;
     cellar_recook_record(&self->recook, world->recorder);
 }
@@ -416,7 +416,8 @@ static bool excuses_miss(void *user, const cellar_resource *resource,
 bool cellar_reload_open(cellar_world *world, cellar_follow mode) {
     const uint32_t count = world->origins.count;
     cellar_reload *self = cellar_arena_take(&world->arena, 1, sizeof(*self));
-    cellar_stamp *stamps = cellar_arena_take(&world->arena, 3 * (size_t)count, sizeof(*stamps));
+    cellar_manifest_stamp *stamps =
+        cellar_arena_take(&world->arena, 3 * (size_t)count, sizeof(*stamps));
     if (self == NULL || stamps == NULL) {
         return false;
     }
@@ -443,9 +444,9 @@ void cellar_reload_note_manifest(void *user, const cellar_origin *origin, const 
     cellar_world *world = user;
     cellar_reload *self = world->reload;
     cellar_recorder_manifest(world->recorder, origin->number, origin->folder.path, bytes, size);
-    self->in_use[origin->number] = cellar_stamp_make(origin, bytes, size);
+    self->in_use[origin->number] = cellar_manifest_stamp_make(origin, bytes, size);
     self->lookout.stamps[origin->number] = self->in_use[origin->number];
-    self->current = cellar_stamps_sum(self->in_use, world->origins.count);
+    self->current = cellar_manifest_stamps_sum(self->in_use, world->origins.count);
     self->lookout.seen = self->current;
 }
 

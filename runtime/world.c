@@ -285,7 +285,7 @@ cellar_result cellar_world_reset(cellar_world *world) {
     const cellar_plan *old = cellar_generation_replan(world->generation, NULL);
     cellar_cut_publish(&world->cut, false);
     cellar_cut_fade(&world->cut, 1);
-    cellar_stage_clear(world);
+    cellar_detached_clear(world);
     cellar_generation_drop_plan(world->generation, old);
     cellar_play_deactivate(&world->play);
     cellar_succession_halt(world);

@@ -4,11 +4,11 @@
 #define CELLAR_RUNTIME_WORLD_H
 
 #include "runtime/cut.h"
+#include "runtime/detached.h"
 #include "runtime/play.h"
 #include "runtime/port/port.h"
 #include "runtime/reload.h"
 #include "runtime/roaming.h"
-#include "runtime/stage.h"
 #include "runtime/succession.h"
 #include "runtime/viewers.h"
 
@@ -35,7 +35,7 @@ struct cellar_world {
     cellar_roaming *roaming; /* With a provider, or else... */
     cellar_reload *reload;   /* ...this. */
     cellar_cut cut;
-    cellar_stage stage;
+    cellar_detached detached;
     cellar_play play;
 
     uint64_t min_memory_bytes;

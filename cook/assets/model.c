@@ -232,7 +232,7 @@ static void read_product(cellar_model *model) {
     model->bounds = summary->bounds;
     model->triangles = summary->triangles;
     model->area = summary->area;
-    model->outline = CELLAR_PRODUCT_ARRAY(product, CELLAR_OUTLINE_TAG, cellar_outline, NULL);
+    model->outline = CELLAR_PRODUCT_ARRAY(product, CELLAR_OUTLINE_TAG, cellar_model_outline, NULL);
     model->probes = CELLAR_PRODUCT_ARRAY(product, PROBES_TAG, cellar_vec, &model->probe_count);
     read_levels(model);
 

@@ -21,7 +21,7 @@ typedef struct cellar_model {
     uint32_t triangles; /* As authored. */
     /* These four are of what is not kept. */
     float area;
-    const cellar_outline *outline;
+    const cellar_model_outline *outline;
     const cellar_vec *probes; /* Some points of the authored surface. */
     uint32_t probe_count;
 

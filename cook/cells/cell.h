@@ -5,11 +5,11 @@
 #include "cook/partition/items.h"
 
 /* How often a model stands in a cell or below it. */
-typedef struct cellar_tally {
+typedef struct cellar_cell_tally {
     cellar_model *model;
     uint64_t count;
     double greatest_scale;
-} cellar_tally;
+} cellar_cell_tally;
 
 typedef struct cellar_shape_use {
     const cellar_shape *shape;
@@ -66,7 +66,7 @@ typedef struct cellar_cell {
 
     /* For building its parent. */
     cellar_hash content; /* Stands for which model is where, here and below. */
-    GArray *tallies;     /* Of cellar_tally, by rising model id. */
+    GArray *tallies;     /* Of cellar_cell_tally, by rising model id. */
     cellar_items items;  /* The list is owned. Only of a leaf, and of a big model's top. */
     uint64_t descendants;
     uint64_t leaf_triangles; /* Of those, like the next. */

@@ -62,7 +62,7 @@ static member make_member(const cellar_crowd *crowd, const cellar_item *item) {
     }
 
     /* A model that lies on its side shows that to the sky. */
-    const cellar_outline *outline = item->kind->model->outline;
+    const cellar_model_outline *outline = item->kind->model->outline;
     const float top = outline->top_area * scales.at[0] * scales.at[2];
     const float side = outline->side_area * scales.at[1] * (scales.at[0] + scales.at[2]) / 2;
     const float upright = scales.at[1] > 0 ? fabsf((float)matrix.m[1][1]) / scales.at[1] : 1;
@@ -173,7 +173,7 @@ static float footprint_of(const member *one) {
 }
 
 static void add_member(bin_sums *sums, const member *one) {
-    const cellar_outline *outline = one->model->outline;
+    const cellar_model_outline *outline = one->model->outline;
     if (sums->count++ == 0) {
         sums->bounds = CELLAR_BOUNDS_EMPTY;
     }
@@ -252,7 +252,7 @@ static void grow_clump(cellar_clump *clump, const bin_sums *sums, const member *
     }
     clump->matrix = cellar_affine_multiply(&grow, &clump->matrix);
 
-    const cellar_outline *outline = clump->model->outline;
+    const cellar_model_outline *outline = clump->model->outline;
     clump->top_tint = tint_toward(sums->top_color, sums->top_area, outline->top_color);
     clump->side_tint = tint_toward(sums->side_color, sums->side_area, outline->side_color);
 }

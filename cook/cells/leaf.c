@@ -79,14 +79,14 @@ static bool add_blobs(cellar_cell *cell, const cellar_context *context,
 }
 
 static gint compare_tallies(gconstpointer a, gconstpointer b) {
-    const uint64_t first = ((const cellar_tally *)a)->model->id;
-    const uint64_t second = ((const cellar_tally *)b)->model->id;
+    const uint64_t first = ((const cellar_cell_tally *)a)->model->id;
+    const uint64_t second = ((const cellar_cell_tally *)b)->model->id;
     return (first > second) - (first < second);
 }
 
 void cellar_tallies_merge(GArray *tallies) {
     g_array_sort(tallies, compare_tallies);
-    cellar_tally *at = (cellar_tally *)tallies->data;
+    cellar_cell_tally *at = (cellar_cell_tally *)tallies->data;
     guint count = 0;
     for (guint i = 0; i < tallies->len; i++) {
         if (count > 0 && at[count - 1].model == at[i].model) {
@@ -105,14 +105,14 @@ static void take_stock(cellar_cell *cell, cellar_items items) {
     cell->items.at = g_new(const cellar_item *, items.count);
     cellar_items_append(&cell->items, items);
     cell->item_count = items.count;
-    cell->tallies = g_array_new(FALSE, FALSE, sizeof(cellar_tally));
+    cell->tallies = g_array_new(FALSE, FALSE, sizeof(cellar_cell_tally));
     cellar_key key = cellar_key_begin("content");
     for (size_t i = 0; i < items.count; i++) {
         const cellar_item *item = items.at[i];
         cell->has_dynamic |= item->kind->asset != NULL && item->kind->asset->source->dynamic;
         if (item->kind->model != NULL) {
             const cellar_affine matrix = cellar_item_matrix(item);
-            const cellar_tally tally = {item->kind->model, 1, cellar_affine_stretch(&matrix)};
+            const cellar_cell_tally tally = {item->kind->model, 1, cellar_affine_stretch(&matrix)};
             g_array_append_val(cell->tallies, tally);
             cellar_key_add_count(&key, item->kind->model->id);
             cellar_key_add_count(&key, item->entity);
@@ -140,7 +140,7 @@ cellar_cell *cellar_leaf_build(const cellar_context *context, const cellar_sourc
     }
     take_stock(cell, items);
     for (guint i = 0; i < cell->tallies->len; i++) {
-        const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
+        const cellar_cell_tally *tally = &g_array_index(cell->tallies, cellar_cell_tally, i);
         cellar_cell_draw(cell, tally->model->level_shapes[0], tally->count, tally->greatest_scale);
     }
     return g_steal_pointer(&cell);

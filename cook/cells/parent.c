@@ -26,14 +26,14 @@ typedef struct load {
     uint64_t draws;
 } load;
 
-static uint32_t level_of(const cellar_tally *tally, uint32_t use, double error_m) {
+static uint32_t level_of(const cellar_cell_tally *tally, uint32_t use, double error_m) {
     return cellar_model_pick(tally->model, use, error_m / tally->greatest_scale);
 }
 
 static load weigh(const GArray *tallies, double error_m) {
     load sum = {0};
     for (guint i = 0; i < tallies->len; i++) {
-        const cellar_tally *tally = &g_array_index(tallies, cellar_tally, i);
+        const cellar_cell_tally *tally = &g_array_index(tallies, cellar_cell_tally, i);
         if (tally->model->can_merge) {
             const uint32_t index = level_of(tally, CELLAR_LEVEL_FOR_INSTANCES, error_m);
             const cellar_level *level = &tally->model->levels[index];
@@ -50,7 +50,7 @@ static uint64_t instanced_cost(const void *tallies, double error_m) {
 }
 
 static cellar_aim take_over_children(cellar_cell *cell, double width_m) {
-    cell->tallies = g_array_new(FALSE, FALSE, sizeof(cellar_tally));
+    cell->tallies = g_array_new(FALSE, FALSE, sizeof(cellar_cell_tally));
     cellar_key key = cellar_key_begin("content");
     uint64_t triangles = 0;
     for (guint i = 0; i < cell->children->len; i++) {
@@ -119,7 +119,7 @@ static bool add_instances(cellar_cell *cell, const cellar_context *context, doub
     bool has_instances = false;
     double overhang_m = 0;
     for (guint i = 0; i < cell->tallies->len; i++) {
-        const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
+        const cellar_cell_tally *tally = &g_array_index(cell->tallies, cellar_cell_tally, i);
         if (cellar_cell_has_instances_of(cell, tally->model)) {
             const bool is_whole =
                 !cell->is_proxy || tally->model->is_dynamic || tally->model->is_capture;
@@ -154,7 +154,7 @@ static uint64_t splat_cost(const void *data, double error_m) {
     const GArray *tallies = data;
     uint64_t splats = 0;
     for (guint i = 0; i < tallies->len; i++) {
-        const cellar_tally *tally = &g_array_index(tallies, cellar_tally, i);
+        const cellar_cell_tally *tally = &g_array_index(tallies, cellar_cell_tally, i);
         if (tally->model->is_capture) {
             const uint32_t index = level_of(tally, CELLAR_LEVEL_FOR_INSTANCES, error_m);
             splats += tally->count * tally->model->level_shapes[index]->splats;
@@ -167,7 +167,7 @@ static bool needs_swarm(const cellar_cell *cell) {
     uint64_t instances = 0;
     uint64_t draws = 0;
     for (guint i = 0; i < cell->tallies->len; i++) {
-        const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
+        const cellar_cell_tally *tally = &g_array_index(cell->tallies, cellar_cell_tally, i);
         if (cellar_model_can_swarm(tally->model)) {
             instances += tally->count;
             draws++;

@@ -132,7 +132,7 @@ bool cellar_proxy_build(cellar_cell *cell, const cellar_context *context, const 
     cellar_key_add_bytes(&key, aim, sizeof(*aim));
     cellar_finish finish = {0};
     for (guint i = 0; i < cell->tallies->len; i++) {
-        const cellar_tally *tally = &g_array_index(cell->tallies, cellar_tally, i);
+        const cellar_cell_tally *tally = &g_array_index(cell->tallies, cellar_cell_tally, i);
         const cellar_model *model = tally->model;
         cellar_key_add_hash(&key, model->can_merge ? model->product->key : (cellar_hash){0});
         if (model->can_merge) {

@@ -29,7 +29,7 @@ static void free_specimen(gpointer data) {
 static bool take_specimens(const swarm_step *step, GHashTable *specimens, uint32_t *count,
                            GError **error) {
     for (guint i = 0; i < step->cell->tallies->len; i++) {
-        const cellar_tally *tally = &g_array_index(step->cell->tallies, cellar_tally, i);
+        const cellar_cell_tally *tally = &g_array_index(step->cell->tallies, cellar_cell_tally, i);
         if (!cellar_model_can_swarm(tally->model)) {
             continue;
         }
@@ -114,7 +114,7 @@ static cellar_hash key_of(const swarm_step *step) {
     cellar_key_add_real(&key, step->error_m);
     cellar_key_add_count(&key, step->splat_count);
     for (guint i = 0; i < cell->tallies->len; i++) {
-        const cellar_model *model = g_array_index(cell->tallies, cellar_tally, i).model;
+        const cellar_model *model = g_array_index(cell->tallies, cellar_cell_tally, i).model;
         cellar_key_add_hash(&key,
                             cellar_model_can_swarm(model) ? model->product->key : (cellar_hash){0});
     }

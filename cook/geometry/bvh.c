@@ -204,13 +204,13 @@ static inline lanes ray_to_boxes(const bvh_node *node, const query *ray) {
 }
 
 /* Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection", 1997. */
-static inline cellar_hit meet_ray(const cellar_triangle *triangle, const query *ray) {
+static inline cellar_bvh_hit meet_ray(const cellar_triangle *triangle, const query *ray) {
     const cellar_vec first = cellar_vec_sub(triangle->corners[1], triangle->corners[0]);
     const cellar_vec second = cellar_vec_sub(triangle->corners[2], triangle->corners[0]);
     const cellar_vec across = cellar_vec_cross(ray->direction, second);
     const float determinant = cellar_vec_dot(first, across);
     if (determinant == 0) {
-        return (cellar_hit){.distance = INFINITY};
+        return (cellar_bvh_hit){.distance = INFINITY};
     }
 
     const cellar_vec offset = cellar_vec_sub(ray->origin, triangle->corners[0]);
@@ -220,7 +220,8 @@ static inline cellar_hit meet_ray(const cellar_triangle *triangle, const query *
     const float distance = cellar_vec_dot(second, turned) / determinant;
     const float least = MIN(u, v);
     const bool is_met = MIN(least, 1 - (u + v)) >= 0 && distance >= ray->from;
-    return (cellar_hit){.distance = is_met ? distance : INFINITY, .weights = {{1 - u - v, u, v}}};
+    return (cellar_bvh_hit){.distance = is_met ? distance : INFINITY,
+                            .weights = {{1 - u - v, u, v}}};
 }
 
 /* In doubles, here and below, or a sliver would lose all its width to rounding. */
@@ -264,14 +265,14 @@ static inline cellar_vec nearest_weights(cellar_vec ab, cellar_vec ac, cellar_ve
                          : (cellar_vec){{1 - on_ab, on_ab, 0}};
 }
 
-cellar_hit cellar_triangle_nearest(const cellar_triangle *triangle, cellar_vec point) {
+cellar_bvh_hit cellar_triangle_nearest(const cellar_triangle *triangle, cellar_vec point) {
     const cellar_vec ab = cellar_vec_sub(triangle->corners[1], triangle->corners[0]);
     const cellar_vec ac = cellar_vec_sub(triangle->corners[2], triangle->corners[0]);
     const cellar_vec ap = cellar_vec_sub(point, triangle->corners[0]);
     const cellar_vec weights = nearest_weights(ab, ac, ap);
     cellar_vec gap = cellar_vec_add_scaled(ap, ab, -weights.at[1]);
     gap = cellar_vec_add_scaled(gap, ac, -weights.at[2]);
-    return (cellar_hit){.distance = cellar_vec_length(gap), .weights = weights};
+    return (cellar_bvh_hit){.distance = cellar_vec_length(gap), .weights = weights};
 }
 
 typedef struct visit {
@@ -298,8 +299,8 @@ static inline visit *push_branches(visit *top, const bvh_node *node, const query
     return top;
 }
 
-static cellar_hit search(const cellar_bvh *bvh, const query *asked, float limit) {
-    cellar_hit best = {.triangle = CELLAR_NO_INDEX, .distance = limit};
+static cellar_bvh_hit search(const cellar_bvh *bvh, const query *asked, float limit) {
+    cellar_bvh_hit best = {.triangle = CELLAR_NO_INDEX, .distance = limit};
     visit stack[STACK_DEPTH];
     visit *top = stack;
     *top++ = (visit){bvh->root, -INFINITY};
@@ -315,8 +316,9 @@ static cellar_hit search(const cellar_bvh *bvh, const query *asked, float limit)
         for (uint32_t i = 0; i < next.branch.count; i++) {
             const uint32_t index = bvh->entries[next.branch.first + i].triangle;
             const cellar_triangle *triangle = &bvh->triangles[index];
-            const cellar_hit hit = asked->is_ray ? meet_ray(triangle, asked)
-                                                 : cellar_triangle_nearest(triangle, asked->origin);
+            const cellar_bvh_hit hit = asked->is_ray
+                                           ? meet_ray(triangle, asked)
+                                           : cellar_triangle_nearest(triangle, asked->origin);
             if (hit.distance < best.distance) {
                 best = hit;
                 best.triangle = index;
@@ -326,12 +328,12 @@ static cellar_hit search(const cellar_bvh *bvh, const query *asked, float limit)
     return best;
 }
 
-cellar_hit cellar_bvh_nearest(const cellar_bvh *bvh, cellar_vec point) {
+cellar_bvh_hit cellar_bvh_nearest(const cellar_bvh *bvh, cellar_vec point) {
     return search(bvh, &(query){.origin = point}, INFINITY);
 }
 
-cellar_hit cellar_bvh_cast(const cellar_bvh *bvh, cellar_vec origin, cellar_vec direction,
-                           float from, float to) {
+cellar_bvh_hit cellar_bvh_cast(const cellar_bvh *bvh, cellar_vec origin, cellar_vec direction,
+                               float from, float to) {
     query ray = {.origin = origin, .is_ray = true, .direction = direction, .from = from};
     for (int axis = 0; axis < 3; axis++) {
         /* Finite, so that a ray lying in a box's face gives 0 and not NaN. */

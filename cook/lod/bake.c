@@ -37,7 +37,7 @@ static tone mean_tone(const tone *sum) {
     return (tone){cellar_vec_scale(sum->color, 1 / sum->weight), cellar_vec_unit(sum->normal), 1};
 }
 
-static cellar_vec normal_at(const cellar_trimesh *mesh, const cellar_hit *point) {
+static cellar_vec normal_at(const cellar_trimesh *mesh, const cellar_bvh_hit *point) {
     const cellar_vertex *first = cellar_trimesh_corner(mesh, point->triangle, 0);
     const cellar_vec of_first = cellar_vertex_normal(first);
     cellar_vec sum = cellar_vec_scale(of_first, point->weights.at[0]);
@@ -55,11 +55,12 @@ static bool look_along(const cellar_original *original, cellar_vec point, cellar
                        float reach, tone *seen) {
     float from = -reach;
     for (int layer = 0; layer < MAX_SEE_THROUGH_LAYERS; layer++) {
-        const cellar_hit hit = cellar_bvh_cast(original->bvh, point, direction, from, reach);
+        const cellar_bvh_hit hit = cellar_bvh_cast(original->bvh, point, direction, from, reach);
         if (hit.triangle == CELLAR_NO_INDEX) {
             return false;
         }
-        const cellar_look look = cellar_palette_look(original->palette, original->mesh, &hit);
+        const cellar_surface_look look =
+            cellar_palette_look(original->palette, original->mesh, &hit);
         if (!look.is_see_through) {
             *seen = (tone){look.color, normal_at(original->mesh, &hit), 1};
             return true;
@@ -91,7 +92,7 @@ static void view_face(const cellar_triangle *face, const cellar_original *origin
 
     if (sums[0].weight == 0) {
         const cellar_vec centre = cellar_triangle_point(face, cellar_triangle_spread(0));
-        const cellar_hit hit = cellar_bvh_nearest(original->bvh, centre);
+        const cellar_bvh_hit hit = cellar_bvh_nearest(original->bvh, centre);
         const cellar_vec color =
             hit.triangle != CELLAR_NO_INDEX
                 ? cellar_palette_look(original->palette, original->mesh, &hit).color

@@ -287,10 +287,10 @@ static GArray *commit_levels(const chain_builder *builder, cellar_draft *draft) 
     return levels;
 }
 
-static cellar_outline outline_of(const cellar_silhouette *silhouette) {
-    cellar_outline outline = {.bounds = silhouette->bounds,
-                              .top_area = silhouette->along[1].area,
-                              .top_color = silhouette->along[1].color};
+static cellar_model_outline outline_of(const cellar_silhouette *silhouette) {
+    cellar_model_outline outline = {.bounds = silhouette->bounds,
+                                    .top_area = silhouette->along[1].area,
+                                    .top_color = silhouette->along[1].color};
     float all_sides = 0;
     for (int i = 0; i < CELLAR_SILHOUETTE_VIEWS; i++) {
         const float area = i != 1 ? silhouette->along[i].area : 0;
@@ -304,7 +304,7 @@ static cellar_outline outline_of(const cellar_silhouette *silhouette) {
 }
 
 GArray *cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft,
-                           cellar_outline *outline) {
+                           cellar_model_outline *outline) {
     g_autoptr(cellar_bvh) bvh = cellar_bvh_new(desc->base);
     g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(offer));
     const cellar_bounds bounds = cellar_trimesh_bounds(desc->base);

@@ -23,13 +23,13 @@ typedef struct cellar_level {
 } cellar_level;
 
 /* All that is left of a model in a crowd. */
-typedef struct cellar_outline {
+typedef struct cellar_model_outline {
     cellar_bounds bounds;
     float top_area;
     float side_area;
     cellar_vec top_color;
     cellar_vec side_color;
-} cellar_outline;
+} cellar_model_outline;
 
 typedef struct cellar_chain_desc {
     const cellar_trimesh *base;
@@ -47,7 +47,7 @@ typedef struct cellar_chain_desc {
 /* Adds the meshes to the draft, and returns their cellar_level by rising error: for instances, the
  * base first. */
 GArray *cellar_chain_build(const cellar_chain_desc *desc, cellar_draft *draft,
-                           cellar_outline *outline);
+                           cellar_model_outline *outline);
 
 /* The same for a mesh of kept materials alone, whose levels are BESIDE_PROXIES. */
 GArray *cellar_chain_build_kept(const cellar_chain_desc *desc, cellar_draft *draft);

@@ -39,7 +39,7 @@ static bool blocks_ray(const cellar_original *model, cellar_vec through, cellar_
                        float length) {
     float from = -length;
     for (int layer = 0; layer < MAX_SEE_THROUGH_LAYERS; layer++) {
-        const cellar_hit hit = cellar_bvh_cast(model->bvh, through, direction, from, length);
+        const cellar_bvh_hit hit = cellar_bvh_cast(model->bvh, through, direction, from, length);
         if (hit.triangle == CELLAR_NO_INDEX) {
             return false;
         }

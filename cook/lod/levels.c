@@ -87,7 +87,7 @@ static GArray *build_rest(const cellar_chain_desc *whole, const cellar_trimesh *
     }
     g_autofree cellar_probes *probes = g_new(cellar_probes, 1);
     const cellar_chain_desc desc = describe_part(whole, mesh, probes, draft);
-    cellar_outline outline;
+    cellar_model_outline outline;
     GArray *levels = cellar_chain_build(&desc, draft, &outline);
     CELLAR_DRAFT_ADD(draft, CELLAR_OUTLINE_TAG, outline);
     return levels;
@@ -103,7 +103,7 @@ static GArray *build_kept(const cellar_chain_desc *whole, const cellar_trimesh *
 /* Such levels are drawn as their author made them, with whatever materials they have. */
 static void add_hand_made_levels(cellar_chain_desc whole, cellar_draft *draft) {
     whole.uses = CELLAR_LEVEL_FOR_INSTANCES;
-    cellar_outline unused;
+    cellar_model_outline unused;
     g_autoptr(GArray) levels = cellar_chain_build(&whole, draft, &unused);
     add_levels(draft, levels, whole.uses);
 }
@@ -111,7 +111,7 @@ static void add_hand_made_levels(cellar_chain_desc whole, cellar_draft *draft) {
 void cellar_levels_build(const cellar_chain_desc *whole, cellar_draft *draft) {
     cellar_kept_split split;
     if (!cellar_kept_set_apart(whole->base, whole->palette, &split)) {
-        cellar_outline outline;
+        cellar_model_outline outline;
         g_autoptr(GArray) levels = cellar_chain_build(whole, draft, &outline);
         add_levels(draft, levels, whole->uses);
         CELLAR_DRAFT_ADD(draft, CELLAR_OUTLINE_TAG, outline);

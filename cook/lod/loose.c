@@ -94,7 +94,8 @@ static uint32_t count_hits(const parts *self, const cellar_trimesh *mesh,
                 (float)(bounds->min[axis] + cellar_bounds_size(bounds, axis) * shares[axis]);
         }
         const cellar_vec slant = {{i & 1 ? 1.0f : -1.0f, -1, i & 2 ? 1.0f : -1.0f}};
-        const cellar_hit hit = cellar_bvh_cast(bvh, through, cellar_vec_unit(slant), -reach, reach);
+        const cellar_bvh_hit hit =
+            cellar_bvh_cast(bvh, through, cellar_vec_unit(slant), -reach, reach);
         hits += hit.triangle != CELLAR_NO_INDEX && is_on_loose_part(self, mesh, hit.triangle);
     }
     return hits;

@@ -48,7 +48,7 @@ static size_t wrap(double coordinate, cellar_slot_record_wrap mode, uint32_t sid
 }
 
 static texel sample(const cellar_image *image, const cellar_slot_record *slot,
-                    const cellar_trimesh *mesh, const cellar_hit *point) {
+                    const cellar_trimesh *mesh, const cellar_bvh_hit *point) {
     if (image == NULL) {
         return (texel){{{1, 1, 1}}, 1};
     }
@@ -90,7 +90,7 @@ static inline float shade(const cellar_material_record *material, texel tint, te
     return CLAMP(value, 0, 1);
 }
 
-static texel blend_corners(const cellar_trimesh *mesh, const cellar_hit *point) {
+static texel blend_corners(const cellar_trimesh *mesh, const cellar_bvh_hit *point) {
     const uint8_t *colors[3];
     for (int corner = 0; corner < 3; corner++) {
         colors[corner] = cellar_trimesh_corner(mesh, point->triangle, corner)->packed.color;
@@ -108,12 +108,12 @@ static texel blend_corners(const cellar_trimesh *mesh, const cellar_hit *point) 
     return sum;
 }
 
-cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trimesh *mesh,
-                                const cellar_hit *point) {
+cellar_surface_look cellar_palette_look(const cellar_palette *palette, const cellar_trimesh *mesh,
+                                        const cellar_bvh_hit *point) {
     const texel tint = blend_corners(mesh, point);
     const uint32_t index = cellar_trimesh_corner(mesh, point->triangle, 0)->paint;
     if (index == CELLAR_PAINT_BAKED) {
-        return (cellar_look){tint.color, false};
+        return (cellar_surface_look){tint.color, false};
     }
     const cellar_paint *paint = &palette->paints[index];
     const cellar_material_record *material = paint->material;
@@ -121,7 +121,7 @@ cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trim
         sample(paint->base_color, &material->slots[CELLAR_SLOT_RECORD_BASE_COLOR], mesh, point);
     const texel glow =
         sample(paint->emissive, &material->slots[CELLAR_SLOT_RECORD_EMISSIVE], mesh, point);
-    return (cellar_look){
+    return (cellar_surface_look){
         {{shade(material, tint, base, glow, 0), shade(material, tint, base, glow, 1),
           shade(material, tint, base, glow, 2)}},
         is_see_through(material, tint.alpha * base.alpha * material->base_color[3]),
@@ -129,7 +129,7 @@ cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trim
 }
 
 bool cellar_palette_sees_through(const cellar_palette *palette, const cellar_trimesh *mesh,
-                                 const cellar_hit *point) {
+                                 const cellar_bvh_hit *point) {
     const uint32_t paint = cellar_trimesh_corner(mesh, point->triangle, 0)->paint;
     return paint != CELLAR_PAINT_BAKED &&
            palette->paints[paint].material->alpha_mode != CELLAR_MATERIAL_RECORD_OPAQUE &&

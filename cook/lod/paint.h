@@ -21,17 +21,17 @@ typedef struct cellar_palette {
     uint32_t count;
 } cellar_palette;
 
-typedef struct cellar_look {
+typedef struct cellar_surface_look {
     cellar_vec color; /* Linear, with emission added. */
     bool is_see_through;
-} cellar_look;
+} cellar_surface_look;
 
-cellar_look cellar_palette_look(const cellar_palette *palette, const cellar_trimesh *mesh,
-                                const cellar_hit *point);
+cellar_surface_look cellar_palette_look(const cellar_palette *palette, const cellar_trimesh *mesh,
+                                        const cellar_bvh_hit *point);
 
 /* The look's is_see_through, which for most materials takes no looking. */
 bool cellar_palette_sees_through(const cellar_palette *palette, const cellar_trimesh *mesh,
-                                 const cellar_hit *point);
+                                 const cellar_bvh_hit *point);
 
 /* Whether its triangles must keep their material at every level. */
 bool cellar_palette_keeps(const cellar_palette *palette, uint32_t paint);

@@ -40,7 +40,7 @@ void cellar_probes_scatter(const cellar_trimesh *mesh, const cellar_palette *pal
         while (out->count < CELLAR_PROBE_COUNT && (out->count + 0.5) * share < passed) {
             const cellar_triangle triangle = cellar_trimesh_triangle(mesh, i, step);
             const cellar_triangle uvs = uv_triangle(mesh, i);
-            const cellar_hit point = {i, 0, cellar_triangle_spread(out->count)};
+            const cellar_bvh_hit point = {i, 0, cellar_triangle_spread(out->count)};
             out->at[out->count++] = (cellar_probe){
                 .position = cellar_triangle_point(&triangle, point.weights),
                 .color = cellar_palette_look(palette, mesh, &point).color,
@@ -102,7 +102,8 @@ float cellar_percentile(float *values, size_t count, double share) {
 
 /* Where the probe's own texture alone colours the level, that is only as wrong as it has slid. */
 static float measure_slide(const cellar_probe *probe, const cellar_trimesh *level,
-                           const cellar_palette *palette, const cellar_hit *nearest, float area) {
+                           const cellar_palette *palette, const cellar_bvh_hit *nearest,
+                           float area) {
     const uint32_t paint = cellar_trimesh_corner(level, nearest->triangle, 0)->paint;
     if (paint != probe->paint || paint == CELLAR_PAINT_BAKED ||
         palette->paints[paint].uv_sets != CELLAR_MESH_HAS_UV0 ||
@@ -124,7 +125,7 @@ float cellar_probes_error(const cellar_probes *probes, const cellar_trimesh *lev
     float farthest = 0;
 
     for (uint32_t i = 0; i < probes->count; i++) {
-        const cellar_hit nearest = cellar_bvh_nearest(bvh, probes->at[i].position);
+        const cellar_bvh_hit nearest = cellar_bvh_nearest(bvh, probes->at[i].position);
         if (nearest.triangle == CELLAR_NO_INDEX) {
             return INFINITY;
         }

@@ -32,8 +32,8 @@ typedef struct screen {
     int axis;
     double origin[2]; /* For rows, then columns. */
     double per_unit[2];
-    cellar_hit highest[SIDE][SIDE]; /* Their distance is the coordinate. */
-    cellar_hit lowest[SIDE][SIDE];
+    cellar_bvh_hit highest[SIDE][SIDE]; /* Their distance is the coordinate. */
+    cellar_bvh_hit lowest[SIDE][SIDE];
 } screen;
 
 /* Each row is shifted differently, so that a thin upright pole is met by some. */
@@ -41,9 +41,9 @@ static double shift_of(int row) {
     return (row * 7 % SIDE + 0.5) / SIDE;
 }
 
-static void meet(screen *self, int row, int column, cellar_hit hit) {
-    cellar_hit *highest = &self->highest[row][column];
-    cellar_hit *lowest = &self->lowest[row][column];
+static void meet(screen *self, int row, int column, cellar_bvh_hit hit) {
+    cellar_bvh_hit *highest = &self->highest[row][column];
+    cellar_bvh_hit *lowest = &self->lowest[row][column];
     const bool is_highest = hit.distance > highest->distance;
     const bool is_lowest = hit.distance < lowest->distance;
     if ((is_highest || is_lowest) &&
@@ -84,7 +84,7 @@ static void draw_triangle(screen *self, const cellar_triangle *triangle, uint32_
             if (u >= 0 && v >= 0 && u + v <= 1) {
                 const cellar_vec weights = {{(float)(1 - u - v), (float)u, (float)v}};
                 meet(self, row, (int)column,
-                     (cellar_hit){index, cellar_vec_dot(weights, depths), weights});
+                     (cellar_bvh_hit){index, cellar_vec_dot(weights, depths), weights});
             }
         }
     }
@@ -98,8 +98,9 @@ static void draw_mesh(screen *self, const cellar_bounds *bounds) {
         self->per_unit[i] = size > 0 ? SIDE / size : 0;
     }
     for (int i = 0; i < SIDE * SIDE; i++) {
-        self->highest[i / SIDE][i % SIDE] = (cellar_hit){CELLAR_NO_INDEX, .distance = -INFINITY};
-        self->lowest[i / SIDE][i % SIDE] = (cellar_hit){CELLAR_NO_INDEX, .distance = INFINITY};
+        self->highest[i / SIDE][i % SIDE] =
+            (cellar_bvh_hit){CELLAR_NO_INDEX, .distance = -INFINITY};
+        self->lowest[i / SIDE][i % SIDE] = (cellar_bvh_hit){CELLAR_NO_INDEX, .distance = INFINITY};
     }
 
     const float step = cellar_trimesh_step(self->mesh);
@@ -114,13 +115,14 @@ static void read_view(const screen *self, int index, bool wants_color, cellar_si
     int covered = 0;
     for (int row = 0; row < SIDE; row++) {
         for (int column = 0; column < SIDE; column++) {
-            const cellar_hit *hit =
+            const cellar_bvh_hit *hit =
                 index == self->axis ? &self->highest[row][column] : &self->lowest[row][column];
             const bool is_met = hit->triangle != CELLAR_NO_INDEX;
             view->depth[row][column] = is_met ? hit->distance : NAN;
             covered += is_met;
             if (is_met && wants_color) {
-                const cellar_look look = cellar_palette_look(self->palette, self->mesh, hit);
+                const cellar_surface_look look =
+                    cellar_palette_look(self->palette, self->mesh, hit);
                 view->color = cellar_vec_add(view->color, look.color);
             }
         }

@@ -5,9 +5,9 @@
 /* Blur shows sooner than a displaced edge, so a texel may be only this share of the error. */
 static const double TEXEL_SHARE = 0.5;
 
-static void add_blob(const cellar_layout *layout, cellar_blob_ref blob, GArray *blobs) {
+static void add_blob(const cellar_pak_layout *layout, cellar_blob_ref blob, GArray *blobs) {
     if (blob.product != NULL) {
-        const uint32_t index = cellar_layout_find(layout, blob);
+        const uint32_t index = cellar_pak_layout_find(layout, blob);
         g_array_append_val(blobs, index);
     }
 }
@@ -28,7 +28,7 @@ typedef struct last_texture {
     uint32_t mip;
 } last_texture;
 
-static void add_texture(const cellar_layout *layout, const cellar_cooked_texture *texture,
+static void add_texture(const cellar_pak_layout *layout, const cellar_cooked_texture *texture,
                         uint32_t mip, last_texture *last, GArray *blobs) {
     const bool is_known = texture->product == last->product;
     for (uint32_t i = 0; i < texture->slice_count; i++) {
@@ -42,7 +42,7 @@ static void add_texture(const cellar_layout *layout, const cellar_cooked_texture
 }
 
 /* `last` is by slot. */
-static void add_shape(const cellar_layout *layout, const cellar_shape *shape, double error,
+static void add_shape(const cellar_pak_layout *layout, const cellar_shape *shape, double error,
                       last_texture *last, GArray *blobs) {
     for (const cellar_shape_part *part = shape->parts; part < shape->parts + shape->part_count;
          part++) {
@@ -56,7 +56,7 @@ static void add_shape(const cellar_layout *layout, const cellar_shape *shape, do
     }
 }
 
-static void add_asset(const cellar_layout *layout, const cellar_asset *asset, GArray *blobs) {
+static void add_asset(const cellar_pak_layout *layout, const cellar_asset *asset, GArray *blobs) {
     for (uint32_t i = 0; asset->pages != NULL && i < asset->pages->blob_count; i++) {
         add_blob(layout, (cellar_blob_ref){asset->pages, i}, blobs);
     }
@@ -74,14 +74,14 @@ static void add_asset(const cellar_layout *layout, const cellar_asset *asset, GA
     }
 }
 
-static void add_shapes(const cellar_layout *layout, const cellar_product *collision,
+static void add_shapes(const cellar_pak_layout *layout, const cellar_product *collision,
                        cellar_range shapes, GArray *blobs) {
     for (uint32_t i = 0; i < shapes.count; i++) {
         add_blob(layout, (cellar_blob_ref){collision, shapes.first + i}, blobs);
     }
 }
 
-static void add_needs(const cellar_layout *layout, const cellar_assets *assets,
+static void add_needs(const cellar_pak_layout *layout, const cellar_assets *assets,
                       const GPtrArray *placed, GArray *drawing, GArray *playing) {
     g_autoptr(GPtrArray) queue = g_ptr_array_copy((GPtrArray *)placed, NULL, NULL);
     g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
@@ -122,7 +122,7 @@ static void sort_distinct(GArray *blobs) {
     g_array_set_size(blobs, count);
 }
 
-void cellar_closure_of_cell(const cellar_layout *layout, const cellar_assets *assets,
+void cellar_closure_of_cell(const cellar_pak_layout *layout, const cellar_assets *assets,
                             const cellar_cell *cell, GArray *drawing, GArray *playing) {
     g_array_set_size(drawing, 0);
     g_array_set_size(playing, 0);
@@ -145,7 +145,7 @@ void cellar_closure_of_cell(const cellar_layout *layout, const cellar_assets *as
     sort_distinct(playing);
 }
 
-void cellar_closure_of_asset(const cellar_layout *layout, const cellar_asset *asset,
+void cellar_closure_of_asset(const cellar_pak_layout *layout, const cellar_asset *asset,
                              GArray *blobs) {
     g_array_set_size(blobs, 0);
     add_asset(layout, asset, blobs);

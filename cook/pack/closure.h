@@ -8,10 +8,11 @@
 
 /* `drawing` ends at the mips that the cell's error calls for. What its assets need is in it too if
  * that is a model, and in `playing` if it is data. */
-void cellar_closure_of_cell(const cellar_layout *layout, const cellar_assets *assets,
+void cellar_closure_of_cell(const cellar_pak_layout *layout, const cellar_assets *assets,
                             const cellar_cell *cell, GArray *drawing, GArray *playing);
 
 /* An asset's pages, or all that its level 0 draws and collides with. Pages stay in order. */
-void cellar_closure_of_asset(const cellar_layout *layout, const cellar_asset *asset, GArray *blobs);
+void cellar_closure_of_asset(const cellar_pak_layout *layout, const cellar_asset *asset,
+                             GArray *blobs);
 
 #endif

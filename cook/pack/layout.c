@@ -11,7 +11,7 @@ typedef struct blob_identity {
 } blob_identity;
 
 typedef struct packer {
-    cellar_layout *layout;
+    cellar_pak_layout *layout;
     uint32_t first_blob; /* Of the open pak. */
     uint32_t pak_bytes;
 } packer;
@@ -31,7 +31,7 @@ static void close_pak(packer *self) {
 
 /* A blob that has a place already keeps it. */
 static void place(packer *self, cellar_blob_ref blob) {
-    cellar_layout *layout = self->layout;
+    cellar_pak_layout *layout = self->layout;
     cellar_blob_record record = *cellar_blob_ref_record(blob);
     const blob_identity identity = identity_of(&record);
     if (cellar_numbering_add(&layout->index, &identity) < layout->blobs->len) {
@@ -228,8 +228,8 @@ static uint64_t place_heavy(tree_packer *self, const GPtrArray *cells, uint64_t 
     return bytes;
 }
 
-cellar_layout cellar_layout_make(const cellar_assets *assets) {
-    cellar_layout layout = {
+cellar_pak_layout cellar_pak_layout_make(const cellar_assets *assets) {
+    cellar_pak_layout layout = {
         .blobs = g_array_new(FALSE, FALSE, sizeof(cellar_blob_record)),
         .sources = g_array_new(FALSE, FALSE, sizeof(cellar_blob_ref)),
         .paks = g_array_new(FALSE, FALSE, sizeof(cellar_range)),
@@ -240,8 +240,8 @@ cellar_layout cellar_layout_make(const cellar_assets *assets) {
     return layout;
 }
 
-void cellar_layout_add_cells(cellar_layout *layout, const cellar_graph *graph,
-                             uint32_t tables_number) {
+void cellar_pak_layout_add_cells(cellar_pak_layout *layout, const cellar_graph *graph,
+                                 uint32_t tables_number) {
     packer self = {.layout = layout, .first_blob = layout->blobs->len};
     g_autoptr(GArray) own_blobs = g_array_new(FALSE, FALSE, sizeof(cellar_blob_ref));
     g_autoptr(GHashTable) packed = g_hash_table_new(NULL, NULL);
@@ -253,14 +253,14 @@ void cellar_layout_add_cells(cellar_layout *layout, const cellar_graph *graph,
     }
 }
 
-void cellar_layout_clear(cellar_layout *layout) {
+void cellar_pak_layout_clear(cellar_pak_layout *layout) {
     g_array_unref(layout->blobs);
     g_array_unref(layout->sources);
     g_array_unref(layout->paks);
     cellar_numbering_clear(&layout->index);
 }
 
-uint32_t cellar_layout_find(const cellar_layout *layout, cellar_blob_ref blob) {
+uint32_t cellar_pak_layout_find(const cellar_pak_layout *layout, cellar_blob_ref blob) {
     if (blob.product == NULL) {
         return CELLAR_NO_INDEX;
     }

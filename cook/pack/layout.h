@@ -5,24 +5,24 @@
 
 #include "cook/cells/graph.h"
 
-typedef struct cellar_layout {
+typedef struct cellar_pak_layout {
     GArray *blobs;   /* Of cellar_blob_record, with their paks and offsets. */
     GArray *sources; /* Of cellar_blob_ref, one for each. */
     GArray *paks;    /* Of cellar_range, in `blobs`. */
     cellar_numbering index;
-} cellar_layout;
+} cellar_pak_layout;
 
 /* With the assets' blobs. */
-cellar_layout cellar_layout_make(const cellar_assets *assets);
+cellar_pak_layout cellar_pak_layout_make(const cellar_assets *assets);
 
 /* In new paks. It passes over the subtrees that the tables with this number have described. */
-void cellar_layout_add_cells(cellar_layout *layout, const cellar_graph *graph,
-                             uint32_t tables_number);
+void cellar_pak_layout_add_cells(cellar_pak_layout *layout, const cellar_graph *graph,
+                                 uint32_t tables_number);
 
-void cellar_layout_clear(cellar_layout *layout);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_layout, cellar_layout_clear)
+void cellar_pak_layout_clear(cellar_pak_layout *layout);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_pak_layout, cellar_pak_layout_clear)
 
 /* The index in `blobs` of any blob of the graph; CELLAR_NO_INDEX for no blob. */
-uint32_t cellar_layout_find(const cellar_layout *layout, cellar_blob_ref blob);
+uint32_t cellar_pak_layout_find(const cellar_pak_layout *layout, cellar_blob_ref blob);
 
 #endif

@@ -126,8 +126,8 @@ static cellar_cell_record describe_cell(const describer *self, const cellar_cell
         .error_m = cell->error_m,
         .triangles = (uint32_t)MIN(cell->triangles, UINT32_MAX),
         .splats = (uint32_t)MIN(cell->splats, UINT32_MAX),
-        .draw_list = cellar_layout_find(tables->layout, cell->draw_list),
-        .play = cellar_layout_find(tables->layout, cell->play),
+        .draw_list = cellar_pak_layout_find(tables->layout, cell->draw_list),
+        .play = cellar_pak_layout_find(tables->layout, cell->play),
         .entities = cell->entities,
     };
 

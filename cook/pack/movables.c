@@ -47,7 +47,7 @@ static void add_solid(cellar_tables *tables, const cellar_asset_collision *colli
                       const cellar_solid *solid, const cellar_affine *matrix) {
     for (uint32_t i = 0; i < solid->blobs.count; i++) {
         const cellar_blob_ref shape = {collision->product, solid->blobs.first + i};
-        cellar_fixture_record record = {.blob = cellar_layout_find(tables->layout, shape)};
+        cellar_fixture_record record = {.blob = cellar_pak_layout_find(tables->layout, shape)};
         narrow(matrix, record.matrix);
         g_array_append_val(tables->fixtures, record);
     }

@@ -4,7 +4,7 @@
 
 typedef struct paks_job {
     const cellar_context *context;
-    const cellar_layout *layout;
+    const cellar_pak_layout *layout;
     uint32_t first;
     cellar_output *output;
     cellar_pak_record *records;
@@ -87,8 +87,8 @@ static void write_pak(void *data, size_t turn) {
     cellar_progress_finish(job->context->progress, CELLAR_WORK_PER_PAK);
 }
 
-bool cellar_paks_write(const cellar_context *context, const cellar_layout *layout, uint32_t first,
-                       cellar_output *output, cellar_pak_record *records) {
+bool cellar_paks_write(const cellar_context *context, const cellar_pak_layout *layout,
+                       uint32_t first, cellar_output *output, cellar_pak_record *records) {
     paks_job job = {context, layout, first, output, records, false};
     const uint32_t count = layout->paks->len - first;
     cellar_progress_expect(context->progress, (uint64_t)count * CELLAR_WORK_PER_PAK);

@@ -7,7 +7,7 @@
 
 /* Adds those of the layout's paks, from `first` on, that the output lacks, and fills a record for
  * each of them. False with the reason in the report, unless the cook was cancelled. */
-bool cellar_paks_write(const cellar_context *context, const cellar_layout *layout, uint32_t first,
-                       cellar_output *output, cellar_pak_record *records);
+bool cellar_paks_write(const cellar_context *context, const cellar_pak_layout *layout,
+                       uint32_t first, cellar_output *output, cellar_pak_record *records);
 
 #endif

@@ -7,7 +7,7 @@
 
 /* One generation, as it was packed. */
 typedef struct packing {
-    cellar_layout layout;
+    cellar_pak_layout layout;
     cellar_tables tables;
     GArray *paks;     /* Of cellar_pak_record. */
     cellar_base base; /* Once it has been published. */
@@ -24,7 +24,7 @@ struct cellar_publisher {
 
 static packing *new_packing(const cellar_graph *graph) {
     packing *self = g_new0(packing, 1);
-    self->layout = cellar_layout_make(&graph->assets);
+    self->layout = cellar_pak_layout_make(&graph->assets);
     self->tables = cellar_tables_make(&self->layout);
     self->paks = g_array_new(FALSE, FALSE, sizeof(cellar_pak_record));
     self->assets_edition = graph->assets_edition;
@@ -33,7 +33,7 @@ static packing *new_packing(const cellar_graph *graph) {
 
 static void free_packing(packing *self) {
     cellar_tables_clear(&self->tables);
-    cellar_layout_clear(&self->layout);
+    cellar_pak_layout_clear(&self->layout);
     g_array_unref(self->paks);
     g_bytes_unref(self->base.file);
     g_free(self);
@@ -99,7 +99,7 @@ static GBytes *write_generation(cellar_publisher *publisher, const cellar_contex
     }
     g_autoptr(packing) self = choose_packing(publisher, graph, output);
     const uint32_t first_new_pak = self->paks->len;
-    cellar_layout_add_cells(&self->layout, graph, self->tables.number);
+    cellar_pak_layout_add_cells(&self->layout, graph, self->tables.number);
     g_array_set_size(self->paks, self->layout.paks->len);
     if (!cellar_paks_write(context, &self->layout, first_new_pak, output, records_of(self->paks))) {
         return NULL;

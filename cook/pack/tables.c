@@ -4,7 +4,7 @@
 
 #define NEW_ARRAY(type) g_array_new(FALSE, FALSE, sizeof(type))
 
-cellar_tables cellar_tables_make(const cellar_layout *layout) {
+cellar_tables cellar_tables_make(const cellar_pak_layout *layout) {
     return (cellar_tables){
         .layout = layout,
         .layers = NEW_ARRAY(cellar_layer_record),
@@ -93,7 +93,7 @@ static uint32_t add_texture(cellar_tables *tables, const cellar_cooked_texture *
     g_autoptr(GArray) blobs = NEW_ARRAY(uint32_t);
     for (uint32_t i = 0; i < texture->slice_count; i++) {
         const uint32_t blob =
-            cellar_layout_find(tables->layout, (cellar_blob_ref){texture->product, i});
+            cellar_pak_layout_find(tables->layout, (cellar_blob_ref){texture->product, i});
         g_array_append_val(blobs, blob);
     }
     const cellar_texture_record record = {
@@ -150,7 +150,7 @@ uint32_t cellar_tables_add_geometry(cellar_tables *tables, const cellar_shape *s
     g_array_append_val(tables->geometries, record);
     for (uint32_t i = 0; i < shape->part_count; i++) {
         const cellar_part_record part = {
-            .mesh = cellar_layout_find(tables->layout, shape->parts[i].mesh),
+            .mesh = cellar_pak_layout_find(tables->layout, shape->parts[i].mesh),
             .material = add_material(tables, shape->parts[i].material),
             .triangles = shape->parts[i].triangles,
         };

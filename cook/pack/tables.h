@@ -5,7 +5,7 @@
 #include "cook/pack/layout.h"
 
 typedef struct cellar_tables {
-    const cellar_layout *layout;
+    const cellar_pak_layout *layout;
     uint32_t number; /* Of the manifest that they last made; 0 until then. */
     GArray *layers;
     GArray *cells;
@@ -29,7 +29,7 @@ typedef struct cellar_tables {
     GArray *lists;
 } cellar_tables;
 
-cellar_tables cellar_tables_make(const cellar_layout *layout);
+cellar_tables cellar_tables_make(const cellar_pak_layout *layout);
 void cellar_tables_clear(cellar_tables *tables);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cellar_tables, cellar_tables_clear)
 

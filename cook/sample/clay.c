@@ -19,7 +19,7 @@ typedef struct part {
 
 struct cellar_clay {
     part parts[CELLAR_SURFACE_COUNT];
-    cellar_surface surface;
+    cellar_surface_kind surface;
     cellar_rgb tint;
     cellar_xyz origin;
     double yaw;
@@ -109,7 +109,7 @@ void cellar_clay_free(cellar_clay *shape) {
     g_free(shape);
 }
 
-void cellar_clay_use(cellar_clay *shape, cellar_surface surface, uint32_t tint) {
+void cellar_clay_use(cellar_clay *shape, cellar_surface_kind surface, uint32_t tint) {
     shape->surface = surface;
     shape->tint = cellar_rgb_of(tint);
 }
@@ -163,7 +163,7 @@ void cellar_clay_sheet(cellar_clay *shape, cellar_xyz a, cellar_xyz b, cellar_xy
     cellar_clay_face(shape, b, a, d, c);
 }
 
-static cellar_gltf_primitive add_part(const part *source, cellar_surface surface,
+static cellar_gltf_primitive add_part(const part *source, cellar_surface_kind surface,
                                       cellar_gltf *gltf) {
     const bool textured = cellar_surface_layout_of(surface).width_m > 0;
     const cellar_gltf_triangles triangles = {
@@ -185,7 +185,7 @@ bool cellar_clay_save(const cellar_clay *shape, const char *name, const char *pa
     g_autoptr(cellar_gltf) gltf = cellar_gltf_new(CELLAR_GLTF_MAX_BYTES);
     cellar_gltf_primitive primitives[CELLAR_SURFACE_COUNT];
     uint32_t count = 0;
-    for (cellar_surface surface = 0; surface < CELLAR_SURFACE_COUNT; surface++) {
+    for (cellar_surface_kind surface = 0; surface < CELLAR_SURFACE_COUNT; surface++) {
         if (shape->parts[surface].indices->len > 0) {
             primitives[count] = add_part(&shape->parts[surface], surface, gltf);
             count++;

@@ -20,7 +20,7 @@ cellar_clay *cellar_clay_new(void);
 void cellar_clay_free(cellar_clay *shape);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_clay, cellar_clay_free)
 
-void cellar_clay_use(cellar_clay *shape, cellar_surface surface, uint32_t tint);
+void cellar_clay_use(cellar_clay *shape, cellar_surface_kind surface, uint32_t tint);
 
 /* What follows is turned by `yaw` and then moved to `origin`. */
 void cellar_clay_move(cellar_clay *shape, cellar_xyz origin, double yaw);

@@ -100,7 +100,8 @@ static void add_castle(cellar_site *site) {
     }
     cellar_site_place(site, castle);
     cellar_site_claim(site, castle.at, CASTLE_RADIUS_M + 12);
-    cellar_canvas_dab(site->colours, (cellar_brush){castle.at, 33, 38, 1}, cellar_rgb_of(0xa89c86));
+    cellar_painting_dab(site->colours, (cellar_brush){castle.at, 33, 38, 1},
+                        cellar_rgb_of(0xa89c86));
     if (cellar_site_is_home(site)) {
         add_courtyard(site, castle.at);
     }

@@ -75,7 +75,7 @@ static void add_church(cellar_site *site, const town *place) {
 
 static void add_square(cellar_site *site, const town *place) {
     const cellar_brush paving = {place->centre, SQUARE_RADIUS_M + 4, SQUARE_RADIUS_M + 8, 1};
-    cellar_canvas_dab(site->colours, paving, cellar_rgb_of(0xc2b7a3));
+    cellar_painting_dab(site->colours, paving, cellar_rgb_of(0xc2b7a3));
     cellar_site_claim(site, place->centre, SQUARE_RADIUS_M);
 
     g_autofree char *id = g_strconcat(place->name, "/spawn", NULL);

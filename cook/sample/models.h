@@ -13,7 +13,7 @@ typedef struct cellar_house_style {
     double depth_m;
     double roof_rise_m;
     int storeys;
-    cellar_surface upstairs;
+    cellar_surface_kind upstairs;
     uint32_t wall_tint;
     uint32_t roof_tint;
     bool has_balcony;

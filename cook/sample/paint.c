@@ -102,7 +102,7 @@ static cellar_rgb colour_at(cellar_xz at, const void *context) {
     return cellar_rgb_mix(cellar_rgb_scale(colour, light), snow, snow_share(&here));
 }
 
-cellar_canvas cellar_paint_land(const cellar_land *land) {
+cellar_painting cellar_paint_land(const cellar_land *land) {
     const double size_m = land->height.size_m;
-    return cellar_canvas_make(MIN((int)size_m, MAX_TEXELS), size_m, colour_at, land);
+    return cellar_painting_make(MIN((int)size_m, MAX_TEXELS), size_m, colour_at, land);
 }

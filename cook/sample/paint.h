@@ -4,6 +4,6 @@
 
 #include "cook/sample/land.h"
 
-cellar_canvas cellar_paint_land(const cellar_land *land);
+cellar_painting cellar_paint_land(const cellar_land *land);
 
 #endif

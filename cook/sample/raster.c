@@ -3,8 +3,8 @@
 typedef struct filling {
     cellar_raster *raster;
     cellar_raster_rule *raster_rule;
-    cellar_canvas *canvas;
-    cellar_canvas_rule *canvas_rule;
+    cellar_painting *canvas;
+    cellar_painting_rule *canvas_rule;
     const void *context;
 } filling;
 
@@ -19,7 +19,7 @@ static cellar_xz sample_position(const cellar_raster *raster, int column, int ro
     return (cellar_xz){column * step - raster->size_m / 2, row * step - raster->size_m / 2};
 }
 
-static cellar_xz texel_position(const cellar_canvas *canvas, int column, int row) {
+static cellar_xz texel_position(const cellar_painting *canvas, int column, int row) {
     const double step = canvas->size_m / canvas->side;
     const double first = (step - canvas->size_m) / 2;
     return (cellar_xz){first + column * step, first + row * step};
@@ -106,15 +106,15 @@ void cellar_raster_dab(cellar_raster *raster, cellar_brush brush, double value) 
     }
 }
 
-cellar_canvas cellar_canvas_make(int side, double size_m, cellar_canvas_rule *rule,
-                                 const void *context) {
-    cellar_canvas canvas = {side, size_m, g_malloc_n((size_t)side * side, 3)};
+cellar_painting cellar_painting_make(int side, double size_m, cellar_painting_rule *rule,
+                                     const void *context) {
+    cellar_painting canvas = {side, size_m, g_malloc_n((size_t)side * side, 3)};
     filling job = {.canvas = &canvas, .canvas_rule = rule, .context = context};
     fill_rows(side, fill_canvas_row, &job);
     return canvas;
 }
 
-void cellar_canvas_dab(cellar_canvas *canvas, cellar_brush brush, cellar_rgb colour) {
+void cellar_painting_dab(cellar_painting *canvas, cellar_brush brush, cellar_rgb colour) {
     const span columns = span_under(brush.centre.x, brush.edge_m, canvas->side, canvas->size_m);
     const span rows = span_under(brush.centre.z, brush.edge_m, canvas->side, canvas->size_m);
     for (int row = rows.first; row <= rows.last; row++) {

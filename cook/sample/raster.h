@@ -12,11 +12,11 @@ typedef struct cellar_raster {
 } cellar_raster;
 
 /* A colour for each texel; the outer texels end on the world's edge. */
-typedef struct cellar_canvas {
+typedef struct cellar_painting {
     int side;
     double size_m;
     uint8_t *texels; /* RGB. Freed with g_free(). */
-} cellar_canvas;
+} cellar_painting;
 
 /* A spot whose strength is full within `core_m` of its centre and gone at `edge_m`. */
 typedef struct cellar_brush {
@@ -28,7 +28,7 @@ typedef struct cellar_brush {
 
 /* Both are called from several threads at once. */
 typedef double cellar_raster_rule(cellar_xz at, const void *context);
-typedef cellar_rgb cellar_canvas_rule(cellar_xz at, const void *context);
+typedef cellar_rgb cellar_painting_rule(cellar_xz at, const void *context);
 
 cellar_raster cellar_raster_make(int side, double size_m, cellar_raster_rule *rule,
                                  const void *context);
@@ -41,8 +41,8 @@ cellar_xz cellar_raster_gradient(const cellar_raster *raster, cellar_xz at, doub
 
 void cellar_raster_dab(cellar_raster *raster, cellar_brush brush, double value);
 
-cellar_canvas cellar_canvas_make(int side, double size_m, cellar_canvas_rule *rule,
-                                 const void *context);
-void cellar_canvas_dab(cellar_canvas *canvas, cellar_brush brush, cellar_rgb colour);
+cellar_painting cellar_painting_make(int side, double size_m, cellar_painting_rule *rule,
+                                     const void *context);
+void cellar_painting_dab(cellar_painting *canvas, cellar_brush brush, cellar_rgb colour);
 
 #endif

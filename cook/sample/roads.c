@@ -98,7 +98,7 @@ void cellar_road_lay(cellar_site *site, const GArray *line, double width_m) {
         const cellar_xz at = g_array_index(line, cellar_xz, i);
         if (cellar_site_ground(site, at) > 1) {
             const cellar_brush bed = {at, width_m / 2 - 1, width_m / 2 + 1, 0.8};
-            cellar_canvas_dab(site->colours, bed, cellar_rgb_of(0xcdbd9c));
+            cellar_painting_dab(site->colours, bed, cellar_rgb_of(0xcdbd9c));
             cellar_site_claim(site, at, width_m / 2);
         }
     }

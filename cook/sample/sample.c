@@ -26,7 +26,7 @@ static cellar_land shape_land(double size_m) {
 }
 
 static bool furnish_districts(cellar_staging *staging, const cellar_land *land,
-                              cellar_canvas *colours, uint32_t *placements, GError **error) {
+                              cellar_painting *colours, uint32_t *placements, GError **error) {
     const int outwards = districts_outwards(land->height.size_m);
     *placements = 0;
     for (int row = -outwards; row <= outwards; row++) {
@@ -80,7 +80,7 @@ bool cellar_sample_write(const char *folder, double size_km, uint32_t *placement
     }
 
     cellar_land land = shape_land(round(size_km * 1000));
-    cellar_canvas colours = cellar_paint_land(&land);
+    cellar_painting colours = cellar_paint_land(&land);
     json_t *world =
         json_pack("{s:i, s:s, s:{}, s:{}, s:[s], s:o}", "version", 1, "name", "sample", "terrain",
                   "assets", "keep_materials", "water", "layers", describe_layers(&land));

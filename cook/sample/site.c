@@ -71,7 +71,7 @@ static void append_scale(GString *row, const cellar_site *site, const cellar_sit
 }
 
 cellar_site *cellar_site_new(cellar_district district, const cellar_land *land,
-                             cellar_canvas *colours) {
+                             cellar_painting *colours) {
     const guint32 seed[] = {(guint32)district.column, (guint32)district.row};
     cellar_site *site = g_new(cellar_site, 1);
     *site = (cellar_site){
@@ -143,7 +143,7 @@ void cellar_site_claim(cellar_site *site, cellar_xz at, double radius_m) {
 
 void cellar_site_shade(cellar_site *site, cellar_xz at, double radius_m) {
     const cellar_brush shade = {at, 0.5 * radius_m, 1.5 * radius_m, 0.35};
-    cellar_canvas_dab(site->colours, shade, cellar_rgb_of(0x1f3020));
+    cellar_painting_dab(site->colours, shade, cellar_rgb_of(0x1f3020));
 }
 
 void cellar_site_place(cellar_site *site, cellar_site_item item) {

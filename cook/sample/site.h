@@ -22,7 +22,7 @@ extern const char *const cellar_site_layer_names[CELLAR_SITE_LAYERS];
 typedef struct cellar_site {
     cellar_district district;
     const cellar_land *land;
-    cellar_canvas *colours;
+    cellar_painting *colours;
     GRand *random;
     uint8_t *claims;
     GString *rows[CELLAR_SITE_LAYERS];
@@ -44,7 +44,7 @@ typedef struct cellar_site_item {
 
 /* Borrows `land` and `colours`. */
 cellar_site *cellar_site_new(cellar_district district, const cellar_land *land,
-                             cellar_canvas *colours);
+                             cellar_painting *colours);
 void cellar_site_free(cellar_site *site);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_site, cellar_site_free)
 

@@ -146,11 +146,11 @@ static uint32_t add_texture(const recipe *surface, cellar_gltf *gltf) {
     return cellar_gltf_add_image(gltf, surface->name, TEXTURE_SIDE, TEXTURE_SIDE, pixels);
 }
 
-cellar_surface_layout cellar_surface_layout_of(cellar_surface surface) {
+cellar_surface_layout cellar_surface_layout_of(cellar_surface_kind surface) {
     return RECIPES[surface].layout;
 }
 
-uint32_t cellar_surface_add_material(cellar_surface surface, cellar_gltf *gltf) {
+uint32_t cellar_surface_add_material(cellar_surface_kind surface, cellar_gltf *gltf) {
     const recipe *chosen = &RECIPES[surface];
     cellar_gltf_material material = cellar_gltf_plain_material(chosen->name);
     material.roughness = chosen->roughness;

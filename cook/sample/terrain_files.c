@@ -25,7 +25,8 @@ static void append_bytes(void *array, void *bytes, int size) {
     g_byte_array_append(array, bytes, (guint)size);
 }
 
-static bool write_colormap(cellar_staging *staging, const cellar_canvas *colours, GError **error) {
+static bool write_colormap(cellar_staging *staging, const cellar_painting *colours,
+                           GError **error) {
     g_autoptr(GByteArray) jpeg = g_byte_array_new();
     stbi_write_jpg_to_func(append_bytes, jpeg, colours->side, colours->side, 3, colours->texels,
                            JPEG_QUALITY);
@@ -33,7 +34,7 @@ static bool write_colormap(cellar_staging *staging, const cellar_canvas *colours
 }
 
 bool cellar_terrain_files_write(cellar_staging *staging, const cellar_raster *heights,
-                                const cellar_canvas *colours, json_t *world, GError **error) {
+                                const cellar_painting *colours, json_t *world, GError **error) {
     const double size = heights->size_m;
     json_object_set_new(world, "terrain",
                         json_pack("{s:s, s:[f, f], s:[i, i], s:[f, f], s:s}", "heightmap",

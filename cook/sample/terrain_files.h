@@ -7,6 +7,6 @@
 
 /* Writes both, and describes them under "terrain" in `world`. */
 bool cellar_terrain_files_write(cellar_staging *staging, const cellar_raster *heights,
-                                const cellar_canvas *colours, json_t *world, GError **error);
+                                const cellar_painting *colours, json_t *world, GError **error);
 
 #endif

@@ -97,7 +97,7 @@ static GPtrArray *collect_blobs(cellar_feed *feed) {
     cellar_choice *choice = &feed->choice;
     uint32_t next = 0;
     for (guint i = 0; i < feed->chosen_reads->len && next < choice->count; i++) {
-        cellar_read *read = g_ptr_array_index(feed->chosen_reads, i);
+        cellar_shared_read *read = g_ptr_array_index(feed->chosen_reads, i);
         const cellar_hash hash = cellar_read_hash(read);
         if (!cellar_hash_equal(hash, choice->hashes[next])) {
             continue;

@@ -21,7 +21,7 @@ typedef struct pak {
     int held_fd; /* Or -1. */
 } pak;
 
-struct cellar_generation {
+struct cellar_served_generation {
     cellar_blob_record *blobs;
     GHashTable *blobs_by_hash;
     GPtrArray *paks;
@@ -71,8 +71,8 @@ static void release_pak(gpointer data) {
     g_atomic_rc_box_release_full(data, clear_pak);
 }
 
-static void add_paks(cellar_generation *self, const char *folder, const cellar_manifest *manifest,
-                     const cellar_generation *previous) {
+static void add_paks(cellar_served_generation *self, const char *folder,
+                     const cellar_manifest *manifest, const cellar_served_generation *previous) {
     self->paks = g_ptr_array_new_full(manifest->pak_count, release_pak);
     self->paks_by_hash = cellar_hash_keys_new(NULL);
     for (uint32_t i = 0; i < manifest->pak_count; i++) {
@@ -85,8 +85,9 @@ static void add_paks(cellar_generation *self, const char *folder, const cellar_m
     }
 }
 
-cellar_generation *cellar_generation_new(const char *folder, GBytes *file,
-                                         const cellar_generation *previous, GError **error) {
+cellar_served_generation *cellar_served_generation_new(const char *folder, GBytes *file,
+                                                       const cellar_served_generation *previous,
+                                                       GError **error) {
     /* Reading may rearrange the bytes, and clients must get them as they are. */
     const size_t size = g_bytes_get_size(file);
     g_autofree void *copy = g_memdup2(g_bytes_get_data(file, NULL), size);
@@ -99,7 +100,7 @@ cellar_generation *cellar_generation_new(const char *folder, GBytes *file,
         return NULL;
     }
 
-    cellar_generation *self = g_atomic_rc_box_new0(cellar_generation);
+    cellar_served_generation *self = g_atomic_rc_box_new0(cellar_served_generation);
     add_paks(self, folder, &manifest, previous);
     self->blobs = g_memdup2(manifest.blobs, manifest.blob_count * sizeof(*manifest.blobs));
     self->blobs_by_hash = cellar_hash_keys_new(NULL);
@@ -109,24 +110,24 @@ cellar_generation *cellar_generation_new(const char *folder, GBytes *file,
     return self;
 }
 
-cellar_generation *cellar_generation_ref(cellar_generation *generation) {
+cellar_served_generation *cellar_served_generation_ref(cellar_served_generation *generation) {
     return g_atomic_rc_box_acquire(generation);
 }
 
 static void clear_generation(gpointer data) {
-    cellar_generation *self = data;
+    cellar_served_generation *self = data;
     g_hash_table_unref(self->blobs_by_hash);
     g_hash_table_unref(self->paks_by_hash);
     g_ptr_array_unref(self->paks);
     g_free(self->blobs);
 }
 
-void cellar_generation_unref(cellar_generation *generation) {
+void cellar_served_generation_unref(cellar_served_generation *generation) {
     g_atomic_rc_box_release_full(generation, clear_generation);
 }
 
-const cellar_blob_record *cellar_generation_find(const cellar_generation *generation,
-                                                 cellar_hash hash) {
+const cellar_blob_record *cellar_served_generation_find(const cellar_served_generation *generation,
+                                                        cellar_hash hash) {
     return g_hash_table_lookup(generation->blobs_by_hash, &hash);
 }
 
@@ -151,8 +152,8 @@ static bool read_by_name(const char *path, const cellar_blob_record *blob, void 
     return is_read;
 }
 
-GBytes *cellar_generation_read(const cellar_generation *generation, const cellar_blob_record *blob,
-                               GError **error) {
+GBytes *cellar_served_generation_read(const cellar_served_generation *generation,
+                                      const cellar_blob_record *blob, GError **error) {
     const pak *source = g_ptr_array_index(generation->paks, blob->pak);
     g_autofree void *bytes = g_malloc(MAX(blob->stored_bytes, 1));
     /* If the held file is damaged, a cook may have put a good one under its name. */

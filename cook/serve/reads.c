@@ -12,7 +12,7 @@ struct cellar_reads {
     uint64_t read_count;
 };
 
-struct cellar_read {
+struct cellar_shared_read {
     cellar_hash hash;
     cellar_reads *owner;
     bool is_done;
@@ -40,12 +40,12 @@ void cellar_reads_free(cellar_reads *reads) {
     g_free(reads);
 }
 
-cellar_read *cellar_reads_acquire(cellar_reads *reads, cellar_stock_item item) {
-    cellar_read *read = g_hash_table_lookup(reads->shared, &item.blob->hash);
+cellar_shared_read *cellar_reads_acquire(cellar_reads *reads, cellar_stock_item item) {
+    cellar_shared_read *read = g_hash_table_lookup(reads->shared, &item.blob->hash);
     if (read == NULL) {
-        read = g_rc_box_new(cellar_read);
-        *read = (cellar_read){.hash = item.blob->hash, .owner = reads, .item = item};
-        cellar_generation_ref(item.generation);
+        read = g_rc_box_new(cellar_shared_read);
+        *read = (cellar_shared_read){.hash = item.blob->hash, .owner = reads, .item = item};
+        cellar_served_generation_ref(item.generation);
         g_hash_table_add(reads->shared, read);
         g_ptr_array_add(reads->waiting, read);
         reads->read_count++;
@@ -57,8 +57,9 @@ static void read_on_thread(GTask *task, G_GNUC_UNUSED gpointer object, gpointer 
                            G_GNUC_UNUSED GCancellable *cancellable) {
     const GPtrArray *list = data;
     for (guint i = 0; i < list->len; i++) {
-        cellar_read *read = g_ptr_array_index(list, i);
-        read->bytes = cellar_generation_read(read->item.generation, read->item.blob, &read->error);
+        cellar_shared_read *read = g_ptr_array_index(list, i);
+        read->bytes =
+            cellar_served_generation_read(read->item.generation, read->item.blob, &read->error);
     }
     g_task_return_boolean(task, TRUE);
 }
@@ -67,9 +68,9 @@ static void on_read(G_GNUC_UNUSED GObject *object, GAsyncResult *result, gpointe
     cellar_reads *reads = user;
     g_autoptr(GPtrArray) list = g_task_get_task_data(G_TASK(result));
     for (guint i = 0; i < list->len; i++) {
-        cellar_read *read = g_ptr_array_index(list, i);
+        cellar_shared_read *read = g_ptr_array_index(list, i);
         read->is_done = true;
-        g_clear_pointer(&read->item.generation, cellar_generation_unref);
+        g_clear_pointer(&read->item.generation, cellar_served_generation_unref);
         if (read->bytes == NULL) {
             g_hash_table_remove(reads->shared, read);
             reads->desc.warn(reads->desc.user, read->error->message);
@@ -96,7 +97,7 @@ uint64_t cellar_reads_count(const cellar_reads *reads) {
 }
 
 static void clear_read(gpointer data) {
-    cellar_read *read = data;
+    cellar_shared_read *read = data;
     if (read->bytes != NULL) {
         g_hash_table_remove(read->owner->shared, read);
         g_bytes_unref(read->bytes);
@@ -104,19 +105,19 @@ static void clear_read(gpointer data) {
     g_clear_error(&read->error);
 }
 
-void cellar_read_release(cellar_read *read) {
+void cellar_read_release(cellar_shared_read *read) {
     g_rc_box_release_full(read, clear_read);
 }
 
-cellar_hash cellar_read_hash(const cellar_read *read) {
+cellar_hash cellar_read_hash(const cellar_shared_read *read) {
     return read->hash;
 }
 
-bool cellar_read_is_done(const cellar_read *read) {
+bool cellar_read_is_done(const cellar_shared_read *read) {
     return read->is_done;
 }
 
-GBytes *cellar_read_bytes(cellar_read *read) {
+GBytes *cellar_read_bytes(cellar_shared_read *read) {
     if (read->bytes == NULL) {
         return NULL;
     }

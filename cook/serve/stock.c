@@ -24,12 +24,12 @@ struct cellar_stock {
 
 typedef struct load {
     const cellar_stock *stock; /* Its paths alone are read. */
-    cellar_generation *previous;
+    cellar_served_generation *previous;
     cellar_hash previous_hash;
 
     GBytes *manifest;
     cellar_hash hash;
-    cellar_generation *generation; /* NULL after a failure, or if nothing has changed. */
+    cellar_served_generation *generation; /* NULL after a failure, or if nothing has changed. */
     GError *error;
 } load;
 
@@ -45,7 +45,7 @@ void cellar_stock_free(cellar_stock *stock) {
     while (stock->is_loading) {
         g_main_context_iteration(NULL, TRUE);
     }
-    g_queue_clear_full(&stock->generations, (GDestroyNotify)cellar_generation_unref);
+    g_queue_clear_full(&stock->generations, (GDestroyNotify)cellar_served_generation_unref);
     g_bytes_unref(stock->manifest);
     g_free(stock->manifest_path);
     g_free(stock->folder);
@@ -67,7 +67,7 @@ static load *begin_load(cellar_stock *stock) {
     load *self = g_new(load, 1);
     *self = (load){.stock = stock, .previous_hash = stock->manifest_hash};
     if (stock->manifest != NULL) {
-        self->previous = cellar_generation_ref(g_queue_peek_head(&stock->generations));
+        self->previous = cellar_served_generation_ref(g_queue_peek_head(&stock->generations));
     }
     return self;
 }
@@ -80,8 +80,8 @@ static void run_load(load *self) {
     self->hash =
         cellar_hash_bytes(g_bytes_get_data(self->manifest, NULL), g_bytes_get_size(self->manifest));
     if (!cellar_hash_equal(self->hash, self->previous_hash)) {
-        self->generation = cellar_generation_new(self->stock->folder, self->manifest,
-                                                 self->previous, &self->error);
+        self->generation = cellar_served_generation_new(self->stock->folder, self->manifest,
+                                                        self->previous, &self->error);
     }
 }
 
@@ -89,9 +89,9 @@ static void adopt(cellar_stock *stock, const load *loaded) {
     g_bytes_unref(stock->manifest);
     stock->manifest = g_bytes_ref(loaded->manifest);
     stock->manifest_hash = loaded->hash;
-    g_queue_push_head(&stock->generations, cellar_generation_ref(loaded->generation));
+    g_queue_push_head(&stock->generations, cellar_served_generation_ref(loaded->generation));
     if (stock->generations.length > MAX_GENERATIONS) {
-        cellar_generation_unref(g_queue_pop_tail(&stock->generations));
+        cellar_served_generation_unref(g_queue_pop_tail(&stock->generations));
     }
     stock->desc.on_generation(stock->desc.user);
 }
@@ -107,8 +107,8 @@ static void end_load(cellar_stock *stock, load *self) {
         adopt(stock, self);
     }
 
-    g_clear_pointer(&self->previous, cellar_generation_unref);
-    g_clear_pointer(&self->generation, cellar_generation_unref);
+    g_clear_pointer(&self->previous, cellar_served_generation_unref);
+    g_clear_pointer(&self->generation, cellar_served_generation_unref);
     g_bytes_unref(self->manifest);
     g_clear_error(&self->error);
     g_free(self);
@@ -153,7 +153,7 @@ GBytes *cellar_stock_manifest(const cellar_stock *stock, cellar_hash *hash) {
 
 cellar_stock_item cellar_stock_find(const cellar_stock *stock, cellar_hash hash) {
     for (const GList *link = stock->generations.head; link != NULL; link = link->next) {
-        const cellar_blob_record *blob = cellar_generation_find(link->data, hash);
+        const cellar_blob_record *blob = cellar_served_generation_find(link->data, hash);
         if (blob != NULL) {
             return (cellar_stock_item){.generation = link->data, .blob = blob};
         }

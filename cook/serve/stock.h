@@ -30,8 +30,8 @@ void cellar_stock_refresh(cellar_stock *stock);
 GBytes *cellar_stock_manifest(const cellar_stock *stock, cellar_hash *hash);
 
 typedef struct cellar_stock_item {
-    cellar_generation *generation;  /* Borrowed. */
-    const cellar_blob_record *blob; /* NULL if no generation has it. */
+    cellar_served_generation *generation; /* Borrowed. */
+    const cellar_blob_record *blob;       /* NULL if no generation has it. */
 } cellar_stock_item;
 
 cellar_stock_item cellar_stock_find(const cellar_stock *stock, cellar_hash hash);

@@ -175,7 +175,7 @@ bool cellar_fields_choice(const cellar_fields *fields, const char *key, const ch
 }
 
 static bool check_number(const cellar_fields *fields, const char *key, const json_t *value,
-                         cellar_range range) {
+                         cellar_number_range range) {
     if (!check_type(fields, key, value, json_is_number(value), "a number")) {
         return false;
     }
@@ -192,7 +192,7 @@ static bool check_number(const cellar_fields *fields, const char *key, const jso
     return false;
 }
 
-bool cellar_fields_number(const cellar_fields *fields, const char *key, cellar_range range,
+bool cellar_fields_number(const cellar_fields *fields, const char *key, cellar_number_range range,
                           double *number) {
     const json_t *value = cellar_fields_find(fields, key);
     if (!check_number(fields, key, value, range)) {
@@ -202,7 +202,7 @@ bool cellar_fields_number(const cellar_fields *fields, const char *key, cellar_r
     return true;
 }
 
-bool cellar_fields_numbers(const cellar_fields *fields, const char *key, cellar_range range,
+bool cellar_fields_numbers(const cellar_fields *fields, const char *key, cellar_number_range range,
                            double *numbers, size_t count) {
     const json_t *list = cellar_fields_find(fields, key);
     if (list == NULL) {

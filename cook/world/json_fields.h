@@ -20,10 +20,10 @@ typedef struct cellar_fields {
     cellar_report *report;
 } cellar_fields;
 
-typedef struct cellar_range {
+typedef struct cellar_number_range {
     double min;
     double max;
-} cellar_range;
+} cellar_number_range;
 
 /* Reports "FILE:LINE: PLACE.KEY: text". The key may be NULL. */
 void cellar_fields_error(const cellar_fields *fields, const char *key, const char *format, ...)
@@ -59,11 +59,11 @@ bool cellar_fields_text(const cellar_fields *fields, const char *key, const char
 bool cellar_fields_choice(const cellar_fields *fields, const char *key, const char *const *choices,
                           int *choice);
 
-bool cellar_fields_number(const cellar_fields *fields, const char *key, cellar_range range,
+bool cellar_fields_number(const cellar_fields *fields, const char *key, cellar_number_range range,
                           double *number);
 
 /* A list of exactly `count` numbers. */
-bool cellar_fields_numbers(const cellar_fields *fields, const char *key, cellar_range range,
+bool cellar_fields_numbers(const cellar_fields *fields, const char *key, cellar_number_range range,
                            double *numbers, size_t count);
 
 /* The texts of a list, or one text alone. The caller owns the array, which is never NULL. */

@@ -197,7 +197,7 @@ static void read_settings(cellar_builder *builder, const cellar_fields *top) {
         builder->world.name = cellar_builder_copy(builder, name);
     }
 
-    cellar_range cell_sizes = {CELLAR_WORLD_MIN_CELL_SIZE_M, CELLAR_WORLD_MAX_CELL_SIZE_M};
+    cellar_number_range cell_sizes = {CELLAR_WORLD_MIN_CELL_SIZE_M, CELLAR_WORLD_MAX_CELL_SIZE_M};
     cellar_fields_number(top, "cell_size", cell_sizes, &builder->world.cell_size_m);
 }
 

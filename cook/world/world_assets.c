@@ -64,7 +64,7 @@ static void read_kind_and_axes(const cellar_fields *fields, cellar_source_asset 
         asset->up = (cellar_source_up)(CELLAR_SOURCE_UP_Y + axis);
     }
 
-    cellar_range scales = {CELLAR_WORLD_MIN_SCALE, CELLAR_WORLD_MAX_SCALE};
+    cellar_number_range scales = {CELLAR_WORLD_MIN_SCALE, CELLAR_WORLD_MAX_SCALE};
     cellar_fields_number(fields, "scale", scales, &asset->scale);
 }
 

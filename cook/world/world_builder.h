@@ -6,7 +6,7 @@
 #include "cook/world/world.h"
 
 #define CELLAR_COORDINATE_RANGE \
-    ((cellar_range){-CELLAR_WORLD_MAX_COORDINATE_M, CELLAR_WORLD_MAX_COORDINATE_M})
+    ((cellar_number_range){-CELLAR_WORLD_MAX_COORDINATE_M, CELLAR_WORLD_MAX_COORDINATE_M})
 
 typedef struct cellar_builder {
     cellar_source_world world; /* First, so that a world's address is its builder's. */

@@ -11,7 +11,7 @@ static const char *const LAYER_KEYS[] = {"name",     "placements", "stream",    
                                          "entities", "range",      "draw_distance", NULL};
 static const char *const VOLUME_KEYS[] = {"min", "max", NULL};
 static const char *const STREAMS[] = {"grid", "always", "zone", "trigger", NULL};
-static const cellar_range DISTANCES_M = {0.001, 4 * CELLAR_WORLD_MAX_COORDINATE_M};
+static const cellar_number_range DISTANCES_M = {0.001, 4 * CELLAR_WORLD_MAX_COORDINATE_M};
 
 typedef struct layer_reader {
     cellar_builder *builder;

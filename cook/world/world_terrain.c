@@ -10,7 +10,7 @@ static const double MIN_SIZE_M = 0.001;
 
 static bool read_extent(const cellar_fields *fields, cellar_source_terrain *terrain) {
     cellar_fields_numbers(fields, "origin", CELLAR_COORDINATE_RANGE, terrain->origin_m, 2);
-    cellar_range sizes = {MIN_SIZE_M, 2 * CELLAR_WORLD_MAX_COORDINATE_M};
+    cellar_number_range sizes = {MIN_SIZE_M, 2 * CELLAR_WORLD_MAX_COORDINATE_M};
     if (!cellar_fields_require(fields, "size", "[8000, 8000], in metres along X and Z") ||
         !cellar_fields_numbers(fields, "size", sizes, terrain->size_m, 2)) {
         return false;
@@ -50,7 +50,7 @@ static bool read_heights(const cellar_fields *fields, cellar_source_terrain *ter
 
 static bool read_samples(const cellar_fields *fields, cellar_source_terrain *terrain) {
     double samples[2];
-    cellar_range counts = {2, CELLAR_WORLD_MAX_TERRAIN_SAMPLES};
+    cellar_number_range counts = {2, CELLAR_WORLD_MAX_TERRAIN_SAMPLES};
     if (!cellar_fields_numbers(fields, "samples", counts, samples, 2)) {
         return cellar_fields_find(fields, "samples") == NULL;
     }

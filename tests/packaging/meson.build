@@ -13,6 +13,7 @@ test('packaging', python,
 
 if with_tools and meson.can_run_host_binaries()
   test('abi', python, args: ['-B', files('test_abi.py')], kwargs: test_options)
+  test('names', python, args: ['-B', files('test_names.py')], kwargs: test_options)
   test('installed', python,
     args: ['-B', files('test_installed.py'), meson.global_build_root()],
     depends: [cellar_shared, cellar_static, installed_programs, man_pages],

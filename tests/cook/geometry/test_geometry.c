@@ -39,7 +39,7 @@ static void test_no_point_of_the_mesh_is_nearer_than_the_nearest(void) {
     g_autoptr(cellar_bvh) bvh = cellar_bvh_new(mesh);
     for (int round = 0; round < 50; round++) {
         const cellar_vec from = random_vec(14);
-        const cellar_hit hit = cellar_bvh_nearest(bvh, from);
+        const cellar_bvh_hit hit = cellar_bvh_nearest(bvh, from);
         const cellar_vec found = point_of(mesh, hit.triangle, hit.weights);
         g_assert_cmpfloat_with_epsilon(cellar_vec_length(cellar_vec_sub(found, from)), hit.distance,
                                        1e-3);
@@ -57,13 +57,13 @@ static void test_a_ray_aimed_at_a_triangle_stops_there_or_sooner(void) {
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         const cellar_vec from = random_vec(14);
         const cellar_vec to = cellar_vec_sub(point_of(mesh, i, cellar_triangle_spread(0)), from);
-        const cellar_hit hit = cellar_bvh_cast(bvh, from, cellar_vec_unit(to), 0, 100);
+        const cellar_bvh_hit hit = cellar_bvh_cast(bvh, from, cellar_vec_unit(to), 0, 100);
         /* Rounding moves the hit by more, the more the ray grazes the triangle. */
         const cellar_triangle aim = cellar_trimesh_triangle(mesh, i, cellar_trimesh_step(mesh));
         const cellar_vec normal = cellar_vec_unit(cellar_triangle_cross(&aim));
         const float cosine = fabsf(cellar_vec_dot(normal, cellar_vec_unit(to)));
         g_assert_cmpfloat(hit.distance, <, cellar_vec_length(to) + 1e-4 / cosine);
-        const cellar_hit none =
+        const cellar_bvh_hit none =
             cellar_bvh_cast(bvh, from, cellar_vec_unit(to), 0, hit.distance * 0.99f);
         g_assert_cmpuint(none.triangle, ==, CELLAR_NO_INDEX);
     }

@@ -1,4 +1,4 @@
-#include "runtime/stage.h"
+#include "runtime/detached.h"
 
 #include "runtime/batches.h"
 #include "runtime/world.h"
@@ -9,12 +9,12 @@
 enum { PLENTY = 16 };
 
 /* Draw cells are written from the front of the buffer, and what they point to from the back. */
-typedef struct stagehand {
+typedef struct writer {
     cellar_world *world;
     cellar_generation *generation;
     char *front;
     char *back;
-} stagehand;
+} writer;
 
 /* What one entity or held asset draws. */
 typedef struct figure {
@@ -64,7 +64,7 @@ static uint64_t count_bytes(const cellar_manifest *manifest, cellar_range nodes)
            counts.meshes * sizeof(cellar_draw_batch) + counts.pieces * sizeof(cellar_splat_batch);
 }
 
-uint64_t cellar_stage_held_bytes(const cellar_generation *generation) {
+uint64_t cellar_detached_held_bytes(const cellar_generation *generation) {
     const cellar_manifest *manifest = &generation->catalog.manifest;
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < manifest->asset_count && generation->holdings.held_count > 0; i++) {
@@ -77,7 +77,7 @@ uint64_t cellar_stage_held_bytes(const cellar_generation *generation) {
 
 static uint64_t count_needed_bytes(const cellar_generation *generation) {
     const cellar_manifest *manifest = &generation->catalog.manifest;
-    uint64_t bytes = cellar_stage_held_bytes(generation);
+    uint64_t bytes = cellar_detached_held_bytes(generation);
     for (const cellar_override_state *state = generation->overrides.first; state != NULL;
          state = state->next) {
         if (cellar_override_is_abroad(state)) {
@@ -89,25 +89,25 @@ static uint64_t count_needed_bytes(const cellar_generation *generation) {
 }
 
 static void promise(cellar_world *world, uint64_t bytes) {
-    world->residency.promised_bytes -= world->stage.promised_bytes;
+    world->residency.promised_bytes -= world->detached.promised_bytes;
     world->residency.promised_bytes += bytes;
-    world->stage.promised_bytes = bytes;
+    world->detached.promised_bytes = bytes;
 }
 
 static void resize(cellar_world *world, uint64_t bytes) {
-    cellar_stage *stage = &world->stage;
-    cellar_free(&world->allocator, stage->buffer, (size_t)stage->capacity_bytes);
-    cellar_residency_refund(&world->residency, CELLAR_ACCOUNT_FIXED, stage->capacity_bytes);
-    stage->buffer = bytes > 0 ? cellar_allocate(&world->allocator, (size_t)bytes) : NULL;
-    stage->capacity_bytes = stage->buffer != NULL ? bytes : 0;
-    cellar_residency_charge(&world->residency, CELLAR_ACCOUNT_FIXED, stage->capacity_bytes);
+    cellar_detached *detached = &world->detached;
+    cellar_free(&world->allocator, detached->buffer, (size_t)detached->capacity_bytes);
+    cellar_residency_refund(&world->residency, CELLAR_ACCOUNT_FIXED, detached->capacity_bytes);
+    detached->buffer = bytes > 0 ? cellar_allocate(&world->allocator, (size_t)bytes) : NULL;
+    detached->capacity_bytes = detached->buffer != NULL ? bytes : 0;
+    cellar_residency_charge(&world->residency, CELLAR_ACCOUNT_FIXED, detached->capacity_bytes);
 }
 
 /* The base comes first. */
 static uint64_t count_allowed_bytes(const cellar_world *world) {
     const cellar_residency *residency = &world->residency;
     const uint64_t floor_bytes = residency->accounts[CELLAR_ACCOUNT_FIXED] -
-                                 world->stage.capacity_bytes + residency->buffer_bytes +
+                                 world->detached.capacity_bytes + residency->buffer_bytes +
                                  world->generation->base_bytes;
     const uint64_t bytes =
         residency->budget_bytes > floor_bytes ? residency->budget_bytes - floor_bytes : 0;
@@ -126,25 +126,25 @@ static uint64_t choose_capacity(uint64_t needed_bytes, uint64_t allowed_bytes) {
     return bytes;
 }
 
-void cellar_stage_fit(cellar_world *world) {
-    cellar_stage *stage = &world->stage;
+void cellar_detached_fit(cellar_world *world) {
+    cellar_detached *detached = &world->detached;
     const uint64_t needed_bytes = world->viewers.draws ? count_needed_bytes(world->generation) : 0;
     const uint64_t allowed_bytes = count_allowed_bytes(world);
     const uint64_t bytes = choose_capacity(needed_bytes, allowed_bytes);
-    const uint64_t taken_bytes = stage->capacity_bytes + stage->promised_bytes;
+    const uint64_t taken_bytes = detached->capacity_bytes + detached->promised_bytes;
     world->needs_plan |= bytes != taken_bytes;
-    if (bytes < stage->capacity_bytes ||
-        (bytes > stage->capacity_bytes &&
-         cellar_residency_has_room(&world->residency, bytes - stage->capacity_bytes))) {
+    if (bytes < detached->capacity_bytes ||
+        (bytes > detached->capacity_bytes &&
+         cellar_residency_has_room(&world->residency, bytes - detached->capacity_bytes))) {
         resize(world, bytes);
     }
-    promise(world, bytes - stage->capacity_bytes);
-    stage->is_short = needed_bytes > allowed_bytes;
-    stage->is_waiting = stage->promised_bytes > 0;
-    stage->is_incomplete = stage->is_waiting;
+    promise(world, bytes - detached->capacity_bytes);
+    detached->is_short = needed_bytes > allowed_bytes;
+    detached->is_waiting = detached->promised_bytes > 0;
+    detached->is_incomplete = detached->is_waiting;
 }
 
-static cellar_held_state judge_side(const stagehand *self, uint32_t asset, cellar_side side) {
+static cellar_held_state judge_side(const writer *self, uint32_t asset, cellar_side side) {
     cellar_generation *generation = self->generation;
     const uint32_t entry = cellar_catalog_asset_entry(&generation->catalog, asset);
     if (!cellar_plan_has_asset(generation->plan, asset, side)) {
@@ -157,8 +157,8 @@ static cellar_held_state judge_side(const stagehand *self, uint32_t asset, cella
         return CELLAR_HELD_READY;
     }
     const uint32_t failures = cellar_cell_failures(generation, entry, side);
-    self->world->stage.is_incomplete = true;
-    self->world->stage.is_waiting |= failures < CELLAR_HOPELESS_FAILURES;
+    self->world->detached.is_incomplete = true;
+    self->world->detached.is_waiting |= failures < CELLAR_HOPELESS_FAILURES;
     /* What only waits for more harmonics does not blink. */
     if (side == CELLAR_SIDE_DRAW && generation->cells[entry].band_count > 0) {
         return CELLAR_HELD_READY;
@@ -173,7 +173,7 @@ static cellar_held_state worse_of(cellar_held_state a, cellar_held_state b) {
     return a > b ? a : b;
 }
 
-static cellar_held_state judge_held(const stagehand *self, uint32_t asset) {
+static cellar_held_state judge_held(const writer *self, uint32_t asset) {
     cellar_planner *planner = &self->generation->planner;
     const uint32_t count = cellar_planner_list_family(planner, asset);
     cellar_held_state state = CELLAR_HELD_READY;
@@ -195,7 +195,7 @@ static bool instance_mirrors(const cellar_draw_instance *instance) {
 }
 
 /* Fills in the batches and counts of `out`, unless that would leave less than `spare_bytes`. */
-static bool write_figure(stagehand *self, const figure *what, size_t spare_bytes,
+static bool write_figure(writer *self, const figure *what, size_t spare_bytes,
                          cellar_draw_cell *out) {
     const cellar_manifest *manifest = &self->generation->catalog.manifest;
     const uint64_t bytes = count_bytes(manifest, what->nodes);
@@ -230,7 +230,7 @@ static bool write_figure(stagehand *self, const figure *what, size_t spare_bytes
     return true;
 }
 
-static void stage_held(stagehand *self, uint32_t asset) {
+static void write_held(writer *self, uint32_t asset) {
     cellar_holding *holding = &self->generation->holdings.by_asset[asset];
     const figure whole = {.asset = asset,
                           .nodes = self->generation->catalog.manifest.assets[asset].nodes};
@@ -239,7 +239,7 @@ static void stage_held(stagehand *self, uint32_t asset) {
     const bool is_drawn = self->world->viewers.draws && whole.nodes.count > 0;
     if (holding->state == CELLAR_HELD_READY && is_drawn && !write_figure(self, &whole, 0, &drawn)) {
         holding->state =
-            self->world->stage.is_short ? CELLAR_HELD_OVER_BUDGET : CELLAR_HELD_LOADING;
+            self->world->detached.is_short ? CELLAR_HELD_OVER_BUDGET : CELLAR_HELD_LOADING;
     }
     holding->batches = drawn.batches;
     holding->batch_count = drawn.batch_count;
@@ -247,7 +247,7 @@ static void stage_held(stagehand *self, uint32_t asset) {
     holding->splat_batch_count = drawn.splat_batch_count;
 }
 
-static bool is_in_sight(const stagehand *self, uint32_t layer, const cellar_bounds *bounds) {
+static bool is_in_sight(const writer *self, uint32_t layer, const cellar_bounds *bounds) {
     const cellar_viewers *viewers = &self->world->viewers;
     const double distance_m = self->generation->catalog.manifest.layers[layer].draw_distance_m;
     bool is_near = distance_m == 0;
@@ -258,7 +258,7 @@ static bool is_in_sight(const stagehand *self, uint32_t layer, const cellar_boun
     return is_near && !self->generation->hidden[layer];
 }
 
-static void stage_moved(stagehand *self, const cellar_override_state *state) {
+static void write_moved(writer *self, const cellar_override_state *state) {
     const cellar_manifest *manifest = &self->generation->catalog.manifest;
     const figure what = figure_of(manifest, state);
     cellar_draw_cell drawn = {.layer = manifest->cells[state->record->cell].layer,
@@ -280,41 +280,41 @@ static void stage_moved(stagehand *self, const cellar_override_state *state) {
     memcpy(self->front, &drawn, sizeof(drawn));
     self->front += sizeof(drawn);
     self->world->cut.draws.moved_count++;
-    self->world->stage.triangles += drawn.triangles;
-    self->world->stage.splats += drawn.splats;
+    self->world->detached.triangles += drawn.triangles;
+    self->world->detached.splats += drawn.splats;
 }
 
-void cellar_stage_set(cellar_world *world) {
+void cellar_detached_set(cellar_world *world) {
     cellar_generation *generation = world->generation;
     const cellar_manifest *manifest = &generation->catalog.manifest;
-    cellar_stage_fit(world);
-    stagehand self = {world, generation, world->stage.buffer, world->stage.buffer};
+    cellar_detached_fit(world);
+    writer self = {world, generation, world->detached.buffer, world->detached.buffer};
     if (self.back != NULL) {
-        self.back += world->stage.capacity_bytes;
+        self.back += world->detached.capacity_bytes;
     }
-    world->cut.draws.moved = world->stage.buffer;
+    world->cut.draws.moved = world->detached.buffer;
     world->cut.draws.moved_count = 0;
-    world->stage.triangles = 0;
-    world->stage.splats = 0;
+    world->detached.triangles = 0;
+    world->detached.splats = 0;
 
     for (uint32_t i = 0; i < manifest->asset_count && generation->holdings.held_count > 0; i++) {
         if (generation->holdings.by_asset[i].count > 0) {
-            stage_held(&self, i);
+            write_held(&self, i);
         }
     }
     for (const cellar_override_state *state = generation->overrides.first; state != NULL;
          state = state->next) {
         if (cellar_planner_lets_roam(manifest, generation->plan, state)) {
-            stage_moved(&self, state);
+            write_moved(&self, state);
         }
     }
 }
 
-void cellar_stage_clear(cellar_world *world) {
+void cellar_detached_clear(cellar_world *world) {
     const cellar_generation *generation = world->generation;
     promise(world, 0);
     resize(world, 0);
-    world->stage = (cellar_stage){0};
+    world->detached = (cellar_detached){0};
     world->cut.draws.moved = NULL;
     world->cut.draws.moved_count = 0;
     for (uint32_t i = 0; i < generation->catalog.manifest.asset_count; i++) {
