@@ -1,7 +1,7 @@
 #include "runtime/desc.h"
 
-#include "runtime/error.h"
-#include "runtime/memory.h"
+#include "runtime/base/error.h"
+#include "runtime/base/memory.h"
 
 static cellar_result fail_for_size(cellar_error *error, const char *name) {
     return cellar_fail(error, CELLAR_ERROR_ARGUMENT,

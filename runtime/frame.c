@@ -1,10 +1,10 @@
 /* The frame's update: the order in which the units take their turns. */
-#include "runtime/batches.h"
-#include "runtime/colliders.h"
-#include "runtime/figure.h"
+#include "runtime/base/figure.h"
+#include "runtime/draw/batches.h"
 #include "runtime/harmonics.h"
-#include "runtime/links.h"
-#include "runtime/requests.h"
+#include "runtime/host/colliders.h"
+#include "runtime/link/links.h"
+#include "runtime/load/requests.h"
 #include "runtime/world.h"
 
 #include <inttypes.h>

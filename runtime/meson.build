@@ -1,25 +1,29 @@
 cellar_include = include_directories('include')
 install_headers('include/cellar.h')
 
-runtime_sources = files(
-  'banding.c', 'harmonics.c',
-  'batches.c', 'carry.c', 'catalog.c', 'catalog_load.c', 'changes.c', 'content.c', 'cut.c',
-  'attachment.c', 'colliders.c', 'dependencies.c', 'shapes.c', 'sites.c',
-  'desc.c', 'error.c', 'expand.c', 'figure.c', 'folder.c',
-  'frame.c', 'generation.c', 'ground.c', 'handover.c', 'heap.c', 'heir.c',
-  'loader.c', 'lookout.c', 'lookup.c', 'manifest_file.c', 'memory.c', 'merge.c', 'origins.c',
-  'overlap.c', 'pairing.c', 'placement.c', 'plan.c', 'planner.c', 'planner_play.c', 'play.c', 'provided.c',
-  'queries.c', 'recook.c', 'recorder.c', 'reload.c', 'requests.c', 'residency.c', 'roaming.c',
-  'scheduler.c', 'succession.c', 'tally.c', 'unpack.c', 'viewers.c', 'watchdog.c', 'why.c',
-  'window.c', 'workers.c', 'world.c',
-  'holding.c', 'moving.c', 'overrides.c', 'planner_assets.c', 'detached.c',
-)
 link_pace_source = files('link/pace.c')
-runtime_sources += link_pace_source + files(
-  'links.c', 'link/endpoint.c', 'link/cache.c', 'link/delivery.c', 'link/intake.c', 'link/line.c',
-  'link/orders.c', 'link/remote.c',
+runtime_sources = link_pace_source + files(
+  'dependencies.c', 'desc.c', 'frame.c', 'ground.c', 'harmonics.c', 'holding.c', 'moving.c',
+  'placement.c', 'queries.c', 'unpack.c', 'viewers.c', 'why.c', 'world.c',
+  'base/error.c', 'base/figure.c', 'base/heap.c', 'base/lookup.c', 'base/memory.c',
+  'catalog/banding.c', 'catalog/catalog.c', 'catalog/catalog_load.c', 'catalog/manifest_file.c',
+  'catalog/merge.c',
+  'draw/batches.c', 'draw/cut.c', 'draw/detached.c',
+  'generation/carry.c', 'generation/changes.c', 'generation/generation.c', 'generation/heir.c',
+  'generation/lookout.c', 'generation/overlap.c', 'generation/pairing.c', 'generation/recook.c',
+  'generation/reload.c', 'generation/succession.c',
+  'host/attachment.c', 'host/colliders.c', 'host/handover.c', 'host/play.c', 'host/scheduler.c',
+  'host/shapes.c', 'host/sites.c',
+  'link/cache.c', 'link/delivery.c', 'link/endpoint.c', 'link/intake.c', 'link/line.c',
+  'link/links.c', 'link/orders.c', 'link/remote.c',
+  'load/content.c', 'load/expand.c', 'load/folder.c', 'load/loader.c', 'load/origins.c',
+  'load/requests.c', 'load/residency.c', 'load/workers.c',
+  'plan/overrides.c', 'plan/plan.c', 'plan/planner.c', 'plan/planner_assets.c',
+  'plan/planner_play.c', 'plan/tally.c',
+  'port/open.c', 'port/peers.c', 'port/survey.c', 'port/turn.c',
+  'provider/provided.c', 'provider/roaming.c', 'provider/window.c',
+  'report/recorder.c', 'report/watchdog.c',
 )
-runtime_sources += files('port/open.c', 'port/peers.c', 'port/survey.c', 'port/turn.c')
 os_name = for_windows ? 'windows' : 'posix'
 runtime_sources += files('os/' + os_name + '.c', 'os/' + os_name + '_socket.c')
 

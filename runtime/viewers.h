@@ -3,7 +3,7 @@
 #define CELLAR_RUNTIME_VIEWERS_H
 
 #include "runtime/placement.h"
-#include "runtime/plan.h"
+#include "runtime/plan/plan.h"
 
 typedef struct cellar_viewer_slot {
     cellar_viewer_id id; /* 0 when free. */

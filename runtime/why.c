@@ -1,6 +1,6 @@
 /* Puts into words why a cell is drawn, or is not. */
-#include "runtime/error.h"
-#include "runtime/figure.h"
+#include "runtime/base/error.h"
+#include "runtime/base/figure.h"
 #include "runtime/world.h"
 
 #include <inttypes.h>

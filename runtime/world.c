@@ -1,10 +1,10 @@
 #include "runtime/world.h"
 
+#include "runtime/base/error.h"
 #include "runtime/desc.h"
-#include "runtime/error.h"
 #include "runtime/harmonics.h"
-#include "runtime/links.h"
-#include "runtime/shapes.h"
+#include "runtime/host/shapes.h"
+#include "runtime/link/links.h"
 
 #include <inttypes.h>
 #include <math.h>

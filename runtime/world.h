@@ -3,13 +3,13 @@
 #ifndef CELLAR_RUNTIME_WORLD_H
 #define CELLAR_RUNTIME_WORLD_H
 
-#include "runtime/cut.h"
-#include "runtime/detached.h"
-#include "runtime/play.h"
+#include "runtime/draw/cut.h"
+#include "runtime/draw/detached.h"
+#include "runtime/generation/reload.h"
+#include "runtime/generation/succession.h"
+#include "runtime/host/play.h"
 #include "runtime/port/port.h"
-#include "runtime/reload.h"
-#include "runtime/roaming.h"
-#include "runtime/succession.h"
+#include "runtime/provider/roaming.h"
 #include "runtime/viewers.h"
 
 struct cellar_world {

@@ -1,7 +1,7 @@
-#include "runtime/error.h"
+#include "runtime/base/error.h"
+#include "runtime/base/memory.h"
 #include "runtime/link/pace.h"
 #include "runtime/link/state.h"
-#include "runtime/memory.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "formats/hash.h"
-#include "runtime/memory.h"
+#include "runtime/base/memory.h"
 #include "runtime/os/os.h"
 
 #define WIN32_LEAN_AND_MEAN

@@ -1,4 +1,4 @@
-#include "runtime/memory.h"
+#include "runtime/base/memory.h"
 #include "runtime/os/socket.h"
 
 #define WIN32_LEAN_AND_MEAN

@@ -1,8 +1,8 @@
 /* The port's thread. At each tick it gives every peer one turn, of bounded work, with sockets that
  * never block. Each watcher has its own queue, so a slow one loses frames and delays nobody. */
 #include "formats/access.h"
-#include "runtime/figure.h"
-#include "runtime/memory.h"
+#include "runtime/base/figure.h"
+#include "runtime/base/memory.h"
 #include "runtime/port/state.h"
 
 #include <stdio.h>

@@ -7,7 +7,7 @@
 #include "runtime/os/socket.h"
 #include "runtime/port/port.h"
 #include "runtime/port/survey.h"
-#include "runtime/watchdog.h"
+#include "runtime/report/watchdog.h"
 
 enum {
     CELLAR_PORT_MAX_WATCHERS = 4,

@@ -10,7 +10,7 @@ endforeach
 
 test('runtime-collision',
   executable('test_collision', 'test_collision.c', 'physics.c', 'rig.c', '../town.c',
-    meson.project_source_root() / 'runtime/attachment.c',
+    meson.project_source_root() / 'runtime/host/attachment.c',
     dependencies: [support_dep, sim_dep],
   ),
   kwargs: test_options,

@@ -1,6 +1,6 @@
 /* Collision from the real cooker, as a game's physics gets it. */
 #include "formats/manifest.h"
-#include "runtime/attachment.h"
+#include "runtime/host/attachment.h"
 #include "runtime/sim/flight.h"
 #include "tests/runtime/features/physics.h"
 

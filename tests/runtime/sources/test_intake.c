@@ -1,6 +1,6 @@
 /* The game's reader of a server's bytes, which takes them in pieces of any size, with no socket. */
+#include "runtime/base/memory.h"
 #include "runtime/link/state.h"
-#include "runtime/memory.h"
 #include "tests/support/support.h"
 
 #include <string.h>
