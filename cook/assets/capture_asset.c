@@ -3,6 +3,8 @@
 #include "cook/splats/crop.h"
 #include "cook/splats/levels.h"
 
+#include <string.h>
+
 #define BOUNDS_TAG "BNDS"
 #define WARNINGS_TAG "WARN"
 #define SIDE_FILES_TAG "SIDE"
@@ -102,6 +104,9 @@ static cellar_hash capture_key(const capture_step *step) {
     const cellar_source_asset *source = step->source;
     cellar_key key = cellar_key_begin("capture");
     cellar_key_add_hash(&key, step->content);
+    /* A format with no magic is told by this. */
+    const char *extension = strrchr(source->file.path, '.');
+    cellar_key_add_text(&key, extension != NULL ? extension : "");
     cellar_key_add_count(&key, source->up);
     cellar_key_add_real(&key, source->scale);
     cellar_key_add_real(&key, step->max_width);

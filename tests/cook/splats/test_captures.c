@@ -271,6 +271,33 @@ static void test_a_saved_capture_reloads(void) {
     g_assert_cmpstr(test_digest(output), ==, test_digest(test_cook(folder)));
 }
 
+static test_run cook_one_splat_named(const char *folder, const char *name, const char *cache) {
+    const struct {
+        float position[3];
+        float scale[3];
+        uint8_t color[4];
+        uint8_t rotation[4];
+    } record = {{1, 2, 3}, {1, 1, 1}, {9, 9, 9, 255}, {255, 128, 128, 128}};
+    test_write(folder, name, (const char *)&record, sizeof(record));
+    g_autofree char *json = g_strdup_printf(
+        "{\"assets\": {\"dot\": {\"source\": \"%s\", \"kind\": \"splats\"}}, "
+        "\"layers\": [{\"name\": \"all\", \"placements\": [\"all.csv\"]}]}",
+        name);
+    test_write(folder, "world.json", json, -1);
+    test_write(folder, "all.csv", "asset,x,y,z\ndot,0,0,0\n", -1);
+    return test_cellar("cook", folder, "-o", test_path(folder, "out"), "--cache", cache, NULL);
+}
+
+static void test_a_cached_capture_is_refused_where_a_clean_cook_refuses_it(void) {
+    const char *folder = test_folder();
+    const char *cache = test_folder();
+    g_assert_cmpint(cook_one_splat_named(folder, "dot.splat", cache).status, ==, 0);
+
+    const test_run misnamed = cook_one_splat_named(folder, "dot.ply", cache);
+    g_assert_cmpint(misnamed.status, ==, 1);
+    test_assert_contains(misnamed.err, "does not start as a PLY");
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/captures/cut", test_a_big_capture_is_cut_and_each_level_is_a_quarter);
@@ -282,5 +309,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/captures/wrong-keys", test_wrong_keys_are_explained);
     g_test_add_func("/captures/collision", test_a_model_gives_a_capture_its_collision);
     g_test_add_func("/captures/watch", test_a_saved_capture_reloads);
+    g_test_add_func("/captures/misnamed",
+                    test_a_cached_capture_is_refused_where_a_clean_cook_refuses_it);
     return g_test_run();
 }
