@@ -1,7 +1,7 @@
 #include "editor/application.h"
 
 #include "cook/world/cooked_folders.h"
-#include "editor/locations.h"
+#include "editor/session/locations.h"
 #include "editor/window.h"
 
 struct _CellarApplication {

@@ -2,7 +2,7 @@
 #ifndef CELLAR_EDITOR_APPLICATION_H
 #define CELLAR_EDITOR_APPLICATION_H
 
-#include "editor/game.h"
+#include "editor/game/game.h"
 #include "preview/camera.h"
 #include "runtime/sim/options.h"
 

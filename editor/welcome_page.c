@@ -1,8 +1,8 @@
 #include "editor/welcome_page.h"
 
 #include "editor/preferences.h"
-#include "editor/sample.h"
-#include "editor/world_name.h"
+#include "editor/session/sample.h"
+#include "editor/session/world_name.h"
 
 struct _CellarWelcomePage {
     AdwBin parent_instance;

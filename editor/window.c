@@ -1,13 +1,13 @@
 #include "editor/window.h"
 
 #include "editor/about.h"
-#include "editor/game_page.h"
-#include "editor/message_list.h"
+#include "editor/game/game_page.h"
 #include "editor/parts.h"
+#include "editor/problems/message_list.h"
 #include "editor/remote_actions.h"
+#include "editor/session/world_name.h"
 #include "editor/shortcuts.h"
 #include "editor/welcome_page.h"
-#include "editor/world_name.h"
 
 struct _CellarWindow {
     AdwApplicationWindow parent_instance;

@@ -6,7 +6,7 @@
 #ifndef CELLAR_EDITOR_WINDOW_H
 #define CELLAR_EDITOR_WINDOW_H
 
-#include "editor/workspace.h"
+#include "editor/session/workspace.h"
 
 #include <adwaita.h>
 
@@ -17,7 +17,7 @@ G_DECLARE_FINAL_TYPE(CellarWindow, cellar_window, CELLAR, WINDOW, AdwApplication
 CellarWindow *cellar_window_new(GtkApplication *application, const cellar_stream_options *options);
 
 /* Opens a source or a cooked folder in place of the present world; NULL shows the welcome page.
- * A part may hold that up: see editor/departure.h. */
+ * A part may hold that up: see editor/session/departure.h. */
 void cellar_window_open(CellarWindow *self, const char *path);
 
 /* The same for a cellar://HOST:PORT. Unless it is NULL, `token` takes the place of the options'

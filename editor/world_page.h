@@ -5,8 +5,8 @@
 #ifndef CELLAR_EDITOR_WORLD_PAGE_H
 #define CELLAR_EDITOR_WORLD_PAGE_H
 
-#include "editor/panel.h"
 #include "editor/preferences.h"
+#include "editor/widgets/panel.h"
 
 #define CELLAR_TYPE_WORLD_PAGE cellar_world_page_get_type()
 G_DECLARE_FINAL_TYPE(CellarWorldPage, cellar_world_page, CELLAR, WORLD_PAGE, GtkWidget)

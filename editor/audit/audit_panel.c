@@ -1,8 +1,8 @@
 #include "editor/audit/audit_panel.h"
 
 #include "editor/audit/findings_view.h"
-#include "editor/flight_guard.h"
-#include "editor/quantity.h"
+#include "editor/timeline/flight_guard.h"
+#include "editor/widgets/quantity.h"
 #include "editor/world_page.h"
 
 #include <math.h>

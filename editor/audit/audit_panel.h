@@ -5,7 +5,7 @@
 #ifndef CELLAR_EDITOR_AUDIT_AUDIT_PANEL_H
 #define CELLAR_EDITOR_AUDIT_AUDIT_PANEL_H
 
-#include "editor/panel.h"
+#include "editor/widgets/panel.h"
 
 #define CELLAR_TYPE_AUDIT_PANEL cellar_audit_panel_get_type()
 G_DECLARE_FINAL_TYPE(CellarAuditPanel, cellar_audit_panel, CELLAR, AUDIT_PANEL, CellarPanel)

@@ -1,6 +1,6 @@
 #include "editor/audit/auditor.h"
 
-#include "editor/workspace.h"
+#include "editor/session/workspace.h"
 
 #include <stdatomic.h>
 

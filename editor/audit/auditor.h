@@ -8,7 +8,7 @@
 #ifndef CELLAR_EDITOR_AUDIT_AUDITOR_H
 #define CELLAR_EDITOR_AUDIT_AUDITOR_H
 
-#include "editor/venue.h"
+#include "editor/session/venue.h"
 #include "runtime/sim/audit/audit.h"
 
 #include <gio/gio.h>

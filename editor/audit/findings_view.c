@@ -1,8 +1,8 @@
 #include "editor/audit/findings_view.h"
 
-#include "editor/dossier_section.h"
-#include "editor/place.h"
-#include "editor/quantity.h"
+#include "editor/inspect/dossier_section.h"
+#include "editor/view/place.h"
+#include "editor/widgets/quantity.h"
 #include "runtime/sim/audit/legend.h"
 
 struct _CellarFindingsView {

@@ -2,7 +2,7 @@
 #ifndef CELLAR_EDITOR_AUDIT_HEAT_H
 #define CELLAR_EDITOR_AUDIT_HEAT_H
 
-#include "editor/map_painter.h"
+#include "editor/map/map_painter.h"
 #include "runtime/sim/audit/audit.h"
 
 /* The tiles, the worst spot and the late route. Faded, it says that it is out of date. */

@@ -3,7 +3,7 @@
 #ifndef CELLAR_EDITOR_EDIT_DISPLACER_H
 #define CELLAR_EDITOR_EDIT_DISPLACER_H
 
-#include "editor/panel.h"
+#include "editor/widgets/panel.h"
 
 /* It works for as long as the panel lasts. */
 void cellar_displacer_install(CellarPanel *panel);

@@ -11,7 +11,7 @@
 #define CELLAR_EDITOR_EDIT_DOCUMENT_H
 
 #include "cook/world/edit/edits.h"
-#include "editor/session.h"
+#include "editor/session/session.h"
 
 #define CELLAR_TYPE_DOCUMENT cellar_document_get_type()
 G_DECLARE_FINAL_TYPE(CellarDocument, cellar_document, CELLAR, DOCUMENT, GObject)

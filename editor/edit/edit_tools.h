@@ -2,7 +2,7 @@
 #ifndef CELLAR_EDITOR_EDIT_EDIT_TOOLS_H
 #define CELLAR_EDITOR_EDIT_EDIT_TOOLS_H
 
-#include "editor/panel.h"
+#include "editor/widgets/panel.h"
 
 #define CELLAR_TYPE_EDIT_TOOLS cellar_edit_tools_get_type()
 G_DECLARE_FINAL_TYPE(CellarEditTools, cellar_edit_tools, CELLAR, EDIT_TOOLS, CellarPanel)

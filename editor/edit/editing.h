@@ -3,7 +3,7 @@
 #define CELLAR_EDITOR_EDIT_EDITING_H
 
 #include "editor/edit/gizmo.h"
-#include "editor/panel.h"
+#include "editor/widgets/panel.h"
 
 /* These take any kind of panel. */
 CellarDocument *cellar_editing_get_document(gpointer panel);

@@ -3,7 +3,7 @@
 #ifndef CELLAR_EDITOR_EDIT_HANDLES_H
 #define CELLAR_EDITOR_EDIT_HANDLES_H
 
-#include "editor/panel.h"
+#include "editor/widgets/panel.h"
 
 #define CELLAR_TYPE_HANDLES cellar_handles_get_type()
 G_DECLARE_FINAL_TYPE(CellarHandles, cellar_handles, CELLAR, HANDLES, CellarPanel)

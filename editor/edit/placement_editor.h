@@ -2,7 +2,7 @@
 #ifndef CELLAR_EDITOR_EDIT_PLACEMENT_EDITOR_H
 #define CELLAR_EDITOR_EDIT_PLACEMENT_EDITOR_H
 
-#include "editor/panel.h"
+#include "editor/widgets/panel.h"
 
 #define CELLAR_TYPE_PLACEMENT_EDITOR cellar_placement_editor_get_type()
 G_DECLARE_FINAL_TYPE(CellarPlacementEditor, cellar_placement_editor, CELLAR, PLACEMENT_EDITOR,

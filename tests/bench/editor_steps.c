@@ -2,12 +2,12 @@
  * while a city cooks, streams, is flown over and is edited. It is a program of its own as it needs
  * a display.
  */
-#include "editor/alerts_panel.h"
 #include "editor/application.h"
-#include "editor/assets_panel.h"
 #include "editor/edit/editing.h"
 #include "editor/edit/handles.h"
-#include "editor/search_list.h"
+#include "editor/inspect/assets_panel.h"
+#include "editor/timeline/alerts_panel.h"
+#include "editor/widgets/search_list.h"
 #include "editor/window.h"
 #include "editor/world_page.h"
 #include "tests/bench/bench.h"

@@ -2,7 +2,7 @@
 #ifndef CELLAR_TESTS_EDITOR_DRIVER_H
 #define CELLAR_TESTS_EDITOR_DRIVER_H
 
-#include "editor/viewport.h"
+#include "editor/view/viewport.h"
 #include "editor/window.h"
 #include "tests/preview/fixtures.h"
 

@@ -1,8 +1,8 @@
 /* The window attached to a game, which is a world in this process with its debug port on. */
 #include "editor/address_dialog.h"
-#include "editor/map_commands.h"
-#include "editor/map_fallback.h"
-#include "editor/map_painter.h"
+#include "editor/map/map_commands.h"
+#include "editor/map/map_fallback.h"
+#include "editor/map/map_painter.h"
 #include "preview/vector.h"
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"

@@ -1,6 +1,6 @@
 /* The audit in the real window. What it finds is tested in tests/runtime/audit/. */
 #include "editor/audit/audit_panel.h"
-#include "editor/map_area.h"
+#include "editor/map/map_area.h"
 #include "runtime/sim/audit/legend.h"
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"

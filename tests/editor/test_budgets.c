@@ -1,7 +1,7 @@
 /* The budgets' scales, and their panel in the real window. */
-#include "editor/budget_actions.h"
-#include "editor/level_table.h"
-#include "editor/quantity.h"
+#include "editor/budgets/budget_actions.h"
+#include "editor/budgets/level_table.h"
+#include "editor/widgets/quantity.h"
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"
 #include "tests/editor/suites.h"

@@ -1,7 +1,7 @@
 /* Picking, the inspector, and the lists of layers and assets. */
-#include "editor/layer_row.h"
-#include "editor/search_list.h"
-#include "editor/selector.h"
+#include "editor/inspect/layer_row.h"
+#include "editor/inspect/selector.h"
+#include "editor/widgets/search_list.h"
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"
 #include "tests/editor/suites.h"

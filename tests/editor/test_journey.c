@@ -1,7 +1,7 @@
 /* A designer's whole round in one window with every dock open. Each part has its own, closer tests;
  * this one finds what they do to each other. */
-#include "editor/alerts_panel.h"
 #include "editor/edit/handle_art.h"
+#include "editor/timeline/alerts_panel.h"
 #include "editor/world_page.h"
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"

@@ -1,6 +1,6 @@
 /* The map's geometry and tiles, and the map in the real window, with GL and without. */
-#include "editor/map_area.h"
-#include "editor/map_painter.h"
+#include "editor/map/map_area.h"
+#include "editor/map/map_painter.h"
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"
 #include "tests/editor/suites.h"

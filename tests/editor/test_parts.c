@@ -1,5 +1,5 @@
 /* What panels and tools can rely on. */
-#include "editor/pacer.h"
+#include "editor/widgets/pacer.h"
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"
 #include "tests/editor/suites.h"

@@ -1,7 +1,7 @@
 /* What the editor keeps on the disk between runs. No window takes part. */
 #include "cook/world/cooked_folders.h"
 #include "editor/preferences.h"
-#include "editor/world_name.h"
+#include "editor/session/world_name.h"
 #include "tests/editor/suites.h"
 #include "tests/support/support.h"
 

@@ -1,5 +1,5 @@
 /* Files change outside, and the real window shows it. */
-#include "editor/locations.h"
+#include "editor/session/locations.h"
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"
 #include "tests/editor/suites.h"

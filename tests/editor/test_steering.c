@@ -1,6 +1,6 @@
 /* The viewport's rules, which need no window. */
-#include "editor/place.h"
-#include "editor/steering.h"
+#include "editor/view/place.h"
+#include "editor/view/steering.h"
 #include "preview/fog.h"
 #include "preview/vector.h"
 #include "tests/editor/suites.h"

@@ -1,7 +1,7 @@
 /* The timeline, its alerts and its flights, in the real window. */
-#include "editor/alerts_panel.h"
-#include "editor/replay_button.h"
-#include "editor/timeline_chart.h"
+#include "editor/timeline/alerts_panel.h"
+#include "editor/timeline/replay_button.h"
+#include "editor/timeline/timeline_chart.h"
 #include "editor/world_page.h"
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"

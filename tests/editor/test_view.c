@@ -1,5 +1,5 @@
 /* The viewport's gaits, overlays and effects, in the real window. */
-#include "editor/footing.h"
+#include "editor/view/footing.h"
 #include "preview/vector.h"
 #include "tests/editor/cards.h"
 #include "tests/editor/driver.h"

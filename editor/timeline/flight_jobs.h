@@ -1,0 +1,17 @@
+/* The slow work on takes, done off the main thread. Each job has its own copies. */
+#ifndef CELLAR_EDITOR_TIMELINE_FLIGHT_JOBS_H
+#define CELLAR_EDITOR_TIMELINE_FLIGHT_JOBS_H
+
+#include "editor/timeline/flight_take.h"
+
+typedef enum cellar_flight_file { CELLAR_FLIGHT_ROUTE, CELLAR_FLIGHT_TRACE } cellar_flight_file;
+
+/* Each sets a task to work, which then returns a cellar_take: for a save, the one that it saved.
+ * They take the venue and the route. */
+void cellar_flight_job_fly(GTask *task, cellar_venue venue, cellar_route *route, const char *name);
+void cellar_flight_job_open(GTask *task, cellar_venue venue, const char *path);
+void cellar_flight_job_replay(GTask *task, cellar_take *take, const cellar_what_if *changes);
+void cellar_flight_job_save(GTask *task, cellar_take *take, cellar_flight_file kind,
+                            const char *path);
+
+#endif
