@@ -17,6 +17,7 @@ subdir('world')
 subdir('image')
 subdir('terrain')
 subdir('import')
+subdir('inspect')
 subdir('export')
 subdir('sample')
 
@@ -91,6 +92,7 @@ cook_dep = declare_dependency(
     'lod/kept.c',
     'lod/levels.c',
     'lod/loose.c',
+    'lod/model_cut.c',
     'lod/paint.c',
     'lod/probes.c',
     'lod/silhouette.c',
@@ -108,7 +110,6 @@ cook_dep = declare_dependency(
     'pack/paks.c',
     'pack/publish.c',
     'pack/tables.c',
-    'partition/cut.c',
     'partition/extent.c',
     'partition/items.c',
     'partition/region.c',
@@ -116,6 +117,8 @@ cook_dep = declare_dependency(
     'partition/strand.c',
     'splats/bands.c',
   'splats/cloud.c',
+    'geometry/percentile.c',
+    'geometry/rotation.c',
     'splats/crop.c',
     'splats/divide.c',
     'splats/exposure.c',
@@ -125,8 +128,6 @@ cook_dep = declare_dependency(
     'splats/moments.c',
     'splats/order.c',
     'splats/pieces.c',
-    'splats/quantile.c',
-    'splats/rotation.c',
     'steps/cache.c',
     'steps/cache_entries.c',
     'steps/draft.c',

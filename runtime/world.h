@@ -34,7 +34,7 @@ struct cellar_world {
     cellar_succession succession;
     cellar_roaming *roaming; /* With a provider, or else... */
     cellar_reload *reload;   /* ...this. */
-    cellar_cut cut;
+    cellar_model_cut cut;
     cellar_detached detached;
     cellar_play play;
 

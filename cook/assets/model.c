@@ -133,8 +133,9 @@ static bool build_levels(const model_step *step, const cellar_scene *scene,
                          const cellar_palette *palette, cellar_draft *draft) {
     const cellar_context *context = step->context;
     g_autoptr(cellar_surface) surface = surface_of(step, scene, 0);
-    g_autoptr(cellar_cut_node) cut =
-        isfinite(step->max_width) ? cellar_cut(surface, step->max_width, context->jobs) : NULL;
+    g_autoptr(cellar_model_cut_node) cut =
+        isfinite(step->max_width) ? cellar_model_cut(surface, step->max_width, context->jobs)
+                                  : NULL;
     const bool is_cut = cut != NULL && cut->child_count > 0;
     cellar_tree_top top;
     if (!is_cut) {

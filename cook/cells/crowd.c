@@ -1,5 +1,6 @@
 #include "cook/cells/crowd.h"
 
+#include "cook/geometry/percentile.h"
 #include "cook/lod/limits.h"
 
 enum { PROBE_COUNT = 4096 };

@@ -1,7 +1,7 @@
 #include "cook/cli/cook_report.h"
 
 #include "cook/cli/cli.h"
-#include "cook/export/labels.h"
+#include "cook/inspect/labels.h"
 #include "runtime/sim/options.h"
 
 #include <inttypes.h>

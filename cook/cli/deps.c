@@ -1,8 +1,8 @@
+#include "cook/inspect/deps.h"
 #include "cook/cli/cli.h"
 #include "cook/cli/commands.h"
-#include "cook/export/cooked.h"
-#include "cook/export/graph.h"
-#include "cook/export/labels.h"
+#include "cook/inspect/cooked.h"
+#include "cook/inspect/labels.h"
 #include "runtime/sim/options.h"
 
 enum { INDENT = 2 };
@@ -132,23 +132,23 @@ static bool show(const request *asked, const char *folder, GError **error) {
     }
     const bool by_cell = asked->each_cell || asked->json;
     g_autoptr(GPtrArray) graph =
-        cellar_graph_new(&cooked->manifest, by_cell ? CELLAR_GRAPH_BY_CELL : CELLAR_GRAPH_BY_LEVEL);
+        cellar_deps_new(&cooked->manifest, by_cell ? CELLAR_DEPS_BY_CELL : CELLAR_DEPS_BY_LEVEL);
 
     g_autoptr(GPtrArray) users = NULL;
     if (asked->why != NULL) {
-        const cellar_node *node = cellar_graph_find(graph, asked->why, error);
+        const cellar_node *node = cellar_deps_find(graph, asked->why, error);
         if (node == NULL) {
             g_prefix_error(error, "%s: ", folder);
             return false;
         }
-        users = cellar_graph_users(graph, node);
+        users = cellar_deps_users(graph, node);
     }
 
     const GPtrArray *shown = users != NULL ? users : graph;
     if (asked->json) {
-        cellar_cli_print_json(cellar_graph_to_json(shown));
+        cellar_cli_print_json(cellar_deps_to_json(shown));
     } else if (asked->dot) {
-        g_autofree char *dot = cellar_graph_to_dot(shown);
+        g_autofree char *dot = cellar_deps_to_dot(shown);
         fputs(dot, stdout);
     } else if (users != NULL) {
         print_users(users);

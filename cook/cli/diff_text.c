@@ -1,7 +1,7 @@
 #include "cook/cli/diff_text.h"
 
 #include "cook/diff/inventory.h"
-#include "cook/export/labels.h"
+#include "cook/inspect/labels.h"
 #include "runtime/sim/options.h"
 
 /* Enough for one cell on each level of a large world. */

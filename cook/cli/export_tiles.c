@@ -2,8 +2,8 @@
 
 #include "cook/cli/cli.h"
 #include "cook/cli/progress.h"
-#include "cook/export/labels.h"
 #include "cook/export/tiles/tileset.h"
+#include "cook/inspect/labels.h"
 #include "cook/world/asset_kind.h"
 #include "runtime/sim/options.h"
 

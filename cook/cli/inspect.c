@@ -1,7 +1,7 @@
 #include "cook/cli/cli.h"
 #include "cook/cli/commands.h"
-#include "cook/export/describe.h"
-#include "cook/export/labels.h"
+#include "cook/inspect/describe.h"
+#include "cook/inspect/labels.h"
 #include "cook/world/report.h"
 #include "runtime/sim/options.h"
 

@@ -2,7 +2,7 @@
 #include "cook/cli/cli.h"
 #include "cook/cli/commands.h"
 #include "cook/cli/cook_watch.h"
-#include "cook/export/cooked.h"
+#include "cook/inspect/cooked.h"
 #include "cook/serve/server.h"
 #include "cook/world/cooked_folders.h"
 #include "cook/world/report.h"

@@ -1,7 +1,7 @@
-#include "cook/export/verify.h"
+#include "cook/inspect/verify.h"
 #include "cook/cli/cli.h"
 #include "cook/cli/commands.h"
-#include "cook/export/labels.h"
+#include "cook/inspect/labels.h"
 
 static void print_json(const cellar_manifest *manifest, const GPtrArray *problems) {
     json_t *errors = json_array();

@@ -2,7 +2,7 @@
 
 #include "cook/diff/entities.h"
 #include "cook/diff/inventory.h"
-#include "cook/export/labels.h"
+#include "cook/inspect/labels.h"
 #include "cook/steps/key.h"
 
 #include <string.h>

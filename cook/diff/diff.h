@@ -2,7 +2,7 @@
 #ifndef CELLAR_COOK_DIFF_DIFF_H
 #define CELLAR_COOK_DIFF_DIFF_H
 
-#include "cook/export/cooked.h"
+#include "cook/inspect/cooked.h"
 
 #include <jansson.h>
 

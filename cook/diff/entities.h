@@ -2,7 +2,7 @@
 #ifndef CELLAR_COOK_DIFF_ENTITIES_H
 #define CELLAR_COOK_DIFF_ENTITIES_H
 
-#include "cook/export/cooked.h"
+#include "cook/inspect/cooked.h"
 
 #include <jansson.h>
 

@@ -1,4 +1,4 @@
-diff_deps = [cook_dep, export_dep]
+diff_deps = [cook_dep, inspect_dep]
 
 diff_dep = declare_dependency(
   link_with: static_library('cellar-diff', 'diff.c', 'entities.c', 'inventory.c',

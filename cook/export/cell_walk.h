@@ -2,8 +2,8 @@
 #ifndef CELLAR_COOK_EXPORT_CELL_WALK_H
 #define CELLAR_COOK_EXPORT_CELL_WALK_H
 
-#include "cook/export/cooked.h"
 #include "cook/geometry/space.h"
+#include "cook/inspect/cooked.h"
 
 typedef struct cellar_placed_geometry {
     const char *name;  /* Its asset's or its cell's; may be NULL. */

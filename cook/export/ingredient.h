@@ -2,8 +2,8 @@
 #ifndef CELLAR_COOK_EXPORT_INGREDIENT_H
 #define CELLAR_COOK_EXPORT_INGREDIENT_H
 
-#include "cook/export/cooked.h"
 #include "cook/export/gltf_writer.h"
+#include "cook/inspect/cooked.h"
 
 typedef enum cellar_ingredient_kind {
     CELLAR_INGREDIENT_IMAGE,

@@ -1,7 +1,7 @@
 #include "cook/export/texture_image.h"
 
-#include "cook/export/mip_chain.h"
 #include "cook/image/blocks.h"
+#include "cook/inspect/mip_chain.h"
 
 static cellar_image *decode_texels(const cellar_texture_record *texture, uint32_t mip,
                                    const uint8_t *texels) {

@@ -2,7 +2,7 @@
 #ifndef CELLAR_COOK_IMPORT_CONVENTIONS_H
 #define CELLAR_COOK_IMPORT_CONVENTIONS_H
 
-#include "cook/import/draft.h"
+#include "cook/import/scene_draft.h"
 
 typedef struct cellar_node_purpose {
     bool is_collision;

@@ -48,7 +48,8 @@ static cellar_bounds *measure_parts(const parts *self, const cellar_trimesh *mes
     return bounds;
 }
 
-static parts find_parts(const cellar_trimesh *mesh, const cellar_cut_node *node, double width) {
+static parts find_parts(const cellar_trimesh *mesh, const cellar_model_cut_node *node,
+                        double width) {
     parts self = {
         .islands = cellar_islands_find(mesh),
         .is_loose = g_new0(bool, mesh->vertex_count),
@@ -63,7 +64,7 @@ static parts find_parts(const cellar_trimesh *mesh, const cellar_cut_node *node,
                            cellar_bounds_extent(&bounds[i]) < width / WIDTHS_PER_PART;
     }
     for (const cellar_vertex *at = mesh->vertices; at < mesh->vertices + mesh->vertex_count; at++) {
-        if (cellar_cut_is_shared(node, at->packed.position)) {
+        if (cellar_model_cut_is_shared(node, at->packed.position)) {
             self.is_loose[part_of(&self, at)] = false;
         }
     }
@@ -134,7 +135,7 @@ static bool *choose_survivors(const parts *self, double kept_share) {
     return survives;
 }
 
-bool cellar_loose_set_apart(const cellar_trimesh *mesh, const cellar_cut_node *node,
+bool cellar_loose_set_apart(const cellar_trimesh *mesh, const cellar_model_cut_node *node,
                             const cellar_bounds *bounds, cellar_loose_split *out) {
     if (cellar_islands_at_most(mesh) < MIN_PARTS) {
         return false;
@@ -169,7 +170,7 @@ bool cellar_loose_set_apart(const cellar_trimesh *mesh, const cellar_cut_node *n
 }
 
 void cellar_loose_regrow(cellar_trimesh *coarse, const cellar_trimesh *fine,
-                         const cellar_cut_node *node, const cellar_bounds *bounds) {
+                         const cellar_model_cut_node *node, const cellar_bounds *bounds) {
     g_auto(parts) found = find_parts(fine, node, cellar_bounds_extent(bounds));
     if (found.loose_count < MIN_PARTS) {
         return;

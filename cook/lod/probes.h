@@ -32,7 +32,4 @@ void cellar_probes_join(const cellar_probes *const *sets, size_t count, cellar_p
 float cellar_probes_error(const cellar_probes *probes, const cellar_trimesh *level,
                           const cellar_palette *palette);
 
-/* The value that `share` of them do not exceed. It reorders them. */
-float cellar_percentile(float *values, size_t count, double share);
-
 #endif

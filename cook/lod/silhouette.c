@@ -1,5 +1,6 @@
 #include "cook/lod/silhouette.h"
 
+#include "cook/geometry/percentile.h"
 #include "cook/lod/probes.h"
 
 enum { SIDE = CELLAR_SILHOUETTE_SIDE };

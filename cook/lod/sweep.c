@@ -3,11 +3,12 @@
  * seldom falls, so it is worked out anew only once a threshold has passed the old one. */
 #include "cook/lod/sweep.h"
 
-#include "cook/lod/probes.h"
+#include "cook/geometry/percentile.h"
 #include "cook/lod/quadric.h"
 #include "cook/lod/star.h"
 
 #include <float.h>
+#include <glib.h>
 
 enum {
     MAX_RING = CELLAR_STAR_MAX_RING,

@@ -19,7 +19,7 @@ typedef struct tree_builder {
 
 typedef struct tree_node {
     const tree_builder *builder;
-    const cellar_cut_node *cut;
+    const cellar_model_cut_node *cut;
     struct tree_node *parent;
     struct tree_node *children;
     _Atomic uint32_t unbuilt_count; /* Of its children. */
@@ -42,7 +42,7 @@ static void clear_node(tree_node *node) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tree_node, clear_node)
 
 static bool is_on_cut(const void *cut, const int32_t position[3]) {
-    return cellar_cut_is_shared(cut, position);
+    return cellar_model_cut_is_shared(cut, position);
 }
 
 /* The ways to reduce a parent, in the order in which they are tried: each gives up more. */
@@ -110,8 +110,8 @@ static reduction reduce(const tree_node *node, const cellar_trimesh *joined, uin
 }
 
 static cellar_trimesh *join_children(tree_node *node) {
-    cellar_trimesh *meshes[CELLAR_CUT_MAX_CHILDREN];
-    const cellar_probes *probes[CELLAR_CUT_MAX_CHILDREN];
+    cellar_trimesh *meshes[CELLAR_MODEL_CUT_MAX_CHILDREN];
+    const cellar_probes *probes[CELLAR_MODEL_CUT_MAX_CHILDREN];
     const uint32_t count = node->cut->child_count;
     node->branch.bounds = CELLAR_BOUNDS_EMPTY;
     for (uint32_t i = 0; i < count; i++) {
@@ -217,7 +217,7 @@ static void build_parent(tree_node *node) {
 
 static void build_node(tree_node *node) {
     const tree_builder *builder = node->builder;
-    const cellar_cut_node *cut = node->cut;
+    const cellar_model_cut_node *cut = node->cut;
     node->probes = g_new(cellar_probes, 1);
     if (cut->child_count > 0) {
         build_parent(node);
@@ -288,7 +288,7 @@ static void commit_branches(tree_node *top, cellar_draft *draft) {
     }
 }
 
-bool cellar_tree_build(const cellar_surface *surface, const cellar_cut_node *root,
+bool cellar_tree_build(const cellar_surface *surface, const cellar_model_cut_node *root,
                        const cellar_palette *palette, cellar_jobs *jobs, cellar_progress *progress,
                        cellar_draft *draft, cellar_tree_top *top) {
     const tree_builder builder = {surface, palette, progress};

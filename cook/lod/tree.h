@@ -4,7 +4,7 @@
 #define CELLAR_COOK_LOD_TREE_H
 
 #include "cook/lod/chain.h"
-#include "cook/partition/cut.h"
+#include "cook/lod/model_cut.h"
 #include "cook/steps/progress.h"
 
 #define CELLAR_BRANCHES_TAG "BRCH"
@@ -26,7 +26,7 @@ typedef struct cellar_tree_top {
 } cellar_tree_top;
 
 /* Adds the branches. False if the cook was cancelled meanwhile. */
-bool cellar_tree_build(const cellar_surface *surface, const cellar_cut_node *root,
+bool cellar_tree_build(const cellar_surface *surface, const cellar_model_cut_node *root,
                        const cellar_palette *palette, cellar_jobs *jobs, cellar_progress *progress,
                        cellar_draft *draft, cellar_tree_top *top);
 

@@ -1,6 +1,6 @@
 #include "cook/serve/stock.h"
 
-#include "cook/export/cooked.h"
+#include "cook/inspect/cooked.h"
 #include "cook/steps/stamp.h"
 #include "formats/manifest.h"
 

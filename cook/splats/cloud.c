@@ -1,8 +1,8 @@
 #include "cook/splats/cloud.h"
 
+#include "cook/geometry/percentile.h"
 #include "cook/splats/bands.h"
 #include "cook/splats/moments.h"
-#include "cook/splats/quantile.h"
 #include "cook/steps/memory.h"
 
 #include <string.h>
@@ -113,7 +113,7 @@ float cellar_cloud_error(const cellar_cloud *cloud) {
     if (merged_count == 0) {
         return 0;
     }
-    return CELLAR_SPLAT_SIGMAS * sqrtf(cellar_quantile(smears, merged_count, SHARE_WITHIN_ERROR));
+    return CELLAR_SPLAT_SIGMAS * sqrtf(cellar_percentile(smears, merged_count, SHARE_WITHIN_ERROR));
 }
 
 cellar_bounds cellar_spots_bounds(cellar_spots spots) {

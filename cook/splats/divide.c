@@ -1,6 +1,6 @@
 #include "cook/splats/divide.h"
 
-#include "cook/splats/quantile.h"
+#include "cook/geometry/percentile.h"
 
 enum { MAX_SAMPLES = 2048, REACH = 3 };
 
@@ -30,8 +30,8 @@ static sample *take_sample(cellar_spots spots) {
 static cellar_bounds find_bulk(sample *taken) {
     cellar_bounds bulk;
     for (int axis = 0; axis < 3; axis++) {
-        bulk.min[axis] = cellar_quantile(taken->values[axis], taken->count, FRINGE);
-        bulk.max[axis] = cellar_quantile(taken->values[axis], taken->count, 1 - FRINGE);
+        bulk.min[axis] = cellar_percentile(taken->values[axis], taken->count, FRINGE);
+        bulk.max[axis] = cellar_percentile(taken->values[axis], taken->count, 1 - FRINGE);
     }
     return bulk;
 }
@@ -39,7 +39,7 @@ static cellar_bounds find_bulk(sample *taken) {
 cellar_bounds cellar_spots_find_core(cellar_spots spots) {
     g_autofree sample *taken = take_sample(spots);
     cellar_bounds core = find_bulk(taken);
-    const double reach = cellar_quantile(taken->values[REACH], taken->count, 1 - FRINGE);
+    const double reach = cellar_percentile(taken->values[REACH], taken->count, 1 - FRINGE);
     const double room = fmax(cellar_bounds_extent(&core), reach);
     for (int axis = 0; axis < 3; axis++) {
         core.min[axis] -= room;
@@ -75,7 +75,7 @@ uint32_t cellar_spots_halve(cellar_spots spots) {
     g_autofree sample *taken = take_sample(spots);
     const cellar_bounds bulk = find_bulk(taken);
     const int axis = cellar_bounds_longest_axis(&bulk);
-    const float middle = cellar_quantile(taken->values[axis], taken->count, 0.5);
+    const float middle = cellar_percentile(taken->values[axis], taken->count, 0.5);
     uint32_t low = 0;
     for (uint32_t i = 0; i < spots.count; i++) {
         keep_if(spots.at[i].position[axis] < middle, spots, i, &low);

@@ -5,11 +5,12 @@
 #include <math.h>
 #include <string.h>
 
-void cellar_cut_init(cellar_cut *cut, cellar_generation *generation,
+void cellar_cut_init(cellar_model_cut *cut, cellar_generation *generation,
                      const cellar_world_placement *placement, cellar_arena *arena) {
     /* A cell is never both drawn and fading. */
     const uint32_t capacity = generation->catalog.manifest.cell_count;
-    *cut = (cellar_cut){.generation = generation, .placement = placement, .capacity = capacity};
+    *cut =
+        (cellar_model_cut){.generation = generation, .placement = placement, .capacity = capacity};
     cut->listed = cellar_arena_take(arena, capacity, sizeof(*cut->listed));
     cut->shown.cells = cellar_arena_take(arena, capacity, sizeof(uint32_t));
     cut->next.cells = cellar_arena_take(arena, capacity, sizeof(uint32_t));
@@ -26,18 +27,18 @@ static bool are_ready(const cellar_generation *generation, cellar_range cells) {
     return true;
 }
 
-bool cellar_cut_has_layer(const cellar_cut *cut, uint32_t layer) {
+bool cellar_cut_has_layer(const cellar_model_cut *cut, uint32_t layer) {
     const cellar_generation *generation = cut->generation;
     return generation->plan->layers[layer].streamed &&
            are_ready(generation, cellar_catalog_roots(&generation->catalog, layer));
 }
 
-static void note_coarse(cellar_cut *cut, const cellar_plan_cell *entry) {
+static void note_coarse(cellar_model_cut *cut, const cellar_plan_cell *entry) {
     cut->coarse = true;
     cut->clear_distance_m = fmin(cut->clear_distance_m, entry->distance_m);
 }
 
-static void descend(cellar_cut *cut, const cellar_plan_cell *entry) {
+static void descend(cellar_model_cut *cut, const cellar_plan_cell *entry) {
     const cellar_generation *generation = cut->generation;
     if (entry->culled) {
         return;
@@ -57,7 +58,7 @@ static void descend(cellar_cut *cut, const cellar_plan_cell *entry) {
 
 /* A layer that comes and goes appears all at once. The others show each root as it arrives, so
  * that one damaged root does not take the rest with it. */
-static void choose_layer(cellar_cut *cut, uint32_t layer) {
+static void choose_layer(cellar_model_cut *cut, uint32_t layer) {
     const cellar_generation *generation = cut->generation;
     const cellar_layer_record *record = &generation->catalog.manifest.layers[layer];
     const cellar_plan_layer *planned = &generation->plan->layers[layer];
@@ -79,13 +80,13 @@ static void choose_layer(cellar_cut *cut, uint32_t layer) {
     }
 }
 
-static void set_fading_count(cellar_cut *cut, uint32_t count) {
+static void set_fading_count(cellar_model_cut *cut, uint32_t count) {
     cut->draws.fading_count = count;
     cut->draws.fading = cut->listed + cut->capacity - count;
 }
 
 /* Ends the fades that are over, and those of cells that are drawn again. */
-static void sweep_fades(cellar_cut *cut, double amount) {
+static void sweep_fades(cellar_model_cut *cut, double amount) {
     cellar_generation *generation = cut->generation;
     uint32_t kept = 0;
     for (uint32_t i = 1; i <= cut->draws.fading_count; i++) {
@@ -102,21 +103,21 @@ static void sweep_fades(cellar_cut *cut, double amount) {
     set_fading_count(cut, kept);
 }
 
-void cellar_cut_fade(cellar_cut *cut, double amount) {
+void cellar_cut_fade(cellar_model_cut *cut, double amount) {
     if (cut->draws.fading_count > 0) {
         sweep_fades(cut, amount);
         cut->draws.revision++;
     }
 }
 
-static cellar_draw_cell describe(const cellar_cut *cut, uint32_t cell) {
+static cellar_draw_cell describe(const cellar_model_cut *cut, uint32_t cell) {
     cellar_draw_cell drawn = cellar_batches_describe(cut->generation, cell);
     cellar_placement_transform_out(cut->placement, drawn.frame);
     cellar_placement_box_out(cut->placement, drawn.bounds_min, drawn.bounds_max);
     return drawn;
 }
 
-static void start_fades(cellar_cut *cut) {
+static void start_fades(cellar_model_cut *cut) {
     cellar_generation *generation = cut->generation;
     for (uint32_t i = 0; i < cut->shown.count; i++) {
         const uint32_t cell = cut->shown.cells[i];
@@ -135,7 +136,7 @@ static void mark_drawn(cellar_generation *generation, cellar_cell_list list, boo
     }
 }
 
-static void list_cells(cellar_cut *cut) {
+static void list_cells(cellar_model_cut *cut) {
     cut->triangles = 0;
     cut->splats = 0;
     for (uint32_t i = 0; i < cut->shown.count; i++) {
@@ -147,7 +148,7 @@ static void list_cells(cellar_cut *cut) {
     cut->draws.revision++;
 }
 
-void cellar_cut_publish(cellar_cut *cut, bool fades) {
+void cellar_cut_publish(cellar_model_cut *cut, bool fades) {
     cut->next.count = 0;
     cut->coarse = false;
     cut->has_picture = true;

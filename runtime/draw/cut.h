@@ -8,7 +8,7 @@
 #include "runtime/generation/generation.h"
 #include "runtime/placement.h"
 
-typedef struct cellar_cut {
+typedef struct cellar_model_cut {
     cellar_generation *generation;
     const cellar_world_placement *placement;
     cellar_draws draws;
@@ -23,18 +23,18 @@ typedef struct cellar_cut {
     bool has_picture;
     bool has_moved;   /* The placement has changed since the cells were listed. */
     uint64_t edition; /* Of the overrides, when they were. */
-} cellar_cut;
+} cellar_model_cut;
 
-void cellar_cut_init(cellar_cut *cut, cellar_generation *generation,
+void cellar_cut_init(cellar_model_cut *cut, cellar_generation *generation,
                      const cellar_world_placement *placement, cellar_arena *arena);
 
 /* Call it when the plan, a cell's readiness or a hidden layer has changed. */
-void cellar_cut_publish(cellar_cut *cut, bool fades);
+void cellar_cut_publish(cellar_model_cut *cut, bool fades);
 
 /* Takes `amount` off every fading cell's opacity; 1 ends all fades. */
-void cellar_cut_fade(cellar_cut *cut, double amount);
+void cellar_cut_fade(cellar_model_cut *cut, double amount);
 
 /* Whether the layer is streamed and all its roots are ready. */
-bool cellar_cut_has_layer(const cellar_cut *cut, uint32_t layer);
+bool cellar_cut_has_layer(const cellar_model_cut *cut, uint32_t layer);
 
 #endif

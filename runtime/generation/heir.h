@@ -10,7 +10,7 @@
 /* The cut is in the generation's arena. The other tables end with the succession. */
 typedef struct cellar_heir {
     cellar_generation *generation;
-    cellar_cut cut;
+    cellar_model_cut cut;
     cellar_arena arena;
     uint32_t *cells;      /* By the cell before: this one's of that name, or CELLAR_NO_INDEX. */
     uint32_t *successors; /* By the blob before: this one's that shares it, or CELLAR_NO_INDEX. */

@@ -1,6 +1,6 @@
 /* The cook's speed, size and memory on a big model and on terrain, and how fast the result decodes.
  * Exits with 1 if a figure misses its target. */
-#include "cook/export/cooked.h"
+#include "cook/inspect/cooked.h"
 #include "tests/bench/alps.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/memory_meter.h"

@@ -1,6 +1,6 @@
 /* Every version must read the worlds and traces of those before it as they did. Each folder here
  * with a version for its name was written by freeze.sh. */
-#include "cook/export/cooked.h"
+#include "cook/inspect/cooked.h"
 #include "tests/frozen/facts.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "cook/export/ply/export_ply.h"
 
 #include "cook/export/cell_walk.h"
-#include "cook/export/cut.h"
 #include "cook/export/ply/splat_place.h"
+#include "cook/inspect/cut.h"
 #include "cook/steps/io.h"
 #include "cook/world/report.h"
 

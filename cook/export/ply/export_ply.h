@@ -2,7 +2,7 @@
 #ifndef CELLAR_COOK_EXPORT_PLY_EXPORT_PLY_H
 #define CELLAR_COOK_EXPORT_PLY_EXPORT_PLY_H
 
-#include "cook/export/cooked.h"
+#include "cook/inspect/cooked.h"
 
 /* `cut` is as cut.h has it. Harmonics above `max_degree` are left out. It holds one piece in memory
  * at a time. A failure leaves an earlier file at `path` as it was. */

@@ -1,7 +1,7 @@
 #include "cook/export/ply/splat_place.h"
 
+#include "cook/geometry/rotation.h"
 #include "cook/splats/moments.h"
-#include "cook/splats/rotation.h"
 
 enum { MAX_POLAR_STEPS = 64 };
 static const double POLAR_TOLERANCE = 1e-12;

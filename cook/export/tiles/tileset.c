@@ -1,10 +1,10 @@
 #include "cook/export/tiles/tileset.h"
 
 #include "cook/export/gltf_cells.h"
-#include "cook/export/labels.h"
 #include "cook/export/tiles/shared_files.h"
 #include "cook/export/tiles/tile.h"
 #include "cook/geometry/space.h"
+#include "cook/inspect/labels.h"
 #include "cook/steps/jobs.h"
 
 /* Once a world is split, a subtree goes into a file when it has this share of `split_cells`. */

@@ -2,8 +2,8 @@
 #ifndef CELLAR_COOK_EXPORT_TILES_TILESET_H
 #define CELLAR_COOK_EXPORT_TILES_TILESET_H
 
-#include "cook/export/cooked.h"
 #include "cook/export/tiles/globe.h"
+#include "cook/inspect/cooked.h"
 #include "cook/steps/progress.h"
 
 /* About a megabyte of JSON. */

@@ -2,7 +2,7 @@
 #ifndef CELLAR_COOK_IMPORT_ASSIMP_PARTS_H
 #define CELLAR_COOK_IMPORT_ASSIMP_PARTS_H
 
-#include "cook/import/draft.h"
+#include "cook/import/scene_draft.h"
 
 #include <assimp/scene.h>
 

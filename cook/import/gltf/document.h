@@ -5,7 +5,7 @@
 #ifndef CELLAR_COOK_IMPORT_GLTF_DOCUMENT_H
 #define CELLAR_COOK_IMPORT_GLTF_DOCUMENT_H
 
-#include "cook/import/draft.h"
+#include "cook/import/scene_draft.h"
 
 typedef struct cellar_gltf_source {
     cellar_scene_draft *draft;

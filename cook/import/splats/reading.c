@@ -1,8 +1,8 @@
 #include "cook/import/splats/reading.h"
 
+#include "cook/geometry/rotation.h"
 #include "cook/import/import_limits.h"
 #include "cook/splats/bands.h"
-#include "cook/splats/rotation.h"
 #include "cook/steps/io.h"
 #include "cook/steps/memory.h"
 

@@ -1,8 +1,8 @@
-#include "cook/export/cut.h"
-#include "cook/export/describe.h"
 #include "cook/export/export_glb.h"
-#include "cook/export/graph.h"
-#include "cook/export/verify.h"
+#include "cook/inspect/cut.h"
+#include "cook/inspect/deps.h"
+#include "cook/inspect/describe.h"
+#include "cook/inspect/verify.h"
 #include "tests/formats/damage.h"
 #include "tests/formats/tiny_world.h"
 #include "tests/support/support.h"
@@ -112,8 +112,8 @@ static cellar_format_status run_every_tool(void *bytes, size_t size) {
     }
     g_autoptr(json_t) world = cellar_describe_world(&cooked);
     g_autoptr(json_t) cells = cellar_describe_cells(&cooked.manifest);
-    g_autoptr(GPtrArray) graph = cellar_graph_new(&cooked.manifest, CELLAR_GRAPH_BY_LEVEL);
-    g_free(cellar_graph_to_dot(graph));
+    g_autoptr(GPtrArray) graph = cellar_deps_new(&cooked.manifest, CELLAR_DEPS_BY_LEVEL);
+    g_free(cellar_deps_to_dot(graph));
 
     g_autoptr(GPtrArray) problems = cellar_verify(&cooked);
     g_autoptr(GArray) cut = cellar_cut_at_level(&cooked.manifest, 0);

@@ -1,6 +1,7 @@
 #include "cook/geometry/bvh.h"
 #include "cook/geometry/fans.h"
 #include "cook/geometry/islands.h"
+#include "cook/geometry/percentile.h"
 #include "cook/lod/probes.h"
 #include "tests/support/support.h"
 

@@ -1,5 +1,5 @@
 /* Captures in whole cooks. */
-#include "cook/export/cut.h"
+#include "cook/inspect/cut.h"
 #include "tests/cook/whole/watching.h"
 #include "tests/support/support.h"
 
@@ -279,10 +279,10 @@ static test_run cook_one_splat_named(const char *folder, const char *name, const
         uint8_t rotation[4];
     } record = {{1, 2, 3}, {1, 1, 1}, {9, 9, 9, 255}, {255, 128, 128, 128}};
     test_write(folder, name, (const char *)&record, sizeof(record));
-    g_autofree char *json = g_strdup_printf(
-        "{\"assets\": {\"dot\": {\"source\": \"%s\", \"kind\": \"splats\"}}, "
-        "\"layers\": [{\"name\": \"all\", \"placements\": [\"all.csv\"]}]}",
-        name);
+    g_autofree char *json =
+        g_strdup_printf("{\"assets\": {\"dot\": {\"source\": \"%s\", \"kind\": \"splats\"}}, "
+                        "\"layers\": [{\"name\": \"all\", \"placements\": [\"all.csv\"]}]}",
+                        name);
     test_write(folder, "world.json", json, -1);
     test_write(folder, "all.csv", "asset,x,y,z\ndot,0,0,0\n", -1);
     return test_cellar("cook", folder, "-o", test_path(folder, "out"), "--cache", cache, NULL);

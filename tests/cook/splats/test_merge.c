@@ -4,7 +4,6 @@
 #include "cook/splats/merge.h"
 #include "cook/splats/moments.h"
 #include "cook/splats/order.h"
-#include "cook/splats/quantile.h"
 #include "tests/support/support.h"
 
 static float between(double least, double greatest) {
@@ -76,25 +75,6 @@ static void test_the_curve_never_jumps(void) {
             steps += fabsf(spots[i].position[axis] - spots[i - 1].position[axis]);
         }
         g_assert_cmpfloat(steps, ==, 1);
-    }
-}
-
-static void test_a_quantile_has_its_rank(void) {
-    for (int round = 0; round < 200; round++) {
-        float values[101];
-        for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
-            values[i] = floorf(between(0, round + 1));
-        }
-        const int rank = round % 101;
-        const float found = cellar_quantile(values, G_N_ELEMENTS(values), rank / 100.0);
-        int below = 0;
-        int not_above = 0;
-        for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
-            below += values[i] < found;
-            not_above += values[i] <= found;
-        }
-        g_assert_cmpint(below, <=, rank);
-        g_assert_cmpint(not_above, >, rank);
     }
 }
 
@@ -227,7 +207,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/moments/round-trip", test_a_covariance_gives_back_its_splat);
     g_test_add_func("/moments/transform", test_a_transform_stretches_and_mirrors_a_splat);
     g_test_add_func("/order/no-jumps", test_the_curve_never_jumps);
-    g_test_add_func("/quantile/rank", test_a_quantile_has_its_rank);
     g_test_add_func("/merge/keeps-totals", test_every_level_keeps_cover_moments_and_colour);
     g_test_add_func("/merge/wall", test_a_wall_stays_flat_opaque_and_keeps_its_edge);
     g_test_add_func("/merge/dark-inside", test_a_dark_inside_does_not_darken_the_whole);

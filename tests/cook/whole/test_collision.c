@@ -1,5 +1,5 @@
 /* What is cooked to collide, read back as a game would find it. */
-#include "cook/export/verify.h"
+#include "cook/inspect/verify.h"
 #include "tests/cook/whole/worlds.h"
 #include "tests/support/support.h"
 

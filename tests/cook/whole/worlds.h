@@ -2,8 +2,8 @@
 #ifndef CELLAR_TESTS_COOK_WHOLE_WORLDS_H
 #define CELLAR_TESTS_COOK_WHOLE_WORLDS_H
 
-#include "cook/export/cooked.h"
 #include "cook/geometry/space.h"
+#include "cook/inspect/cooked.h"
 #include "tests/cook/export/glb_reader.h"
 
 /* A closed box from the origin to (x, y, z). */

@@ -4,8 +4,8 @@
  *      \         \-> its asset -> what that needs
  *       \-> the data that their entities need, and collision -> its asset
  */
-#ifndef CELLAR_COOK_EXPORT_GRAPH_H
-#define CELLAR_COOK_EXPORT_GRAPH_H
+#ifndef CELLAR_COOK_INSPECT_DEPS_H
+#define CELLAR_COOK_INSPECT_DEPS_H
 
 #include "formats/manifest.h"
 
@@ -33,20 +33,20 @@ typedef struct cellar_node {
     GPtrArray *users;   /* cellar_node: the same edges, backwards. */
 } cellar_node;
 
-typedef enum cellar_graph_detail {
+typedef enum cellar_deps_detail {
     /* One node for a layer's cells of a level, and one for the triangles that are their own. */
-    CELLAR_GRAPH_BY_LEVEL,
-    CELLAR_GRAPH_BY_CELL,
-} cellar_graph_detail;
+    CELLAR_DEPS_BY_LEVEL,
+    CELLAR_DEPS_BY_CELL,
+} cellar_deps_detail;
 
 /* The nodes, which the list owns. It does not refer to the manifest afterwards. */
-GPtrArray *cellar_graph_new(const cellar_manifest *manifest, cellar_graph_detail detail);
+GPtrArray *cellar_deps_new(const cellar_manifest *manifest, cellar_deps_detail detail);
 
 /* The asset of this name, or else the first material or texture. The error suggests a near name. */
-const cellar_node *cellar_graph_find(const GPtrArray *graph, const char *name, GError **error);
+const cellar_node *cellar_deps_find(const GPtrArray *graph, const char *name, GError **error);
 
 /* `node`, then all that needs it, nearest first. The list borrows the nodes. */
-GPtrArray *cellar_graph_users(const GPtrArray *graph, const cellar_node *node);
+GPtrArray *cellar_deps_users(const GPtrArray *graph, const cellar_node *node);
 
 /* "mesh", "splats", "texture" and so on. */
 const char *cellar_node_kind_name(const cellar_node *node);
@@ -55,7 +55,7 @@ const char *cellar_node_kind_name(const cellar_node *node);
 char *cellar_node_weight_text(const cellar_node *node);
 
 /* Some or all of a graph's nodes, with the edges among them. The caller owns the result. */
-json_t *cellar_graph_to_json(const GPtrArray *nodes);
-char *cellar_graph_to_dot(const GPtrArray *nodes);
+json_t *cellar_deps_to_json(const GPtrArray *nodes);
+char *cellar_deps_to_dot(const GPtrArray *nodes);
 
 #endif

@@ -1,6 +1,6 @@
 /* Checks a mesh, moves it near its origin, and stores it unless an identical one is there. */
-#include "cook/import/draft.h"
 #include "cook/import/import_limits.h"
+#include "cook/import/scene_draft.h"
 
 #include <math.h>
 

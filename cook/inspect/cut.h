@@ -1,7 +1,7 @@
 /* Cuts: sets of cells that cover layers exactly once. A cut is a GArray of uint32_t, each in the
  * manifest's `cells`, rising. */
-#ifndef CELLAR_COOK_EXPORT_CUT_H
-#define CELLAR_COOK_EXPORT_CUT_H
+#ifndef CELLAR_COOK_INSPECT_CUT_H
+#define CELLAR_COOK_INSPECT_CUT_H
 
 #include "formats/manifest.h"
 

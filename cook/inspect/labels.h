@@ -1,6 +1,6 @@
 /* The words and figures in which tools describe a cooked world, the same in every locale. */
-#ifndef CELLAR_COOK_EXPORT_LABELS_H
-#define CELLAR_COOK_EXPORT_LABELS_H
+#ifndef CELLAR_COOK_INSPECT_LABELS_H
+#define CELLAR_COOK_INSPECT_LABELS_H
 
 #include "formats/manifest.h"
 

@@ -1,8 +1,8 @@
 /* The second half of verifying: the manifest against what its blobs were found to hold. */
-#ifndef CELLAR_COOK_EXPORT_VERIFY_GRAPH_H
-#define CELLAR_COOK_EXPORT_VERIFY_GRAPH_H
+#ifndef CELLAR_COOK_INSPECT_VERIFY_GRAPH_H
+#define CELLAR_COOK_INSPECT_VERIFY_GRAPH_H
 
-#include "cook/export/cooked.h"
+#include "cook/inspect/cooked.h"
 
 /* What is kept of a blob after it has been decoded. Fields of other kinds stay zero. */
 typedef struct cellar_blob_facts {

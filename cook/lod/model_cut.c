@@ -1,7 +1,7 @@
-#include "cook/partition/cut.h"
+#include "cook/lod/model_cut.h"
 
+#include "cook/geometry/percentile.h"
 #include "cook/lod/limits.h"
-#include "cook/lod/probes.h"
 
 enum {
     /* Cutting something lighter for its width alone would cost more draws than it saves. */
@@ -31,7 +31,8 @@ typedef struct cutter {
     speck_span all;
 } cutter;
 
-bool cellar_cut_is_needed(uint64_t triangles, double width, double max_width) {
+/* Whether so many triangles over such a width are more than one cell should hold. */
+static bool exceeds_a_cell(uint64_t triangles, double width, double max_width) {
     return triangles > CELLAR_CELL_MAX_TRIANGLES ||
            (triangles > MIN_WIDE_TRIANGLES && width > max_width);
 }
@@ -72,7 +73,7 @@ static cellar_bounds sample_bounds(speck_span span) {
 
 static bool is_too_much(const cutter *self, speck_span span) {
     const cellar_bounds bounds = sample_bounds(span);
-    return cellar_cut_is_needed(span.count, cellar_bounds_extent(&bounds), self->max_width_steps);
+    return exceeds_a_cell(span.count, cellar_bounds_extent(&bounds), self->max_width_steps);
 }
 
 /* The exact median, by Hoare's selection. An estimate would leave some leaves just over the limit,
@@ -201,21 +202,21 @@ static uint32_t *list_triangles(speck_span span) {
 
 typedef struct child_cuts {
     const cutter *cutter;
-    cellar_cut_node *parent;
-    speck_span spans[CELLAR_CUT_MAX_CHILDREN];
+    cellar_model_cut_node *parent;
+    speck_span spans[CELLAR_MODEL_CUT_MAX_CHILDREN];
 } child_cuts;
 
-static cellar_cut_node *cut_span(const cutter *self, speck_span span,
-                                 const cellar_cut_node *parent);
+static cellar_model_cut_node *cut_span(const cutter *self, speck_span span,
+                                       const cellar_model_cut_node *parent);
 
 static void cut_child(void *data, size_t index) {
     child_cuts *cuts = data;
     cuts->parent->children[index] = cut_span(cuts->cutter, cuts->spans[index], cuts->parent);
 }
 
-static cellar_cut_node *cut_span(const cutter *self, speck_span span,
-                                 const cellar_cut_node *parent) {
-    cellar_cut_node *node = g_new0(cellar_cut_node, 1);
+static cellar_model_cut_node *cut_span(const cutter *self, speck_span span,
+                                       const cellar_model_cut_node *parent) {
+    cellar_model_cut_node *node = g_new0(cellar_model_cut_node, 1);
     node->parent = parent;
     node->triangle_count = span.count;
     if (!is_too_much(self, span)) {
@@ -225,12 +226,13 @@ static cellar_cut_node *cut_span(const cutter *self, speck_span span,
 
     child_cuts cuts = {.cutter = self, .parent = node};
     node->shared = quarter(self, span, cuts.spans);
-    node->child_count = CELLAR_CUT_MAX_CHILDREN;
+    node->child_count = CELLAR_MODEL_CUT_MAX_CHILDREN;
     cellar_jobs_for_each(self->jobs, node->child_count, cut_child, &cuts);
     return node;
 }
 
-cellar_cut_node *cellar_cut(const cellar_surface *surface, double max_width, cellar_jobs *jobs) {
+cellar_model_cut_node *cellar_model_cut(const cellar_surface *surface, double max_width,
+                                        cellar_jobs *jobs) {
     const uint32_t count = cellar_surface_triangle_count(surface);
     g_autofree speck *specks = g_new(speck, count);
     cutter self = {
@@ -243,17 +245,17 @@ cellar_cut_node *cellar_cut(const cellar_surface *surface, double max_width, cel
     return cut_span(&self, self.all, NULL);
 }
 
-void cellar_cut_free(cellar_cut_node *root) {
+void cellar_model_cut_free(cellar_model_cut_node *root) {
     for (uint32_t i = 0; i < root->child_count; i++) {
-        cellar_cut_free(root->children[i]);
+        cellar_model_cut_free(root->children[i]);
     }
     cellar_numbering_clear(&root->shared);
     g_free(root->triangles);
     g_free(root);
 }
 
-bool cellar_cut_is_shared(const cellar_cut_node *node, const int32_t position[3]) {
-    for (const cellar_cut_node *above = node->parent; above != NULL; above = above->parent) {
+bool cellar_model_cut_is_shared(const cellar_model_cut_node *node, const int32_t position[3]) {
+    for (const cellar_model_cut_node *above = node->parent; above != NULL; above = above->parent) {
         if (cellar_numbering_find(&above->shared, position) != CELLAR_NO_INDEX) {
             return true;
         }

@@ -1,4 +1,4 @@
-#include "cook/import/draft.h"
+#include "cook/import/scene_draft.h"
 
 #include "cook/import/flatten.h"
 #include "cook/import/import_limits.h"

@@ -1,7 +1,7 @@
-#include "cook/export/describe.h"
+#include "cook/inspect/describe.h"
 
-#include "cook/export/cut.h"
-#include "cook/export/labels.h"
+#include "cook/inspect/cut.h"
+#include "cook/inspect/labels.h"
 
 static void set_count(json_t *object, const char *key, uint64_t count) {
     json_object_set_new(object, key, json_integer((json_int_t)MIN(count, G_MAXINT64)));

@@ -1,6 +1,6 @@
-#include "cook/export/verify.h"
+#include "cook/inspect/verify.h"
 
-#include "cook/export/verify_graph.h"
+#include "cook/inspect/verify_graph.h"
 
 static double determinant(const float m[3][4]) {
     return m[0][0] * ((double)m[1][1] * m[2][2] - (double)m[1][2] * m[2][1]) -

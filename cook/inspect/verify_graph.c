@@ -1,6 +1,6 @@
-#include "cook/export/verify_graph.h"
+#include "cook/inspect/verify_graph.h"
 
-#include "cook/export/mip_chain.h"
+#include "cook/inspect/mip_chain.h"
 
 typedef struct verifier {
     const cellar_cooked *cooked;

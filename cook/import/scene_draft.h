@@ -1,7 +1,7 @@
 /* The scene that a reader is building. Here the rules that hold for every format are applied, and
  * what is added is copied into the job's store. Errors go to the job. */
-#ifndef CELLAR_COOK_IMPORT_DRAFT_H
-#define CELLAR_COOK_IMPORT_DRAFT_H
+#ifndef CELLAR_COOK_IMPORT_SCENE_DRAFT_H
+#define CELLAR_COOK_IMPORT_SCENE_DRAFT_H
 
 #include "cook/import/job.h"
 

@@ -1,6 +1,6 @@
 /* One blob of any kind, unpacked and decoded. */
-#ifndef CELLAR_COOK_EXPORT_CONTENT_H
-#define CELLAR_COOK_EXPORT_CONTENT_H
+#ifndef CELLAR_COOK_INSPECT_CONTENT_H
+#define CELLAR_COOK_INSPECT_CONTENT_H
 
 #include "formats/blob.h"
 #include "formats/collision.h"

@@ -1,4 +1,4 @@
-#include "cook/splats/rotation.h"
+#include "cook/geometry/rotation.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Follows a texture's blobs in the order in which they stream: coarsest first, bands top down. */
-#ifndef CELLAR_COOK_EXPORT_MIP_CHAIN_H
-#define CELLAR_COOK_EXPORT_MIP_CHAIN_H
+#ifndef CELLAR_COOK_INSPECT_MIP_CHAIN_H
+#define CELLAR_COOK_INSPECT_MIP_CHAIN_H
 
 #include "formats/manifest.h"
 #include "formats/texture.h"

@@ -1,6 +1,6 @@
 /* The dependency graph as JSON, and in Graphviz's DOT language. */
-#include "cook/export/graph.h"
-#include "cook/export/labels.h"
+#include "cook/inspect/deps.h"
+#include "cook/inspect/labels.h"
 
 static GHashTable *set_of(const GPtrArray *nodes) {
     GHashTable *set = g_hash_table_new(NULL, NULL);
@@ -24,7 +24,7 @@ static json_t *node_to_json(const cellar_node *node, GHashTable *shown) {
                      "bytes", (json_int_t)node->bytes, "needs", needs);
 }
 
-json_t *cellar_graph_to_json(const GPtrArray *nodes) {
+json_t *cellar_deps_to_json(const GPtrArray *nodes) {
     g_autoptr(GHashTable) shown = set_of(nodes);
     json_t *list = json_array();
     for (guint i = 0; i < nodes->len; i++) {
@@ -62,7 +62,7 @@ static void append_node(GString *dot, const cellar_node *node) {
                            detail, COLORS[node->kind]);
 }
 
-char *cellar_graph_to_dot(const GPtrArray *nodes) {
+char *cellar_deps_to_dot(const GPtrArray *nodes) {
     g_autoptr(GHashTable) shown = set_of(nodes);
     GString *dot = g_string_new("digraph dependencies {\n"
                                 "  rankdir=LR;\n"

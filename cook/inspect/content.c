@@ -1,4 +1,4 @@
-#include "cook/export/content.h"
+#include "cook/inspect/content.h"
 
 static cellar_format_status decode_terrain(const cellar_blob_record *blob, cellar_decoded *out) {
     const cellar_format_status status = cellar_terrain_decode(

@@ -2,10 +2,10 @@
  *
  * Every error's message gives the file, the cause and the remedy. Threads: once open, it may be
  * read from any number at once. */
-#ifndef CELLAR_COOK_EXPORT_COOKED_H
-#define CELLAR_COOK_EXPORT_COOKED_H
+#ifndef CELLAR_COOK_INSPECT_COOKED_H
+#define CELLAR_COOK_INSPECT_COOKED_H
 
-#include "cook/export/content.h"
+#include "cook/inspect/content.h"
 #include "formats/amendment.h"
 #include "formats/manifest.h"
 

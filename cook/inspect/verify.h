@@ -1,8 +1,8 @@
 /* The thorough check of a cooked folder: every pak, every blob, and the manifest against them. */
-#ifndef CELLAR_COOK_EXPORT_VERIFY_H
-#define CELLAR_COOK_EXPORT_VERIFY_H
+#ifndef CELLAR_COOK_INSPECT_VERIFY_H
+#define CELLAR_COOK_INSPECT_VERIFY_H
 
-#include "cook/export/cooked.h"
+#include "cook/inspect/cooked.h"
 
 /* A message for each damaged or missing file; none if all is sound. The caller owns the list.
  * It holds one pak in memory at a time. */

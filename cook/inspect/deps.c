@@ -1,13 +1,13 @@
-#include "cook/export/graph.h"
+#include "cook/inspect/deps.h"
 
-#include "cook/export/cut.h"
-#include "cook/export/labels.h"
+#include "cook/inspect/cut.h"
+#include "cook/inspect/labels.h"
 #include "cook/world/report.h"
 #include "cook/world/suggest.h"
 
 typedef struct builder {
     const cellar_manifest *manifest;
-    cellar_graph_detail detail;
+    cellar_deps_detail detail;
     GPtrArray *nodes;
     uint32_t first_material;   /* Assets come first, so that an asset's index is its node's. */
     GHashTable *edges;         /* Of two node ids in a uint64_t. */
@@ -126,7 +126,7 @@ static cellar_node *group_node(builder *self, cellar_node_kind kind, const char 
 
 static cellar_node *cell_node(builder *self, const cellar_cell_record *cell) {
     const cellar_manifest *manifest = self->manifest;
-    if (self->detail == CELLAR_GRAPH_BY_CELL) {
+    if (self->detail == CELLAR_DEPS_BY_CELL) {
         return add_node(self, CELLAR_NODE_CELL, manifest->text + cell->name);
     }
     g_autofree char *name = g_strdup_printf(
@@ -145,7 +145,7 @@ static cellar_node *new_mesh_node(builder *self, const cellar_cell_record *cell,
     const char *own_form = is_proxy ? " proxies" : " pieces";
     g_autofree char *name = g_strdup_printf("%s%s, level %u", manifest->text + owner,
                                             geometry->model_id == 0 ? own_form : "", cell->level);
-    if (geometry->model_id == 0 && self->detail == CELLAR_GRAPH_BY_LEVEL) {
+    if (geometry->model_id == 0 && self->detail == CELLAR_DEPS_BY_LEVEL) {
         return group_node(self, CELLAR_NODE_MESH, name);
     }
     return add_node(self, CELLAR_NODE_MESH, name);
@@ -209,7 +209,7 @@ static void add_cell(builder *self, const cellar_cell_record *cell) {
     }
 }
 
-GPtrArray *cellar_graph_new(const cellar_manifest *manifest, cellar_graph_detail detail) {
+GPtrArray *cellar_deps_new(const cellar_manifest *manifest, cellar_deps_detail detail) {
     g_autoptr(GHashTable) edges = g_hash_table_new_full(hash_edge, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree cellar_node **meshes = g_new0(cellar_node *, manifest->geometry_count);
@@ -240,7 +240,7 @@ GPtrArray *cellar_graph_new(const cellar_manifest *manifest, cellar_graph_detail
     return self.nodes;
 }
 
-const cellar_node *cellar_graph_find(const GPtrArray *graph, const char *name, GError **error) {
+const cellar_node *cellar_deps_find(const GPtrArray *graph, const char *name, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < graph->len; i++) {
         const cellar_node *node = graph->pdata[i];
@@ -261,7 +261,7 @@ const cellar_node *cellar_graph_find(const GPtrArray *graph, const char *name, G
     return NULL;
 }
 
-GPtrArray *cellar_graph_users(const GPtrArray *graph, const cellar_node *node) {
+GPtrArray *cellar_deps_users(const GPtrArray *graph, const cellar_node *node) {
     g_autofree bool *is_listed = g_new0(bool, graph->len);
     GPtrArray *found = g_ptr_array_new();
     g_ptr_array_add(found, (void *)node);

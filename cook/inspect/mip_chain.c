@@ -1,4 +1,4 @@
-#include "cook/export/mip_chain.h"
+#include "cook/inspect/mip_chain.h"
 
 cellar_mip_chain cellar_mip_chain_start(const cellar_texture_record *texture) {
     return (cellar_mip_chain){.texture = texture, .whole_mip = texture->mip_count};

@@ -1,4 +1,4 @@
-#include "cook/export/cooked.h"
+#include "cook/inspect/cooked.h"
 
 #include "cook/world/report.h"
 

@@ -1,8 +1,8 @@
 /* A cooked world's figures, from its manifest alone. docs/commands.md lists the fields. */
-#ifndef CELLAR_COOK_EXPORT_DESCRIBE_H
-#define CELLAR_COOK_EXPORT_DESCRIBE_H
+#ifndef CELLAR_COOK_INSPECT_DESCRIBE_H
+#define CELLAR_COOK_INSPECT_DESCRIBE_H
 
-#include "cook/export/cooked.h"
+#include "cook/inspect/cooked.h"
 
 #include <jansson.h>
 

@@ -1,4 +1,4 @@
-#include "cook/export/cut.h"
+#include "cook/inspect/cut.h"
 
 #include "cook/world/report.h"
 #include "formats/hash.h"

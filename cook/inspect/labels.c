@@ -1,4 +1,4 @@
-#include "cook/export/labels.h"
+#include "cook/inspect/labels.h"
 
 #include <glib.h>
 
