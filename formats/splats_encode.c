@@ -9,7 +9,7 @@ static const float MIN_SCALE = 2.06e-9f; /* e^-20, where compressed PLY stops to
 static const float MAX_SCALE = 1e30f;
 static const float MAX_POSITION = 1e30f;
 
-enum { MAX_BAND_STRIDE = 24, BATCH_SPLATS = 64, LANES = 4 };
+enum { MAX_BAND_STRIDE = 24, BATCH_SPLATS = 64 };
 
 /* For a piece with no extent. */
 static const double MIN_POSITION_STEP = 0x1p-40;
@@ -196,59 +196,62 @@ static void pack_splats(const cellar_splats_header *header, const cellar_splat_v
     }
 }
 
-/* The greatest magnitude among a band's values. Each band has one or three more than whole lanes
- * hold, so the last lanes overlap those before. */
-static inline float reach_of(const float *values, uint32_t value_count) {
-    float reaches[LANES];
-    for (size_t i = 0; i < LANES; i++) {
-        reaches[i] = fabsf(values[value_count - LANES + i]);
-    }
-    for (size_t first = 0; first + LANES < value_count; first += LANES) {
-        for (size_t i = 0; i < LANES; i++) {
-            reaches[i] = greatest(fabsf(values[first + i]), reaches[i]);
-        }
-    }
-    return greatest(greatest(reaches[0], reaches[1]), greatest(reaches[2], reaches[3]));
+static uint8_t to_band_code(float steps) {
+    return (uint8_t)((int32_t)(steps + (INT8_MAX + 0.5f)) - INT8_MAX);
 }
 
-/* Writes the values in steps of the least factor that holds them all, so that a stray value
- * coarsens no other splat's, and returns that factor. Values that none holds are clamped. */
-static inline uint8_t scale_to_steps(const float *restrict values, uint32_t value_count,
-                                     float *restrict steps) {
-    const float wanted = reach_of(values, value_count) * CELLAR_SPLAT_BAND_DIVISOR / INT8_MAX;
-    if (wanted > UINT8_MAX) {
-        for (size_t i = 0; i < value_count; i++) {
-            steps[i] =
-                clamp(values[i] * CELLAR_SPLAT_BAND_DIVISOR / UINT8_MAX, -INT8_MAX, INT8_MAX);
-        }
-        return UINT8_MAX;
+/* With the least factor that holds them all, so that a stray value coarsens no other splat's.
+ * Values that none holds are clamped. */
+static void pack_large_values(const float *values, size_t stride, uint8_t *record) {
+    float reach = 0;
+    for (size_t i = 0; i < stride; i++) {
+        reach = greatest(fabsf(values[i]), reach);
     }
-
-    const int whole = (int)wanted;
-    const int factor = whole + ((whole == 0) | ((float)whole < wanted));
+    const float wanted = least(reach * CELLAR_SPLAT_BAND_DIVISOR / INT8_MAX, UINT8_MAX);
+    const int factor = (int)wanted + ((float)(int)wanted < wanted);
     const float steps_per_unit = CELLAR_SPLAT_BAND_DIVISOR / (float)factor;
-    for (size_t first = 0; first + LANES < value_count; first += LANES) {
-        for (size_t i = 0; i < LANES; i++) {
-            steps[first + i] = values[first + i] * steps_per_unit;
-        }
+    for (size_t i = 0; i < stride; i++) {
+        record[i] = to_band_code(clamp(values[i] * steps_per_unit, -INT8_MAX, INT8_MAX));
     }
-    for (size_t i = 0; i < LANES; i++) {
-        steps[value_count - LANES + i] = values[value_count - LANES + i] * steps_per_unit;
-    }
-    return (uint8_t)factor;
+    record[stride - 1] = (uint8_t)factor;
 }
 
-/* A batch at a time, so that compilers make vectors of it. */
-static void round_steps(const float *restrict steps, size_t count, uint8_t *restrict codes) {
+/* With a factor of 1, which holds most splats' values, and marking those that it does not. In whole
+ * blocks and without a branch, so that compilers make vectors of it. */
+static void pack_small_values(const float *restrict values, size_t count, uint8_t *restrict codes,
+                              uint8_t *restrict are_large) {
+    const float limit = (float)INT8_MAX / CELLAR_SPLAT_BAND_DIVISOR;
     for (size_t first = 0; first < count; first += BATCH_SPLATS) {
         for (size_t i = 0; i < BATCH_SPLATS; i++) {
-            const float raised = steps[first + i] + (INT8_MAX + 0.5f);
-            codes[first + i] = (uint8_t)((int32_t)raised - INT8_MAX);
+            const int32_t is_large = fabsf(values[first + i]) > limit;
+            const int32_t steps_per_unit = (is_large - 1) & CELLAR_SPLAT_BAND_DIVISOR;
+            codes[first + i] = to_band_code(values[first + i] * (float)steps_per_unit);
+            are_large[first + i] = (uint8_t)is_large;
         }
     }
 }
 
-/* Every record is of 12 to 24 bytes, and a copy of a fixed size needs no call. */
+/* Of a record's 12 to 24 bytes, which three words cover. */
+static bool is_any_set(const uint8_t *marks, size_t stride) {
+    uint64_t first = 0;
+    uint64_t middle = 0;
+    uint64_t last = 0;
+    memcpy(&first, marks, sizeof(first));
+    memcpy(&middle, marks + (stride - sizeof(middle)) / 2, sizeof(middle));
+    memcpy(&last, marks + stride - sizeof(last), sizeof(last));
+    return (first | middle | last) != 0;
+}
+
+/* A band has 9 to 21 values, which three runs of 8 cover. A copy of a fixed size needs no call. */
+static void copy_values(float *restrict to, const float *restrict from, size_t count) {
+    const size_t run = 8;
+    const size_t last = count - run;
+    memcpy(to, from, run * sizeof(float));
+    memcpy(to + last / 2, from + last / 2, run * sizeof(float));
+    memcpy(to + last, from + last, run * sizeof(float));
+}
+
+/* The same for a record. */
 static void copy_record(uint8_t *restrict to, const uint8_t *restrict from, size_t stride) {
     const size_t half = MAX_BAND_STRIDE / 2;
     memcpy(to, from, half);
@@ -260,20 +263,23 @@ void cellar_splats_pack_band(uint32_t band, const float *values, size_t values_s
     assert(band > 0 && band <= CELLAR_SPLATS_MAX_DEGREE);
     const size_t stride = cellar_splats_stride(band);
     const uint32_t value_count = cellar_splats_band_values(band);
-    float steps[BATCH_SPLATS * MAX_BAND_STRIDE] = {0};
-    uint8_t codes[BATCH_SPLATS * MAX_BAND_STRIDE];
-    uint8_t factors[BATCH_SPLATS];
+    float padded[BATCH_SPLATS * MAX_BAND_STRIDE] = {0};
+    uint8_t codes[BATCH_SPLATS * MAX_BAND_STRIDE] = {0};
+    uint8_t are_large[BATCH_SPLATS * MAX_BAND_STRIDE] = {0};
     for (size_t first = 0; first < count; first += BATCH_SPLATS) {
         const size_t batch = count - first < BATCH_SPLATS ? count - first : BATCH_SPLATS;
         for (size_t i = 0; i < batch; i++) {
-            const float *own = values + (first + i) * values_stride;
-            factors[i] = scale_to_steps(own, value_count, steps + i * stride);
+            copy_values(padded + i * stride, values + (first + i) * values_stride, value_count);
         }
-        round_steps(steps, batch * stride, codes);
+        pack_small_values(padded, batch * stride, codes, are_large);
         for (size_t i = 0; i < batch; i++) {
             uint8_t *record = records + (first + i) * records_stride;
-            copy_record(record, codes + i * stride, stride);
-            record[stride - 1] = factors[i];
+            if (is_any_set(are_large + i * stride, stride)) {
+                pack_large_values(padded + i * stride, stride, record);
+            } else {
+                copy_record(record, codes + i * stride, stride);
+                record[stride - 1] = 1;
+            }
         }
     }
 }

@@ -161,6 +161,23 @@ static void test_a_stray_coefficient_coarsens_only_its_splat(void) {
     }
 }
 
+static void test_a_large_coefficient_is_kept_in_any_place(void) {
+    static const float LARGE[] = {0.4962f, -0.6f, 3, -126, 1e9f};
+    for (uint32_t band = 1; band <= CELLAR_SPLATS_MAX_DEGREE; band++) {
+        for (uint32_t place = 0; place < cellar_splats_band_values(band); place++) {
+            for (size_t i = 0; i < G_N_ELEMENTS(LARGE); i++) {
+                float values[CELLAR_SPLATS_MAX_BAND_VALUES] = {0};
+                values[place] = LARGE[i];
+                g_autoptr(GBytes) payload = encode_band(band, values, 1);
+                const cellar_splats_view view = decode(band, payload, 1);
+                cellar_splats_band_value(&view, 0, values);
+                const float held = MIN(LARGE[i], 126.5f);
+                g_assert_cmpfloat_with_epsilon(values[place], held, fabsf(held) / 127);
+            }
+        }
+    }
+}
+
 static int compare_x(const void *a, const void *b) {
     const float left = ((const cellar_splat_values *)a)->position[0];
     const float right = ((const cellar_splat_values *)b)->position[0];
@@ -260,6 +277,7 @@ int main(int argc, char **argv) {
                     test_any_finite_values_make_a_sound_blob);
     g_test_add_func("/splats/a-stray-coefficient-coarsens-only-its-splat",
                     test_a_stray_coefficient_coarsens_only_its_splat);
+    g_test_add_func("/splats/large-coefficients", test_a_large_coefficient_is_kept_in_any_place);
     g_test_add_func("/splats/at-most-20-bytes", test_a_splat_takes_at_most_20_bytes);
     g_test_add_func("/splats/damage-is-refused", test_damage_is_refused);
     g_test_add_func("/splats/a-manifests-band-must-follow-its-splats",
