@@ -28,6 +28,7 @@ cellar_cloud *cellar_cloud_new(uint32_t count, uint32_t degree, uint32_t flags) 
 void cellar_cloud_free(cellar_cloud *cloud) {
     g_free(cloud->splats);
     g_free(cloud->bands);
+    g_free(cloud->unrounded);
     g_free(cloud->smears);
     g_free(cloud->exposures);
     g_free(cloud);

@@ -11,6 +11,9 @@
 typedef struct cellar_cloud {
     cellar_splat_values *splats;
     uint8_t *bands; /* As in a capture. */
+    /* Of a small merged cloud, else NULL: CELLAR_HARMONICS_MAX_VALUES a splat, which `bands`
+     * rounds. */
+    float *unrounded;
     /* For each splat, the mean square of the distances by which merging has moved the authored
      * splats that it stands for. */
     float *smears;

@@ -8,6 +8,7 @@
 typedef struct cellar_member {
     const cellar_splat_values *splat;
     const uint8_t *bands;
+    const float *unrounded; /* Its harmonics, if its cloud has them so. */
     cellar_covariance covariance;
     float cover;  /* How much it hides: its opacity times its area. Above 0. */
     float weight; /* The part of that which shows. Above 0. */

@@ -3,6 +3,7 @@
  * Hierarchical 3D Gaussian Representation for Real-Time Rendering of Very Large Datasets", 2024. */
 #include "cook/splats/merge.h"
 
+#include "cook/geometry/harmonics.h"
 #include "cook/splats/bands.h"
 #include "cook/splats/groups.h"
 #include "cook/splats/order.h"
@@ -11,6 +12,10 @@
 
 /* A group of wholly transparent splats needs a mean too. */
 static const float LEAST_OPACITY = 1e-4f;
+
+/* Among many splats the rounding of harmonics averages out. Among few it would add up from level to
+ * level, so these keep their floats. */
+enum { MAX_UNROUNDED_SPLATS = 1024 };
 
 typedef struct group_sums {
     cellar_covariance covariance;
@@ -27,6 +32,9 @@ static cellar_member member_of(const cellar_cloud *cloud, size_t row_bytes, uint
     return (cellar_member){
         .splat = splat,
         .bands = row_bytes > 0 ? &cloud->bands[index * row_bytes] : NULL,
+        .unrounded = cloud->unrounded != NULL
+                         ? &cloud->unrounded[index * CELLAR_HARMONICS_MAX_VALUES]
+                         : NULL,
         .covariance = cellar_splat_covariance(splat),
         .cover = cover,
         .weight = cloud->exposures != NULL ? cover * cloud->exposures[index] : cover,
@@ -125,6 +133,30 @@ static void blend_harmonics(cellar_cloud *merged, const cellar_member *members, 
     cellar_bands_blend(merged->degree, shares, ends, merged->count, merged->bands);
 }
 
+static void blend_unrounded(cellar_cloud *merged, const cellar_member *members, uint32_t count,
+                            const uint32_t *groups, const group_sums *sums) {
+    const uint32_t value_count = 3 * cellar_harmonics_coefficients(merged->degree);
+    merged->unrounded = g_new0(float, merged->count *CELLAR_HARMONICS_MAX_VALUES);
+    for (uint32_t i = 0; i < count; i++) {
+        float unpacked[CELLAR_HARMONICS_MAX_VALUES];
+        const float *values = members[i].unrounded;
+        if (values == NULL) {
+            cellar_bands_unpack(merged->degree, members[i].bands, unpacked);
+            values = unpacked;
+        }
+        const float share = members[i].weight / sums[groups[i]].weight;
+        for (uint32_t k = 0; k < value_count; k++) {
+            merged->unrounded[groups[i] * CELLAR_HARMONICS_MAX_VALUES + k] += share * values[k];
+        }
+    }
+
+    const size_t row_bytes = cellar_bands_row_bytes(merged->degree);
+    for (uint32_t i = 0; i < merged->count; i++) {
+        const float *values = &merged->unrounded[i * CELLAR_HARMONICS_MAX_VALUES];
+        cellar_bands_pack(merged->degree, values, 1, &merged->bands[i * row_bytes]);
+    }
+}
+
 static void finish_splat(cellar_splat_values *splat, const group_sums *sums) {
     if (sums->count == 1) {
         *splat = *sums->first;
@@ -174,7 +206,9 @@ cellar_cloud *cellar_clouds_merge(cellar_cloud *const *clouds, uint32_t cloud_co
     for (uint32_t i = 0; i < splat_count; i++) {
         finish_splat(&merged->splats[i], &sums[i]);
     }
-    if (merged->degree > 0) {
+    if (merged->degree > 0 && splat_count <= MAX_UNROUNDED_SPLATS) {
+        blend_unrounded(merged, members, count, groups, sums);
+    } else if (merged->degree > 0) {
         blend_harmonics(merged, members, count, groups, sums);
     }
     return merged;

@@ -1,3 +1,5 @@
+#include "cook/geometry/harmonics.h"
+#include "cook/splats/bands.h"
 #include "cook/world/asset_kind.h"
 #include "tests/cook/captures/writers.h"
 #include "tests/support/support.h"
@@ -137,21 +139,33 @@ static test_splats *write_and_read(GBytes *taken, cellar_source_up up, double sc
 static void test_up_and_scale_turn_shapes_and_harmonics(void) {
     static const double BEFORE[3] = {0.48, 0.6, 0.64};
     static const double AFTER[2][3] = {{0.48, -0.6, -0.64}, {0.48, 0.64, -0.6}};
-    /* A half turn only changes signs. A quarter turn mixes values, and each is then stored to half
-     * a step, which the basis along that direction adds up less than four times. */
-    static const double TINT_ALLOWED[2] = {1e-5, 4 * 0.5 / CELLAR_SPLAT_BAND_DIVISOR};
+    static const double MATRICES[2][9] = {{1, 0, 0, 0, -1, 0, 0, 0, -1},
+                                          {1, 0, 0, 0, 0, 1, 0, -1, 0}};
     g_autoptr(test_splats) made = test_splats_new(20, 3);
     for (int turn = 0; turn < 2; turn++) {
         const cellar_source_up up = turn == 0 ? CELLAR_SOURCE_UP_MINUS_Y : CELLAR_SOURCE_UP_Z;
         g_autoptr(test_splats) read = write_and_read(encode(made, PLY, NULL), up, 2);
+        cellar_harmonics_turn turning;
+        cellar_harmonics_turn_init(&turning, MATRICES[turn]);
         for (uint32_t i = 0; i < made->count; i++) {
+            /* The turn is exact in floats, and the reader gives those as they are stored. */
+            const size_t first = i * CELLAR_HARMONICS_MAX_VALUES;
+            float turned[CELLAR_HARMONICS_MAX_VALUES];
+            memcpy(turned, &made->harmonics[first], sizeof(turned));
+            cellar_harmonics_turn_apply(&turning, 3, turned);
+            uint8_t row[CELLAR_BANDS_MAX_ROW_BYTES];
+            float stored[CELLAR_HARMONICS_MAX_VALUES];
+            cellar_bands_pack(3, turned, 1, row);
+            cellar_bands_unpack(3, row, stored);
+            g_assert_cmpmem(&read->harmonics[first], sizeof(stored), stored, sizeof(stored));
+
+            const test_splats exact = {.harmonics = turned, .count = 1, .degree = 3};
             double height = 0;
             for (int k = 0; k < 3; k++) {
                 height += read->splats[i].position[k] * AFTER[turn][k] -
                           2 * made->splats[i].position[k] * BEFORE[k];
-                g_assert_cmpfloat_with_epsilon(test_splats_tint(read, i, k, AFTER[turn]),
-                                               test_splats_tint(made, i, k, BEFORE),
-                                               TINT_ALLOWED[turn]);
+                g_assert_cmpfloat_with_epsilon(test_splats_tint(&exact, 0, k, AFTER[turn]),
+                                               test_splats_tint(made, i, k, BEFORE), 1e-5);
             }
             g_assert_cmpfloat_with_epsilon(height, 0, 1e-5);
             g_assert_cmpfloat_with_epsilon(test_splats_variance(&read->splats[i], AFTER[turn]),

@@ -105,13 +105,18 @@ static void add_up(const cellar_cloud *cloud, double totals[TOTAL_COUNT]) {
         float harmonics[CELLAR_HARMONICS_MAX_VALUES];
         cellar_bands_unpack(cloud->degree, &cloud->bands[i * row_bytes], harmonics);
         for (int k = 0; k < CELLAR_HARMONICS_MAX_VALUES; k++) {
-            totals[HARMONICS + k] += weight * harmonics[k];
+            const float *unrounded = cloud->unrounded;
+            const float value =
+                unrounded != NULL ? unrounded[i * CELLAR_HARMONICS_MAX_VALUES + k] : harmonics[k];
+            g_assert_cmpfloat_with_epsilon(harmonics[k], value,
+                                           MAX(fabsf(value), 1) / CELLAR_SPLAT_BAND_DIVISOR * 2);
+            totals[HARMONICS + k] += weight * value;
         }
     }
 }
 
 static void test_every_level_keeps_cover_moments_and_colour(void) {
-    g_autoptr(cellar_cloud) cloud = cellar_cloud_new(3000, 3, 0);
+    g_autoptr(cellar_cloud) cloud = cellar_cloud_new(6000, 3, 0);
     for (uint32_t i = 0; i < cloud->count; i++) {
         cloud->splats[i] = random_splat();
         cloud->smears[i] = 0;
@@ -131,9 +136,7 @@ static void test_every_level_keeps_cover_moments_and_colour(void) {
         double merged[TOTAL_COUNT] = {0};
         add_up(cloud, merged);
         for (int i = 0; i < TOTAL_COUNT; i++) {
-            /* Every level rounds its harmonics anew, and there are six. */
-            const double allowed = i < HARMONICS ? 2e-3 : 6 * 0.5 / CELLAR_SPLAT_BAND_DIVISOR;
-            g_assert_cmpfloat_with_epsilon(merged[i], authored[i], allowed * authored[COVER]);
+            g_assert_cmpfloat_with_epsilon(merged[i], authored[i], 2e-3 * authored[COVER]);
         }
     }
 }
