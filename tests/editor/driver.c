@@ -19,13 +19,17 @@ const char *__lsan_default_suppressions(void) {
     return "leak:libfontconfig.so\n";
 }
 
+#ifdef __SANITIZE_ADDRESS__
+/* GLib makes a table of quarks as it is loaded, and abandons it on purpose when the 2,049th comes.
+ * So leaks count only from the end of open_display(). */
+__attribute__((section(".preinit_array"),
+               used)) static void (*const before_libraries)(void) = __lsan_disable;
+#endif
+
 /* GTK loads Mesa's driver to try it, and unloads it again. On some processors that strands a block
  * which the driver's globals pointed to, under no name that could be suppressed. None of Cellar's
  * code runs here. */
 static bool open_display(void) {
-#ifdef __SANITIZE_ADDRESS__
-    __lsan_disable();
-#endif
     const bool is_open = gtk_init_check();
 #ifdef __SANITIZE_ADDRESS__
     __lsan_enable();
