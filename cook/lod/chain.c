@@ -26,6 +26,10 @@ static const float MIN_BAKE_REACH = 0.01f;
 static const float NEAR_ERROR = 0.01f;
 static const float PIN_REACH = 0.03f;
 
+/* Smaller errors are rounding. They tie, so that a baked level cannot oust a textured one by luck.
+ */
+static const float LEAST_ERROR = 1e-5f;
+
 /* A fern that has lost most of its fronds is still near all of them, so its error does not show it;
  * but a field of those is bare. A collapsed level with less cover than this is left to the hull. */
 static const float LEAST_COVER = 0.75f;
@@ -63,8 +67,9 @@ static void add_offer(chain_builder *builder, cellar_trimesh *mesh, uint32_t fit
     const cellar_chain_desc *desc = builder->desc;
     const cellar_likeness likeness =
         cellar_silhouette_compare(&builder->silhouette, mesh, desc->palette);
-    const float error = fmaxf(cellar_probes_error(desc->probes, mesh, desc->palette),
-                              DEPTH_SHARE * likeness.depth_error);
+    const float measured = fmaxf(cellar_probes_error(desc->probes, mesh, desc->palette),
+                                 DEPTH_SHARE * likeness.depth_error);
+    const float error = fmaxf(measured, builder->extent * LEAST_ERROR);
     const bool is_too_thin =
         origin == OFFER_COLLAPSED && !desc->is_cut && likeness.cover < LEAST_COVER;
     const offer made = {
@@ -256,7 +261,7 @@ static gint compare_offers(gconstpointer a, gconstpointer b) {
     return 0;
 }
 
-/* The sort is stable, so the base stays first. */
+/* The sort is stable, so the base stays first, and textured levels before baked ones. */
 static void choose_levels(GArray *offers, uint32_t uses) {
     g_array_sort(offers, compare_offers);
     for (uint32_t use = CELLAR_LEVEL_FOR_INSTANCES; use <= uses; use *= 2) {
