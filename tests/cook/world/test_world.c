@@ -171,8 +171,8 @@ static void test_patterns_give_each_file_once_in_order(void) {
 
 static void test_a_single_file_gets_its_kind_and_axes(void) {
     const char *folder = test_folder();
-    const char *mesh = test_write(folder, "hut.ply", "ply\nproperty float x\nend_header\n", -1);
-    const char *splats = test_write(folder, "yard.ply", "ply\nproperty float rot_0\n", -1);
+    const char *mesh = test_write(folder, "hut.ply", "ply\nproperty float rot_0\nend_header\n", -1);
+    const char *splats = test_write(folder, "yard.ply", "ply\nproperty float f_dc_0\n", -1);
 
     g_autoptr(cellar_source_world) hut =
         cellar_source_world_of_file(mesh, CELLAR_SOURCE_UP_Z, 3, NULL);
