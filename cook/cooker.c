@@ -192,8 +192,10 @@ static void conclude(cellar_cooker *cooker, const cellar_context *context,
     g_clear_pointer(&cooker->last, cellar_receipt_free);
     cooker->last = receipt;
 
-    g_autoptr(GPtrArray) roots = cellar_graph_list_roots(graph);
-    cellar_carryover_settle(cooker->kept, cooker->steps, roots);
+    if (!cooker->desc.runs_once) {
+        g_autoptr(GPtrArray) roots = cellar_graph_list_roots(graph);
+        cellar_carryover_settle(cooker->kept, cooker->steps, roots);
+    }
 }
 
 static void cook_world(cellar_cooker *cooker, const cellar_context *context,

@@ -45,6 +45,7 @@ typedef struct cellar_cooker_desc {
     bool uncompressed_textures;
     bool keep_going; /* Writes the world without what is faulty. */
     bool explain;    /* Fills the outcome's explanations. */
+    bool runs_once;  /* Spares getting ready for another run. */
     /* Builds only this share, into the cache, which it never prunes. The cooker runs once. */
     cellar_shard shard;
 

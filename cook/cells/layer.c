@@ -88,7 +88,7 @@ static void build_region(void *data, size_t index);
 
 /* False if any failed; then all are freed. */
 static bool build_regions(region_job *job, uint32_t count) {
-    cellar_jobs_for_each_branch(job->context->jobs, count, build_region, job);
+    cellar_jobs_for_each(job->context->jobs, count, build_region, job);
     bool is_whole = true;
     for (uint32_t i = 0; i < count; i++) {
         is_whole = is_whole && job->cells[i] != NULL;

@@ -199,7 +199,9 @@ static char *default_output(const char *source) {
 
 static cellar_cook_outcome cook_here(const cellar_cooker_desc *desc,
                                      const cellar_cook_style *style) {
-    g_autoptr(cellar_cooker) cooker = cellar_cooker_new(desc);
+    /* It ends with the process: freeing it piece by piece would add a twentieth to the cook. */
+    static cellar_cooker *volatile cooker;
+    cooker = cellar_cooker_new(desc);
     cellar_progress progress = {0};
     cellar_progress_display *display =
         cellar_progress_display_start(&progress, style->progress_lines);
@@ -239,7 +241,11 @@ int cellar_command_cook(int argc, char **argv) {
         return CELLAR_EXIT_USAGE;
     }
     cellar_cooker_desc desc = {
-        .source = argv[1], .keep_going = options.keep_going, .explain = options.explain};
+        .source = argv[1],
+        .keep_going = options.keep_going,
+        .explain = options.explain,
+        .runs_once = !options.watch,
+    };
     g_autoptr(GError) error = NULL;
     if (!read_values(&options, &desc, &error)) {
         return cellar_cli_usage_error("cook", "%s", error->message);

@@ -9,7 +9,6 @@ typedef struct job_loop {
     size_t count;
     size_t started;
     size_t finished;
-    bool is_branching;
 } job_loop;
 
 struct cellar_jobs {
@@ -30,24 +29,18 @@ static bool is_within(const job_loop *loop, const job_loop *scope) {
 }
 
 /* Its position plus one, or 0 if there is none. */
-static guint choose_loop(const cellar_jobs *jobs, const job_loop *scope) {
-    guint chosen = 0;
-    for (guint position = jobs->open_loops->len; position > 0; position--) {
-        const job_loop *loop = jobs->open_loops->pdata[position - 1];
-        if (!is_within(loop, scope)) {
-            continue;
+static guint find_oldest_loop(const cellar_jobs *jobs, const job_loop *scope) {
+    for (guint i = 0; i < jobs->open_loops->len; i++) {
+        if (is_within(jobs->open_loops->pdata[i], scope)) {
+            return i + 1;
         }
-        if (!loop->is_branching) {
-            return chosen != 0 ? chosen : position;
-        }
-        chosen = position;
     }
-    return chosen;
+    return 0;
 }
 
 /* Runs one turn of a loop inside `scope`, or of any loop if that is NULL. The lock is held. */
 static bool take_turn(cellar_jobs *jobs, const job_loop *scope) {
-    const guint position = choose_loop(jobs, scope);
+    const guint position = find_oldest_loop(jobs, scope);
     if (position == 0) {
         return false;
     }
@@ -117,8 +110,7 @@ void cellar_jobs_free(cellar_jobs *jobs) {
     g_free(jobs);
 }
 
-static void run_loop(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data,
-                     bool is_branching) {
+void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data) {
     if (count <= 1 || jobs == NULL || jobs->threads->len == 0) {
         for (size_t i = 0; i < count; i++) {
             func(data, i);
@@ -126,12 +118,8 @@ static void run_loop(cellar_jobs *jobs, size_t count, cellar_job_func func, void
         return;
     }
 
-    job_loop loop = {.outer = current_loop,
-                     .jobs = jobs,
-                     .func = func,
-                     .data = data,
-                     .count = count,
-                     .is_branching = is_branching};
+    job_loop loop = {
+        .outer = current_loop, .jobs = jobs, .func = func, .data = data, .count = count};
     g_mutex_lock(&jobs->lock);
     g_ptr_array_add(jobs->open_loops, &loop);
     g_cond_broadcast(&jobs->changed);
@@ -144,15 +132,6 @@ static void run_loop(cellar_jobs *jobs, size_t count, cellar_job_func func, void
         }
     }
     g_mutex_unlock(&jobs->lock);
-}
-
-void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data) {
-    run_loop(jobs, count, func, data, false);
-}
-
-void cellar_jobs_for_each_branch(cellar_jobs *jobs, size_t count, cellar_job_func func,
-                                 void *data) {
-    run_loop(jobs, count, func, data, true);
 }
 
 void cellar_jobs_run_task(uint64_t task, cellar_job_func func, void *data) {

@@ -1,5 +1,6 @@
-/* Loops whose turns run on all cores. Loops may nest, and inner ones go first: that keeps a cook
- * depth first, so its memory follows one source file and not the world. */
+/* Loops whose turns run on all cores. Loops may nest. A thread finishes a turn before it takes
+ * another, so a cook is depth first and its memory follows the threads, not the world. A free
+ * thread takes an outer turn before an inner one, so threads seldom wait for one another. */
 #ifndef CELLAR_COOK_STEPS_JOBS_H
 #define CELLAR_COOK_STEPS_JOBS_H
 
@@ -21,10 +22,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_jobs, cellar_jobs_free)
 /* Calls func(data, i) for each i below `count`, and returns when all have. With no `jobs`, it
  * does so on this thread. */
 void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data);
-
-/* The same for the children of a tree's node, where outer loops go first. Threads then keep to
- * branches of their own, and seldom wait for one another to finish a parent. */
-void cellar_jobs_for_each_branch(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data);
 
 /* Calls func(data, 0) on this thread, as work that others may wait for. `task` names it, and is not
  * 0. */

@@ -105,7 +105,7 @@ static void export_cell(void *data, size_t index) {
 static void add_cells(exporter *self, cellar_tile *parent, cellar_range cells) {
     g_autofree cellar_tile **tiles = g_new(cellar_tile *, cells.count);
     siblings job = {self, cells.first, tiles};
-    cellar_jobs_for_each_branch(self->jobs, cells.count, export_cell, &job);
+    cellar_jobs_for_each(self->jobs, cells.count, export_cell, &job);
     for (uint32_t i = 0; i < cells.count; i++) {
         cellar_tile_adopt(parent, tiles[i]);
     }
