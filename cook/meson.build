@@ -24,7 +24,7 @@ subdir('sample')
 cook_deps = [
   glib_dep, formats_dep, world_dep, image_dep, terrain_dep, import_dep, space_dep,
   dependency('qhull_r', include_type: 'system'),
-  dependency('libzstd'), dependency('minizip', include_type: 'system'),
+  dependency('zlib'), dependency('libzstd'), dependency('minizip', include_type: 'system'),
 ]
 
 cook_dep = declare_dependency(

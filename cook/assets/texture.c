@@ -67,10 +67,7 @@ static void add_bands(cellar_draft *draft, const cellar_mips *mips, uint32_t ind
     }
 }
 
-static void add_thumbnail(cellar_draft *draft, const cellar_image *image, cellar_image_usage usage,
-                          cellar_jobs *jobs) {
-    g_autoptr(cellar_image) small = cellar_image_resample_on(
-        jobs, image, usage, MIN(image->width, THUMBNAIL_SIDE), MIN(image->height, THUMBNAIL_SIDE));
+static void add_thumbnail(cellar_draft *draft, const cellar_image *small) {
     const size_t size = cellar_image_size(small);
     const thumbnail_record record = {
         .blob = cellar_draft_add_blob(
@@ -93,6 +90,7 @@ static bool build_texture(void *data, cellar_draft *draft, GError **error) {
 
     cellar_mips_desc desc = request->mips;
     desc.jobs = step->jobs;
+    desc.thumbnail_side = request->keep_thumbnail ? THUMBNAIL_SIDE : 0;
     g_autoptr(cellar_mips) mips = cellar_mips_build(image, &desc);
     const cellar_image_usage usage = request->mips.usage;
     const bool is_color = usage == CELLAR_IMAGE_COLOR || usage == CELLAR_IMAGE_COLOR_ALPHA;
@@ -110,7 +108,7 @@ static bool build_texture(void *data, cellar_draft *draft, GError **error) {
     }
 
     if (request->keep_thumbnail) {
-        add_thumbnail(draft, image, usage, step->jobs);
+        add_thumbnail(draft, mips->thumbnail);
     }
     return true;
 }

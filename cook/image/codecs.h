@@ -15,6 +15,9 @@ bool cellar_png_has_signature(const uint8_t *bytes, size_t size);
 /* Checks the size and the checksums. stb_image does not, and would give wrong pixels in silence. */
 bool cellar_png_check(const uint8_t *bytes, size_t size, uint32_t max_side, GError **error);
 
+/* For a checked file. NULL if it is of a rarer kind, or faulty: stb_image then decides. */
+cellar_image *cellar_png_decode_plain(const uint8_t *bytes, size_t size);
+
 cellar_image *cellar_dds_decode(const uint8_t *bytes, size_t size, GError **error);
 
 #endif

@@ -103,6 +103,14 @@ static cellar_image *decode_with_stb(const uint8_t *bytes, size_t size, const ch
     return image;
 }
 
+static cellar_image *decode_png(const uint8_t *bytes, size_t size, GError **error) {
+    if (!cellar_png_check(bytes, size, CELLAR_IMAGE_MAX_SIDE, error)) {
+        return NULL;
+    }
+    cellar_image *image = cellar_png_decode_plain(bytes, size);
+    return image != NULL ? image : decode_with_stb(bytes, size, "PNG", error);
+}
+
 static cellar_image *decode_webp(const uint8_t *bytes, size_t size, GError **error) {
     int width = 0;
     int height = 0;
@@ -140,8 +148,7 @@ static bool looks_like_tga(const uint8_t *bytes, size_t size) {
 
 static cellar_image *decode_any(const uint8_t *bytes, size_t size, GError **error) {
     if (cellar_png_has_signature(bytes, size)) {
-        bool whole = cellar_png_check(bytes, size, CELLAR_IMAGE_MAX_SIDE, error);
-        return whole ? decode_with_stb(bytes, size, "PNG", error) : NULL;
+        return decode_png(bytes, size, error);
     }
     if (starts_with(bytes, size, "\xFF\xD8\xFF")) {
         return decode_with_stb(bytes, size, "JPEG", error);

@@ -111,41 +111,60 @@ static void compress_strip(void *data, size_t strip) {
     }
 }
 
-/* Frees the image. */
-static cellar_mip encode_mip(cellar_image *image, cellar_texel_format format, cellar_jobs *jobs) {
+static cellar_mip encode_mip(const cellar_image *image, cellar_texel_format format,
+                             cellar_jobs *jobs) {
     cellar_mip mip = {.width = image->width, .height = image->height};
     mip.size = cellar_texels_size(format, mip.width, mip.height);
     if (format == CELLAR_TEXELS_RGBA8) {
-        mip.bytes = g_steal_pointer(&image->pixels);
+        mip.bytes = g_memdup2(image->pixels, mip.size);
     } else {
         mip.bytes = g_malloc(mip.size);
         compression work = {image, format, mip.bytes};
         cellar_jobs_for_each(jobs, (mip.height + STRIP_ROWS - 1) / STRIP_ROWS, compress_strip,
                              &work);
     }
-    cellar_image_free(image);
     return mip;
 }
 
+/* From the coarsest mip that is fine enough. */
+static cellar_image *make_thumbnail(const cellar_image *const *chain, uint32_t count,
+                                    const cellar_mips_desc *desc) {
+    const uint32_t width = MIN(chain[0]->width, desc->thumbnail_side);
+    const uint32_t height = MIN(chain[0]->height, desc->thumbnail_side);
+    uint32_t mip = 0;
+    while (mip + 1 < count && chain[mip + 1]->width >= width && chain[mip + 1]->height >= height) {
+        mip++;
+    }
+    return cellar_image_resample_on(desc->jobs, chain[mip], desc->usage, width, height);
+}
+
 cellar_mips *cellar_mips_build(const cellar_image *image, const cellar_mips_desc *desc) {
-    bool has_alpha = desc->usage == CELLAR_IMAGE_COLOR_ALPHA && !cellar_image_is_opaque(image);
+    const bool is_opaque = cellar_image_is_opaque(image);
+    const bool has_alpha = desc->usage == CELLAR_IMAGE_COLOR_ALPHA && !is_opaque;
     cellar_mips *mips = g_new0(cellar_mips, 1);
     mips->format = choose_format(desc, has_alpha);
     mips->count = cellar_texels_mip_count(image->width, image->height);
     g_assert(mips->count <= CELLAR_TEXELS_MAX_MIPS);
 
-    cellar_image *chain[CELLAR_TEXELS_MAX_MIPS] = {copy_image(image, has_alpha)};
+    /* An opaque image is its own first mip. */
+    cellar_image *made[CELLAR_TEXELS_MAX_MIPS] = {is_opaque ? NULL : copy_image(image, has_alpha)};
+    const cellar_image *chain[CELLAR_TEXELS_MAX_MIPS] = {is_opaque ? image : made[0]};
     for (uint32_t i = 1; i < mips->count; i++) {
-        chain[i] = cellar_image_resample_on(desc->jobs, chain[i - 1], desc->usage,
-                                            cellar_mip_side(image->width, i),
-                                            cellar_mip_side(image->height, i));
+        made[i] = cellar_image_resample_on(desc->jobs, chain[i - 1], desc->usage,
+                                           cellar_mip_side(image->width, i),
+                                           cellar_mip_side(image->height, i));
+        chain[i] = made[i];
+    }
+    if (desc->thumbnail_side > 0) {
+        mips->thumbnail = make_thumbnail(chain, mips->count, desc);
     }
     if (has_alpha) {
-        mend_alpha(chain, mips->count, desc->alpha_cutoff);
+        mend_alpha(made, mips->count, desc->alpha_cutoff);
     }
 
     for (uint32_t i = 0; i < mips->count; i++) {
         mips->mips[i] = encode_mip(chain[i], mips->format, desc->jobs);
+        cellar_image_free(made[i]);
     }
     return mips;
 }
@@ -157,5 +176,6 @@ void cellar_mips_free(cellar_mips *mips) {
     for (uint32_t i = 0; i < mips->count; i++) {
         g_free(mips->mips[i].bytes);
     }
+    cellar_image_free(mips->thumbnail);
     g_free(mips);
 }

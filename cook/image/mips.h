@@ -12,6 +12,7 @@ typedef struct cellar_mips_desc {
     /* Above 0 for a mask: every mip then keeps the share of texels at or above this alpha. */
     float alpha_cutoff;
     bool uncompressed;
+    uint32_t thumbnail_side; /* Above 0 to keep a copy of the image, no larger than this. */
     cellar_jobs *jobs; /* Optional. A big image then takes all cores, and gives the same bytes. */
 } cellar_mips_desc;
 
@@ -27,6 +28,7 @@ typedef struct cellar_mips {
     cellar_texel_format format; /* BC1, BC3 with alpha, BC5 for normals, or else RGBA8. */
     uint32_t count;
     cellar_mip mips[CELLAR_TEXELS_MAX_MIPS]; /* From the finest down to 1x1. */
+    cellar_image *thumbnail;                 /* If one was asked for. */
 } cellar_mips;
 
 cellar_mips *cellar_mips_build(const cellar_image *image, const cellar_mips_desc *desc);

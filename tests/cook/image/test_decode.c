@@ -3,6 +3,7 @@
 #include <webp/encode.h>
 
 #include "cook/image/blocks.h"
+#include "cook/image/codecs.h"
 #include "cook/image/mips.h"
 #include "formats/hash.h"
 #include "tests/cook/world/reading.h"
@@ -100,6 +101,48 @@ static void test_every_format_gives_the_picture(void) {
     }
 }
 
+static void test_plain_pngs_give_the_picture_with_every_filter(void) {
+    enum { FILTERS = 5 };
+    for (int round = 0; round < 200; round++) {
+        const int width = g_test_rand_int_range(1, 12);
+        const int height = g_test_rand_int_range(1, 12);
+        const int channels = 3 + round % 2;
+        /* Few values make the ties that the Paeth filter has to break. */
+        const int step = round % 4 < 2 ? 1 : 85;
+        g_autofree uint8_t *pixels = g_malloc(width * height * channels);
+        for (int i = 0; i < width * height * channels; i++) {
+            pixels[i] = g_test_rand_int_range(0, 255 / step + 1) * step;
+        }
+        g_autoptr(GByteArray) file = g_byte_array_new();
+        stbi_write_force_png_filter = round % FILTERS;
+        stbi_write_png_to_func(append, file, width, height, channels, pixels, 0);
+
+        g_autoptr(cellar_image) image = cellar_png_decode_plain(file->data, file->len);
+        g_assert_nonnull(image);
+        for (int i = 0; i < width * height * 4; i++) {
+            const int wanted = i % 4 < channels ? pixels[i / 4 * channels + i % 4] : 255;
+            g_assert_cmpint(image->pixels[i], ==, wanted);
+        }
+    }
+    stbi_write_force_png_filter = -1;
+}
+
+static void test_a_png_may_name_a_transparent_color(void) {
+    enum { HEADER_END = 33 };
+    const uint8_t pixels[] = {1, 2, 3, 4, 5, 6};
+    const uint8_t key[] = {0, 0, 0, 6, 't', 'R', 'N', 'S', 0, 4, 0, 5, 0, 6, 0, 0, 0, 0};
+    g_autoptr(GByteArray) plain = g_byte_array_new();
+    stbi_write_png_to_func(append, plain, 2, 1, 3, pixels, 0);
+    g_autoptr(GByteArray) file = g_byte_array_new();
+    g_byte_array_append(file, plain->data, HEADER_END);
+    g_byte_array_append(file, key, sizeof key);
+    g_byte_array_append(file, plain->data + HEADER_END, plain->len - HEADER_END);
+
+    g_autoptr(cellar_image) image = cellar_image_decode(file->data, file->len, "p", NULL);
+    const uint8_t wanted[] = {1, 2, 3, 255, 4, 5, 6, 0};
+    g_assert_cmpmem(image->pixels, cellar_image_size(image), wanted, sizeof wanted);
+}
+
 static void test_a_file_cut_short_is_refused_by_name(void) {
     g_autoptr(cellar_image) image = make_gradient();
     for (file_kind kind = 0; kind < FILE_KIND_COUNT; kind++) {
@@ -160,6 +203,8 @@ static void test_bc7_agrees_with_another_decoder(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/decode/formats", test_every_format_gives_the_picture);
+    g_test_add_func("/decode/png-filters", test_plain_pngs_give_the_picture_with_every_filter);
+    g_test_add_func("/decode/png-color-key", test_a_png_may_name_a_transparent_color);
     g_test_add_func("/decode/cut-short", test_a_file_cut_short_is_refused_by_name);
     g_test_add_func("/decode/limit", test_a_picture_past_the_limit_is_refused);
     g_test_add_func("/decode/damaged", test_damage_gives_a_picture_or_an_error);
