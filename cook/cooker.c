@@ -169,19 +169,13 @@ static bool has_nothing_to_do(const cellar_cooker *cooker, const cellar_context 
            cellar_publisher_confirm(cooker->publisher, &last->summary.publication, last->paks);
 }
 
-static char *source_folder(const char *source) {
-    g_autofree char *path = g_canonicalize_filename(source, NULL);
-    return g_file_test(path, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&path)
-                                                 : g_path_get_dirname(path);
-}
-
 /* After the last generation of a cook. Takes the receipt. */
 static void conclude(cellar_cooker *cooker, const cellar_context *context,
                      const cellar_graph *graph, cellar_receipt *receipt,
                      cellar_cook_outcome *outcome) {
     if (cooker->desc.explain) {
-        g_autofree char *folder = source_folder(cooker->desc.source);
-        outcome->explanations = cellar_explain(context, graph, cooker->last, receipt, folder);
+        outcome->explanations =
+            cellar_explain(context, graph, cooker->last, receipt, cooker->desc.source);
     }
 
     cellar_receipt_finish(receipt, outcome, context->report);

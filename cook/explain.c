@@ -1,5 +1,7 @@
 #include "cook/explain.h"
 
+#include "cook/world/source_path.h"
+
 #include <string.h>
 
 enum { MAX_NAMED_FILES = 3 };
@@ -12,6 +14,7 @@ typedef struct explainer {
     const cellar_receipt *last;
     const cellar_receipt *now;
     const char *folder;
+    const char *world_cause;
     GStrvBuilder *lines;
     GHashTable *table_paths;   /* From a placements file's name. */
     GPtrArray *changed_tables; /* Paths, with those that are gone. */
@@ -67,7 +70,7 @@ static const char *common_cause(const explainer *self) {
         return "no earlier cook of this world by this build of Cellar is on record";
     }
     if (!cellar_hash_equal(self->last->summary.world, self->now->summary.world)) {
-        return CELLAR_WORLD_FILE_NAME " changed";
+        return self->world_cause;
     }
     if (!cellar_hash_equal(self->last->summary.options, self->now->summary.options)) {
         return "the options changed";
@@ -229,11 +232,25 @@ static void explain_paks(const explainer *self) {
 }
 
 GStrv cellar_explain(const cellar_context *context, const cellar_graph *graph,
-                     const cellar_receipt *last, const cellar_receipt *now, const char *folder) {
+                     const cellar_receipt *last, const cellar_receipt *now, const char *source) {
+    g_autofree char *absolute = g_canonicalize_filename(source, NULL);
+    g_autofree char *file = cellar_source_find_file(absolute);
+    g_autofree char *folder = g_path_get_dirname(file);
+    g_autofree char *name = g_path_get_basename(file);
+    g_autofree char *world_cause = g_strconcat(name, " changed", NULL);
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
     g_autoptr(GHashTable) table_paths = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) changed_tables = g_ptr_array_new();
-    const explainer self = {context, last, now, folder, lines, table_paths, changed_tables};
+    const explainer self = {
+        .context = context,
+        .last = last,
+        .now = now,
+        .folder = folder,
+        .world_cause = world_cause,
+        .lines = lines,
+        .table_paths = table_paths,
+        .changed_tables = changed_tables,
+    };
     find_changed_tables(&self);
 
     for (uint32_t i = 0; i < graph->assets.count; i++) {

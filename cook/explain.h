@@ -7,8 +7,8 @@
 #include "cook/receipt.h"
 
 /* A line for each asset and cell that had a step built, and one for the paks. `last` may be NULL.
- * Files are named from `folder`. The caller frees the lines. */
+ * Files are named from the folder of `source`. The caller frees the lines. */
 GStrv cellar_explain(const cellar_context *context, const cellar_graph *graph,
-                     const cellar_receipt *last, const cellar_receipt *now, const char *folder);
+                     const cellar_receipt *last, const cellar_receipt *now, const char *source);
 
 #endif

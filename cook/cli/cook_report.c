@@ -78,10 +78,12 @@ static void print_summary(const cellar_cook_outcome *outcome, const char *output
 }
 
 static void print_share(const cellar_cook_outcome *outcome, cellar_shard shard) {
-    printf("shard %u/%u: %" PRIu64 " cells are in the cache (%" PRIu64 " built, %" PRIu64
-           " reused, %" PRIu64 " assets built, %.2f s)\n",
-           shard.index + 1, shard.count, outcome->cells, outcome->built,
-           outcome->cells - outcome->built, outcome->built_assets, outcome->seconds);
+    g_autofree char *cells = cellar_label_count(outcome->cells, "cell");
+    g_autofree char *assets = cellar_label_count(outcome->built_assets, "asset");
+    printf("shard %u/%u: %s in the cache (%" PRIu64 " built, %" PRIu64
+           " reused, %s built, %.2f s)\n",
+           shard.index + 1, shard.count, cells, outcome->built, outcome->cells - outcome->built,
+           assets, outcome->seconds);
 }
 
 static void print_line(const char *line) {

@@ -105,8 +105,8 @@ static void print_text(const cellar_flight_log *log) {
     }
     printf("Read       %s in %" PRIu64 " loads, %" PRIu64 " of them repeated\n", read, log->loads,
            log->reloads);
-    printf("End state  %016" PRIx64 ", %" PRIu64 " entities active\n", log->state_hash,
-           log->active_end);
+    printf("End state  %016" PRIx64 ", %" PRIu64 " %s active\n", log->state_hash, log->active_end,
+           log->active_end == 1 ? "entity" : "entities");
     print_alerts(log->alerts);
 }
 

@@ -164,6 +164,19 @@ static void test_a_world_is_one_by_its_folder_and_by_its_file(void) {
     assert_explains(&by_file, "-j1", "lists built, because things.csv changed\n");
 }
 
+static void test_a_changed_world_is_named_by_its_own_file(void) {
+    project self = new_project("asset,x,y,z\nbox,1,0,1\n");
+    const char *folder = self.world;
+    const char *rest = "\"assets\": {\"box\": \"box.glb\"}, "
+                       "\"layers\": [{\"name\": \"a\", \"placements\": [\"things.csv\"]}]}";
+    g_autofree char *before = g_strconcat("{", rest, NULL);
+    g_autofree char *after = g_strconcat("{\"cell_size\": 32, ", rest, NULL);
+    self.world = test_write(folder, "night.json", before, -1);
+    assert_explains(&self, "-j1", "because no earlier cook");
+    test_write(folder, "night.json", after, -1);
+    assert_explains(&self, "-j1", "because night.json changed\n");
+}
+
 static void test_a_cook_with_nothing_to_do_still_warns_and_mends(void) {
     const project self = new_project("asset,x,y,z,heading\nbox,1,0,1,90\n");
     const char *manifest = test_path(self.output, CELLAR_MANIFEST_NAME);
@@ -196,6 +209,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/reuse/repaint", test_a_repainted_texture_reaches_leaves_and_proxies);
     g_test_add_func("/reuse/explain", test_each_built_step_names_its_cause);
     g_test_add_func("/reuse/folder-or-file", test_a_world_is_one_by_its_folder_and_by_its_file);
+    g_test_add_func("/reuse/own-name", test_a_changed_world_is_named_by_its_own_file);
     g_test_add_func("/reuse/nothing-to-do", test_a_cook_with_nothing_to_do_still_warns_and_mends);
     return g_test_run();
 }
