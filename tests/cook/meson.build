@@ -3,6 +3,7 @@ subdir('image')
 subdir('terrain')
 subdir('import')
 subdir('export')
+subdir('inspect')
 subdir('sample')
 
 worlds_dep = declare_dependency(

@@ -19,7 +19,7 @@ cd "$work/frozen"
 cp ../source/route.csv .
 "$cellar" cook ../source -o cooked --no-cache
 "$cellar" fly cooked --route route.csv --level 0 --layer fair --trace flight.trace >/dev/null
-"$build/tests/frozen/test_frozen" --write-facts "$PWD" >/dev/null
+"$build/tests/frozen/test_frozen" --freeze "$PWD" >/dev/null
 
 rm -rf "${here:?}/$version"
 cp -R "$work/frozen" "$here/$version"

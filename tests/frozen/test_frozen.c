@@ -1,6 +1,7 @@
 /* Every version must read the worlds and traces of those before it as they did. Each folder here
  * with a version for its name was written by freeze.sh. */
 #include "cook/inspect/cooked.h"
+#include "cook/pack/amender.h"
 #include "tests/frozen/facts.h"
 
 #include <math.h>
@@ -50,6 +51,37 @@ static void compare_facts(const char *folder, const char *reading, json_t *pinne
                            is != NULL ? is : "gone");
             g_test_fail();
         }
+    }
+}
+
+static void copy_files(const char *from, const char *to) {
+    g_autoptr(GDir) listing = g_dir_open(from, 0, NULL);
+    g_assert_nonnull(listing);
+    for (const char *name = g_dir_read_name(listing); name != NULL;
+         name = g_dir_read_name(listing)) {
+        g_autofree char *bytes = NULL;
+        gsize size = 0;
+        g_assert_true(g_file_get_contents(test_path(from, name), &bytes, &size, NULL));
+        test_write(to, name, bytes, (gssize)size);
+    }
+}
+
+/* As a watch leaves it when it is stopped after an early generation. */
+static void test_an_amended_world_opens(void) {
+    g_autoptr(GPtrArray) folders = list_folders();
+    for (guint i = 0; i < folders->len; i++) {
+        const char *frozen = folders->pdata[i];
+        const char *folder = test_folder();
+        copy_files(test_path(frozen, "cooked"), test_path(folder, "cooked"));
+        copy_files(test_path(frozen, "early"), test_path(folder, "cooked"));
+        g_autoptr(cellar_cooked) cooked = cellar_cooked_open(test_path(folder, "cooked"), NULL);
+        g_assert_nonnull(cooked);
+        g_assert_cmpstr(cooked->base_name, !=, "");
+        g_assert_true(cooked->manifest.world->flags & CELLAR_WORLD_RECORD_PROVISIONAL);
+
+        g_autoptr(json_t) pinned = json_load_file(test_path(frozen, "facts.json"), 0, NULL);
+        g_autoptr(json_t) found = test_near_facts(folder);
+        compare_facts(frozen, "near, amended", json_object_get(pinned, "near"), found);
     }
 }
 
@@ -112,12 +144,33 @@ static void write_facts(const void *folder) {
     g_assert_cmpint(json_dump_file(facts, test_path(folder, "facts.json"), flags), ==, 0);
 }
 
+/* The same world marked provisional: an amendment, and its base. */
+static void write_early(const void *folder) {
+    g_autoptr(cellar_cooked) cooked = cellar_cooked_open(test_path(folder, "cooked"), NULL);
+    g_autoptr(GBytes) base = g_bytes_new_static(cooked->manifest_file, cooked->manifest_bytes);
+    cellar_world_record world = *cooked->manifest.world;
+    world.flags |= CELLAR_WORLD_RECORD_PROVISIONAL;
+    cellar_manifest manifest = cooked->manifest;
+    manifest.world = &world;
+    g_autoptr(GBytes) amendment = cellar_amend(base, &cooked->manifest, &manifest);
+    g_assert_nonnull(amendment);
+
+    const char *early = test_path(folder, "early");
+    char base_name[CELLAR_BASE_NAME_BYTES];
+    cellar_base_name(cooked->manifest.checksum, base_name);
+    test_write(early, base_name, cooked->manifest_file, (gssize)cooked->manifest_bytes);
+    test_write(early, CELLAR_MANIFEST_NAME, g_bytes_get_data(amendment, NULL),
+               (gssize)g_bytes_get_size(amendment));
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
-    if (argc == 3 && g_str_equal(argv[1], "--write-facts")) {
+    if (argc == 3 && g_str_equal(argv[1], "--freeze")) {
         g_test_add_data_func("/frozen/write-facts", argv[2], write_facts);
+        g_test_add_data_func("/frozen/write-early", argv[2], write_early);
     } else {
         g_test_add_func("/frozen/facts-hold", test_facts_hold);
+        g_test_add_func("/frozen/amended", test_an_amended_world_opens);
         g_test_add_func("/frozen/every-layout-is-frozen", test_every_layout_is_frozen);
     }
     return g_test_run();

@@ -1,6 +1,6 @@
 glb_reader_lib = static_library('test-glb-reader', 'glb_reader.c', dependencies: support_dep)
 
-foreach name : ['export', 'gltf_writer', 'inspect', 'verify']
+foreach name : ['export', 'gltf_writer']
   test('export-' + name,
     executable('test-export-' + name, 'test_@0@.c'.format(name),
       link_with: glb_reader_lib,
