@@ -119,6 +119,28 @@ static void load_files(cellar_authored *authored) {
     g_array_sort(authored->entries, compare_entries);
 }
 
+static cellar_source_world *read_world(const char *path, cellar_hash *hash, cellar_report *report,
+                                       GError **error) {
+    g_autoptr(GBytes) json = cellar_text_file_read(path, path, hash, error);
+    if (json == NULL) {
+        return NULL;
+    }
+    cellar_source_world *world = cellar_source_world_parse(g_bytes_get_data(json, NULL),
+                                                           g_bytes_get_size(json), path, report);
+    if (world == NULL) {
+        cellar_report_check(report, error);
+    }
+    return world;
+}
+
+bool cellar_authored_check(const char *source, GError **error) {
+    g_autofree char *path = cellar_source_find_file(source);
+    cellar_hash hash;
+    g_autoptr(cellar_report) report = cellar_report_new();
+    g_autoptr(cellar_source_world) world = read_world(path, &hash, report, error);
+    return world != NULL;
+}
+
 cellar_authored *cellar_authored_load(const char *source, GError **error) {
     g_autoptr(cellar_authored) authored = g_new0(cellar_authored, 1);
     g_autofree char *path = cellar_source_find_file(source);
@@ -129,14 +151,8 @@ cellar_authored *cellar_authored_load(const char *source, GError **error) {
     authored->entries = g_array_new(FALSE, FALSE, sizeof(entry));
     authored->markers = g_array_new(FALSE, FALSE, sizeof(cellar_marker));
 
-    g_autoptr(GBytes) json = cellar_text_file_read(path, path, &authored->hash, error);
-    if (json == NULL) {
-        return NULL;
-    }
-    authored->world = cellar_source_world_parse(g_bytes_get_data(json, NULL),
-                                                g_bytes_get_size(json), path, authored->report);
+    authored->world = read_world(path, &authored->hash, authored->report, error);
     if (authored->world == NULL) {
-        cellar_report_check(authored->report, error);
         return NULL;
     }
     load_files(authored);
@@ -172,14 +188,8 @@ cellar_hash cellar_authored_digest(const cellar_authored *authored) {
 cellar_hash cellar_authored_digest_now(const char *source) {
     g_autofree char *path = cellar_source_find_file(source);
     cellar_hash digest = {0};
-    g_autoptr(GBytes) json = cellar_text_file_read(path, path, &digest, NULL);
-    if (json == NULL) {
-        return digest;
-    }
-
     g_autoptr(cellar_report) report = cellar_report_new();
-    g_autoptr(cellar_source_world) world = cellar_source_world_parse(
-        g_bytes_get_data(json, NULL), g_bytes_get_size(json), path, report);
+    g_autoptr(cellar_source_world) world = read_world(path, &digest, report, NULL);
     for (uint32_t i = 0; world != NULL && i < world->layer_count; i++) {
         for (uint32_t k = 0; k < world->layers[i].file_count; k++) {
             const cellar_source_file *file = &world->layers[i].files[k];

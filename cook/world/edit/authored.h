@@ -15,6 +15,9 @@ cellar_authored *cellar_authored_load(const char *source, GError **error);
 void cellar_authored_free(cellar_authored *authored);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_authored, cellar_authored_free)
 
+/* Whether loading would succeed. It reads no placements. */
+bool cellar_authored_check(const char *source, GError **error);
+
 const cellar_source_world *cellar_authored_world(const cellar_authored *authored);
 
 /* The absolute path of its world.json. */

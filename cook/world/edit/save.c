@@ -159,7 +159,7 @@ static bool write_target(target *file, GError **error) {
     return file->is_written;
 }
 
-bool cellar_save_run(cellar_save *save, GError **error) {
+static bool write_targets(cellar_save *save, GError **error) {
     bool is_saved = true;
     for (guint i = 0; i < save->targets->len && is_saved; i++) {
         target *file = save->targets->pdata[i];
@@ -170,8 +170,19 @@ bool cellar_save_run(cellar_save *save, GError **error) {
     for (guint i = 0; i < save->targets->len && is_saved; i++) {
         is_saved = write_target(save->targets->pdata[i], error);
     }
-    save->after = cellar_authored_load(((const target *)save->targets->pdata[0])->path, NULL);
     return is_saved;
+}
+
+bool cellar_save_run(cellar_save *save, GError **error) {
+    /* Rows that were written and cannot be read back would still count as unsaved. */
+    const target *world_file = save->targets->pdata[0];
+    if (!cellar_authored_check(world_file->path, error)) {
+        return false;
+    }
+
+    const bool is_written = write_targets(save, error);
+    save->after = cellar_authored_load(world_file->path, is_written ? error : NULL);
+    return is_written && save->after != NULL;
 }
 
 GHashTable *cellar_save_render(cellar_save *save, GError **error) {

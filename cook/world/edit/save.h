@@ -32,9 +32,9 @@ bool cellar_save_add_change(cellar_save *save, const cellar_authored *authored,
                             const cellar_row_change *change, GError **error);
 void cellar_save_add_asset(cellar_save *save, const char *name, const char *path);
 
-/* Writes nothing unless every file is as it was loaded and can take its changes; then replaces each
- * atomically. Either way it loads the world again. Threads: it shares nothing, so any may run it.
- */
+/* Writes nothing unless the world loads, and every file is as it was loaded and can take its
+ * changes; then replaces each atomically. Either way it loads the world again, and fails if it
+ * cannot. Threads: it shares nothing, so any may run it. */
 bool cellar_save_run(cellar_save *save, GError **error);
 
 /* Instead of that: what it would write, from each file's absolute path to its GBytes. */

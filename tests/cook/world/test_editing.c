@@ -190,6 +190,22 @@ static void test_a_change_from_outside_is_never_overwritten(void) {
     assert_file(folder, "a.csv", "id,asset,x,y,z\na,pine,6,0,0\n");
 }
 
+static void test_nothing_is_written_while_world_json_is_broken(void) {
+    const char *rows = "id,asset,x,y,z\na,pine,1,0,0\n";
+    const char *folder = write_world(rows, -1);
+    g_autoptr(cellar_edits) edits = open_world(folder);
+    move(edits, named("a"), 5, 0);
+    test_write(folder, "world.json", "{\"assets\"", -1);
+    g_autoptr(GError) error = NULL;
+    g_assert_false(try_save(edits, &error));
+    test_assert_contains(error->message, "world.json:1");
+    assert_file(folder, "a.csv", rows);
+
+    test_write(folder, "world.json", WORLD, -1);
+    save(edits);
+    assert_file(folder, "a.csv", "id,asset,x,y,z\na,pine,5,0,0\n");
+}
+
 static void test_an_edit_during_a_save_stays_unsaved(void) {
     const char *folder = write_world("id,asset,x,y,z\na,pine,1,0,0\n", -1);
     g_autoptr(cellar_edits) edits = open_world(folder);
@@ -312,6 +328,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/editing/identity", test_a_moved_row_and_its_twins_keep_their_entities);
     g_test_add_func("/editing/drag", test_a_drag_is_one_step);
     g_test_add_func("/editing/outside", test_a_change_from_outside_is_never_overwritten);
+    g_test_add_func("/editing/broken-world", test_nothing_is_written_while_world_json_is_broken);
     g_test_add_func("/editing/during-save", test_an_edit_during_a_save_stays_unsaved);
     g_test_add_func("/editing/dropped-model", test_a_dropped_model_becomes_an_asset);
     g_test_add_func("/editing/read-back", test_any_edits_read_back_as_they_were_shown);
