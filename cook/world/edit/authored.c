@@ -15,7 +15,8 @@ typedef struct authored_file {
     cellar_hash hash;
     GBytes *bytes;       /* NULL if it could not be read. */
     cellar_table *table; /* May be NULL. */
-    double low[2];       /* Of its rows, along X and Z. */
+    bool has_errors;
+    double low[2]; /* Of its rows, along X and Z. */
     double high[2];
 } authored_file;
 
@@ -30,7 +31,7 @@ struct cellar_authored {
     char *path;
     cellar_hash hash;
     cellar_source_world *world;
-    cellar_report *report; /* Nobody reads it. */
+    cellar_report *report; /* Only counted. */
     GArray *files;
     GArray *entries; /* By entity. */
     GArray *markers;
@@ -54,6 +55,7 @@ void cellar_authored_free(cellar_authored *authored) {
 
 static cellar_placements *add_file(cellar_authored *authored, const cellar_source_layer *layer,
                                    const cellar_source_file *source) {
+    const size_t earlier_errors = cellar_report_count(authored->report, CELLAR_SEVERITY_ERROR);
     authored_file file = {.source = source, .layer = layer};
     file.bytes = cellar_text_file_read(source->path, source->name, &file.hash, NULL);
     size_t size = 0;
@@ -63,8 +65,12 @@ static cellar_placements *add_file(cellar_authored *authored, const cellar_sourc
         /* Now, since it may read the whole file. */
         cellar_table_find_dialect(file.table);
     }
+    cellar_placements *rows =
+        cellar_placements_parse(bytes, size, source->name, authored->world, authored->report);
+    file.has_errors = file.table == NULL ||
+                      cellar_report_count(authored->report, CELLAR_SEVERITY_ERROR) > earlier_errors;
     g_array_append_val(authored->files, file);
-    return cellar_placements_parse(bytes, size, source->name, authored->world, authored->report);
+    return rows;
 }
 
 static void index_rows(cellar_authored *authored, uint32_t index, const cellar_placements *rows) {
@@ -277,14 +283,30 @@ const char *cellar_authored_file_near(const cellar_authored *authored, const dou
     return best;
 }
 
-const char *cellar_authored_file(const cellar_authored *authored, const char *name,
-                                 cellar_hash *hash) {
+static const authored_file *find_file(const cellar_authored *authored, const char *name) {
     for (guint i = 0; i < authored->files->len; i++) {
         const authored_file *file = &g_array_index(authored->files, authored_file, i);
         if (strcmp(file->source->name, name) == 0) {
-            *hash = file->hash;
-            return file->source->path;
+            return file;
         }
     }
     return NULL;
+}
+
+const char *cellar_authored_file(const cellar_authored *authored, const char *name,
+                                 cellar_hash *hash) {
+    const authored_file *file = find_file(authored, name);
+    if (file == NULL) {
+        return NULL;
+    }
+    *hash = file->hash;
+    return file->source->path;
+}
+
+bool cellar_authored_hides(const cellar_authored *authored, const cellar_row *row) {
+    if (row == NULL || find_entry(authored, row->entity) != NULL) {
+        return false;
+    }
+    const authored_file *file = find_file(authored, row->file);
+    return file != NULL && file->has_errors;
 }

@@ -53,4 +53,8 @@ cellar_hash cellar_authored_digest_now(const char *source);
 const char *cellar_authored_file(const cellar_authored *authored, const char *name,
                                  cellar_hash *hash);
 
+/* Whether a row of an earlier load is missing from a file that has errors, so that it may be back
+ * once they are mended. False for NULL. */
+bool cellar_authored_hides(const cellar_authored *authored, const cellar_row *row);
+
 #endif

@@ -246,6 +246,9 @@ bool cellar_edits_has_unsaved(const cellar_edits *edits) {
 static gboolean rebase_change(gpointer key, gpointer value, gpointer authored) {
     cellar_row_change *change = key;
     (void)value;
+    if (cellar_authored_hides(authored, change->saved)) {
+        return FALSE;
+    }
     g_autoptr(cellar_row) before = change->saved;
     change->saved = cellar_authored_find(authored, change->entity);
     change->clashes = change->clashes || !cellar_row_equal(before, change->saved);
@@ -282,10 +285,17 @@ void cellar_edits_resolve_clashes(cellar_edits *edits, bool keep_mine) {
 static bool add_to_save(const cellar_edits *edits, const cellar_row_change *change,
                         cellar_save *save, GError **error) {
     const cellar_row *row = change->edited != NULL ? change->edited : change->saved;
+    const char *name = row->id[0] != '\0' ? row->id : row->asset;
+    if (cellar_authored_hides(edits->authored, change->saved)) {
+        g_set_error(error, CELLAR_COOK_ERROR, CELLAR_COOK_ERROR_BAD_INPUT,
+                    "%s: its errors hide the row of \"%s\"; mend them, and save again",
+                    change->saved->file, name);
+        return false;
+    }
     if (change->clashes) {
         g_set_error(error, CELLAR_SAVE_ERROR, CELLAR_SAVE_ERROR_CLASH,
                     "%s: another program has changed \"%s\" too; choose which version to keep",
-                    row->file, row->id[0] != '\0' ? row->id : row->asset);
+                    row->file, name);
         return false;
     }
     if (!cellar_save_add_change(save, edits->authored, change, error)) {

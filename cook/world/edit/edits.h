@@ -50,7 +50,8 @@ GPtrArray *cellar_edits_list_unsaved(const cellar_edits *edits);
 bool cellar_edits_has_unsaved(const cellar_edits *edits);
 
 /* Takes a newer `authored`, and keeps the unsaved edits on top of it. One whose row was changed
- * outside as well `clashes`, and holds up saving until it is resolved. */
+ * outside as well `clashes`, and holds up saving until it is resolved. One whose row is
+ * hidden by its file's errors waits as it is, and holds up saving until they are mended. */
 void cellar_edits_rebase(cellar_edits *edits, cellar_authored *authored);
 uint32_t cellar_edits_count_clashes(const cellar_edits *edits);
 

@@ -206,6 +206,34 @@ static void test_nothing_is_written_while_world_json_is_broken(void) {
     assert_file(folder, "a.csv", "id,asset,x,y,z\na,pine,5,0,0\n");
 }
 
+static void change_outside(cellar_edits *edits, const char *folder, const char *rows) {
+    test_write(folder, "a.csv", rows, -1);
+    cellar_edits_rebase(edits, cellar_authored_load(folder, NULL));
+}
+
+static void test_edits_outlast_a_file_that_is_broken_for_a_while(void) {
+    static const char ROWS[] = "id,asset,x,y,z\na,pine,1,0,0\nb,pine,2,0,0\n";
+    static const char *const BROKEN[] = {
+        "id,asset,ex,y,z\na,pine,1,0,0\nb,pine,2,0,0\n",
+        "id,asset,x,y,z\na,pine,one,0,0\nb,pine,two,0,0\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(BROKEN); i++) {
+        const char *folder = write_world(ROWS, -1);
+        g_autoptr(cellar_edits) edits = open_world(folder);
+        g_assert_true(cellar_edits_delete(edits, named("a"), NULL));
+        move(edits, named("b"), 5, 0);
+        change_outside(edits, folder, BROKEN[i]);
+        g_autoptr(GError) error = NULL;
+        g_assert_false(try_save(edits, &error));
+        test_assert_contains(error->message, "a.csv: its errors hide");
+        assert_file(folder, "a.csv", BROKEN[i]);
+
+        change_outside(edits, folder, ROWS);
+        save(edits);
+        assert_file(folder, "a.csv", "id,asset,x,y,z\nb,pine,5,0,0\n");
+    }
+}
+
 static void test_an_edit_during_a_save_stays_unsaved(void) {
     const char *folder = write_world("id,asset,x,y,z\na,pine,1,0,0\n", -1);
     g_autoptr(cellar_edits) edits = open_world(folder);
@@ -329,6 +357,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/editing/drag", test_a_drag_is_one_step);
     g_test_add_func("/editing/outside", test_a_change_from_outside_is_never_overwritten);
     g_test_add_func("/editing/broken-world", test_nothing_is_written_while_world_json_is_broken);
+    g_test_add_func("/editing/broken-file", test_edits_outlast_a_file_that_is_broken_for_a_while);
     g_test_add_func("/editing/during-save", test_an_edit_during_a_save_stays_unsaved);
     g_test_add_func("/editing/dropped-model", test_a_dropped_model_becomes_an_asset);
     g_test_add_func("/editing/read-back", test_any_edits_read_back_as_they_were_shown);
