@@ -26,9 +26,15 @@ static void on_save(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_
 
 static void step(CellarHistoryControls *self, uint64_t (*take_step)(cellar_edits *edits)) {
     CellarDocument *document = cellar_editing_get_document(self);
-    const uint64_t entity = take_step(cellar_document_get_edits(document));
+    cellar_edits *edits = cellar_document_get_edits(document);
+    const uint32_t earlier_clashes = cellar_edits_count_clashes(edits);
+    const uint64_t entity = take_step(edits);
     cellar_document_commit(document);
     cellar_editing_select(self, entity);
+    if (cellar_edits_count_clashes(edits) > earlier_clashes) {
+        cellar_workspace_announce(cellar_panel_get_workspace(self),
+                                  "That row has changed outside since. Saving asks which to keep.");
+    }
 }
 
 static void on_undo(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,

@@ -202,13 +202,24 @@ const char *cellar_edits_redo_label(const cellar_edits *edits) {
     return step != NULL ? step->label : NULL;
 }
 
+/* A step holds whole rows, so it would silently revert what another program has changed since. */
+static void retrace(cellar_edits *edits, uint64_t entity, const cellar_row *from,
+                    const cellar_row *to) {
+    g_autoptr(cellar_row) current = cellar_edits_get(edits, entity);
+    apply(edits, entity, to);
+    cellar_row_change *change = g_hash_table_lookup(edits->unsaved, &entity);
+    if (change != NULL && !cellar_row_equal(current, from)) {
+        change->clashes = true;
+    }
+}
+
 uint64_t cellar_edits_undo(cellar_edits *edits) {
     const cellar_edit_history_step *step = cellar_edit_history_last_done(&edits->history);
     if (step == NULL) {
         return 0;
     }
     edits->history.done--;
-    apply(edits, step->entity, step->before);
+    retrace(edits, step->entity, step->after, step->before);
     return step->entity;
 }
 
@@ -218,7 +229,7 @@ uint64_t cellar_edits_redo(cellar_edits *edits) {
         return 0;
     }
     edits->history.done++;
-    apply(edits, step->entity, step->after);
+    retrace(edits, step->entity, step->before, step->after);
     return step->entity;
 }
 
@@ -348,6 +359,10 @@ void cellar_edits_end_save(cellar_edits *edits, cellar_save *save) {
         const cellar_row_change *change = written->pdata[i];
         if (!cellar_row_equal(latest->pdata[i], change->edited)) {
             apply(edits, change->entity, latest->pdata[i]);
+        }
+        g_autoptr(cellar_row) read_back = cellar_authored_find(authored, change->entity);
+        if (change->edited != NULL && read_back != NULL) {
+            cellar_edit_history_respell(&edits->history, change->edited, read_back);
         }
     }
 }

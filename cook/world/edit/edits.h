@@ -40,7 +40,8 @@ const char *cellar_edits_adopt_model(cellar_edits *edits, const char *path, GErr
 const char *cellar_edits_undo_label(const cellar_edits *edits);
 const char *cellar_edits_redo_label(const cellar_edits *edits);
 
-/* Return the entity that it was about, or 0 if there was no step. */
+/* Return the entity that it was about, or 0 if there was no step. The edit `clashes` if its
+ * row has been changed outside since the step. */
 uint64_t cellar_edits_undo(cellar_edits *edits);
 uint64_t cellar_edits_redo(cellar_edits *edits);
 

@@ -57,3 +57,21 @@ bool cellar_edit_history_mentions(const cellar_edit_history *history, uint64_t e
     }
     return false;
 }
+
+static void respell_row(cellar_row **row, const cellar_row *written, const cellar_row *read_back) {
+    if (cellar_row_equal(*row, written)) {
+        cellar_row_free(*row);
+        *row = cellar_row_copy(read_back);
+    }
+}
+
+void cellar_edit_history_respell(cellar_edit_history *history, const cellar_row *written,
+                                 const cellar_row *read_back) {
+    for (guint i = 0; i < history->steps->len; i++) {
+        cellar_edit_history_step *step = step_at(history, i);
+        if (step->entity == written->entity) {
+            respell_row(&step->before, written, read_back);
+            respell_row(&step->after, written, read_back);
+        }
+    }
+}

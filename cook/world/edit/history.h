@@ -30,4 +30,8 @@ const cellar_edit_history_step *cellar_edit_history_next_undone(const cellar_edi
 
 bool cellar_edit_history_mentions(const cellar_edit_history *history, uint64_t entity);
 
+/* Puts copies of `read_back` wherever a step has `written`: the same row, in its file's form. */
+void cellar_edit_history_respell(cellar_edit_history *history, const cellar_row *written,
+                                 const cellar_row *read_back);
+
 #endif

@@ -234,6 +234,38 @@ static void test_edits_outlast_a_file_that_is_broken_for_a_while(void) {
     }
 }
 
+static void test_undo_and_redo_clash_with_a_later_change_from_outside(void) {
+    const char *folder = write_world("id,asset,x,y,z,team\na,pine,1,0,0,red\n", -1);
+    g_autoptr(cellar_edits) edits = open_world(folder);
+    move(edits, named("a"), 5, 0);
+    save(edits);
+    change_outside(edits, folder, "id,asset,x,y,z,team\na,pine,5,0,0,blue\n");
+    cellar_edits_undo(edits);
+    g_assert_cmpuint(cellar_edits_count_clashes(edits), ==, 1);
+    cellar_edits_resolve_clashes(edits, true);
+    save(edits);
+
+    change_outside(edits, folder, "id,asset,x,y,z,team\na,pine,1,0,0,green\n");
+    cellar_edits_redo(edits);
+    g_assert_cmpuint(cellar_edits_count_clashes(edits), ==, 1);
+}
+
+static void test_a_row_that_reads_back_in_another_form_is_no_clash(void) {
+    const char *folder = write_world("id,asset,x,y,z,qx,qy,qz,qw\na,pine,1,0,0,0,0,0,1\n", -1);
+    g_autoptr(cellar_edits) edits = open_world(folder);
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(cellar_row) row = cellar_edits_get(edits, named("a"));
+        cellar_row_turn(row, (const double[3]){0, 1, 0}, 30);
+        g_assert_true(cellar_edits_set(edits, row, 0, NULL));
+    }
+    save(edits);
+    for (int i = 0; i < 4; i++) {
+        const uint64_t entity = i < 2 ? cellar_edits_undo(edits) : cellar_edits_redo(edits);
+        g_assert_cmpuint(entity, ==, named("a"));
+        save(edits);
+    }
+}
+
 static void test_an_edit_during_a_save_stays_unsaved(void) {
     const char *folder = write_world("id,asset,x,y,z\na,pine,1,0,0\n", -1);
     g_autoptr(cellar_edits) edits = open_world(folder);
@@ -358,6 +390,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/editing/outside", test_a_change_from_outside_is_never_overwritten);
     g_test_add_func("/editing/broken-world", test_nothing_is_written_while_world_json_is_broken);
     g_test_add_func("/editing/broken-file", test_edits_outlast_a_file_that_is_broken_for_a_while);
+    g_test_add_func("/editing/undo-clash",
+                    test_undo_and_redo_clash_with_a_later_change_from_outside);
+    g_test_add_func("/editing/other-form", test_a_row_that_reads_back_in_another_form_is_no_clash);
     g_test_add_func("/editing/during-save", test_an_edit_during_a_save_stays_unsaved);
     g_test_add_func("/editing/dropped-model", test_a_dropped_model_becomes_an_asset);
     g_test_add_func("/editing/read-back", test_any_edits_read_back_as_they_were_shown);
