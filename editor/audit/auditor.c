@@ -231,14 +231,9 @@ bool cellar_auditor_has_route(CellarAuditor *self) {
 }
 
 void cellar_auditor_fly_route(CellarAuditor *self) {
-    uint32_t count = 0;
-    const cellar_route_key *keys = cellar_route_keys(self->findings->audit->route, 0, &count);
-    cellar_route *route = cellar_route_new();
-    for (uint32_t i = 0; i < count; i++) {
-        cellar_route_add(route, "", &keys[i]);
-    }
-    cellar_playback_demonstrate(cellar_workspace_get_playback(self->workspace), route,
-                                "The audit’s route", &self->findings->venue);
+    cellar_playback_demonstrate(cellar_workspace_get_playback(self->workspace),
+                                self->findings->audit->route, "The audit’s route",
+                                &self->findings->venue);
 }
 
 /* It has a few rows, so it needs no worker. */

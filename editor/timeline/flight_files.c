@@ -99,10 +99,10 @@ static void enable_actions(CellarViewport *viewport) {
     const bool can_open =
         cellar_workspace_get_world(workspace) != NULL &&
         cellar_playback_get_transport(playback_of(viewport)) != CELLAR_TRANSPORT_RECORDING;
-    const bool has_take = cellar_playback_get_take(playback_of(viewport)) != NULL;
     const bool has_late_route = cellar_auditor_has_route(auditor_of(viewport));
     for (size_t i = 0; i < G_N_ELEMENTS(ERRANDS); i++) {
-        const bool can_save = ERRANDS[i].is_of_audit ? has_late_route : has_take;
+        const bool has_flight = cellar_playback_can_save(playback_of(viewport), ERRANDS[i].kind);
+        const bool can_save = ERRANDS[i].is_of_audit ? has_late_route : has_flight;
         const bool enabled = ERRANDS[i].suggested_name != NULL ? can_save : can_open;
         cellar_workspace_enable_action(workspace, ERRANDS[i].action, enabled);
         cellar_workspace_enable_action(workspace, ERRANDS[i].path_action, enabled);

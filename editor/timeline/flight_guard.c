@@ -14,6 +14,13 @@ static CellarDeparture *departure_of(CellarViewport *viewport) {
     return cellar_workspace_get_departure(cellar_viewport_get_workspace(viewport));
 }
 
+static void save_recording(CellarViewport *viewport) {
+    if (cellar_playback_get_transport(playback_of(viewport)) == CELLAR_TRANSPORT_RECORDING) {
+        cellar_playback_stop(playback_of(viewport));
+    }
+    gtk_widget_activate_action(GTK_WIDGET(viewport), "win.save-route", NULL);
+}
+
 static void on_response(GObject *dialog, int response, CellarViewport *viewport) {
     g_autoptr(GAction) action = g_object_steal_data(dialog, ACTION_KEY);
     g_autoptr(GVariant) value = g_object_steal_data(dialog, VALUE_KEY);
@@ -22,7 +29,7 @@ static void on_response(GObject *dialog, int response, CellarViewport *viewport)
     if (response != RESPONSE_DISCARD) {
         cellar_departure_cancel(departure_of(viewport));
         if (response == RESPONSE_SAVE) {
-            gtk_widget_activate_action(GTK_WIDGET(viewport), "win.save-route", NULL);
+            save_recording(viewport);
         }
         return;
     }

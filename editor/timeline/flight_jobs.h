@@ -6,12 +6,15 @@
 
 typedef enum cellar_flight_file { CELLAR_FLIGHT_ROUTE, CELLAR_FLIGHT_TRACE } cellar_flight_file;
 
-/* Each sets a task to work, which then returns a cellar_take: for a save, the one that it saved.
- * They take the venue and the route. */
-void cellar_flight_job_fly(GTask *task, cellar_venue venue, cellar_route *route, const char *name);
+/* Each sets a task to work, which then returns a cellar_take. They take the venue. */
+void cellar_flight_job_fly(GTask *task, cellar_venue venue, const cellar_route *route,
+                           const char *name);
 void cellar_flight_job_open(GTask *task, cellar_venue venue, const char *path);
 void cellar_flight_job_replay(GTask *task, cellar_take *take, const cellar_what_if *changes);
+
+/* The tasks of these return a boolean. */
 void cellar_flight_job_save(GTask *task, cellar_take *take, cellar_flight_file kind,
                             const char *path);
+void cellar_flight_job_save_route(GTask *task, const cellar_route *route, const char *path);
 
 #endif

@@ -11,13 +11,17 @@
 /* A recording ends by itself while its trace still fits in a take. */
 static const double MAX_RECORDING_S = 3600;
 
+static const char RECORDING_KEY[] = "cellar-recording-number";
+
 struct _CellarPlayback {
     GObject parent_instance;
     CellarWorkspace *workspace;
     cellar_live_history live;
     cellar_take *take;
     cellar_take *replay;
-    bool is_unsaved;
+    cellar_route *unflown;  /* A recording, from its end until it is the take. */
+    bool is_unsaved;        /* No file holds the last recording that ended. */
+    guint recording_number; /* Of that recording: a save may end after the next. */
     bool is_live;
     double playhead_s;
 
@@ -82,7 +86,11 @@ bool cellar_playback_is_live(CellarPlayback *self) {
 }
 
 bool cellar_playback_has_unsaved(CellarPlayback *self) {
-    return self->is_unsaved;
+    return self->is_unsaved || self->transport == CELLAR_TRANSPORT_RECORDING;
+}
+
+bool cellar_playback_can_save(CellarPlayback *self, cellar_flight_file kind) {
+    return self->take != NULL || (self->unflown != NULL && kind == CELLAR_FLIGHT_ROUTE);
 }
 
 double cellar_playback_get_playhead_s(CellarPlayback *self) {
@@ -113,11 +121,10 @@ void cellar_playback_set_live(CellarPlayback *self, bool is_live) {
 }
 
 /* Takes `take`, which may be NULL. The old ones last until all that showed them has been told. */
-static void replace_take(CellarPlayback *self, cellar_take *take) {
+static void set_take(CellarPlayback *self, cellar_take *take) {
     g_autoptr(cellar_take) old_take = self->take;
     g_autoptr(cellar_take) old_replay = g_steal_pointer(&self->replay);
     self->take = take;
-    self->is_unsaved = false;
     show(self, take == NULL);
     set_transport(self, CELLAR_TRANSPORT_STILL);
     cellar_problems_set_flight(problems_of(self), NULL,
@@ -126,6 +133,12 @@ static void replace_take(CellarPlayback *self, cellar_take *take) {
         cellar_session_place_second_viewer(session_of(self), NULL);
     }
     self->moves_second_viewer = false;
+}
+
+static void replace_take(CellarPlayback *self, cellar_take *take) {
+    g_clear_pointer(&self->unflown, cellar_route_free);
+    self->is_unsaved = false;
+    set_take(self, take);
 }
 
 void cellar_playback_close(CellarPlayback *self) {
@@ -301,11 +314,6 @@ void cellar_playback_open(CellarPlayback *self, const char *path) {
     cellar_flight_job_open(task, cellar_session_copy_venue(session_of(self)), path);
 }
 
-void cellar_playback_fly(CellarPlayback *self, cellar_route *route, const char *name) {
-    g_autoptr(GTask) task = begin_work(self, on_taken);
-    cellar_flight_job_fly(task, cellar_session_copy_venue(session_of(self)), route, name);
-}
-
 static void on_demonstrated(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer self) {
     cellar_take *take = finish_work(self, result);
     if (take != NULL) {
@@ -317,7 +325,7 @@ static void on_demonstrated(GObject *source G_GNUC_UNUSED, GAsyncResult *result,
     }
 }
 
-void cellar_playback_demonstrate(CellarPlayback *self, cellar_route *route, const char *name,
+void cellar_playback_demonstrate(CellarPlayback *self, const cellar_route *route, const char *name,
                                  const cellar_venue *venue) {
     g_autoptr(GTask) task = begin_work(self, on_demonstrated);
     cellar_flight_job_fly(task, cellar_venue_copy(venue), route, name);
@@ -326,17 +334,27 @@ void cellar_playback_demonstrate(CellarPlayback *self, cellar_route *route, cons
 static void on_recorded(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer self) {
     cellar_take *take = finish_work(self, result);
     if (take != NULL) {
-        replace_take(self, take);
-        CELLAR_PLAYBACK(self)->is_unsaved = true;
+        g_clear_pointer(&CELLAR_PLAYBACK(self)->unflown, cellar_route_free);
+        set_take(self, take);
     }
+}
+
+/* The old take goes now, so that there is no doubt which of the two a save is of. */
+static void end_recording(CellarPlayback *self) {
+    cellar_route_free(self->unflown);
+    self->unflown = cellar_tracker_finish(g_steal_pointer(&self->tracker));
+    self->is_unsaved = true;
+    self->recording_number++;
+    set_take(self, NULL);
+
+    g_autoptr(GTask) task = begin_work(self, on_recorded);
+    cellar_flight_job_fly(task, cellar_session_copy_venue(session_of(self)), self->unflown,
+                          "Recording");
 }
 
 void cellar_playback_stop(CellarPlayback *self) {
     if (self->transport == CELLAR_TRANSPORT_RECORDING) {
-        cellar_route *route = cellar_tracker_finish(g_steal_pointer(&self->tracker));
-        g_autoptr(GTask) task = begin_work(self, on_recorded);
-        cellar_flight_job_fly(task, cellar_session_copy_venue(session_of(self)), route,
-                              "Recording");
+        end_recording(self);
     } else {
         set_transport(self, CELLAR_TRANSPORT_STILL);
     }
@@ -364,19 +382,29 @@ void cellar_playback_replay(CellarPlayback *self, const cellar_what_if *changes)
 static void on_saved(GObject *workspace, GAsyncResult *result, gpointer data) {
     CellarPlayback *self = data;
     g_autoptr(GError) error = NULL;
-    g_autoptr(cellar_take) take = g_task_propagate_pointer(G_TASK(result), &error);
-    if (take == NULL) {
+    if (!g_task_propagate_boolean(G_TASK(result), &error)) {
         g_prefix_error(&error, "The flight was not saved; choose another place: ");
         report_failure(self, error);
-    } else {
-        self->is_unsaved &= take != self->take;
-        cellar_workspace_announce(CELLAR_WORKSPACE(workspace), "The flight was saved");
+        return;
     }
+
+    const guint number = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(result), RECORDING_KEY));
+    if (self->is_unsaved && number == self->recording_number) {
+        self->is_unsaved = false;
+        g_signal_emit(self, signals[SIGNAL_CHANGED], 0);
+    }
+    cellar_workspace_announce(CELLAR_WORKSPACE(workspace), "The flight was saved");
 }
 
 void cellar_playback_save(CellarPlayback *self, cellar_flight_file kind, const char *path) {
+    g_return_if_fail(cellar_playback_can_save(self, kind));
     g_autoptr(GTask) task = g_task_new(self->workspace, NULL, on_saved, self);
-    cellar_flight_job_save(task, self->take, kind, path);
+    g_object_set_data(G_OBJECT(task), RECORDING_KEY, GUINT_TO_POINTER(self->recording_number));
+    if (self->take != NULL) {
+        cellar_flight_job_save(task, self->take, kind, path);
+    } else {
+        cellar_flight_job_save_route(task, self->unflown, path);
+    }
 }
 
 static void on_advanced(CellarPlayback *self) {
@@ -437,6 +465,7 @@ static void cellar_playback_finalize(GObject *object) {
     g_cancellable_cancel(self->work);
     g_clear_object(&self->work);
     cellar_tracker_free(self->tracker);
+    cellar_route_free(self->unflown);
     g_clear_pointer(&self->take, cellar_take_unref);
     g_clear_pointer(&self->replay, cellar_take_unref);
     cellar_history_free(self->live.history);

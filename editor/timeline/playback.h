@@ -44,8 +44,11 @@ bool cellar_playback_is_live(CellarPlayback *self);
 /* Asking for the live history also takes the playhead away, if that is shown already. */
 void cellar_playback_set_live(CellarPlayback *self, bool is_live);
 
-/* Whether the take is a recording that no file holds. */
+/* Whether there is a recording that no file holds: under way, not yet flown, or as the take. */
 bool cellar_playback_has_unsaved(CellarPlayback *self);
+
+/* A recording that has not been flown can be saved only as a route. */
+bool cellar_playback_can_save(CellarPlayback *self, cellar_flight_file kind);
 
 /* NAN while there is none. */
 double cellar_playback_get_playhead_s(CellarPlayback *self);
@@ -69,18 +72,17 @@ void cellar_playback_step(CellarPlayback *self, double elapsed_s);
 /* Ends whatever the transport does. A recording is then flown, and becomes the take. */
 void cellar_playback_stop(CellarPlayback *self);
 
-/* These work in the background, and report a failure among the workspace's problems. Flying takes
- * the route. The last two need a take. */
+/* These work in the background, and report a failure among the workspace's problems. A replay needs
+ * a take, and a save needs cellar_playback_can_save(). */
 void cellar_playback_open(CellarPlayback *self, const char *path);
-void cellar_playback_fly(CellarPlayback *self, cellar_route *route, const char *name);
 void cellar_playback_replay(CellarPlayback *self, const cellar_what_if *changes);
 void cellar_playback_save(CellarPlayback *self, cellar_flight_file kind, const char *path);
 
-/* As cellar_playback_fly(), but with the venue's budgets and disk; and then it plays the take. */
-void cellar_playback_demonstrate(CellarPlayback *self, cellar_route *route, const char *name,
+/* Flies a copy of the route in the background, with the venue's budgets and disk, and plays it. */
+void cellar_playback_demonstrate(CellarPlayback *self, const cellar_route *route, const char *name,
                                  const cellar_venue *venue);
 
-/* Forgets the take. */
+/* Forgets the take, and any recording. */
 void cellar_playback_close(CellarPlayback *self);
 
 #endif

@@ -255,12 +255,10 @@ static void check_a_cell_is_painted_and_selected(CellarWindow *window, CellarMap
 }
 
 static void check_a_route_is_painted(CellarWindow *window) {
-    CellarPlayback *playback = cellar_workspace_get_playback(cellar_window_get_workspace(window));
-    cellar_route *route = cellar_route_new();
-    cellar_route_add(route, "", &(cellar_route_key){.time_s = 0, .position = {-400, 0, -200}});
-    cellar_route_add(route, "", &(cellar_route_key){.time_s = 1, .position = {400, 0, -200}});
+    const char *route =
+        test_write(test_folder(), "line.csv", "t,x,y,z\n0,-400,0,-200\n1,400,0,-200\n", -1);
     g_assert_cmpfloat(driver_share(window, CELLAR_MAP_ROUTE_COLOR), ==, 0);
-    cellar_playback_fly(playback, route, "line");
+    driver_act(window, "open-flight-path", g_variant_new_bytestring(route));
     driver_poll_until(driver_share(window, CELLAR_MAP_ROUTE_COLOR) > 0);
 }
 

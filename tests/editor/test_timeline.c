@@ -286,7 +286,41 @@ static void test_a_recording_is_saved_as_what_the_commands_read(void) {
     driver_close(window);
 }
 
+static void test_a_recording_is_guarded_until_it_is_flown_or_saved(void) {
+    CellarWindow *window = driver_open_plain(cards_new(RED, STREET));
+    CellarPlayback *playback = playback_of(window);
+    driver_act(window, "record", NULL);
+    driver_run_for(100);
+    g_assert_true(cellar_playback_has_unsaved(playback));
+    driver_act(window, "close-world", NULL);
+    driver_answer("lost unless you save", "_Cancel");
+    g_assert_cmpint(cellar_playback_get_transport(playback), ==, CELLAR_TRANSPORT_RECORDING);
+
+    driver_act(window, "record", NULL);
+    g_assert_true(cellar_playback_has_unsaved(playback));
+    driver_act(window, "cancel-flight", NULL);
+    g_assert_null(cellar_playback_get_take(playback));
+    driver_act(window, "reopen", NULL);
+    driver_answer("lost unless you save", "_Cancel");
+
+    const char *route = test_path(test_folder(), "route.csv");
+    act_on_file(window, "save-route-path", route);
+    driver_wait_until(!cellar_playback_has_unsaved(playback));
+    act_on_file(window, "open-flight-path", route);
+    g_assert_nonnull(cellar_playback_get_route(playback));
+
+    /* The save and the flight may end in either order. */
+    driver_act(window, "record", NULL);
+    driver_act(window, "record", NULL);
+    act_on_file(window, "save-route-path", test_path(test_folder(), "second.csv"));
+    driver_wait_until(!cellar_playback_has_unsaved(playback));
+    g_assert_nonnull(cellar_playback_get_take(playback));
+    driver_close(window);
+}
+
 void add_timeline_tests(void) {
+    driver_add_test("/editor/timeline/a-recording-is-guarded-until-it-is-flown-or-saved",
+                    test_a_recording_is_guarded_until_it_is_flown_or_saved);
     driver_add_test("/editor/timeline/an-alert-leads-to-its-frame-place-and-cell",
                     test_an_alert_leads_to_its_frame_place_and_cell);
     driver_add_test("/editor/timeline/a-flight-is-opened-scrubbed-played-and-replayed",
