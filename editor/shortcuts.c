@@ -8,6 +8,7 @@ typedef struct shortcut {
     const char *keys;    /* Accelerators, with spaces between alternatives. */
     const char *action;  /* NULL if a tool's own controller reads the keys. */
     const char *gesture; /* What to do with the pointer. */
+    bool yields;         /* A text field or a list with the focus has its own use for the keys. */
 } shortcut;
 
 static const shortcut WORLDS[] = {
@@ -34,7 +35,7 @@ static const shortcut CAMERA[] = {
     {"Frame the selection", .keys = "f"},
     {"Go to a coordinate", .keys = "<Control>g", .action = "win.ask-place"},
     {"Follow a game’s viewer", .keys = "<Alt>v", .action = "win.follow-viewer"},
-    {"Show the whole world", .keys = "Home", .action = "win.frame-world"},
+    {"Show the whole world", .keys = "Home", .action = "win.frame-world", .yields = true},
 };
 
 static const shortcut OVERLAYS[] = {
@@ -83,8 +84,8 @@ static const shortcut TIMELINE[] = {
 
 static const shortcut EDITING[] = {
     {"Save", .keys = "<Control>s", .action = "win.save"},
-    {"Undo", .keys = "<Control>z", .action = "win.undo"},
-    {"Redo", .keys = "<Control><Shift>z <Control>y", .action = "win.redo"},
+    {"Undo", .keys = "<Control>z", .action = "win.undo", .yields = true},
+    {"Redo", .keys = "<Control><Shift>z <Control>y", .action = "win.redo", .yields = true},
     {"Add a model", .keys = "<Control>i", .action = "win.add-model"},
     {"Duplicate", .keys = "<Control>d", .action = "win.duplicate"},
     {"Delete", .keys = "Delete"},
@@ -117,24 +118,18 @@ static const struct {
     {"Timeline", TIMELINE, G_N_ELEMENTS(TIMELINE)},
 };
 
-/* Such as Home, which a text field or a list with the focus has its own use for. */
-static bool is_typed(const char *keys) {
-    guint key = 0;
-    GdkModifierType modifiers = 0;
-    return gtk_accelerator_parse(keys, &key, &modifiers) && modifiers == 0 &&
-           (key < GDK_KEY_F1 || key > GDK_KEY_F35);
-}
-
 /* An application's accelerators come before the focused widget, and a controller's after it. */
 static void bind_keys(const shortcut *entry, GtkWindow *window, GtkShortcutController *late) {
     g_auto(GStrv) keys = g_strsplit(entry->keys, " ", -1);
-    if (is_typed(keys[0])) {
-        gtk_shortcut_controller_add_shortcut(
-            late, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys[0]),
-                                   gtk_named_action_new(entry->action)));
-    } else {
+    if (!entry->yields) {
         gtk_application_set_accels_for_action(gtk_window_get_application(window), entry->action,
                                               (const char *const *)keys);
+        return;
+    }
+    for (size_t i = 0; keys[i] != NULL; i++) {
+        gtk_shortcut_controller_add_shortcut(
+            late, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys[i]),
+                                   gtk_named_action_new(entry->action)));
     }
 }
 

@@ -25,6 +25,7 @@ static const struct {
 
 static void on_duplicate(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
                          gpointer self) {
+    cellar_editing_finish_typing(self);
     CellarDocument *document = cellar_editing_get_document(self);
     g_autoptr(cellar_row) row = cellar_editing_copy_selected(self);
     g_autoptr(GError) error = NULL;

@@ -74,6 +74,10 @@ bool cellar_editing_set(gpointer panel, const cellar_row *row, GError **error) {
     return true;
 }
 
+void cellar_editing_finish_typing(gpointer panel) {
+    gtk_widget_grab_focus(GTK_WIDGET(cellar_panel_get_viewport(panel)));
+}
+
 const char *cellar_editing_name_of(const cellar_row *row) {
     /* An id that begins with '#' only pins a row's identity. */
     const bool has_name = row->id[0] != '\0' && row->id[0] != '#';

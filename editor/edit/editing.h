@@ -27,4 +27,7 @@ bool cellar_editing_set(gpointer panel, const cellar_row *row, GError **error);
 /* Its id, or else its asset's name. Borrowed from the row. */
 const char *cellar_editing_name_of(const cellar_row *row);
 
+/* Takes the focus from any field, which then gives up what was typed into it. */
+void cellar_editing_finish_typing(gpointer panel);
+
 #endif

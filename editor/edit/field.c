@@ -20,6 +20,12 @@ static void on_typed(GtkEntry *entry) {
     self->is_typed = true;
 }
 
+/* Once the text is an edit, Ctrl+Z should undo that and not the typing. */
+static void forget_typing(GtkEntry *entry) {
+    gtk_editable_set_enable_undo(GTK_EDITABLE(entry), FALSE);
+    gtk_editable_set_enable_undo(GTK_EDITABLE(entry), TRUE);
+}
+
 static void submit(GtkEntry *entry) {
     field *self = g_object_get_data(G_OBJECT(entry), KEY);
     if (!self->is_typed || !gtk_widget_get_mapped(GTK_WIDGET(entry))) {
@@ -28,6 +34,7 @@ static void submit(GtkEntry *entry) {
     g_autofree char *text = g_strdup(gtk_editable_get_text(GTK_EDITABLE(entry)));
     if (self->take(self->owner, entry, text)) {
         self->is_typed = false;
+        forget_typing(entry);
         gtk_widget_remove_css_class(GTK_WIDGET(entry), "error");
     } else {
         gtk_widget_add_css_class(GTK_WIDGET(entry), "error");

@@ -14,8 +14,7 @@ G_DEFINE_FINAL_TYPE(CellarHistoryControls, cellar_history_controls, CELLAR_TYPE_
 
 static void on_save(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
                     gpointer self) {
-    /* A field gives up what was typed into it when it loses the focus. */
-    gtk_widget_grab_focus(GTK_WIDGET(cellar_panel_get_viewport(self)));
+    cellar_editing_finish_typing(self);
     CellarDocument *document = cellar_editing_get_document(self);
     if (cellar_document_has_unsaved(document)) {
         cellar_document_save(document);

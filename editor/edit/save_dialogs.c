@@ -102,7 +102,7 @@ static void append_rows(GString *text, const cellar_edits *edits, bool only_clas
 }
 
 static gboolean on_departure(CellarPanel *panel) {
-    gtk_widget_grab_focus(GTK_WIDGET(cellar_panel_get_viewport(panel)));
+    cellar_editing_finish_typing(panel);
     CellarDocument *document = cellar_editing_get_document(panel);
     if (!cellar_document_has_unsaved(document)) {
         return FALSE;

@@ -349,7 +349,24 @@ static void test_discarded_edits_do_not_come_back(void) {
     driver_close(window);
 }
 
+static void type_into(CellarWindow *window, const char *id, const char *text) {
+    driver_run_for(1);
+    driver_wait_until(gtk_widget_get_mapped(GTK_WIDGET(field(window, id))));
+    g_assert_true(gtk_widget_grab_focus(GTK_WIDGET(field(window, id))));
+    gtk_editable_set_text(field(window, id), text);
+}
+
+static void test_a_duplicate_has_what_was_being_typed(void) {
+    CellarWindow *window = open_for_editing(cards_new(RED, ROWS));
+    click(window, 0, 0);
+    type_into(window, "x", "2");
+    driver_act(window, "duplicate", NULL);
+    g_assert_cmpfloat(selected_x(window), ==, 2);
+    driver_close(window);
+}
+
 void add_editing_tests(void) {
+    driver_add_test("/editor/editing/typed-duplicate", test_a_duplicate_has_what_was_being_typed);
     driver_add_test("/editor/editing/move", test_a_placement_is_moved_undone_and_saved);
     driver_add_test("/editor/editing/come-and-go", test_placements_come_and_go);
     driver_add_test("/editor/editing/troubled-saves",

@@ -136,10 +136,13 @@ static void assert_keys_have_actions(CellarWindow *window) {
 static void test_every_key_has_one_action_and_is_listed(void) {
     CellarWindow *window = driver_open(NULL);
     assert_keys_have_actions(window);
-    /* As an accelerator it would never reach a text field. */
+    /* As accelerators they would never reach a text field. */
+    static const char *const TYPED[] = {"Home", "<Control>z", "<Control><Shift>z", "<Control>y"};
     GtkApplication *application = gtk_window_get_application(GTK_WINDOW(window));
-    g_auto(GStrv) takers = gtk_application_get_actions_for_accel(application, "Home");
-    g_assert_null(takers[0]);
+    for (size_t i = 0; i < G_N_ELEMENTS(TYPED); i++) {
+        g_auto(GStrv) takers = gtk_application_get_actions_for_accel(application, TYPED[i]);
+        g_assert_null(takers[0]);
+    }
 
     driver_act(window, "show-shortcuts", NULL);
     driver_wait_until(driver_dialog_shows("Show the whole world"));
