@@ -26,9 +26,15 @@ static void forget_typing(GtkEntry *entry) {
     gtk_editable_set_enable_undo(GTK_EDITABLE(entry), TRUE);
 }
 
+/* The focus also leaves an entry that is being removed, or whose window is closing. */
+static bool is_in_open_window(GtkEntry *entry) {
+    GtkRoot *window = gtk_widget_get_root(GTK_WIDGET(entry));
+    return window != NULL && gtk_widget_get_mapped(GTK_WIDGET(window));
+}
+
 static void submit(GtkEntry *entry) {
     field *self = g_object_get_data(G_OBJECT(entry), KEY);
-    if (!self->is_typed || !gtk_widget_get_mapped(GTK_WIDGET(entry))) {
+    if (!self->is_typed || !is_in_open_window(entry)) {
         return;
     }
     g_autofree char *text = g_strdup(gtk_editable_get_text(GTK_EDITABLE(entry)));

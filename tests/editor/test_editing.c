@@ -365,7 +365,21 @@ static void test_a_duplicate_has_what_was_being_typed(void) {
     driver_close(window);
 }
 
+static void test_what_was_typed_into_a_hidden_field_is_saved(void) {
+    const char *folder = cards_new(RED, ROWS);
+    CellarWindow *window = open_for_editing(folder);
+    click(window, 0, 0);
+    type_into(window, "x", "2");
+    driver_act(window, "show-right", NULL);
+    driver_run_for(100);
+    save(window);
+    g_assert_true(file_has(folder, "props.csv", "crate;card;2;"));
+    driver_close(window);
+}
+
 void add_editing_tests(void) {
+    driver_add_test("/editor/editing/hidden-field",
+                    test_what_was_typed_into_a_hidden_field_is_saved);
     driver_add_test("/editor/editing/typed-duplicate", test_a_duplicate_has_what_was_being_typed);
     driver_add_test("/editor/editing/move", test_a_placement_is_moved_undone_and_saved);
     driver_add_test("/editor/editing/come-and-go", test_placements_come_and_go);
