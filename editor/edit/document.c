@@ -32,6 +32,7 @@ struct _CellarDocument {
     CellarSession *session;
     guint epoch; /* Rises with each session. */
     bool has_begun;
+    bool is_editable;
     cellar_edits *edits;
     char *refusal;
     cellar_row *trial;
@@ -114,6 +115,7 @@ static void remark_on_outside_change(CellarDocument *self) {
 }
 
 static void end_load(CellarDocument *self, job *work) {
+    self->is_editable = !g_error_matches(work->error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED);
     /* Edits outlast a world.json that is broken for a while. The cook says what is wrong. */
     if (work->error != NULL) {
         refuse(self, work->error->message);
@@ -217,7 +219,8 @@ static void on_state_changed(CellarDocument *self) {
         return;
     }
     self->has_begun = true;
-    if (cellar_session_is_source(self->session)) {
+    self->is_editable = cellar_session_is_source(self->session);
+    if (self->is_editable) {
         refuse(self, LOADING);
         want(self, JOB_LOAD);
     } else {
@@ -244,6 +247,7 @@ void cellar_document_set_session(CellarDocument *self, CellarSession *session) {
     self->session = session;
     self->epoch++;
     self->has_begun = false;
+    self->is_editable = false;
     self->has_unshown_edit = false;
     self->last_shown_us = 0;
     memset(self->wanted, 0, sizeof(self->wanted));
@@ -263,6 +267,10 @@ cellar_edits *cellar_document_get_edits(CellarDocument *self) {
 
 const char *cellar_document_get_refusal(CellarDocument *self) {
     return self->edits == NULL ? self->refusal : NULL;
+}
+
+bool cellar_document_is_editable(CellarDocument *self) {
+    return self->edits != NULL || self->is_editable;
 }
 
 void cellar_document_commit(CellarDocument *self) {

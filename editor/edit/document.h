@@ -27,6 +27,9 @@ cellar_edits *cellar_document_get_edits(CellarDocument *self);
 const char *cellar_document_get_refusal(CellarDocument *self);
 void cellar_document_commit(CellarDocument *self);
 
+/* Whether there are edits, or may be once the placements have been read. */
+bool cellar_document_is_editable(CellarDocument *self);
+
 /* A row as it would be if a drag ended now. It is copied, and is no edit. NULL ends the trial. */
 void cellar_document_set_trial(CellarDocument *self, const cellar_row *row);
 const cellar_row *cellar_document_get_trial(CellarDocument *self);

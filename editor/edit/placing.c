@@ -82,7 +82,7 @@ static bool is_to_be_opened(CellarPanel *panel, const char *path) {
     cellar_source_kind kind = CELLAR_SOURCE_DATA;
     cellar_asset_kind_guess(path, &kind);
     return kind == CELLAR_SOURCE_DATA ||
-           cellar_document_get_edits(cellar_editing_get_document(panel)) == NULL;
+           !cellar_document_is_editable(cellar_editing_get_document(panel));
 }
 
 static gboolean on_drop(CellarPanel *panel, const GValue *value, double x, double y) {

@@ -193,11 +193,16 @@ static void drop(CellarWindow *window, const GValue *value, double x, double y) 
     g_assert_true(is_taken);
 }
 
-static void drop_file(CellarWindow *window, const char *path, double x, double y) {
+static GValue value_of_file(const char *path) {
     g_autoptr(GFile) file = g_file_new_for_path(path);
     const GSList files = {.data = file};
-    g_auto(GValue) value = G_VALUE_INIT;
+    GValue value = G_VALUE_INIT;
     g_value_set_boxed(g_value_init(&value, GDK_TYPE_FILE_LIST), &files);
+    return value;
+}
+
+static void drop_file(CellarWindow *window, const char *path, double x, double y) {
+    g_auto(GValue) value = value_of_file(path);
     drop(window, &value, x, y);
 }
 
@@ -377,7 +382,30 @@ static void test_what_was_typed_into_a_hidden_field_is_saved(void) {
     driver_close(window);
 }
 
+static void test_a_dropped_model_replaces_only_what_cannot_be_edited(void) {
+    const char *folder = cards_new(RED, ROWS);
+    const char *model = test_path(cards_new(BLUE, ONE_CARD), "squares.gltf");
+    CellarWindow *window = driver_open(folder);
+    driver_wait_until(driver_world(window) != NULL);
+    g_assert_null(cellar_document_get_edits(document_of(window)));
+    g_auto(GValue) value = value_of_file(model);
+    gboolean is_taken = TRUE;
+    g_signal_emit_by_name(driver_controller_named(window, "placing"), "drop", &value, 0.0, 0.0,
+                          &is_taken);
+    g_assert_false(is_taken);
+    g_assert_cmpstr(cellar_session_get_path(driver_session(window)), ==, folder);
+
+    cellar_window_open(window, test_path(folder, "squares.gltf"));
+    driver_wait_until(strstr(cellar_document_get_refusal(document_of(window)), "single") != NULL);
+    g_signal_emit_by_name(driver_controller_named(window, "placing"), "drop", &value, 0.0, 0.0,
+                          &is_taken);
+    g_assert_cmpstr(cellar_session_get_path(driver_session(window)), ==, model);
+    driver_close(window);
+}
+
 void add_editing_tests(void) {
+    driver_add_test("/editor/editing/early-drop",
+                    test_a_dropped_model_replaces_only_what_cannot_be_edited);
     driver_add_test("/editor/editing/hidden-field",
                     test_what_was_typed_into_a_hidden_field_is_saved);
     driver_add_test("/editor/editing/typed-duplicate", test_a_duplicate_has_what_was_being_typed);
