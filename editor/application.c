@@ -46,9 +46,20 @@ static void cellar_application_startup(GApplication *application) {
     g_task_run_in_thread(pruning, prune);
 }
 
+/* The command line's token is for the addresses that it names. */
+static void hand_over_token(const CellarApplication *self, CellarWindow *window) {
+    if (self->path != NULL && cellar_path_is_link(self->path)) {
+        cellar_window_keep_token(window, self->path, self->options->token);
+    }
+    if (self->game != NULL) {
+        cellar_window_keep_token(window, cellar_game_get_address(self->game), self->options->token);
+    }
+}
+
 static void cellar_application_activate(GApplication *application) {
     CellarApplication *self = CELLAR_APPLICATION(application);
     CellarWindow *window = cellar_window_new(GTK_APPLICATION(self), self->options);
+    hand_over_token(self, window);
     cellar_window_start_at(window, self->start);
     cellar_window_open(window, self->path);
     cellar_workspace_set_game(cellar_window_get_workspace(window), self->game);

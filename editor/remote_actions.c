@@ -4,8 +4,10 @@
 #include "formats/link.h"
 
 static bool attach_game(GtkWindow *window, const char *address, const char *token, GError **error) {
-    g_autoptr(CellarGame) game = cellar_game_new(address, token, error);
+    const char *kept = cellar_window_get_token(CELLAR_WINDOW(window), address);
+    g_autoptr(CellarGame) game = cellar_game_new(address, token != NULL ? token : kept, error);
     if (game != NULL) {
+        cellar_window_keep_token(CELLAR_WINDOW(window), address, token);
         cellar_workspace_set_game(cellar_window_get_workspace(CELLAR_WINDOW(window)), game);
     }
     return game != NULL;

@@ -22,8 +22,8 @@ struct _CellarWindow {
     CellarMessageList *errors;
 
     const cellar_stream_options *options;
-    char *link; /* The last that was given a token of its own. */
-    char *link_token;
+    GHashTable *tokens; /* By the address of a link or a game. */
+    char *asked_token;  /* Counts only once its link is opened, which may be cancelled. */
     CellarWorkspace *workspace;
     CellarWorldPage *world_page;
     CellarViewport *viewport;
@@ -154,8 +154,8 @@ static void go_to(gpointer window, const char *path) {
     }
 
     cellar_stream_options options = *self->options;
-    if (self->link_token != NULL && g_str_equal(path, self->link)) {
-        options.token = self->link_token;
+    if (cellar_path_is_link(path)) {
+        options.token = g_hash_table_lookup(self->tokens, path);
     }
     cellar_workspace_open(self->workspace, path, &options);
 }
@@ -164,12 +164,27 @@ void cellar_window_open(CellarWindow *self, const char *path) {
     cellar_departure_request(cellar_workspace_get_departure(self->workspace), go_to, self, path);
 }
 
+static void go_to_link(gpointer window, const char *link) {
+    CellarWindow *self = window;
+    cellar_window_keep_token(self, link, self->asked_token);
+    go_to(self, link);
+}
+
 void cellar_window_open_link(CellarWindow *self, const char *link, const char *token) {
-    g_free(self->link);
-    g_free(self->link_token);
-    self->link = g_strdup(link);
-    self->link_token = g_strdup(token);
-    cellar_window_open(self, link);
+    g_free(self->asked_token);
+    self->asked_token = g_strdup(token);
+    cellar_departure_request(cellar_workspace_get_departure(self->workspace), go_to_link, self,
+                             link);
+}
+
+void cellar_window_keep_token(CellarWindow *self, const char *address, const char *token) {
+    if (token != NULL) {
+        g_hash_table_insert(self->tokens, g_strdup(address), g_strdup(token));
+    }
+}
+
+const char *cellar_window_get_token(CellarWindow *self, const char *address) {
+    return g_hash_table_lookup(self->tokens, address);
 }
 
 static void restore_layout(CellarWindow *self) {
@@ -342,8 +357,8 @@ static void cellar_window_dispose(GObject *object) {
         cellar_workspace_set_game(self->workspace, NULL);
         cellar_workspace_close(self->workspace);
     }
-    g_clear_pointer(&self->link, g_free);
-    g_clear_pointer(&self->link_token, g_free);
+    g_clear_pointer(&self->tokens, g_hash_table_unref);
+    g_clear_pointer(&self->asked_token, g_free);
     g_clear_object(&self->workspace);
     G_OBJECT_CLASS(cellar_window_parent_class)->dispose(object);
 }
@@ -369,6 +384,7 @@ static void cellar_window_class_init(CellarWindowClass *class) {
 
 static void cellar_window_init(CellarWindow *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->tokens = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     self->workspace = cellar_workspace_new(G_ACTION_MAP(self));
     add_actions(self);
     cellar_remote_actions_install(self);

@@ -231,12 +231,20 @@ static char *read_url(GSubprocess *server) {
     return g_strdup(json_string_value(json_object_get(first, "url")));
 }
 
+static GSubprocess *start_server(const char *token_path) {
+    return g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, TEST_CELLAR_PROGRAM, "serve",
+                            fixture_cook(cards_new(RED, ONE_CARD)), "--listen", "127.0.0.1:0",
+                            "--token-file", token_path, "--json", NULL);
+}
+
+static void end_server(GSubprocess *server) {
+    g_subprocess_force_exit(server);
+    g_subprocess_wait(server, NULL, NULL);
+}
+
 static void test_a_link_opens_with_its_token(void) {
     const char *token_path = test_write(test_folder(), "token", TOKEN, -1);
-    g_autoptr(GSubprocess) server =
-        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, TEST_CELLAR_PROGRAM, "serve",
-                         fixture_cook(cards_new(RED, ONE_CARD)), "--listen", "127.0.0.1:0",
-                         "--token-file", token_path, "--json", NULL);
+    g_autoptr(GSubprocess) server = start_server(token_path);
     g_autofree char *url = read_url(server);
     CellarWindow *window = driver_open(NULL);
 
@@ -252,11 +260,63 @@ static void test_a_link_opens_with_its_token(void) {
     driver_act(window, "audit", NULL);
     driver_wait_until(driver_shows(window, "a link cannot be audited"));
     driver_close(window);
-    g_subprocess_force_exit(server);
-    g_subprocess_wait(server, NULL, NULL);
+    end_server(server);
+}
+
+static void test_the_command_lines_token_goes_to_no_other_server(void) {
+    g_autoptr(GSubprocess) server = start_server(test_write(test_folder(), "token", TOKEN, -1));
+    g_autofree char *url = read_url(server);
+    driver_options()->token = g_strdup(TOKEN);
+    CellarWindow *window = driver_open(NULL);
+    driver_act(window, "open-link", NULL);
+    fill_dialog(url, "");
+    driver_settle(window);
+    end_server(server);
+    g_assert_cmpint(cellar_session_get_state(driver_session(window)), ==, CELLAR_SESSION_FAILED);
+    g_assert_true(driver_shows(window, "the server needs a token"));
+    driver_close(window);
+    g_clear_pointer(&driver_options()->token, g_free);
+}
+
+static void test_a_cancelled_link_leaves_the_token_as_it_was(void) {
+    const char *token_path = test_write(test_folder(), "token", TOKEN, -1);
+    g_autoptr(GSubprocess) server = start_server(token_path);
+    g_autofree char *url = read_url(server);
+    CellarWindow *window = driver_open(NULL);
+    cellar_window_open_link(window, url, TOKEN);
+    driver_settle(window);
+    driver_act(window, "record", NULL);
+    cellar_window_open_link(window, url, "a token that is another");
+    driver_answer("lost unless you save", "_Cancel");
+
+    driver_act(window, "reopen", NULL);
+    driver_answer("lost unless you save", "_Discard");
+    driver_settle(window);
+    const bool is_open = driver_world(window) != NULL;
+    driver_close(window);
+    end_server(server);
+    g_assert_true(is_open);
+}
+
+static void test_a_games_token_is_kept_for_its_address(void) {
+    game played;
+    start_game(&played, fixture_cook(cards_new(RED, ONE_CARD)), "127.0.0.1:0", TOKEN);
+    const char *address = cellar_world_port_address(played.world);
+    CellarWindow *window = driver_open(NULL);
+    attach(window, address, test_write(test_folder(), "token", TOKEN, -1));
+    attach(window, address, "");
+    driver_wait_until(driver_shows(window, "Live from") || driver_shows(window, "Refused"));
+    g_assert_true(driver_shows(window, "Live from"));
+    driver_close(window);
+    end_game(&played);
 }
 
 void add_attach_tests(void) {
+    driver_add_test("/attach/token/for-no-other-server",
+                    test_the_command_lines_token_goes_to_no_other_server);
+    driver_add_test("/attach/token/outlasts-a-cancel",
+                    test_a_cancelled_link_leaves_the_token_as_it_was);
+    driver_add_test("/attach/token/kept-for-a-game", test_a_games_token_is_kept_for_its_address);
     driver_add_test("/attach/a-game-alone", test_a_game_alone_is_watched_tuned_lost_and_found);
     driver_add_test("/attach/a-world-from-the-games-viewer",
                     test_a_world_is_seen_from_the_games_viewer);
