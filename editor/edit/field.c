@@ -15,15 +15,22 @@ static void free_field(gpointer data) {
     g_free(self);
 }
 
-static void on_typed(GtkEntry *entry) {
+/* With nothing typed, the keys for undo and redo pass on to the window, and so to the edits. */
+static void set_typed(GtkEntry *entry, bool is_typed) {
     field *self = g_object_get_data(G_OBJECT(entry), KEY);
-    self->is_typed = true;
+    self->is_typed = is_typed;
+    /* Switching it off empties the entry's own history, which would reach into other rows. */
+    if (!is_typed) {
+        gtk_editable_set_enable_undo(GTK_EDITABLE(entry), FALSE);
+        gtk_editable_set_enable_undo(GTK_EDITABLE(entry), TRUE);
+    }
+    GtkWidget *text = GTK_WIDGET(gtk_editable_get_delegate(GTK_EDITABLE(entry)));
+    gtk_widget_action_set_enabled(text, "text.undo", is_typed);
+    gtk_widget_action_set_enabled(text, "text.redo", is_typed);
 }
 
-/* Once the text is an edit, Ctrl+Z should undo that and not the typing. */
-static void forget_typing(GtkEntry *entry) {
-    gtk_editable_set_enable_undo(GTK_EDITABLE(entry), FALSE);
-    gtk_editable_set_enable_undo(GTK_EDITABLE(entry), TRUE);
+static void on_typed(GtkEntry *entry) {
+    set_typed(entry, true);
 }
 
 /* The focus also leaves an entry that is being removed, or whose window is closing. */
@@ -39,8 +46,7 @@ static void submit(GtkEntry *entry) {
     }
     g_autofree char *text = g_strdup(gtk_editable_get_text(GTK_EDITABLE(entry)));
     if (self->take(self->owner, entry, text)) {
-        self->is_typed = false;
-        forget_typing(entry);
+        set_typed(entry, false);
         gtk_widget_remove_css_class(GTK_WIDGET(entry), "error");
     } else {
         gtk_widget_add_css_class(GTK_WIDGET(entry), "error");
@@ -70,6 +76,6 @@ void cellar_field_show(GtkEntry *entry, const char *text, bool replaces) {
     if (!g_str_equal(gtk_editable_get_text(GTK_EDITABLE(entry)), text)) {
         gtk_editable_set_text(GTK_EDITABLE(entry), text);
     }
-    self->is_typed = false;
+    set_typed(entry, false);
     gtk_widget_remove_css_class(GTK_WIDGET(entry), "error");
 }
