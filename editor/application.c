@@ -1,6 +1,7 @@
 #include "editor/application.h"
 
 #include "cook/world/cooked_folders.h"
+#include "editor/quit_guard.h"
 #include "editor/session/locations.h"
 #include "editor/window.h"
 
@@ -59,6 +60,7 @@ static void hand_over_token(const CellarApplication *self, CellarWindow *window)
 static void cellar_application_activate(GApplication *application) {
     CellarApplication *self = CELLAR_APPLICATION(application);
     CellarWindow *window = cellar_window_new(GTK_APPLICATION(self), self->options);
+    cellar_quit_guard_install(window);
     hand_over_token(self, window);
     cellar_window_start_at(window, self->start);
     cellar_window_open(window, self->path);

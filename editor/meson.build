@@ -29,6 +29,7 @@ editor_dep = declare_dependency(
     'application.c',
     'parts.c',
     'preferences.c',
+    'quit_guard.c',
     'remote_actions.c',
     'shortcuts.c',
     'welcome_page.c',

@@ -37,7 +37,7 @@ static bool claim_output(const char *source, cellar_location *out, GError **erro
         return false;
     }
 
-    /* Those of an earlier session were discarded. */
+    /* An earlier editor left these by discarding or by being killed, and no edits match them. */
     g_autofree char *unsaved = cellar_unsaved_folder_beside(out->cooked_path);
     cellar_unsaved_publish(unsaved, NULL, NULL);
     return true;

@@ -403,7 +403,29 @@ static void test_a_dropped_model_replaces_only_what_cannot_be_edited(void) {
     driver_close(window);
 }
 
+static void test_a_signal_to_quit_asks_first(void) {
+    CellarWindow *window = open_for_editing(cards_new(RED, ROWS));
+    click(window, 0, 0);
+    enter(window, "x", "3");
+    raise(SIGTERM);
+    driver_answer("crate in props.csv", "_Cancel");
+    g_assert_cmpfloat(selected_x(window), ==, 3);
+    static const int SIGNALS[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++) {
+        struct sigaction second;
+        g_assert_cmpint(sigaction(SIGNALS[i], NULL, &second), ==, 0);
+        g_assert_true(second.sa_handler == SIG_DFL);
+    }
+    driver_close(window);
+
+    window = open_for_editing(cards_new(RED, ROWS));
+    GtkApplication *application = gtk_window_get_application(GTK_WINDOW(window));
+    raise(SIGINT);
+    driver_wait_until(gtk_application_get_windows(application) == NULL);
+}
+
 void add_editing_tests(void) {
+    driver_add_test("/editor/editing/signals", test_a_signal_to_quit_asks_first);
     driver_add_test("/editor/editing/early-drop",
                     test_a_dropped_model_replaces_only_what_cannot_be_edited);
     driver_add_test("/editor/editing/hidden-field",
