@@ -6,10 +6,31 @@ struct _CellarMapFallback {
     CellarPanel parent_instance;
     GtkBox *content;
     GtkWidget *notice;
+    GtkLabel *heading;
     GtkLabel *cause;
+    GtkWidget *retry;
 };
 
 G_DEFINE_FINAL_TYPE(CellarMapFallback, cellar_map_fallback, CELLAR_TYPE_PANEL)
+
+static void show_trouble(CellarMapFallback *self, const char *trouble, bool can_retry) {
+    gtk_widget_set_visible(self->retry, can_retry);
+    if (can_retry) {
+        gtk_label_set_label(self->heading,
+                            "Drawing failed: the world streams, and is shown as a map");
+        gtk_label_set_label(self->cause, trouble);
+        return;
+    }
+    gtk_label_set_label(self->heading,
+                        "No usable OpenGL: the world streams, and is shown as a map");
+    g_autofree char *text = g_strdup_printf(
+        "To see it in 3D, install an OpenGL 3.3 driver, such as Mesa's. (%s)", trouble);
+    gtk_label_set_label(self->cause, text);
+}
+
+static void on_retry(CellarMapFallback *self) {
+    cellar_session_retry_gl(cellar_workspace_get_session(cellar_panel_get_workspace(self)));
+}
 
 static void follow_news(CellarMapFallback *self) {
     CellarWorkspace *workspace = cellar_panel_get_workspace(self);
@@ -19,9 +40,7 @@ static void follow_news(CellarMapFallback *self) {
                            trouble != NULL || cellar_workspace_has_game_alone(workspace));
     gtk_widget_set_visible(self->notice, trouble != NULL);
     if (trouble != NULL) {
-        g_autofree char *text = g_strdup_printf(
-            "To see it in 3D, install an OpenGL 3.3 driver, such as Mesa's. (%s)", trouble);
-        gtk_label_set_label(self->cause, text);
+        show_trouble(self, trouble, cellar_session_can_retry_gl(session));
     }
 }
 
@@ -41,6 +60,9 @@ static void cellar_map_fallback_class_init(CellarMapFallbackClass *class) {
     gtk_widget_class_bind_template_child(widget_class, CellarMapFallback, content);
     gtk_widget_class_bind_template_child(widget_class, CellarMapFallback, notice);
     gtk_widget_class_bind_template_child(widget_class, CellarMapFallback, cause);
+    gtk_widget_class_bind_template_child(widget_class, CellarMapFallback, heading);
+    gtk_widget_class_bind_template_child(widget_class, CellarMapFallback, retry);
+    gtk_widget_class_bind_template_callback(widget_class, on_retry);
 }
 
 static void cellar_map_fallback_init(CellarMapFallback *self) {

@@ -36,6 +36,8 @@ struct _CellarSession {
     bool wants_reset;
     bool has_settled; /* Ever. */
     char *gl_trouble;
+    bool can_retry_gl;
+    bool has_suggested_budgets;
     GtkStringList *errors;
     GtkStringList *warnings;
 };
@@ -374,6 +376,7 @@ bool cellar_session_configure(CellarSession *self, const cellar_settings *settin
                     "The settings stay as they were: %s", cellar_result_text(result));
         return false;
     }
+    cellar_session_retry_gl(self);
     announce_configured(self);
     return true;
 }
@@ -454,8 +457,9 @@ void cellar_session_stream_again(CellarSession *self) {
     cellar_session_wake(self);
 }
 
-void cellar_session_give_up_gl(CellarSession *self, const char *cause) {
+void cellar_session_give_up_gl(CellarSession *self, const char *cause, bool can_retry) {
     if (self->gl_trouble == NULL) {
+        self->can_retry_gl = can_retry;
         self->stage->without_gl = true;
         self->gl_trouble = g_utf8_make_valid(cause, -1);
         g_signal_emit(self, signals[SIGNAL_NEWS], 0);
@@ -466,7 +470,29 @@ const char *cellar_session_get_gl_trouble(CellarSession *self) {
     return self->gl_trouble;
 }
 
+bool cellar_session_can_retry_gl(CellarSession *self) {
+    return self->can_retry_gl;
+}
+
+void cellar_session_retry_gl(CellarSession *self) {
+    if (!self->can_retry_gl) {
+        return;
+    }
+    /* What has streamed meanwhile was never uploaded. */
+    cellar_world_reset(self->stage->world);
+    self->stage->without_gl = false;
+    self->can_retry_gl = false;
+    g_clear_pointer(&self->gl_trouble, g_free);
+    g_signal_emit(self, signals[SIGNAL_NEWS], 0);
+    cellar_session_wake(self);
+}
+
 void cellar_session_suggest_budgets(CellarSession *self, uint64_t triangles, uint64_t splats) {
+    if (self->has_suggested_budgets) {
+        return;
+    }
+    self->has_suggested_budgets = true;
+
     cellar_settings settings = cellar_session_get_settings(self);
     if (self->options.settings.triangles == 0) {
         settings.triangles = triangles;

@@ -119,12 +119,16 @@ void cellar_session_stream_again(CellarSession *self);
 
 /* Goes on streaming with nothing uploaded, so that no call needs a context. Whatever was uploaded
  * must have been released. `cause` is for the user, and comes with "news". */
-void cellar_session_give_up_gl(CellarSession *self, const char *cause);
+void cellar_session_give_up_gl(CellarSession *self, const char *cause, bool can_retry);
+
+/* Takes GL up again, if it was given up with `can_retry`. So does a change of the settings. */
+bool cellar_session_can_retry_gl(CellarSession *self);
+void cellar_session_retry_gl(CellarSession *self);
 
 /* NULL, at any time, unless GL was given up. */
 const char *cellar_session_get_gl_trouble(CellarSession *self);
 
-/* Sets each of the two, unless the options gave it. */
+/* Sets each of the two, unless the options gave it. Only the first call counts. */
 void cellar_session_suggest_budgets(CellarSession *self, uint64_t triangles, uint64_t splats);
 
 /* Streams for one frame, `elapsed_s` after the last. It needs a current GL context, in which

@@ -66,9 +66,9 @@ static void end_gl(CellarViewport *self) {
     }
 }
 
-static void give_up_gl(CellarViewport *self, const char *cause) {
+static void give_up_gl(CellarViewport *self, const char *cause, bool can_retry) {
     end_gl(self);
-    cellar_session_give_up_gl(self->session, cause);
+    cellar_session_give_up_gl(self->session, cause, can_retry);
 }
 
 /* Makes the context current, with a renderer in it. */
@@ -77,8 +77,13 @@ static bool begin_gl(CellarViewport *self) {
         return false;
     }
     const GError *context_error = gtk_gl_area_get_error(GTK_GL_AREA(self));
-    if (context_error != NULL || self->draw_error != NULL) {
-        give_up_gl(self, (context_error != NULL ? context_error : self->draw_error)->message);
+    if (context_error != NULL) {
+        give_up_gl(self, context_error->message, false);
+        return false;
+    }
+    g_autoptr(GError) draw_error = g_steal_pointer(&self->draw_error);
+    if (draw_error != NULL) {
+        give_up_gl(self, draw_error->message, true);
         return false;
     }
     gtk_gl_area_make_current(GTK_GL_AREA(self));
@@ -91,10 +96,11 @@ static bool begin_gl(CellarViewport *self) {
     self->renderer =
         cellar_renderer_new(software ? CELLAR_QUALITY_FAST : CELLAR_QUALITY_FULL, &error);
     if (self->renderer == NULL) {
-        give_up_gl(self, error->message);
+        give_up_gl(self, error->message, false);
         return false;
     }
     self->picker = cellar_picker_new();
+    self->needs_draw = true;
     if (software) {
         cellar_session_suggest_budgets(self->session, SOFTWARE_TRIANGLES, SOFTWARE_SPLATS);
     }

@@ -2,6 +2,8 @@
 #include "tests/editor/driver.h"
 #include "tests/editor/suites.h"
 
+#include <epoxy/gl.h>
+
 enum { RED = 0xff0000, RESIDENT_GREEN = 0x06d6a0 };
 
 /* More than a swatch of the legend covers. */
@@ -128,6 +130,33 @@ static void test_opening_another_world_abandons_the_first(void) {
     driver_close(window);
 }
 
+static void cause_gl_error(void) {
+    glEnable(GL_NONE);
+}
+
+static void fail_to_draw(CellarWindow *window) {
+    const gulong id = g_signal_connect(driver_viewport(window), "mark", cause_gl_error, NULL);
+    cellar_viewport_redraw(driver_viewport(window));
+    driver_wait_until(driver_shows(window, "failed to draw"));
+    g_signal_handler_disconnect(driver_viewport(window), id);
+    driver_assert_rests(window);
+}
+
+static void test_a_failed_draw_is_tried_again(void) {
+    CellarWindow *window = driver_open_plain(fixture_cook(red_square()));
+    fail_to_draw(window);
+    g_assert_false(driver_shows(window, "install an OpenGL"));
+    driver_act(window, "set-budget", g_variant_new("(sd)", "triangles", 1e4));
+    driver_poll_until(driver_share(window, RED) > 0.1);
+    g_assert_cmpuint(cellar_session_get_settings(driver_session(window)).triangles, ==, 10000);
+
+    fail_to_draw(window);
+    g_signal_emit_by_name(driver_find_named(GTK_WIDGET(window), "draw-again"), "clicked");
+    driver_poll_until(driver_share(window, RED) > 0.1);
+    driver_assert_rests(window);
+    driver_close(window);
+}
+
 static void test_the_command_refuses_what_is_not_there(void) {
     const test_run absent = test_cellar("edit", test_path(test_folder(), "absent.glb"), NULL);
     g_assert_cmpint(absent.status, ==, 1);
@@ -137,6 +166,8 @@ static void test_the_command_refuses_what_is_not_there(void) {
 }
 
 void add_window_tests(void) {
+    driver_add_test("/editor/window/a-failed-draw-is-tried-again",
+                    test_a_failed_draw_is_tried_again);
     driver_add_test("/editor/window/a-source-is-cooked-and-drawn",
                     test_a_source_is_cooked_and_drawn);
     driver_add_test("/editor/window/keys-fly-a-drag-turns-and-the-wheel-sets-the-speed",
