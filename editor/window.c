@@ -221,11 +221,25 @@ static gboolean cellar_window_close_request(GtkWindow *window) {
     return TRUE;
 }
 
-/* A file with no path gets the error for a missing one, with its address in it. */
+/* In a dialog, since only the world's page shows notices. */
+static void refuse_remote_file(CellarWindow *self) {
+    GtkWidget *dialog =
+        gtk_message_dialog_new(GTK_WINDOW(self), GTK_DIALOG_MODAL | GTK_DIALOG_DESTROY_WITH_PARENT,
+                               GTK_MESSAGE_ERROR, GTK_BUTTONS_CLOSE, "Could Not Open");
+    gtk_message_dialog_format_secondary_text(
+        GTK_MESSAGE_DIALOG(dialog),
+        "Only a file on this computer can be opened. Copy it here first.");
+    g_signal_connect(dialog, "response", G_CALLBACK(gtk_window_destroy), NULL);
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
 static void open_file(CellarWindow *self, GFile *file) {
-    g_autofree char *path = g_file_get_path(file);
-    g_autofree char *uri = g_file_get_uri(file);
-    cellar_window_open(self, path != NULL ? path : uri);
+    const char *path = g_file_peek_path(file);
+    if (path == NULL) {
+        refuse_remote_file(self);
+        return;
+    }
+    cellar_window_open(self, path);
 }
 
 /* Of several files, such as all those in a world's folder, the world's own is the one meant. */

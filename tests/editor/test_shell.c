@@ -10,8 +10,8 @@
 enum { LIGHT_BACKGROUND = 0xfafafa, DARK_BACKGROUND = 0x242424, WIDE_DOCK_PX = 380 };
 
 static void drop(CellarWindow *window, const char *first, const char *second) {
-    g_autoptr(GFile) first_file = g_file_new_for_path(first);
-    g_autoptr(GFile) second_file = g_file_new_for_path(second);
+    g_autoptr(GFile) first_file = g_file_new_for_commandline_arg(first);
+    g_autoptr(GFile) second_file = g_file_new_for_commandline_arg(second);
     g_autoptr(GSList) files = g_slist_append(g_slist_append(NULL, first_file), second_file);
     g_auto(GValue) value = G_VALUE_INIT;
     g_value_set_boxed(g_value_init(&value, GDK_TYPE_FILE_LIST), files);
@@ -35,6 +35,10 @@ static void test_a_dropped_world_opens_and_becomes_a_recent_one(void) {
     driver_settle(window);
     g_assert_cmpfloat(driver_share(window, RED), >, 0);
     g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(window)), ==, "<b>&valley");
+
+    drop(window, "elsewhere:///props.csv", "elsewhere:///world.json");
+    g_assert_nonnull(driver_world(window));
+    driver_answer("Only a file on this computer", "_Close");
 
     driver_act(window, "close-world", NULL);
     driver_wait_until(driver_shows(window, "<b>&valley"));
