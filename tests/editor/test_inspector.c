@@ -261,7 +261,33 @@ static void test_a_long_listing_sorts_searches_and_keeps_its_rows(void) {
     assert_name_at(listing, 0, "Éik 77778");
 }
 
+static bool check_name_is_cut_whole(void *count, const cellar_cell_info *cell) {
+    g_assert_true(g_utf8_validate(cell->name, -1, NULL));
+    g_assert_cmpuint(strlen(cell->name), ==, CELLAR_CELL_NAME_BYTES - 2);
+    (*(int *)count)++;
+    return true;
+}
+
+static void test_a_long_name_is_cut_between_characters(void) {
+    g_autoptr(GString) json =
+        g_string_new("{\"assets\": {\"card\": \"squares.gltf\"}, \"layers\": [{\"name\": \"");
+    for (int i = 0; i < CELLAR_CELL_NAME_BYTES; i++) {
+        g_string_append(json, "é");
+    }
+    g_string_append(json, "\", \"placements\": [\"props.csv\"]}]}");
+    const char *folder = cards_new(RED, ONE_CARD);
+    test_write(folder, "world.json", json->str, -1);
+
+    cellar_world *world = cellar_world_open(&CELLAR_WORLD_DESC(.path = fixture_cook(folder)), NULL);
+    int count = 0;
+    cellar_world_visit(world, check_name_is_cut_whole, &count);
+    g_assert_cmpint(count, >, 0);
+    cellar_world_close(world);
+}
+
 void add_inspector_tests(void) {
+    g_test_add_func("/editor/inspector/a-long-name-is-cut-between-characters",
+                    test_a_long_name_is_cut_between_characters);
     driver_add_test("/editor/inspector/a-click-is-explained-and-survives-a-reload",
                     test_a_click_is_explained_and_survives_a_reload);
     driver_add_test("/editor/inspector/lists-switch-layers-and-find-assets",
