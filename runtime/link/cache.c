@@ -18,7 +18,8 @@ enum {
 typedef struct census {
     const cellar_blob_cache *cache;
     uint64_t bytes;
-    double oldest_s;
+    double stuck_s;  /* Entries up to this time cannot be removed. */
+    double oldest_s; /* Of the rest. */
     double newest_s;
     uint64_t goal_bytes; /* These two are for removing. */
     double cutoff_s;
@@ -48,8 +49,11 @@ static bool is_entry(const char *name) {
 
 static void count_entry(void *user, const cellar_os_folder_entry *entry) {
     census *found = user;
-    if (is_entry(entry->name)) {
-        found->bytes += count_disk_bytes(entry->byte_count);
+    if (!is_entry(entry->name)) {
+        return;
+    }
+    found->bytes += count_disk_bytes(entry->byte_count);
+    if (entry->written_s > found->stuck_s) {
         found->oldest_s = fmin(found->oldest_s, entry->written_s);
         found->newest_s = fmax(found->newest_s, entry->written_s);
     }
@@ -69,23 +73,30 @@ static void remove_old_entry(void *user, const cellar_os_folder_entry *entry) {
     }
 }
 
-static census take_census(const cellar_blob_cache *cache) {
-    census found = {.cache = cache, .oldest_s = INFINITY, .newest_s = -INFINITY};
+static census take_census(const cellar_blob_cache *cache, double stuck_s) {
+    census found = {
+        .cache = cache, .stuck_s = stuck_s, .oldest_s = INFINITY, .newest_s = -INFINITY};
     cellar_os_folder_list(cache->folder, count_entry, &found);
     return found;
 }
 
 /* Each round takes the oldest part of the span of ages, which needs no list in memory. */
 static void trim(cellar_blob_cache *cache, uint64_t goal_bytes) {
-    bool has_removed = true;
-    while (cache->bytes > goal_bytes && has_removed) {
-        census found = take_census(cache);
-        const uint64_t before_bytes = found.bytes;
+    double stuck_s = -INFINITY;
+    while (cache->bytes > goal_bytes) {
+        census found = take_census(cache, stuck_s);
+        cache->bytes = found.bytes;
+        if (found.oldest_s > found.newest_s) {
+            return;
+        }
+
         found.goal_bytes = goal_bytes;
         found.cutoff_s = found.oldest_s + (found.newest_s - found.oldest_s) / TRIM_DIVISOR;
         cellar_os_folder_list(cache->folder, remove_old_entry, &found);
+        if (found.bytes == cache->bytes) {
+            stuck_s = found.cutoff_s;
+        }
         cache->bytes = found.bytes;
-        has_removed = found.bytes < before_bytes;
     }
 }
 
@@ -94,7 +105,7 @@ static bool make_room(cellar_blob_cache *cache, uint64_t bytes) {
         return false;
     }
     if (!cache->is_counted) {
-        cache->bytes = take_census(cache).bytes;
+        cache->bytes = take_census(cache, -INFINITY).bytes;
         cache->is_counted = true;
     }
     const uint64_t allowed_bytes = cache->limit_bytes - bytes;

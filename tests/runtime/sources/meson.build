@@ -24,6 +24,13 @@ test('runtime-intake',
 )
 
 if with_tools
+  test('runtime-cache',
+    executable('test_cache', 'test_cache.c', meson.project_source_root() / 'runtime/link/cache.c',
+      c_args: '-Dcellar_os_file_remove=remove_unless_stuck',
+      dependencies: [support_dep, cellar_static_dep, runtime_deps],
+    ),
+    kwargs: test_options,
+  )
   test('runtime-access',
     executable('test_access', 'test_access.c', dependencies: [support_dep, options_dep, formats_dep]),
     kwargs: test_options,
