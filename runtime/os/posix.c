@@ -69,13 +69,35 @@ void cellar_os_unmap(void *memory, size_t bytes) {
     munmap(memory, bytes);
 }
 
+/* Setting the wall clock back would prolong a wait that is timed by it. macOS has no choice. */
+#if defined(_POSIX_CLOCK_SELECTION) && _POSIX_CLOCK_SELECTION > 0
+static const clockid_t WAIT_CLOCK = CLOCK_MONOTONIC;
+
+static bool init_condition(pthread_cond_t *condition) {
+    pthread_condattr_t attributes;
+    if (pthread_condattr_init(&attributes) != 0) {
+        return false;
+    }
+    const bool is_ready = pthread_condattr_setclock(&attributes, WAIT_CLOCK) == 0 &&
+                          pthread_cond_init(condition, &attributes) == 0;
+    pthread_condattr_destroy(&attributes);
+    return is_ready;
+}
+#else
+static const clockid_t WAIT_CLOCK = CLOCK_REALTIME;
+
+static bool init_condition(pthread_cond_t *condition) {
+    return pthread_cond_init(condition, NULL) == 0;
+}
+#endif
+
 cellar_os_monitor *cellar_os_monitor_open(const cellar_allocator *allocator) {
     cellar_os_monitor *monitor = cellar_allocate(allocator, sizeof(*monitor));
     if (monitor == NULL) {
         return NULL;
     }
     if (pthread_mutex_init(&monitor->mutex, NULL) == 0) {
-        if (pthread_cond_init(&monitor->condition, NULL) == 0) {
+        if (init_condition(&monitor->condition)) {
             return monitor;
         }
         pthread_mutex_destroy(&monitor->mutex);
@@ -109,7 +131,7 @@ void cellar_os_wait(cellar_os_monitor *monitor) {
 }
 
 void cellar_os_wait_for(cellar_os_monitor *monitor, double seconds) {
-    const double end_s = read_clock(CLOCK_REALTIME) + seconds;
+    const double end_s = read_clock(WAIT_CLOCK) + seconds;
     const struct timespec end = {
         .tv_sec = (time_t)end_s,
         .tv_nsec = (long)((end_s - floor(end_s)) * NANOSECONDS_PER_SECOND),
