@@ -2,6 +2,8 @@
 #include "editor/application.h"
 #include "preview/command_line.h"
 
+#include <locale.h>
+
 typedef struct request {
     cellar_stream_options options;
     const char *path;
@@ -88,6 +90,8 @@ static bool open_display(GError **error) {
                             "picture without one");
         return false;
     }
+    /* GTK has taken up the whole of the user's locale, but numbers must read as in the files. */
+    setlocale(LC_NUMERIC, "C");
     return true;
 }
 
