@@ -47,6 +47,13 @@ static void on_question_changed(CellarAuditPanel *self) {
     cellar_auditor_set_question(auditor_of(self), disk, gtk_spin_button_get_value(self->speed));
 }
 
+/* Those that bear on this world. */
+static char *describe_draw_budgets(const cellar_world *world, const cellar_settings *settings) {
+    const cellar_contents contents = cellar_readout_contents((cellar_readout){.world = world});
+    return cellar_format_drawn(contents.has_triangles ? settings->triangles : 0,
+                               contents.has_splats ? settings->splats : 0);
+}
+
 /* The disk's field follows the throttle under Budgets, whenever that moves. */
 static void show_conditions(CellarAuditPanel *self) {
     CellarWorkspace *workspace = cellar_panel_get_workspace(self);
@@ -62,11 +69,11 @@ static void show_conditions(CellarAuditPanel *self) {
     const cellar_settings *settings = &venue.options.settings;
     const bool has_game = cellar_workspace_get_game(workspace) != NULL;
     g_autofree char *memory = cellar_format_size(settings->memory_bytes);
-    g_autofree char *triangles = cellar_format_count(settings->triangles);
+    g_autofree char *drawn = describe_draw_budgets(cellar_workspace_get_world(workspace), settings);
     g_autofree char *text =
-        g_strdup_printf("%s: %s, %s triangles, %g\u00a0px and a range of %g\u00a0m",
+        g_strdup_printf("%s: %s, %s, %g\u00a0px and a range of %g\u00a0m",
                         has_game ? "With the editor’s budgets, not the game’s" : "With the budgets",
-                        memory, triangles, settings->pixel_error, venue.options.range_m);
+                        memory, drawn, settings->pixel_error, venue.options.range_m);
     gtk_label_set_text(self->budgets, text);
 }
 

@@ -134,9 +134,9 @@ static void show_activity(CellarBudgetsPanel *self, const cellar_stats *stats,
         cellar_budget_row_set_binding(self->rows[budget], budget == binding);
     }
 
-    g_autofree char *entities = cellar_format_count(stats->active_entities);
+    g_autofree char *entities = cellar_format_counted(stats->active_entities, "entity", "entities");
     g_autofree char *bytes_read = cellar_format_size(stats->bytes_read);
-    g_autofree char *totals = g_strdup_printf("%s entities active · %s read", entities, bytes_read);
+    g_autofree char *totals = g_strdup_printf("%s active · %s read", entities, bytes_read);
     gtk_label_set_label(self->totals, totals);
 }
 

@@ -4,8 +4,9 @@
 
 static char *describe_view(const cellar_snapshot *snapshot, const cellar_world *world) {
     if (snapshot->omitted_cell_count > 0) {
-        g_autofree char *count = cellar_format_count(snapshot->omitted_cell_count);
-        return g_strdup_printf("The map lacks %s cells, which are past the port’s limit.", count);
+        g_autofree char *cells =
+            cellar_format_counted(snapshot->omitted_cell_count, "cell", "cells");
+        return g_strdup_printf("The map lacks %s past the port’s limit.", cells);
     }
     if (world == NULL) {
         return g_strdup("Open its world too, to see what its viewer sees.");

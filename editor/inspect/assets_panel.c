@@ -31,13 +31,12 @@ static char *get_detail(GtkListItem *row G_GNUC_UNUSED, CellarListingItem *item)
     }
     const cellar_listed *asset = cellar_listing_item_get(item);
     g_autofree char *size = cellar_format_size(asset->weight);
-    g_autofree char *count = cellar_format_count(asset->count);
-    const char *plural = asset->count == 1 ? "" : "s";
+    g_autofree char *placements = cellar_format_counted(asset->count, "placement", "placements");
     if (asset->splats == 0) {
-        return g_strdup_printf("%s · %s placement%s", size, count, plural);
+        return g_strdup_printf("%s · %s", size, placements);
     }
-    g_autofree char *splats = cellar_format_count(asset->splats);
-    return g_strdup_printf("%s · %s placement%s\n%s splats", size, count, plural, splats);
+    g_autofree char *splats = cellar_format_counted(asset->splats, "splat", "splats");
+    return g_strdup_printf("%s · %s\n%s", size, placements, splats);
 }
 
 static GdkContentProvider *on_drag_prepared(GtkListItem *row) {

@@ -33,9 +33,8 @@ static char *describe(const cellar_layer_info *layer) {
     if (layer->strategy == CELLAR_STRATEGY_TRIGGER && !layer->triggered) {
         return g_strdup_printf("%s · off", strategy);
     }
-    g_autofree char *cells = cellar_format_count(layer->cell_count);
-    return g_strdup_printf("%s · %s cell%s%s", strategy, cells, layer->cell_count == 1 ? "" : "s",
-                           layer->drawn ? "" : " · not drawn");
+    g_autofree char *cells = cellar_format_counted(layer->cell_count, "cell", "cells");
+    return g_strdup_printf("%s · %s%s", strategy, cells, layer->drawn ? "" : " · not drawn");
 }
 
 static void explain(gpointer control, const char *verb, const char *layer) {

@@ -18,16 +18,21 @@ char *cellar_format_count(uint64_t count) {
     return g_strdup_printf("%.3g %c", value, *prefix);
 }
 
+char *cellar_format_counted(uint64_t count, const char *one, const char *many) {
+    g_autofree char *figure = cellar_format_count(count);
+    return g_strdup_printf("%s %s", figure, count == 1 ? one : many);
+}
+
 char *cellar_format_drawn(uint64_t triangles, uint64_t splats) {
-    g_autofree char *triangle_count = cellar_format_count(triangles);
-    g_autofree char *splat_count = cellar_format_count(splats);
+    g_autofree char *triangle_text = cellar_format_counted(triangles, "triangle", "triangles");
+    g_autofree char *splat_text = cellar_format_counted(splats, "splat", "splats");
     if (splats == 0) {
-        return g_strdup_printf("%s triangles", triangle_count);
+        return g_steal_pointer(&triangle_text);
     }
     if (triangles == 0) {
-        return g_strdup_printf("%s splats", splat_count);
+        return g_steal_pointer(&splat_text);
     }
-    return g_strdup_printf("%s triangles · %s splats", triangle_count, splat_count);
+    return g_strdup_printf("%s · %s", triangle_text, splat_text);
 }
 
 char *cellar_format_metres(double metres) {

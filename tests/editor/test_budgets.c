@@ -14,6 +14,13 @@ enum { MIB = 1 << 20, MESH_COLOR = 0x0072b2, CAPTURE_SPLATS = 12000 };
 /* A read that has begun may pass the limit. This is a quarter of the whole bowl. */
 enum { ONE_READ_BYTES = 64 << 10 };
 
+static void test_one_of_a_thing_is_singular(void) {
+    g_autofree char *both = cellar_format_drawn(1, 1);
+    g_assert_cmpstr(both, ==, "1 triangle · 1 splat");
+    g_autofree char *none = cellar_format_drawn(0, 0);
+    g_assert_cmpstr(none, ==, "0 triangles");
+}
+
 static void test_every_step_of_a_slider_gives_a_new_round_value(void) {
     for (cellar_budget budget = 0; budget < CELLAR_BUDGET_COUNT; budget++) {
         const double last = cellar_budget_from_slider(budget, 1);
@@ -207,6 +214,9 @@ static void test_a_capture_has_budgets_of_its_own(void) {
     driver_assert_rests(window);
     g_assert_true(driver_shows(window, "up to degree 0"));
     g_assert_cmpuint(drawn_degree(window), ==, 0);
+    driver_reveal(window, "Audit");
+    g_assert_true(driver_shows(window, "splats, "));
+    g_assert_false(driver_shows(window, "triangles, "));
 
     const char *path = test_path(test_folder(), "drawn.ply");
     driver_act(window, "export-drawn-to", g_variant_new_bytestring(path));
@@ -220,6 +230,7 @@ static void test_a_capture_has_budgets_of_its_own(void) {
 }
 
 void add_budgets_tests(void) {
+    g_test_add_func("/editor/budgets/one-of-a-thing-is-singular", test_one_of_a_thing_is_singular);
     driver_add_test("/editor/budgets/a-capture-has-budgets-of-its-own",
                     test_a_capture_has_budgets_of_its_own);
     driver_add_test("/editor/budgets/always-layers-count-toward-no-level",
