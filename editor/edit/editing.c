@@ -67,7 +67,7 @@ bool cellar_editing_set(gpointer panel, const cellar_row *row, GError **error) {
     if (cellar_row_equal(old, row)) {
         return true;
     }
-    if (!cellar_edits_set(edits, row, 0, error)) {
+    if (!cellar_edits_set(edits, row, error)) {
         return false;
     }
     cellar_document_commit(document);

@@ -130,7 +130,7 @@ static void announce_errors(CellarSession *self) {
     }
 }
 
-void cellar_session_fail(CellarSession *self, const char *message) {
+static void fail(CellarSession *self, const char *message) {
     g_clear_object(&self->cook);
     g_clear_handle_id(&self->poll_id, g_source_remove);
     self->cook_state = CELLAR_COOK_ABSENT;
@@ -279,7 +279,7 @@ static void on_located(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoi
     cellar_location *location = g_task_propagate_pointer(G_TASK(result), &error);
     if (location == NULL) {
         if (!was_cancelled(error)) {
-            cellar_session_fail(data, error->message);
+            fail(data, error->message);
         }
         return;
     }
@@ -563,7 +563,7 @@ void cellar_session_advance(CellarSession *self, const cellar_shot *shot, uint32
     if (result != CELLAR_OK) {
         g_autofree char *message =
             g_strdup_printf("%s: streaming stopped: %s", self->path, cellar_result_text(result));
-        cellar_session_fail(self, message);
+        fail(self, message);
         return;
     }
     forget_answered_save(self);

@@ -85,7 +85,7 @@ void cellar_session_restart_cook(CellarSession *self);
 GListModel *cellar_session_get_errors(CellarSession *self);
 GListModel *cellar_session_get_warnings(CellarSession *self);
 
-/* All from here on, but for cellar_session_fail(), is for a session that is streaming. */
+/* All from here on is for a session that is streaming. */
 
 /* Those in the viewers' range. */
 const cellar_colliders *cellar_session_get_colliders(CellarSession *self);
@@ -141,8 +141,5 @@ bool cellar_session_has_undrawn_generation(CellarSession *self);
 
 /* Says that the world has been drawn as it stands. Not to be called while widgets are drawn. */
 void cellar_session_mark_drawn(CellarSession *self);
-
-/* Ends the session with an error, such as that it cannot be drawn. */
-void cellar_session_fail(CellarSession *self, const char *message);
 
 #endif

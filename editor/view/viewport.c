@@ -372,7 +372,6 @@ cellar_viewport_status cellar_viewport_get_status(CellarViewport *self) {
         .overlay = self->shot.look.overlay,
         .guides = self->shot.look.guides,
         .speed_m_per_s = cellar_viewpoint_get_speed(self->viewpoint),
-        .frame_ms = self->frame_s * 1000,
         .frames_drawn = self->frames_drawn,
         .is_foggy = self->shot.look.fog.strength > NOTICEABLE_FOG,
         .is_flashing = self->shot.look.flash > 0,

@@ -19,7 +19,6 @@ typedef struct cellar_viewport_status {
     cellar_overlay overlay;
     uint32_t guides; /* cellar_guide */
     double speed_m_per_s;
-    double frame_ms; /* Of the last frame that was drawn. */
     uint64_t frames_drawn;
     bool is_foggy;
     bool is_flashing;

@@ -59,9 +59,9 @@ static void apply(cellar_edits *edits, uint64_t entity, const cellar_row *row) {
     }
 }
 
-static void take_step(cellar_edits *edits, const char *label, uint64_t gesture, uint64_t entity,
+static void take_step(cellar_edits *edits, const char *label, uint64_t entity,
                       const cellar_row *row) {
-    const cellar_edit_history_step step = {label, gesture, entity, cellar_edits_get(edits, entity),
+    const cellar_edit_history_step step = {label, entity, cellar_edits_get(edits, entity),
                                            cellar_row_copy(row)};
     apply(edits, entity, step.after);
     cellar_edit_history_add(&edits->history, step);
@@ -110,8 +110,7 @@ static const char *label_of(const cellar_row_pose *was, const cellar_row_pose *n
     return "Edit Properties";
 }
 
-bool cellar_edits_set(cellar_edits *edits, const cellar_row *row, uint64_t gesture,
-                      GError **error) {
+bool cellar_edits_set(cellar_edits *edits, const cellar_row *row, GError **error) {
     g_autoptr(cellar_row) edited = get_existing(edits, row->entity, error);
     if (edited == NULL || !check_pose(&row->pose, error)) {
         return false;
@@ -123,14 +122,14 @@ bool cellar_edits_set(cellar_edits *edits, const cellar_row *row, uint64_t gestu
     edited->pose = row->pose;
     g_ptr_array_unref(edited->properties);
     edited->properties = g_ptr_array_ref(row->properties);
-    take_step(edits, label, gesture, row->entity, edited);
+    take_step(edits, label, row->entity, edited);
     return true;
 }
 
 bool cellar_edits_delete(cellar_edits *edits, uint64_t entity, GError **error) {
     g_autoptr(cellar_row) row = get_existing(edits, entity, error);
     if (row != NULL) {
-        take_step(edits, "Delete", 0, entity, NULL);
+        take_step(edits, "Delete", entity, NULL);
     }
     return row != NULL;
 }
@@ -153,7 +152,7 @@ static uint64_t add_row(cellar_edits *edits, const char *label, cellar_row *row)
         row->entity = cellar_hash_name(row->id, strlen(row->id));
     } while (cellar_authored_line(edits->authored, row->entity) != 0 ||
              cellar_edit_history_mentions(&edits->history, row->entity));
-    take_step(edits, label, 0, row->entity, row);
+    take_step(edits, label, row->entity, row);
     return row->entity;
 }
 
@@ -288,7 +287,7 @@ void cellar_edits_resolve_clashes(cellar_edits *edits, bool keep_mine) {
         const bool gives_up = change->clashes && !keep_mine;
         change->clashes = false;
         if (gives_up) {
-            take_step(edits, "Take the File's Version", 0, change->entity, change->saved);
+            take_step(edits, "Take the File's Version", change->entity, change->saved);
         }
     }
 }

@@ -20,10 +20,8 @@ cellar_row *cellar_edits_get(cellar_edits *edits, uint64_t entity);
 
 /* Each of the next four is one step of the history. */
 
-/* Takes the pose and the properties of a changed copy. Steps on one row with the same `gesture`,
- * other than 0, become one: a drag is undone as a whole. Fails on values that a cook would refuse.
- */
-bool cellar_edits_set(cellar_edits *edits, const cellar_row *row, uint64_t gesture, GError **error);
+/* Takes the pose and the properties of a changed copy. Fails on values that a cook would refuse. */
+bool cellar_edits_set(cellar_edits *edits, const cellar_row *row, GError **error);
 
 bool cellar_edits_delete(cellar_edits *edits, uint64_t entity, GError **error);
 

@@ -22,20 +22,7 @@ static cellar_edit_history_step *step_at(const cellar_edit_history *history, gui
 }
 
 void cellar_edit_history_add(cellar_edit_history *history, cellar_edit_history_step step) {
-    cellar_edit_history_step *last = history->done > 0 ? step_at(history, history->done - 1) : NULL;
-    if (last != NULL && step.gesture != 0 && last->gesture == step.gesture &&
-        last->entity == step.entity) {
-        cellar_row_free(step.before);
-        step.before = g_steal_pointer(&last->before);
-        history->done--;
-    }
     g_array_set_size(history->steps, history->done);
-
-    /* A drag that ends where it began is no step. */
-    if (cellar_row_equal(step.before, step.after)) {
-        clear_step(&step);
-        return;
-    }
     g_array_append_val(history->steps, step);
     history->done++;
 }

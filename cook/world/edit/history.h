@@ -6,7 +6,6 @@
 
 typedef struct cellar_edit_history_step {
     const char *label; /* Static. */
-    uint64_t gesture;
     uint64_t entity;
     cellar_row *before; /* Either may be NULL. */
     cellar_row *after;
@@ -20,8 +19,7 @@ typedef struct cellar_edit_history {
 cellar_edit_history cellar_edit_history_make(void);
 void cellar_edit_history_clear(cellar_edit_history *history);
 
-/* Takes the step's rows, and forgets what could be redone. It joins the last step if that is of the
- * same row and gesture. */
+/* Takes the step's rows, and forgets what could be redone. */
 void cellar_edit_history_add(cellar_edit_history *history, cellar_edit_history_step step);
 
 /* NULL if there is none. */

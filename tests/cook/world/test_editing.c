@@ -44,10 +44,10 @@ static void save(cellar_edits *edits) {
     g_assert_false(cellar_edits_has_unsaved(edits));
 }
 
-static void move(cellar_edits *edits, uint64_t entity, double x, uint64_t gesture) {
+static void move(cellar_edits *edits, uint64_t entity, double x) {
     g_autoptr(cellar_row) row = cellar_edits_get(edits, entity);
     row->pose.position[0] = x;
-    g_assert_true(cellar_edits_set(edits, row, gesture, NULL));
+    g_assert_true(cellar_edits_set(edits, row, NULL));
 }
 
 static void assert_file(const char *folder, const char *name, const char *expected) {
@@ -62,14 +62,14 @@ static void test_a_save_touches_only_the_changed_cells(void) {
                     "a;pine;1,50; 2 ;\"3\";\"x;\r\ny\"\r\nb;pine;4;5;6\r\nc;pine;7;8;9",
                     -1);
     g_autoptr(cellar_edits) edits = open_world(folder);
-    move(edits, named("a"), 1.234, 0);
+    move(edits, named("a"), 1.234);
     g_assert_true(cellar_edits_delete(edits, named("b"), NULL));
     g_assert_cmpuint(cellar_edits_duplicate(edits, named("c"), NULL), ==, named("c-2"));
     g_autoptr(cellar_row) copy = cellar_edits_get(edits, named("c-2"));
     g_assert_true(cellar_row_set_property(copy, " Owner", "say \"hi\"; go", NULL));
     g_assert_false(cellar_row_set_property(copy, "Yaw", "3", NULL));
     cellar_row_turn(copy, (const double[3]){0, 1, 0}, 30);
-    g_assert_true(cellar_edits_set(edits, copy, 0, NULL));
+    g_assert_true(cellar_edits_set(edits, copy, NULL));
     save(edits);
     assert_file(folder, "a.csv",
                 "Trees;;\r\n ID ;Asset;X;Y;Z;Note;yaw;owner\r\n\r\n"
@@ -84,7 +84,7 @@ static void test_a_save_keeps_encoding_links_and_permissions(void) {
     g_assert_cmpint(symlink(real, test_path(folder, "a.csv")), ==, 0);
     g_chmod(real, 0664);
     g_autoptr(cellar_edits) edits = open_world(folder);
-    move(edits, named("a"), 5, 0);
+    move(edits, named("a"), 5);
     save(edits);
     assert_file(folder, "real.txt", "id,asset,x,y,z,by\na,pine,5,2,3,Zo\xEB\n");
     GStatBuf status;
@@ -93,14 +93,14 @@ static void test_a_save_keeps_encoding_links_and_permissions(void) {
 
     g_autoptr(cellar_row) row = cellar_edits_get(edits, named("a"));
     cellar_row_set_property(row, "by", "\xE6\x9E\x97", NULL);
-    cellar_edits_set(edits, row, 0, NULL);
+    cellar_edits_set(edits, row, NULL);
     g_autoptr(GError) error = NULL;
     g_assert_false(try_save(edits, &error));
     test_assert_contains(error->message, "a.csv: the text has letters that WINDOWS-1252");
     g_assert_true(cellar_edits_has_unsaved(edits));
 
     cellar_edits_undo(edits);
-    move(edits, named("a"), 6, 0);
+    move(edits, named("a"), 6);
     g_chmod(real, 0444);
     g_clear_error(&error);
     g_assert_false(try_save(edits, &error));
@@ -130,7 +130,7 @@ static void test_a_moved_row_and_its_twins_keep_their_entities(void) {
         const char *folder = write_world("asset,x,y,z\npine,1,2,3\npine,1,2,3\npine,1,2,3\n", -1);
         g_autoptr(GArray) before = entities_of(folder);
         g_autoptr(cellar_edits) edits = open_world(folder);
-        move(edits, g_array_index(before, uint64_t, moved), 9, 0);
+        move(edits, g_array_index(before, uint64_t, moved), 9);
         save(edits);
         g_autoptr(GArray) after = entities_of(folder);
         g_assert_cmpmem(before->data, before->len * 8, after->data, after->len * 8);
@@ -139,7 +139,7 @@ static void test_a_moved_row_and_its_twins_keep_their_entities(void) {
     const char *folder = write_world("id,asset,x,y,z\n,pine,1,2,3\n", -1);
     g_autoptr(GArray) only = entities_of(folder);
     g_autoptr(cellar_edits) edits = open_world(folder);
-    move(edits, *(uint64_t *)only->data, 9, 0);
+    move(edits, *(uint64_t *)only->data, 9);
     save(edits);
     g_autofree char *spelled =
         g_strdup_printf("id,asset,x,y,z\n#%016" PRIx64 ",pine,9,2,3\n", *(uint64_t *)only->data);
@@ -149,10 +149,10 @@ static void test_a_moved_row_and_its_twins_keep_their_entities(void) {
     assert_file(folder, "a.csv", "id,asset,x,y,z\n,pine,1,2,3\n");
 }
 
-static void test_a_drag_is_one_step(void) {
+static void test_only_a_change_is_a_step(void) {
     g_autoptr(cellar_edits) edits = open_world(write_world("id,asset,x,y,z\na,pine,1,2,3\n", -1));
-    move(edits, named("a"), 2, 7);
-    move(edits, named("a"), 3, 7);
+    move(edits, named("a"), 3);
+    move(edits, named("a"), 3);
     g_assert_cmpstr(cellar_edits_undo_label(edits), ==, "Move");
     g_assert_cmpuint(cellar_edits_undo(edits), ==, named("a"));
     g_assert_false(cellar_edits_has_unsaved(edits));
@@ -161,13 +161,13 @@ static void test_a_drag_is_one_step(void) {
     g_autoptr(cellar_row) row = cellar_edits_get(edits, named("a"));
     g_assert_cmpfloat(row->pose.position[0], ==, 3);
     row->pose.scale[1] = 0;
-    g_assert_false(cellar_edits_set(edits, row, 0, NULL));
+    g_assert_false(cellar_edits_set(edits, row, NULL));
 }
 
 static void test_a_change_from_outside_is_never_overwritten(void) {
     const char *folder = write_world("id,asset,x,y,z\na,pine,1,0,0\nb,pine,2,0,0\n", -1);
     g_autoptr(cellar_edits) edits = open_world(folder);
-    move(edits, named("a"), 5, 0);
+    move(edits, named("a"), 5);
     const char *theirs = "id,asset,x,y,z\nb,pine,7,0,0\na,pine,1,0,0\n";
     test_write(folder, "a.csv", theirs, -1);
     g_autoptr(GError) error = NULL;
@@ -177,7 +177,7 @@ static void test_a_change_from_outside_is_never_overwritten(void) {
     save(edits);
     assert_file(folder, "a.csv", "id,asset,x,y,z\nb,pine,7,0,0\na,pine,5,0,0\n");
 
-    move(edits, named("a"), 6, 0);
+    move(edits, named("a"), 6);
     test_write(folder, "a.csv", "id,asset,x,y,z\na,pine,8,0,0\n", -1);
     cellar_edits_rebase(edits, cellar_authored_load(folder, NULL));
     g_clear_error(&error);
@@ -194,7 +194,7 @@ static void test_nothing_is_written_while_world_json_is_broken(void) {
     const char *rows = "id,asset,x,y,z\na,pine,1,0,0\n";
     const char *folder = write_world(rows, -1);
     g_autoptr(cellar_edits) edits = open_world(folder);
-    move(edits, named("a"), 5, 0);
+    move(edits, named("a"), 5);
     test_write(folder, "world.json", "{\"assets\"", -1);
     g_autoptr(GError) error = NULL;
     g_assert_false(try_save(edits, &error));
@@ -221,7 +221,7 @@ static void test_edits_outlast_a_file_that_is_broken_for_a_while(void) {
         const char *folder = write_world(ROWS, -1);
         g_autoptr(cellar_edits) edits = open_world(folder);
         g_assert_true(cellar_edits_delete(edits, named("a"), NULL));
-        move(edits, named("b"), 5, 0);
+        move(edits, named("b"), 5);
         change_outside(edits, folder, BROKEN[i]);
         g_autoptr(GError) error = NULL;
         g_assert_false(try_save(edits, &error));
@@ -237,7 +237,7 @@ static void test_edits_outlast_a_file_that_is_broken_for_a_while(void) {
 static void test_undo_and_redo_clash_with_a_later_change_from_outside(void) {
     const char *folder = write_world("id,asset,x,y,z,team\na,pine,1,0,0,red\n", -1);
     g_autoptr(cellar_edits) edits = open_world(folder);
-    move(edits, named("a"), 5, 0);
+    move(edits, named("a"), 5);
     save(edits);
     change_outside(edits, folder, "id,asset,x,y,z,team\na,pine,5,0,0,blue\n");
     cellar_edits_undo(edits);
@@ -256,7 +256,7 @@ static void test_a_row_that_reads_back_in_another_form_is_no_clash(void) {
     for (int i = 0; i < 2; i++) {
         g_autoptr(cellar_row) row = cellar_edits_get(edits, named("a"));
         cellar_row_turn(row, (const double[3]){0, 1, 0}, 30);
-        g_assert_true(cellar_edits_set(edits, row, 0, NULL));
+        g_assert_true(cellar_edits_set(edits, row, NULL));
     }
     save(edits);
     for (int i = 0; i < 4; i++) {
@@ -269,7 +269,7 @@ static void test_a_row_that_reads_back_in_another_form_is_no_clash(void) {
 static void test_an_edit_during_a_save_stays_unsaved(void) {
     const char *folder = write_world("id,asset,x,y,z\na,pine,1,0,0\n", -1);
     g_autoptr(cellar_edits) edits = open_world(folder);
-    move(edits, named("a"), 5, 0);
+    move(edits, named("a"), 5);
     cellar_save *plan = cellar_edits_begin_save(edits, NULL);
     cellar_edits_undo(edits);
     g_assert_true(cellar_save_run(plan, NULL));
@@ -318,7 +318,7 @@ static void edit_at_random(cellar_edits *edits, GArray *entities) {
             cellar_row_turn(row, direction, choice == 6 ? 90 : g_test_rand_double_range(0, 360));
         }
         cellar_row_set_property(row, "note", choice == 4 ? "a,b;\t\"c\"\nd" : "", NULL);
-        g_assert_true(cellar_edits_set(edits, row, 0, NULL));
+        g_assert_true(cellar_edits_set(edits, row, NULL));
     }
 }
 
@@ -386,7 +386,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/editing/changed-cells", test_a_save_touches_only_the_changed_cells);
     g_test_add_func("/editing/file-kept", test_a_save_keeps_encoding_links_and_permissions);
     g_test_add_func("/editing/identity", test_a_moved_row_and_its_twins_keep_their_entities);
-    g_test_add_func("/editing/drag", test_a_drag_is_one_step);
+    g_test_add_func("/editing/steps", test_only_a_change_is_a_step);
     g_test_add_func("/editing/outside", test_a_change_from_outside_is_never_overwritten);
     g_test_add_func("/editing/broken-world", test_nothing_is_written_while_world_json_is_broken);
     g_test_add_func("/editing/broken-file", test_edits_outlast_a_file_that_is_broken_for_a_while);
