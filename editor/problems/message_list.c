@@ -3,9 +3,11 @@
 /* A bad export can have a million faults, and each row is a widget. */
 enum { MAX_ROWS = 100 };
 
-/* A scrolled window takes its natural height from lines of this length. */
 /* A label with no least width is measured by breaking it after every letter, which is slow. */
-enum { NARROWEST_CHARS = 20, LINE_CHARS = 48 };
+enum { NARROWEST_CHARS = 20 };
+
+/* A scrolled window takes its natural height from lines of this length. */
+enum { LINE_CHARS = 48 };
 
 struct _CellarMessageList {
     GtkWidget parent_instance;

@@ -10,7 +10,7 @@ struct _CellarLegend {
     CellarPanel parent_instance;
     GtkWidget *card;
     GtkLabel *notice;
-    GtkGrid *grid; /* Row 0 notices the headings. */
+    GtkGrid *grid; /* Row 0 holds the headings. */
     GtkLabel *title;
     GtkWidget *cells_heading;
     int row_count;
