@@ -6,6 +6,7 @@ runtime_sources = link_pace_source + files(
   'dependencies.c', 'desc.c', 'frame.c', 'ground.c', 'harmonics.c', 'holding.c', 'moving.c',
   'placement.c', 'queries.c', 'unpack.c', 'viewers.c', 'why.c', 'world.c',
   'base/error.c', 'base/figure.c', 'base/heap.c', 'base/lookup.c', 'base/memory.c',
+  'base/text.c',
   'catalog/banding.c', 'catalog/catalog.c', 'catalog/catalog_load.c', 'catalog/manifest_file.c',
   'catalog/merge.c',
   'draw/batches.c', 'draw/cut.c', 'draw/detached.c',

@@ -1,4 +1,5 @@
 /* The public functions that look into a world without changing what it does. */
+#include "runtime/base/text.h"
 #include "runtime/harmonics.h"
 #include "runtime/world.h"
 
@@ -105,23 +106,6 @@ static void explain(const cellar_world *world, uint32_t cell, cellar_cell_info *
     }
 }
 
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
-/* Half a character would make the name invalid UTF-8. */
-static void copy_name(const char *name, char out[CELLAR_CELL_NAME_BYTES]) {
-    size_t length = strlen(name);
-    if (length >= CELLAR_CELL_NAME_BYTES) {
-        length = CELLAR_CELL_NAME_BYTES - 1;
-        while (length > 0 && continues_character(name[length])) {
-            length--;
-        }
-    }
-    memcpy(out, name, length);
-    out[length] = '\0';
-}
-
 static cellar_cell_info describe_cell(const cellar_world *world, uint32_t cell) {
     const cellar_generation *generation = world->generation;
     const cellar_cell_record *record = &generation->catalog.manifest.cells[cell];
@@ -147,7 +131,7 @@ static cellar_cell_info describe_cell(const cellar_world *world, uint32_t cell) 
         .active = generation->cells[cell].active,
         .due = cellar_plan_activates(cellar_plan_find_play(generation->plan, cell)),
     };
-    copy_name(cellar_cell_name_of(generation, cell), info.name);
+    cellar_text_print(info.name, sizeof(info.name), "%s", cellar_cell_name_of(generation, cell));
     copy_bounds(world, &record->bounds, info.bounds_min, info.bounds_max);
     explain(world, cell, &info);
 

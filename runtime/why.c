@@ -1,11 +1,12 @@
 /* Puts into words why a cell is drawn, or is not. */
 #include "runtime/base/error.h"
 #include "runtime/base/figure.h"
+#include "runtime/base/text.h"
 #include "runtime/world.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
-#include <stdio.h>
+#include <string.h>
 
 typedef struct sentence {
     char *text;
@@ -18,12 +19,11 @@ static void say(sentence *out, const char *format, ...) CELLAR_PRINTF(2, 3);
 static void say(sentence *out, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const size_t room = out->capacity - out->length;
-    const int wanted = vsnprintf(out->text + out->length, room, format, arguments);
+    char *end = out->text + out->length;
+    const bool is_whole =
+        cellar_text_print_list(end, out->capacity - out->length, format, arguments);
     va_end(arguments);
-    if (wanted > 0) {
-        out->length += (size_t)wanted < room ? (size_t)wanted : room - 1;
-    }
+    out->length = is_whole ? out->length + strlen(end) : out->capacity - 1;
 }
 
 static cellar_cell_info look_up(const cellar_world *world, cellar_cell_id id) {

@@ -1,12 +1,11 @@
 #include "runtime/base/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "runtime/base/text.h"
 
 cellar_result cellar_fail(cellar_error *error, cellar_result code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof(error->message), format, arguments);
+    cellar_text_print_list(error->message, sizeof(error->message), format, arguments);
     va_end(arguments);
     error->code = code;
     return code;

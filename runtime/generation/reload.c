@@ -1,5 +1,6 @@
 #include "runtime/generation/reload.h"
 
+#include "runtime/base/text.h"
 #include "runtime/generation/carry.h"
 #include "runtime/generation/recook.h"
 #include "runtime/host/colliders.h"
@@ -7,7 +8,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -86,11 +86,11 @@ static void refuse(cellar_world *world, uint64_t needed_bytes, bool is_exact) {
     self->needed_bytes = is_exact ? needed_bytes : world->residency.budget_bytes + 1;
     const cellar_alarm alarm = {CELLAR_ALERT_OVER_BUDGET, .subject = self->tried_hash,
                                 .figure = (double)needed_bytes};
-    snprintf(self->refusal, sizeof(self->refusal),
-             "%s: it was cooked again, and the new generation does not fit beside the "
-             "old, which stays; raise the memory budget to %s%" PRIu64
-             " bytes, or open the world again",
-             path_of(world), is_exact ? "" : "about ", needed_bytes);
+    cellar_text_print(self->refusal, sizeof(self->refusal),
+                      "%s: it was cooked again, and the new generation does not fit beside the "
+                      "old, which stays; raise the memory budget to %s%" PRIu64
+                      " bytes, or open the world again",
+                      path_of(world), is_exact ? "" : "about ", needed_bytes);
     cellar_watchdog_raise(&world->watchdog, alarm, "%s", self->refusal);
 }
 

@@ -1,9 +1,10 @@
 #include "runtime/report/watchdog.h"
 
+#include "runtime/base/text.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 
 static const double HITCH_MS = 33;
 static const double SLOW_JOB_MS = 8;
@@ -48,7 +49,7 @@ void cellar_watchdog_raise(cellar_watchdog *watchdog, cellar_alarm alarm, const 
                            .cell = alarm.cell, .figure = alarm.figure);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(alert->message, sizeof(alert->message), format, arguments);
+    cellar_text_print_list(alert->message, sizeof(alert->message), format, arguments);
     va_end(arguments);
 }
 

@@ -14,6 +14,13 @@ foreach name : ['alerts', 'promises', 'world'] + (with_tools ? ['fly'] : [])
   )
 endforeach
 
+test('runtime-text',
+  executable('test_text', 'test_text.c', '../../runtime/base/text.c',
+    dependencies: [support_dep, sim_dep],
+  ),
+  kwargs: test_options,
+)
+
 subdir('features')
 subdir('simulation')
 subdir('trace')
