@@ -66,6 +66,16 @@ void cellar_field_bind(GtkEntry *entry, cellar_field_func *take, gpointer owner)
     g_signal_connect(entry, "changed", G_CALLBACK(on_typed), NULL);
 }
 
+void cellar_field_submit_within(GtkWidget *container) {
+    for (GtkWidget *widget = container; widget != NULL;
+         widget = gtk_widget_get_focus_child(widget)) {
+        if (g_object_get_data(G_OBJECT(widget), KEY) != NULL) {
+            submit(GTK_ENTRY(widget));
+            return;
+        }
+    }
+}
+
 void cellar_field_show(GtkEntry *entry, const char *text, bool replaces) {
     field *self = g_object_get_data(G_OBJECT(entry), KEY);
     if (!replaces && self->is_typed && g_strcmp0(self->value, text) == 0) {

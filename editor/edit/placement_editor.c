@@ -206,6 +206,10 @@ static gboolean show_selection(gpointer data) {
     self->show_id = 0;
     const cellar_selected *selected =
         cellar_selection_get(cellar_workspace_get_selection(cellar_panel_get_workspace(self)));
+    /* A key can select something else while the focus stays in a field. */
+    if (selected == NULL || selected->entity != self->entity) {
+        cellar_field_submit_within(self->form);
+    }
     g_autoptr(cellar_row) row = cellar_editing_copy_selected(self);
     if (row != NULL) {
         show_row(self, row);

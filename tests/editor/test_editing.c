@@ -424,7 +424,22 @@ static void test_a_signal_to_quit_asks_first(void) {
     driver_wait_until(gtk_application_get_windows(application) == NULL);
 }
 
+static void test_what_was_typed_outlasts_a_new_selection(void) {
+    const char *folder = cards_new(RED, ROWS);
+    CellarWindow *window = open_for_editing(folder);
+    click(window, 0, 0);
+    type_into(window, "x", "2");
+    cellar_editing_select(handles_of(window), cellar_name_id("spawn"));
+    driver_run_for(100);
+    save(window);
+    g_assert_true(file_has(folder, "props.csv", "crate;card;2;"));
+    g_assert_true(file_has(folder, "props.csv", "spawn;;-3,5;"));
+    driver_close(window);
+}
+
 void add_editing_tests(void) {
+    driver_add_test("/editor/editing/typed-then-selected",
+                    test_what_was_typed_outlasts_a_new_selection);
     driver_add_test("/editor/editing/signals", test_a_signal_to_quit_asks_first);
     driver_add_test("/editor/editing/early-drop",
                     test_a_dropped_model_replaces_only_what_cannot_be_edited);
