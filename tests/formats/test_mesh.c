@@ -4,7 +4,6 @@
 #include "tests/support/support.h"
 
 #include <math.h>
-#include <meshoptimizer.h>
 #include <string.h>
 
 enum { ALL_CHANNELS = 15, LATTICE_LOG2 = -10, HOSTILE_VERTICES = 20, HOSTILE_TRIANGLES = 12 };
@@ -72,8 +71,19 @@ static cellar_mesh_source sheet(uint32_t channels, uint32_t side, uint32_t rough
         const uint32_t corners[6] = {at, at + side, at + 1, at + 1, at + side, at + side + 1};
         memcpy(&indices[6 * quad], corners, sizeof(corners));
     }
-    meshopt_optimizeVertexFetch(vertices, indices, source.index_count, vertices,
-                                source.vertex_count, sizeof(*vertices));
+
+    /* In the order of first use, as the cook leaves them. */
+    g_autofree cellar_packed_vertex *by_row =
+        g_memdup2(vertices, source.vertex_count * sizeof(*vertices));
+    g_autofree uint32_t *places = g_new0(uint32_t, source.vertex_count); /* Each plus 1. */
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < source.index_count; i++) {
+        if (places[indices[i]] == 0) {
+            vertices[used++] = by_row[indices[i]];
+            places[indices[i]] = used;
+        }
+        indices[i] = places[indices[i]] - 1;
+    }
     return source;
 }
 
