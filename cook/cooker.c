@@ -194,7 +194,8 @@ static void conclude(cellar_cooker *cooker, const cellar_context *context,
 
 static void cook_world(cellar_cooker *cooker, const cellar_context *context,
                        cellar_cook_outcome *outcome) {
-    if (!cellar_carryover_refresh_assets(cooker->kept, context)) {
+    /* With a receipt, the placements may turn out not to be needed. */
+    if (!cellar_carryover_refresh_assets(cooker->kept, context, cooker->last == NULL)) {
         return;
     }
     g_autoptr(cellar_receipt) receipt = cellar_receipt_begin(context, &cooker->kept->assets);

@@ -39,7 +39,34 @@ static void forget_assets(cellar_carryover *kept) {
     cellar_assets_clear(&kept->assets);
 }
 
-bool cellar_carryover_refresh_assets(cellar_carryover *kept, const cellar_context *context) {
+/* Their faults are reported when the graph asks for them. */
+static void read_sheets_ahead(cellar_sheets *sheets, const cellar_context *context) {
+    g_autoptr(cellar_report) unread = cellar_report_new();
+    cellar_context own = *context;
+    own.report = unread;
+    if (cellar_sheets_read(sheets, &own)) {
+        /* This hashes the files, which the receipt would do on one thread. */
+        cellar_sheets_are_current(sheets, &own);
+    }
+}
+
+typedef struct refreshing {
+    const cellar_context *context;
+    cellar_sheets *sheets;
+    cellar_assets assets;
+} refreshing;
+
+static void cook_assets_or_read_sheets(void *data, size_t turn) {
+    refreshing *job = data;
+    if (turn == 0) {
+        job->assets = cellar_assets_cook(job->context);
+    } else {
+        read_sheets_ahead(job->sheets, job->context);
+    }
+}
+
+bool cellar_carryover_refresh_assets(cellar_carryover *kept, const cellar_context *context,
+                                     bool reads_ahead) {
     const cellar_hash world_hash = hash_world(context);
     if (!cellar_hash_equal(world_hash, kept->world_hash)) {
         forget_assets(kept);
@@ -48,7 +75,9 @@ bool cellar_carryover_refresh_assets(cellar_carryover *kept, const cellar_contex
     }
 
     context->progress->stage = "assets";
-    cellar_assets assets = cellar_assets_cook(context);
+    refreshing job = {.context = context, .sheets = kept->sheets};
+    cellar_jobs_for_each(context->jobs, reads_ahead ? 2 : 1, cook_assets_or_read_sheets, &job);
+    cellar_assets assets = job.assets;
     if (cellar_progress_is_cancelled(context->progress)) {
         cellar_assets_clear(&assets);
         return false;

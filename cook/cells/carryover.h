@@ -25,8 +25,10 @@ cellar_carryover *cellar_carryover_new(void);
 void cellar_carryover_free(cellar_carryover *kept);
 
 /* Cooks the assets, and drops all that their changes outdate. Faults go to the report. False if
- * the cook was cancelled. */
-bool cellar_carryover_refresh_assets(cellar_carryover *kept, const cellar_context *context);
+ * the cook was cancelled. With `reads_ahead` the placements are parsed meanwhile, which keeps a
+ * core busy while models wait for a texture or an importer. */
+bool cellar_carryover_refresh_assets(cellar_carryover *kept, const cellar_context *context,
+                                     bool reads_ahead);
 
 /* Whether the placements and the terrain were made from the bytes that the sources now stand for,
  * and not from a save that came in between. */

@@ -274,21 +274,24 @@ static void check_or_write(void *data, size_t turn) {
     }
 }
 
-GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_manifest_desc *desc,
-                             cellar_tables *tables, GError **error) {
+void cellar_pack_describe(const cellar_context *context, const cellar_manifest_desc *desc,
+                          cellar_tables *tables) {
     const cellar_graph *graph = desc->graph;
-    cellar_world_record world = {
+    tables->world = (cellar_world_record){
         .bounds = or_point(graph->bounds),
         .cell_size_m = context->cell_size_m,
         .placements = graph->placements,
         .flags = graph->is_provisional ? CELLAR_WORLD_RECORD_PROVISIONAL : 0,
     };
-    world.name = cellar_tables_add_text(tables, context->world->name);
-    world.cooker = cellar_tables_add_text(tables, desc->versions);
+    tables->world.name = cellar_tables_add_text(tables, context->world->name);
+    tables->world.cooker = cellar_tables_add_text(tables, desc->versions);
     describe_graph(desc, tables);
+}
 
+GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_manifest_desc *desc,
+                             const cellar_tables *tables, GError **error) {
     cellar_manifest manifest = cellar_tables_view(tables);
-    manifest.world = &world;
+    manifest.world = &tables->world;
     manifest.paks = desc->paks;
     manifest.pak_count = tables->layout->paks->len;
     const size_t size = cellar_manifest_size(&manifest);

@@ -20,10 +20,14 @@ typedef struct cellar_manifest_desc {
     bool may_amend;          /* The output folder keeps the base. */
 } cellar_manifest_desc;
 
-/* The bytes of `world.cellar`: a manifest, or an amendment to the base. Fails past a limit. Tables
- * that have made a manifest from the same assets are added to: they spare describing its cells
- * again, and keep what is no longer used. */
+/* Fills the tables, for which the paks' records need not be ready. Tables that have made a manifest
+ * from the same assets are added to: they spare describing its cells again, and keep what is no
+ * longer used. */
+void cellar_pack_describe(const cellar_context *context, const cellar_manifest_desc *desc,
+                          cellar_tables *tables);
+
+/* Then the bytes of `world.cellar`: a manifest, or an amendment to the base. Fails past a limit. */
 GBytes *cellar_pack_manifest(const cellar_context *context, const cellar_manifest_desc *desc,
-                             cellar_tables *tables, GError **error);
+                             const cellar_tables *tables, GError **error);
 
 #endif

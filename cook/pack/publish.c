@@ -90,6 +90,27 @@ static bool is_amendment(GBytes *file) {
     return cellar_is_amendment(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
 }
 
+typedef struct packing_job {
+    const cellar_context *context;
+    const cellar_manifest_desc *desc;
+    packing *packing;
+    cellar_output *output;
+    uint32_t first_new_pak;
+    bool has_paks;
+} packing_job;
+
+/* Both only read the layout. */
+static void write_paks_or_describe(void *data, size_t turn) {
+    packing_job *job = data;
+    packing *self = job->packing;
+    if (turn == 0) {
+        job->has_paks = cellar_paks_write(job->context, &self->layout, job->first_new_pak,
+                                          job->output, records_of(self->paks));
+    } else {
+        cellar_pack_describe(job->context, job->desc, &self->tables);
+    }
+}
+
 static GBytes *write_generation(cellar_publisher *publisher, const cellar_context *context,
                                 const cellar_graph *graph, GError **error) {
     g_autoptr(cellar_output) output =
@@ -101,9 +122,6 @@ static GBytes *write_generation(cellar_publisher *publisher, const cellar_contex
     const uint32_t first_new_pak = self->paks->len;
     cellar_pak_layout_add_cells(&self->layout, graph, self->tables.number);
     g_array_set_size(self->paks, self->layout.paks->len);
-    if (!cellar_paks_write(context, &self->layout, first_new_pak, output, records_of(self->paks))) {
-        return NULL;
-    }
 
     const cellar_base *base = self->base.file != NULL ? &self->base : NULL;
     const cellar_manifest_desc desc = {
@@ -114,6 +132,12 @@ static GBytes *write_generation(cellar_publisher *publisher, const cellar_contex
         .base = base,
         .may_amend = base != NULL && cellar_output_keep_base(output, base->manifest.checksum),
     };
+    packing_job job = {context, &desc, self, output, first_new_pak, false};
+    cellar_jobs_for_each(context->jobs, 2, write_paks_or_describe, &job);
+    if (!job.has_paks) {
+        return NULL;
+    }
+
     g_autoptr(GBytes) manifest = cellar_pack_manifest(context, &desc, &self->tables, error);
     if (manifest == NULL ||
         !cellar_output_publish(output, manifest, records_of(self->paks), self->paks->len, error)) {

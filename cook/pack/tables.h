@@ -7,6 +7,7 @@
 typedef struct cellar_tables {
     const cellar_pak_layout *layout;
     uint32_t number; /* Of the manifest that they last made; 0 until then. */
+    cellar_world_record world;
     GArray *layers;
     GArray *cells;
     GArray *frames;
