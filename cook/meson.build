@@ -1,5 +1,5 @@
 jobs_dep = declare_dependency(
-  link_with: static_library('cellar-jobs', 'steps/jobs.c',
+  link_with: static_library('cellar-jobs', 'steps/jobs.c', 'steps/memory.c',
     c_args: strict_args,
     include_directories: root_include,
     dependencies: glib_dep,
@@ -134,7 +134,6 @@ cook_dep = declare_dependency(
     'steps/inputs.c',
     'steps/io.c',
     'steps/key.c',
-    'steps/memory.c',
     'steps/product.c',
     'steps/sources.c',
     'steps/spill.c',

@@ -107,6 +107,8 @@ static cellar_scene *import_scene(const cellar_model_file *file, uint64_t allowa
         .time_limit_s = file->context->import_limit_s,
         .cancellable = file->context->progress->cancellable,
         .allowance_bytes = allowance_bytes,
+        .thread_count =
+            file->context->allowance_bytes == 0 ? cellar_jobs_thread_count(file->context->jobs) : 1,
     };
     g_autoptr(GError) failure = NULL;
     cellar_scene *scene = cellar_import_scene(file->asset->file.path, &options, files, &failure);

@@ -61,7 +61,7 @@ static cellar_scene *import_into(const char *path, const cellar_import_options *
     if (options->workers != NULL) {
         cellar_import_read_in_worker(path, options, store_fd, journal);
     } else {
-        cellar_import_read(path, store_fd, cellar_journal_add, journal);
+        cellar_import_read(path, store_fd, options->thread_count, cellar_journal_add, journal);
     }
     if (journal->error != NULL) {
         return NULL;

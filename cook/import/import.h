@@ -53,6 +53,7 @@ typedef struct cellar_import_options {
     double time_limit_s;       /* Default: one that grows with the bytes read. */
     /* A worker is stopped as it comes to read more than this in all. Default: no limit. */
     uint64_t allowance_bytes;
+    uint32_t thread_count; /* For loading a large file. Default: 1. */
 } cellar_import_options;
 
 /* The caller owns the scene. On failure it is NULL, and the error's message starts with `path`.

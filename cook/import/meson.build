@@ -7,9 +7,9 @@ import_deps = [
 ]
 
 import_lib = static_library('cellar-import',
-  'collision_nodes.c', 'conventions.c', 'extras.c', 'flatten.c', 'import.c', 'job.c', 'journal.c',
-  'matrix.c', 'paths.c', 'polygon.c', 'read.c', 'request.c', 'scene.c', 'scene_draft.c',
-  'scene_draft_mesh.c', 'store.c', 'worker.c', 'workers.c',
+  'collision_nodes.c', 'conventions.c', 'copy.c', 'extras.c', 'flatten.c', 'import.c', 'job.c',
+  'journal.c', 'matrix.c', 'paths.c', 'polygon.c', 'read.c', 'request.c', 'scene.c',
+  'scene_draft.c', 'scene_draft_mesh.c', 'store.c', 'worker.c', 'workers.c',
   'assimp/maps.c', 'assimp/material.c', 'assimp/mesh.c', 'assimp/mtl_text.c', 'assimp/node.c',
   'assimp/obj_text.c', 'assimp/ply_points.c', 'assimp/points.c', 'assimp/reader.c',
   'assimp/stl_text.c', 'assimp/text.c', 'assimp/truncation.c',

@@ -28,8 +28,10 @@ static void read_model(cellar_scene_draft *draft) {
     }
 }
 
-void cellar_import_read(const char *path, int store_fd, cellar_journal_sink *sink, void *user) {
+void cellar_import_read(const char *path, int store_fd, uint32_t thread_count,
+                        cellar_journal_sink *sink, void *user) {
     g_autoptr(cellar_import_job) job = cellar_import_job_new(path, store_fd, sink, user);
+    cellar_import_store_use_threads(job->store, thread_count);
     g_autoptr(cellar_scene_draft) draft = cellar_scene_draft_new(job);
     read_model(draft);
     if (!cellar_import_job_failed(job)) {

@@ -5,6 +5,7 @@
 #include "cook/import/journal.h"
 
 /* Fills the empty file `store_fd`. The last entry that `sink` gets tells how it went. */
-void cellar_import_read(const char *path, int store_fd, cellar_journal_sink *sink, void *user);
+void cellar_import_read(const char *path, int store_fd, uint32_t thread_count,
+                        cellar_journal_sink *sink, void *user);
 
 #endif

@@ -7,21 +7,24 @@
 
 typedef struct envelope {
     struct msghdr message;
-    struct iovec text;
+    struct iovec parts[2];
+    uint32_t thread_count;
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
 } envelope;
 
 static void open_envelope(envelope *self, const char *text, size_t size) {
-    *self = (envelope){.text = {(void *)text, size}};
-    self->message = (struct msghdr){.msg_iov = &self->text,
-                                    .msg_iovlen = 1,
+    *self = (envelope){.parts = {{&self->thread_count, sizeof(uint32_t)}, {(void *)text, size}}};
+    self->message = (struct msghdr){.msg_iov = self->parts,
+                                    .msg_iovlen = G_N_ELEMENTS(self->parts),
                                     .msg_control = self->control,
                                     .msg_controllen = sizeof(self->control)};
 }
 
-bool cellar_import_request_send(int socket_fd, const char *path, int store_fd) {
+bool cellar_import_request_send(int socket_fd, const char *path, int store_fd,
+                                uint32_t thread_count) {
     envelope sent;
     open_envelope(&sent, path, strlen(path) + 1);
+    sent.thread_count = thread_count;
     struct cmsghdr *rights = CMSG_FIRSTHDR(&sent.message);
     rights->cmsg_level = SOL_SOCKET;
     rights->cmsg_type = SCM_RIGHTS;
@@ -36,7 +39,7 @@ bool cellar_import_request_send(int socket_fd, const char *path, int store_fd) {
     return true;
 }
 
-char *cellar_import_request_receive(int socket_fd, int *store_fd) {
+char *cellar_import_request_receive(int socket_fd, int *store_fd, uint32_t *thread_count) {
     const ssize_t size = recv(socket_fd, NULL, 0, MSG_PEEK | MSG_TRUNC);
     if (size <= 0) {
         return NULL;
@@ -51,5 +54,6 @@ char *cellar_import_request_receive(int socket_fd, int *store_fd) {
         return NULL;
     }
     memcpy(store_fd, CMSG_DATA(rights), sizeof(*store_fd));
+    *thread_count = received.thread_count;
     return g_steal_pointer(&path);
 }

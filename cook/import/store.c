@@ -1,11 +1,12 @@
 #define _GNU_SOURCE
 #include "cook/import/store.h"
 
+#include "cook/import/copy.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
 enum {
@@ -24,6 +25,7 @@ typedef struct loaded_file {
 struct cellar_import_store {
     int fd;
     int failure;
+    uint32_t thread_count;
     uint64_t written_bytes;
     GByteArray *pending; /* Follows what is written. */
     GArray *loaded;      /* Of loaded_file. */
@@ -46,6 +48,10 @@ void cellar_import_store_free(cellar_import_store *store) {
     g_array_unref(store->loaded);
     g_byte_array_unref(store->pending);
     g_free(store);
+}
+
+void cellar_import_store_use_threads(cellar_import_store *store, uint32_t thread_count) {
+    store->thread_count = thread_count;
 }
 
 int cellar_import_store_failure(const cellar_import_store *store) {
@@ -75,26 +81,11 @@ static void flush(cellar_import_store *store) {
     g_byte_array_set_size(store->pending, 0);
 }
 
-/* In half the time of reading and writing. Returns how many bytes it copied: where it stops short,
- * reading and writing take over, and tell the cause. */
-static uint64_t copy_in_kernel(cellar_import_store *store, int source_fd, uint64_t max_bytes) {
-    if (lseek(store->fd, (off_t)store->written_bytes, SEEK_SET) < 0) {
-        return 0;
-    }
-    uint64_t done = 0;
-    while (done < max_bytes) {
-        const ssize_t count = sendfile(store->fd, source_fd, NULL, max_bytes - done);
-        if (count <= 0) {
-            break;
-        }
-        done += (uint64_t)count;
-    }
-    store->written_bytes += done;
-    return done;
-}
-
 static bool copy_file(cellar_import_store *store, int source_fd, uint64_t max_bytes) {
-    uint64_t left = max_bytes - copy_in_kernel(store, source_fd, max_bytes);
+    const uint64_t copied = cellar_import_copy(&(cellar_import_copy_desc){
+        source_fd, max_bytes, store->fd, store->written_bytes, store->thread_count});
+    store->written_bytes += copied;
+    uint64_t left = max_bytes - copied;
     g_autofree uint8_t *block = left > 0 ? g_malloc(BLOCK_BYTES) : NULL;
     while (left > 0 && store->failure == 0) {
         const ssize_t count = read(source_fd, block, MIN(left, BLOCK_BYTES));

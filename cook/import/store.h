@@ -16,6 +16,9 @@ void cellar_import_store_free(cellar_import_store *store);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_import_store, cellar_import_store_free)
 
+/* For loading a large file. */
+void cellar_import_store_use_threads(cellar_import_store *store, uint32_t thread_count);
+
 /* Loads up to `max_bytes` of a file. The bytes live as long as the store. NULL sets errno. */
 GBytes *cellar_import_store_load(cellar_import_store *store, int source_fd, uint64_t max_bytes);
 

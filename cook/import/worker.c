@@ -56,12 +56,14 @@ bool cellar_import_run_worker(void) {
 
     while (true) {
         int store_fd = -1;
-        g_autofree char *path = cellar_import_request_receive(CELLAR_WORKER_REQUESTS_FD, &store_fd);
+        uint32_t thread_count = 1;
+        g_autofree char *path =
+            cellar_import_request_receive(CELLAR_WORKER_REQUESTS_FD, &store_fd, &thread_count);
         if (path == NULL) {
             return true;
         }
         uint64_t read_bytes = 0;
-        cellar_import_read(path, store_fd, send_to_cook, &read_bytes);
+        cellar_import_read(path, store_fd, thread_count, send_to_cook, &read_bytes);
         close(store_fd);
     }
 }

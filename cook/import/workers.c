@@ -191,8 +191,8 @@ static GError *describe_no_start(const char *path, const char *cause) {
 static ending employ(worker *self, const char *path, const cellar_import_options *options,
                      int store_fd, cellar_journal *journal) {
     /* A worker that has died is found out by its journal. */
-    if (!cellar_import_request_send(self->requests_fd, path, store_fd) && errno != EPIPE &&
-        errno != ECONNRESET) {
+    if (!cellar_import_request_send(self->requests_fd, path, store_fd, options->thread_count) &&
+        errno != EPIPE && errno != ECONNRESET) {
         journal->error = describe_no_start(path, g_strerror(errno));
     }
     const ending how = follow(self->journal_fd, options, journal);

@@ -110,6 +110,10 @@ void cellar_jobs_free(cellar_jobs *jobs) {
     g_free(jobs);
 }
 
+uint32_t cellar_jobs_thread_count(const cellar_jobs *jobs) {
+    return jobs != NULL ? jobs->threads->len + 1 : 1;
+}
+
 void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data) {
     if (count <= 1 || jobs == NULL || jobs->threads->len == 0) {
         for (size_t i = 0; i < count; i++) {

@@ -19,6 +19,9 @@ cellar_jobs *cellar_jobs_new(uint32_t thread_count);
 void cellar_jobs_free(cellar_jobs *jobs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cellar_jobs, cellar_jobs_free)
 
+/* 1 for NULL. */
+uint32_t cellar_jobs_thread_count(const cellar_jobs *jobs);
+
 /* Calls func(data, i) for each i below `count`, and returns when all have. With no `jobs`, it
  * does so on this thread. */
 void cellar_jobs_for_each(cellar_jobs *jobs, size_t count, cellar_job_func func, void *data);
