@@ -192,14 +192,12 @@ static bool has_row_selected(GtkWidget *handles) {
     return row != NULL;
 }
 
+enum { CLICK_STRIDE_PX = 30 };
+
 /* Each click is a little further to the right. */
 static gboolean click(gpointer viewport) {
-    static const double STRIDE_PX = 30;
     static double x_px;
-    x_px += STRIDE_PX;
-    if (x_px > gtk_widget_get_width(viewport)) {
-        bench_fail("no placement could be clicked");
-    }
+    x_px += CLICK_STRIDE_PX;
     const double y_px = gtk_widget_get_height(viewport) / 2.0;
     g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(viewport);
     for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
@@ -236,8 +234,8 @@ static void run_until_shown(CellarViewport *viewport) {
     run_until_idle(viewport);
 }
 
-/* Nothing is saved, so the world stays as it was. */
-static void edit(CellarWorldPage *page) {
+/* Nothing is saved, so the world stays as it was. False if no click finds a placement. */
+static bool edit(CellarWorldPage *page) {
     CellarViewport *viewport = cellar_world_page_get_viewport(page);
     CellarViewpoint *viewpoint =
         cellar_workspace_get_viewpoint(cellar_viewport_get_workspace(viewport));
@@ -248,14 +246,19 @@ static void edit(CellarWorldPage *page) {
     run_until_idle(viewport);
 
     GtkWidget *handles = find(GTK_WIDGET(page), CELLAR_TYPE_HANDLES);
-    while (!has_row_selected(handles)) {
+    const int click_count = gtk_widget_get_width(GTK_WIDGET(viewport)) / CLICK_STRIDE_PX;
+    for (int i = 0; i < click_count && !has_row_selected(handles); i++) {
         in_a_step(click, viewport);
         run_until_idle(viewport);
+    }
+    if (!has_row_selected(handles)) {
+        return false;
     }
     in_a_step(move_selected, handles);
     run_until_shown(viewport);
     in_a_step(undo, viewport);
     run_until_shown(viewport);
+    return true;
 }
 
 static void report(bench *self, const char *phase) {
@@ -282,8 +285,11 @@ static void measure(bench *self, CellarWindow *window, const char *world) {
     report(self, "cooking and opening");
     fly(page);
     report(self, "flying");
-    edit(page);
-    report(self, "picking and editing");
+    const bool has_edited = edit(page);
+    if (!has_edited && !self->worlds_were_chosen) {
+        bench_fail("no placement could be clicked");
+    }
+    report(self, has_edited ? "picking and editing" : "picking, with no hit");
     fill_alerts(page);
     report(self, "listing 1,000 alerts");
     search_many_assets(page);
@@ -323,7 +329,7 @@ int main(int argc, char **argv) {
     g_application_activate(application);
     GtkWindow *window = gtk_application_get_windows(GTK_APPLICATION(application))->data;
 
-    bench self = {.work_folder = work_folder};
+    bench self = {.work_folder = work_folder, .worlds_were_chosen = argc > 2};
     meter.steps_ms = g_array_new(FALSE, FALSE, sizeof(double));
     measure(&self, CELLAR_WINDOW(window), argc == 2 ? city : argv[2]);
     gtk_window_destroy(window);
