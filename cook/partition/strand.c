@@ -1,9 +1,19 @@
 #include "cook/partition/strand.h"
 
+/* As cellar_items_fetch(), for a short loop that needs no rows. */
+static const cellar_item *fetch(cellar_items items, size_t index) {
+    enum { ITEMS_AHEAD = 32 };
+    if (index + ITEMS_AHEAD < items.count) {
+        __builtin_prefetch(items.at[index + ITEMS_AHEAD]);
+        __builtin_prefetch(&items.at[index + ITEMS_AHEAD]->kind);
+    }
+    return items.at[index];
+}
+
 cellar_strand cellar_strand_make(cellar_items items, uint64_t edition) {
     cellar_census census = {.anchors = CELLAR_BOUNDS_EMPTY, .items = items.count};
     for (size_t i = 0; i < items.count; i++) {
-        const cellar_item *item = items.at[i];
+        const cellar_item *item = fetch(items, i);
         cellar_bounds_add_point(&census.anchors, item->anchor);
         const cellar_model *model = item->kind->model;
         if (model != NULL && model->is_capture) {
@@ -47,7 +57,7 @@ static bool is_high(const cellar_item *item, const cellar_divide *by) {
 static size_t move_low_first(cellar_items items, const cellar_divide *by) {
     size_t low = 0;
     for (size_t i = 0; i < items.count; i++) {
-        const cellar_item *item = items.at[i];
+        const cellar_item *item = fetch(items, i);
         /* Without a branch, which would be guessed wrong half the time. */
         items.at[i] = items.at[low];
         items.at[low] = item;
