@@ -9,6 +9,9 @@
  * a third. From this size on, rounding up to pages wastes less. */
 enum { MIN_MAPPED_BYTES = 128 << 10 };
 
+/* Of a list: room for thousands of cells, so that a usual frame meets no fresh page. */
+enum { LIST_END_BYTES = 4 * MIN_MAPPED_BYTES };
+
 /* Two 64-bit fields, so that what follows is aligned as the allocator's own memory is. */
 typedef struct cellar_arena_block {
     _Alignas(uint64_t) struct cellar_arena_block *next;
@@ -43,9 +46,18 @@ void *cellar_allocate(const cellar_allocator *allocator, size_t bytes) {
     return allocator->allocate(allocator->user, bytes);
 }
 
+static void *metered_allocate(void *user, size_t bytes);
+
+static bool ends_at_system(const cellar_allocator *allocator) {
+    while (allocator->allocate == metered_allocate) {
+        allocator = ((const cellar_meter *)allocator->user)->inner;
+    }
+    return allocator->allocate == system_allocate;
+}
+
 void *cellar_allocate_to_fill(const cellar_allocator *allocator, size_t bytes) {
     void *memory = cellar_allocate(allocator, bytes);
-    if (memory != NULL && allocator->allocate == system_allocate && bytes >= MIN_MAPPED_BYTES) {
+    if (memory != NULL && bytes >= MIN_MAPPED_BYTES && ends_at_system(allocator)) {
         cellar_os_populate(memory, bytes);
     }
     return memory;
@@ -79,23 +91,48 @@ cellar_allocator cellar_meter_allocator(cellar_meter *meter) {
                          .release = metered_release);
 }
 
-void *cellar_arena_take(cellar_arena *arena, size_t count, size_t element_bytes) {
+/* Mapped memory is zero already, so only the ends are brought in. */
+static void *allocate_list(const cellar_allocator *allocator, size_t bytes) {
+    uint8_t *memory = cellar_allocate(allocator, bytes);
+    if (memory != NULL) {
+        memset(memory, 0, LIST_END_BYTES);
+        memset(memory + bytes - LIST_END_BYTES, 0, LIST_END_BYTES);
+    }
+    return memory;
+}
+
+static void *allocate_zeroed(const cellar_allocator *allocator, size_t bytes) {
+    void *memory = cellar_allocate_to_fill(allocator, bytes);
+    return memory != NULL ? memset(memory, 0, bytes) : NULL;
+}
+
+static void *take(cellar_arena *arena, size_t count, size_t element_bytes, bool is_list) {
     if (arena->failed || count > (SIZE_MAX - sizeof(cellar_arena_block)) / element_bytes) {
         arena->failed = true;
         return NULL;
     }
 
     const size_t bytes = sizeof(cellar_arena_block) + count * element_bytes;
-    cellar_arena_block *block = cellar_allocate_to_fill(arena->allocator, bytes);
+    const bool is_sparse =
+        is_list && bytes / 2 > LIST_END_BYTES && ends_at_system(arena->allocator);
+    cellar_arena_block *block = is_sparse ? allocate_list(arena->allocator, bytes)
+                                          : allocate_zeroed(arena->allocator, bytes);
     if (block == NULL) {
         arena->failed = true;
         return NULL;
     }
-    memset(block, 0, bytes);
     *block = (cellar_arena_block){.next = arena->blocks, .bytes = bytes};
     arena->blocks = block;
     arena->bytes += bytes;
     return block + 1;
+}
+
+void *cellar_arena_take(cellar_arena *arena, size_t count, size_t element_bytes) {
+    return take(arena, count, element_bytes, false);
+}
+
+void *cellar_arena_take_list(cellar_arena *arena, size_t count, size_t element_bytes) {
+    return take(arena, count, element_bytes, true);
 }
 
 char *cellar_arena_copy_text(cellar_arena *arena, const char *text) {

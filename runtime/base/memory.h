@@ -36,6 +36,12 @@ typedef struct cellar_arena {
 
 /* Zeroed, or NULL on failure. */
 void *cellar_arena_take(cellar_arena *arena, size_t count, size_t element_bytes);
+
+/* The same for a list with room for every cell, which is filled from its ends and seldom far. The
+ * system's pages between come when they are written: in a large world they are megabytes.
+ */
+void *cellar_arena_take_list(cellar_arena *arena, size_t count, size_t element_bytes);
+
 char *cellar_arena_copy_text(cellar_arena *arena, const char *text);
 
 /* Frees what was taken last. */

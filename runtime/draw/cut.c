@@ -11,7 +11,7 @@ void cellar_cut_init(cellar_model_cut *cut, cellar_generation *generation,
     const uint32_t capacity = generation->catalog.manifest.cell_count;
     *cut =
         (cellar_model_cut){.generation = generation, .placement = placement, .capacity = capacity};
-    cut->listed = cellar_arena_take(arena, capacity, sizeof(*cut->listed));
+    cut->listed = cellar_arena_take_list(arena, capacity, sizeof(*cut->listed));
     cut->shown.cells = cellar_arena_take(arena, capacity, sizeof(uint32_t));
     cut->next.cells = cellar_arena_take(arena, capacity, sizeof(uint32_t));
     cut->draws = CELLAR_STRUCT(cellar_draws, .cell_stride = sizeof(cellar_draw_cell),

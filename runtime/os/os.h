@@ -14,7 +14,7 @@
 double cellar_os_now_s(void);
 uint32_t cellar_os_core_count(void);
 
-/* Whole pages, which go back to the system when freed. NULL on failure. */
+/* Whole pages of zeros, which go back to the system when freed. NULL on failure. */
 void *cellar_os_map(size_t bytes);
 void cellar_os_unmap(void *memory, size_t bytes);
 

@@ -5,8 +5,8 @@
 void cellar_plan_init(cellar_plan *plan, const cellar_catalog *catalog, cellar_arena *arena) {
     const uint32_t cell_count = catalog->manifest.cell_count;
     *plan = (cellar_plan){.limit = CELLAR_REASON_FINE_ENOUGH};
-    plan->cells = cellar_arena_take(arena, cell_count, sizeof(*plan->cells));
-    plan->plays = cellar_arena_take(arena, cell_count, sizeof(*plan->plays));
+    plan->cells = cellar_arena_take_list(arena, cell_count, sizeof(*plan->cells));
+    plan->plays = cellar_arena_take_list(arena, cell_count, sizeof(*plan->plays));
     plan->layers = cellar_arena_take(arena, catalog->manifest.layer_count, sizeof(*plan->layers));
     plan->assets = cellar_arena_take(arena, catalog->manifest.asset_count, sizeof(*plan->assets));
     plan->asset_sides = cellar_arena_take(arena, catalog->manifest.asset_count, sizeof(uint8_t));

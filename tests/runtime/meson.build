@@ -27,7 +27,11 @@ subdir('trace')
 subdir('sources')
 if with_tools
   subdir('port')
-endif
-if with_tools
   subdir('audit')
+  test('runtime-arena',
+    executable('test_arena', 'test_arena.c',
+      dependencies: [support_dep, cellar_static_dep, runtime_deps],
+    ),
+    kwargs: test_options,
+  )
 endif
