@@ -1,5 +1,5 @@
-/* The commonest kind of PNG: 8-bit RGB or RGBA, not interlaced. With libdeflate it takes under half
- * of stb_image's time, which is most of the wait after a big texture is saved. */
+/* The commonest kind of PNG: 8-bit RGB or RGBA, not interlaced. libdeflate is faster than
+ * stb_image, whose decoding is a third of the wait after a big texture is saved. */
 #include <libdeflate.h>
 #include <string.h>
 
